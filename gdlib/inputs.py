@@ -1,0 +1,101 @@
+"""Checks made once, at the door, so that the maths behind it can stay bare."""
+
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+Rows = NDArray[np.intp] | slice
+
+
+def numbers(values: ArrayLike, name: str) -> Array:
+    """`values` as finite floats. The result may share its memory with `values`."""
+    if np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked (missing) values. Drop those rows or fill them in.")
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"The rows of {name} differ in length. Make them all alike.") from None
+    if array.dtype.kind not in "biuf":
+        for place, cell in np.ndenumerate(np.asarray(values, dtype=object)):
+            if array.dtype.kind in "mM" or not _is_number(cell):
+                kind = "text" if isinstance(cell, str) else "a missing value or a non-number"
+                raise ValueError(
+                    f"{name} must hold real numbers, but has {kind}{_at(place, values)}: "
+                    f"{cell!r}. Turn it into a number, or leave it out."
+                )
+    array = array.astype(float, copy=False)
+    if not np.isfinite(array).all():
+        place = tuple(np.argwhere(~np.isfinite(array))[0])
+        kind = "a missing value (NaN)" if np.isnan(array[place]) else "an infinite value"
+        raise ValueError(f"{name} has {kind}{_at(place, values)}. Drop it or fill it in.")
+    return array
+
+
+def _is_number(cell: Any) -> bool:
+    return hasattr(cell, "__float__") and not isinstance(cell, str | bytes | complex)
+
+
+def _at(place: tuple[int, ...], values: Any) -> str:
+    if not place:
+        return ""
+    if len(place) == 1:
+        return f" in row {place[0]} (counting from 0)"
+    column = values.columns[place[1]] if hasattr(values, "columns") else int(place[1])
+    return f" in row {place[0]} (counting from 0), column {column!r}"
+
+
+def features(X: ArrayLike) -> Array:
+    """X as an (m, n) table; a flat list is one feature."""
+    table = numbers(X, "X")
+    if table.ndim not in (1, 2):
+        raise ValueError(f"X must have shape (m, n) or (m,), a row per sample, not {table.shape}.")
+    if len(table) == 0:
+        raise ValueError("X is empty: it needs at least one row.")
+    return table[:, None] if table.ndim == 1 else table
+
+
+def target(y: NDArray[Any], m: int) -> NDArray[Any]:
+    """y with shape (m,). An (m, 1) column would broadcast against predictions into (m, m)."""
+    if y.ndim == 0 or y.shape[1:] not in ((), (1,)):
+        raise ValueError(f"y must have shape (m,) or (m, 1), one value per sample, not {y.shape}.")
+    if len(y) != m:
+        raise ValueError(f"X has {m} rows but y has {len(y)} values: their lengths must match.")
+    return y.reshape(m)
+
+
+def zeros_and_ones(y: Array) -> None:
+    """Refuse labels other than 0 and 1."""
+    if ((y != 0) & (y != 1)).any():
+        found = ", ".join(f"{label:g}" for label in np.unique(y)[:6])
+        raise ValueError(
+            f"The labels in y must be 0 and 1 (or False and True), but they include {found}. "
+            "Recode them, for example as y == positive_label."
+        )
+
+
+def positive(value: Any, name: str) -> float:
+    """A finite number above zero."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < np.inf:
+        raise ValueError(f"{name} must be a finite number above zero, such as 0.1, not {value!r}.")
+    return float(value)
+
+
+def whole(value: Any, name: str, least: int) -> int:
+    """A whole number that is `least` or more."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+    return int(value)
+
+
+def parameters(theta: ArrayLike, size: int | None, name: str = "theta") -> Array:
+    """A flat vector of `size` parameters (of any size, if that is None)."""
+    vector = np.atleast_1d(np.asarray(theta, dtype=float))
+    if vector.ndim != 1 or vector.size == 0 or (size is not None and vector.size != size):
+        raise ValueError(
+            f"{name} must be a flat list of {size or 'one or more'} numbers, the bias (if any) "
+            f"and then the weights, but its shape is {vector.shape}."
+        )
+    return vector

@@ -1,0 +1,35 @@
+"""The data as the lessons prepare it, so that a figure shows what its notebook computes."""
+
+import numpy as np
+
+from gdlib.data import load_houses, load_penguins, standardise
+from gdlib.inputs import Array
+from gdlib.losses import Loss, SquaredError
+
+AREA, PRICE = "area (m²)", "price (thousand $)"
+HOUSE_AXES = {"xlabel": "bias b (thousand $)", "ylabel": "weight w (thousand $ per s.d.)"}
+
+
+def house_prices() -> SquaredError:
+    """Price against standardised area."""
+    houses = load_houses()
+    return SquaredError(standardise(houses["area"]), houses["price"])
+
+
+def adelie() -> tuple[Array, Array]:
+    """Body mass in kg, and 1 for a male, for the Adelie penguins."""
+    penguins = load_penguins()
+    rows = penguins["species"] == "Adelie"
+    return penguins["body_mass"][rows] / 1000, (penguins["sex"][rows] == "male") * 1.0
+
+
+def all_penguins() -> tuple[Array, Array]:
+    """Standardised bill depth and body mass, and 1 for a male."""
+    penguins = load_penguins()
+    X = np.column_stack([penguins["bill_depth"], penguins["body_mass"]])
+    return standardise(X), (penguins["sex"] == "male") * 1.0
+
+
+def least_squares(loss: Loss) -> Array:
+    """The bottom of a squared-error bowl."""
+    return np.linalg.lstsq(loss.X1, loss.y)[0]

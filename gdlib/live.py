@@ -1,0 +1,218 @@
+"""The live figure: a still layer drawn once, under an overlay redrawn as the sliders move."""
+
+import base64
+import html
+import inspect
+import io
+import textwrap
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import ipywidgets as widgets
+import matplotlib
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import NullFormatter, StrMethodFormatter
+
+from gdlib import style
+from gdlib.solvers.trace import DivergenceWarning
+from gdlib.text import plain
+
+Update = Callable[..., str]
+FAR = 1e6  # points from the figure's corner; SVG viewers misdraw coordinates far beyond it
+
+
+class Live:
+    """A figure with controls. With none, it is a still picture.
+
+    ``draw(figure)`` draws what never moves, sets the limits and returns ``update``.
+    ``update(**values)`` moves the artists that were made with ``animated=True`` and returns
+    the caption. A control named among draw's own parameters goes to draw instead, and
+    redraws the still layer. `alt` describes the picture to someone who cannot see it.
+    """
+
+    def __init__(
+        self,
+        draw: Callable[..., Update | None],
+        alt: str,
+        size: tuple[float, float] = (9, 3.9),
+        **controls: widgets.ValueWidget,
+    ) -> None:
+        self.draw, self.alt, self.size, self.controls = draw, alt, size, controls
+        self.caption = ""
+        self.error: Exception | None = None
+        self._redraws = [name for name in inspect.signature(draw).parameters if name in controls]
+        if controls:
+            self._build_widget()
+        self._refresh(still=True)
+
+    def __getitem__(self, name: str) -> Any:
+        """The moving artist with this name (its gid)."""
+        return {artist.get_gid(): artist for artist in self._moving}[name]
+
+    def set(self, **values: Any) -> "Live":
+        """Move controls from code, as a hand would."""
+        for name, value in values.items():
+            self.controls[name].value = value
+        return self
+
+    def _build_widget(self) -> None:
+        layer = {"grid_area": "1 / 1", "width": "100%", "margin": "0"}
+        self.still, self.overlay = (widgets.Image(format="svg+xml", layout=layer) for _ in "ab")
+        self._words = widgets.HTML(layout={"min_height": "3.2em"})
+        self.widget = widgets.VBox(
+            [
+                widgets.HBox(list(self.controls.values()), layout={"flex_flow": "row wrap"}),
+                widgets.GridBox([self.still, self.overlay]),
+                widgets.HTML(f'<div role="img" aria-label="{html.escape(self.alt)}"></div>'),
+                self._words,
+            ],
+            layout={"max_width": f"{round(self.size[0] * 96)}px"},
+        )
+        for name, control in self.controls.items():
+            control.observe(lambda _, name=name: self._on_change(name in self._redraws), "value")
+
+    def _on_change(self, still: bool) -> None:
+        # Jupyter hides an error in a callback, which would look like a frozen slider.
+        try:
+            self._refresh(still or self.error is not None)
+            self.error = None
+        except Exception as error:
+            self.error = error
+            self._say(f"This setting could not be drawn. {type(error).__name__}: {error}")
+
+    def _refresh(self, still: bool) -> None:
+        values = {name: control.value for name, control in self.controls.items()}
+        choices = {name: values.pop(name) for name in self._redraws}
+        with _drawing():
+            if still:
+                self._draw_still(choices)
+            caption = self._update(**values) if self._update else ""
+            if self.controls:
+                self.overlay.value = self._draw_overlay()
+                self._say(caption)
+
+    def _say(self, caption: str) -> None:
+        self.caption = caption
+        lines = "<br>".join(plain(line) for line in caption.split("\n"))
+        self._words.value = f'<div style="line-height:1.5;font-size:1.1em">{lines}</div>'
+
+    def _draw_still(self, choices: dict[str, Any]) -> None:
+        self.figure = figure = Figure(self.size, dpi=72, layout="constrained")
+        self._update = self.draw(figure, **choices)
+        self._moving = sorted(figure.findobj(Artist.get_animated), key=Artist.get_zorder)
+        for axes in figure.axes:
+            axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())
+            for axis in (axes.xaxis, axes.yaxis):
+                if axis.get_scale() == "log":  # the default labels are mathtext
+                    axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
+                    axis.set_minor_formatter(NullFormatter())
+        if self.controls:
+            for artist in self._moving:
+                artist.set_visible(False)
+            self.still.value = self._save("svg", metadata={"Date": None})
+            figure.set_layout_engine("none")
+            for artist in self._moving:
+                artist.set_visible(True)
+
+    def _draw_overlay(self) -> bytes:
+        text = io.StringIO()
+        width, height = self.figure.get_size_inches() * 72
+        renderer = RendererSVG(width, height, text, metadata={"Date": None})
+        for artist in self._moving:
+            if type(artist) is Line2D:  # not its 3D subclass
+                _rein_in(artist)
+            artist.draw(renderer)
+        renderer.finalize()
+        return text.getvalue().encode()
+
+    def _save(self, format: str, **options: Any) -> bytes:
+        data = io.BytesIO()
+        self.figure.savefig(data, format=format, **options)
+        return data.getvalue()
+
+    def png(self) -> bytes:
+        """The figure and its caption as they stand, for readers with no kernel."""
+        width = round(self.size[0] * 11.5)
+        lines = [part for line in self.caption.split("\n") for part in textwrap.wrap(line, width)]
+        with _drawing():
+            note = self.figure.text(0.01, -0.02, "\n".join(lines), va="top", size=11)
+            data = self._save("png", dpi=96, bbox_inches="tight", metadata={"Software": None})
+            note.remove()
+        return data
+
+    def __repr__(self) -> str:
+        return f"<Figure: {self.alt}>"
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        data: dict[str, Any] = {
+            "image/png": base64.b64encode(self.png()).decode(),
+            "text/plain": repr(self),
+        }
+        if self.controls:
+            view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
+            data["application/vnd.jupyter.widget-view+json"] = view
+        return data, {"image/png": {"alt": self.alt}}
+
+
+@contextmanager
+def _drawing() -> Iterator[None]:
+    """The course's style, and quiet: a figure explains divergence in its own caption."""
+    with matplotlib.rc_context(style.RC), np.errstate(all="ignore"), warnings.catch_warnings():
+        warnings.simplefilter("ignore", DivergenceWarning)
+        yield
+
+
+def _rein_in(line: Line2D) -> None:
+    """Pull runaway points in along their own direction, to well outside the view."""
+    transform = line.get_transform()
+    points = transform.transform(line.get_xydata())
+    excess = np.abs(points).max(axis=1, initial=FAR) / FAR
+    far = excess > 1
+    if far.any() and line.axes and line.axes.get_xscale() == line.axes.get_yscale() == "linear":
+        xy = np.array(line.get_xydata())
+        xy[far] = transform.inverted().transform(points[far] / excess[far, None])
+        line.set_data(*xy.T)
+
+
+def moving(axes: Axes, name: str, **look: Any) -> Line2D:
+    """An empty line, or set of markers, for ``update`` to fill with ``set_data``."""
+    return axes.plot([], [], animated=True, gid=name, **look)[0]
+
+
+def slider(label: str, low: float, high: float, value: float, step: float = 1) -> Any:
+    """An evenly spaced slider; of whole numbers, if all four numbers are ints."""
+    limits = {"min": low, "max": high, "value": value, "step": step}
+    if all(isinstance(number, int) for number in limits.values()):
+        return widgets.IntSlider(**limits, **_labelled(label))
+    return widgets.FloatSlider(**limits, readout_format=".4~g", **_labelled(label))
+
+
+def log_slider(label: str, low: float, high: float, value: float) -> Any:
+    """A slider on which each notch multiplies the value by the same factor."""
+    limits = {"min": np.log10(low), "max": np.log10(high), "value": value, "step": 0.02}
+    return widgets.FloatLogSlider(**limits, readout_format=".3~g", **_labelled(label))
+
+
+def notches(label: str, options: Sequence[Any], value: Any) -> Any:
+    """A slider over a few listed values."""
+    return widgets.SelectionSlider(options=options, value=value, **_labelled(label))
+
+
+def choice(label: str, options: Sequence[str]) -> Any:
+    """A drop-down list that starts at its first option."""
+    return widgets.Dropdown(options=options, **_labelled(label))
+
+
+def _labelled(label: str) -> dict[str, Any]:
+    return {
+        "description": label,
+        "style": {"description_width": "initial"},
+        "layout": {"width": "400px", "max_width": "98%"},
+    }

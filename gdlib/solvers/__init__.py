@@ -1,0 +1,1 @@
+"""Ways to minimise a loss. Each returns a Trace."""

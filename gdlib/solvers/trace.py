@@ -1,0 +1,100 @@
+"""The record of a run, and the verdict on it."""
+
+import warnings
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdlib.inputs import Array
+from gdlib.solvers.objective import Objective
+
+BLOW_UP = 1e6
+CLOSE = 1e-5
+
+
+class DivergenceWarning(UserWarning):
+    """A run blew up, or ended far worse than it began."""
+
+
+def blown_up(value: float, first: float) -> bool:
+    """Is a loss non-finite, or a million times the first? A first loss near 0 counts as 0.001."""
+    return not abs(value) < np.inf or value > BLOW_UP * max(abs(first), 1e-3)
+
+
+@dataclass(repr=False, eq=False)
+class Trace:
+    """Where a solver went. Row t of `path` is θ after t steps, so row 0 is the start."""
+
+    loss: Objective
+    path: Array
+    samples_seen: NDArray[np.int64]
+    diverged: bool = False
+    ends: tuple[float, float] = field(init=False)
+
+    def __post_init__(self) -> None:
+        with np.errstate(all="ignore"):
+            first, last = float(self.loss(self.path[0])), float(self.loss(self.path[-1]))
+            self.diverged = self.diverged or blown_up(last, first)
+            while len(self.path) > 1 and not np.isfinite([last, *self.path[-1]]).all():
+                self.path, self.diverged = self.path[:-1], True
+                last = float(self.loss(self.path[-1]))
+        self.samples_seen = self.samples_seen[: len(self.path)]
+        self.ends = first, last
+        if self.diverged or last - first > 10 * abs(first) + 1e-12:
+            warnings.warn(f"The run {self.outcome}.", DivergenceWarning, stacklevel=4)
+
+    @property
+    def theta(self) -> Array:
+        """The last parameters."""
+        return self.path[-1]
+
+    @property
+    def steps(self) -> int:
+        """How many steps were kept."""
+        return len(self.path) - 1
+
+    @cached_property
+    def losses(self) -> Array:
+        """The loss on all the data at each point of the path, computed on first use."""
+        return np.array([float(self.loss(theta)) for theta in self.path])
+
+    @cached_property
+    def converged(self) -> bool:
+        """Is θ at the bottom, to about five digits?
+
+        A small gradient is poor evidence in a long flat valley, so where there is a Hessian
+        it is the distance to the bottom of the local parabola that must be small.
+        """
+        if self.diverged:
+            return False
+        gradient = self.loss.gradient(self.theta)
+        if not hasattr(self.loss, "hessian"):
+            at_start = np.linalg.norm(self.loss.gradient(self.path[0]))
+            return bool(np.linalg.norm(gradient) <= max(CLOSE * at_start / 10, 1e-12))
+        hessian = self.loss.hessian(self.theta)
+        scale = np.sqrt(np.abs(np.diag(hessian)))
+        scale[scale == 0] = 1
+        remaining = np.linalg.lstsq(hessian / scale / scale[:, None], gradient / scale)[0]
+        reach = np.abs(self.path[[0, -1]] * scale).max()
+        # Saturated sigmoids are flat to the last digit, which is not the same as a bottom.
+        return bool(hessian.any() and np.abs(remaining).max() <= max(CLOSE * reach, 1e-14))
+
+    @property
+    def outcome(self) -> str:
+        """How the run ended, in words."""
+        first, last = self.ends
+        steps = f"{self.steps} step{'' if self.steps == 1 else 's'}"
+        change = f"the loss went from {first:.4g} to {last:.4g}"
+        advice = "Try a smaller learning rate, or standardise the features"
+        if self.diverged:
+            return f"diverged and was stopped after {steps}: {change}. {advice}"
+        if self.converged:
+            return f"converged within {steps}: {change}"
+        if last > first:
+            return f"ended worse than it began after {steps}: {change}. {advice}"
+        return f"has not converged after {steps}: {change}"
+
+    def __repr__(self) -> str:
+        return f"<Trace: {self.outcome}>"

@@ -1,0 +1,43 @@
+"""How the course's figures look. Each solver and loss keeps its colour and dashes throughout."""
+
+from typing import Any
+
+Style = dict[str, Any]
+
+# Okabe and Ito's palette for colour-blind readers, with two of Paul Tol's.
+BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+PINK, SKY, INDIGO, WINE = "#CC79A7", "#56B4E9", "#332288", "#882255"
+INK, GREY, PALE = "#222222", "#777777", "#C8C8C8"
+
+BATCH: Style = {"color": BLUE, "linestyle": "-"}
+SGD: Style = {"color": ORANGE, "linestyle": "-", "linewidth": 0.9}
+MINI_BATCH: Style = {"color": GREEN, "linestyle": "--"}
+DECAYING: Style = {"color": INK, "linestyle": "-", "linewidth": 1.3}
+
+SQUARED_ERROR: Style = {"color": RED, "linestyle": "--"}
+CROSS_ENTROPY: Style = {"color": INDIGO, "linestyle": "-"}
+
+MODEL: Style = {"color": BLUE, "linestyle": "-"}
+PREDICTION: Style = {"color": BLUE, "linestyle": "", "marker": "s", "markersize": 7}
+BOUNDARY: Style = {"color": INK, "linestyle": "-.", "linewidth": 1.5}
+GUIDE: Style = {"color": GREY, "linestyle": ":", "linewidth": 1.3}
+DATA: Style = {"color": GREY, "linestyle": "", "marker": "o", "markersize": 3, "alpha": 0.5}
+LABEL_0: Style = {"color": PINK, "linestyle": "", "marker": "o", "markersize": 4}
+LABEL_1: Style = {"color": SKY, "linestyle": "", "marker": "^", "markersize": 4.5}
+NOW: Style = {"color": INK, "linestyle": "", "marker": "o", "markersize": 7}
+BEST: Style = {"color": INK, "linestyle": "", "marker": "*", "markersize": 11}
+
+RC: dict[Any, Any] = {
+    "font.size": 11.5,
+    "axes.titlesize": 12,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    "figure.facecolor": "white",  # a white card reads alike in light and dark themes
+    "legend.frameon": False,
+    "legend.fontsize": 11,
+    "lines.linewidth": 2,
+    "svg.fonttype": "none",  # the browser draws the text: quick, sharp, and in any script
+    "svg.hashsalt": "gdlib",
+    "text.parse_math": False,  # labels are plain Unicode, so a "$" in one stays a "$"
+}
