@@ -18,7 +18,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import NullFormatter, StrMethodFormatter
+from matplotlib.ticker import NullFormatter
 
 from gdlib import style
 from gdlib.solvers.trace import DivergenceWarning
@@ -47,7 +47,7 @@ class Live:
         self.draw, self.alt, self.size, self.controls = draw, alt, size, controls
         self.caption = ""
         self.error: Exception | None = None
-        self._redraws = [name for name in inspect.signature(draw).parameters if name in controls]
+        self.redraws = [name for name in inspect.signature(draw).parameters if name in controls]
         if controls:
             self._build_widget()
         self._refresh(still=True)
@@ -75,10 +75,11 @@ class Live:
             ],
             layout={"max_width": f"{round(self.size[0] * 96)}px"},
         )
-        for name, control in self.controls.items():
-            control.observe(lambda _, name=name: self._on_change(name in self._redraws), "value")
+        for control in self.controls.values():
+            control.observe(self.on_change, "value")
 
-    def _on_change(self, still: bool) -> None:
+    def on_change(self, change: Any) -> None:
+        still = any(change.owner is self.controls[name] for name in self.redraws)
         # Jupyter hides an error in a callback, which would look like a frozen slider.
         try:
             self._refresh(still or self.error is not None)
@@ -89,7 +90,7 @@ class Live:
 
     def _refresh(self, still: bool) -> None:
         values = {name: control.value for name, control in self.controls.items()}
-        choices = {name: values.pop(name) for name in self._redraws}
+        choices = {name: values.pop(name) for name in self.redraws}
         with _drawing():
             if still:
                 self._draw_still(choices)
@@ -111,7 +112,7 @@ class Live:
             axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())
             for axis in (axes.xaxis, axes.yaxis):
                 if axis.get_scale() == "log":  # the default labels are mathtext
-                    axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
+                    axis.set_major_formatter(_log_tick)
                     axis.set_minor_formatter(NullFormatter())
         if self.controls:
             for artist in self._moving:
@@ -148,7 +149,7 @@ class Live:
         return data
 
     def __repr__(self) -> str:
-        return f"<Figure: {self.alt}>"
+        return f"<{'Live figure' if self.controls else 'Figure'}: {self.alt}>"
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         data: dict[str, Any] = {
@@ -167,6 +168,12 @@ def _drawing() -> Iterator[None]:
     with matplotlib.rc_context(style.RC), np.errstate(all="ignore"), warnings.catch_warnings():
         warnings.simplefilter("ignore", DivergenceWarning)
         yield
+
+
+def _log_tick(value: float, _: float) -> str:
+    if 1e-4 <= value <= 1e5:
+        return f"{value:,g}"
+    return "10" + f"{np.log10(value):.0f}".translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
 def _rein_in(line: Line2D) -> None:
@@ -191,13 +198,14 @@ def slider(label: str, low: float, high: float, value: float, step: float = 1) -
     limits = {"min": low, "max": high, "value": value, "step": step}
     if all(isinstance(number, int) for number in limits.values()):
         return widgets.IntSlider(**limits, **_labelled(label))
-    return widgets.FloatSlider(**limits, readout_format=".4~g", **_labelled(label))
+    decimals = len(f"{step:g}".partition(".")[2])
+    return widgets.FloatSlider(**limits, readout_format=f".{decimals}f", **_labelled(label))
 
 
 def log_slider(label: str, low: float, high: float, value: float) -> Any:
     """A slider on which each notch multiplies the value by the same factor."""
     limits = {"min": np.log10(low), "max": np.log10(high), "value": value, "step": 0.02}
-    return widgets.FloatLogSlider(**limits, readout_format=".3~g", **_labelled(label))
+    return widgets.FloatLogSlider(**limits, readout_format=".3r", **_labelled(label))
 
 
 def notches(label: str, options: Sequence[Any], value: Any) -> Any:

@@ -95,7 +95,7 @@ def _points(before: Any, after: Any, notation: Notation) -> Iterator[Point]:
         elif isinstance(node, MatrixElement):
             subscripts += [(i, 0, n - 1) for i, n in zip((node.i, node.j), node.parent.shape)]
     sizes = sorted({s.name for s in sp.Tuple(*extents).free_symbols})
-    free = {s.name for part in parts for s in part.free_symbols if s.is_Symbol} - set(sizes)
+    free = set().union(*map(_free, parts)) - set(sizes)
     indices = sorted({s.name for i, *_ in subscripts for s in i.free_symbols} & free)
     # Every combination of the two-valued names gets a turn.
     listed = sorted(
@@ -114,6 +114,14 @@ def _points(before: Any, after: Any, notation: Notation) -> Iterator[Point]:
             for name in indices:
                 fixed[name] = rng.choice(_legal(name, subscripts, point) or [1])
             yield point
+
+
+def _free(node: Any) -> set[str]:
+    """Names not bound by a Σ or Π. sympy's free_symbols overlooks the k in ∂J/∂w[k]."""
+    if isinstance(node, sp.Symbol | sp.Idx):
+        return {node.name}
+    bound = node.variables if isinstance(node, sp.Sum | sp.Product) else ()
+    return set().union(*map(_free, node.args)) - {index.name for index in bound}
 
 
 def _legal(name: str, subscripts: list[tuple[Any, Any, Any]], point: Point) -> list[int]:

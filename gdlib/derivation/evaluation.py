@@ -68,10 +68,14 @@ class Point:
             case sp.Piecewise():
                 return self(next(value for value, when in node.args if self._holds(when)))
         value = node.func(*(_to_sympy(self(argument)) for argument in node.args))
+        if value in (sp.zoo, sp.nan):
+            raise ZeroDivisionError
         return mpmath.mpmathify(value.evalf(mpmath.mp.dps)._to_mpmath(mpmath.mp.prec))
 
     def _bind(self, symbols: Any, values: Any) -> "Point":
-        bound = {symbol.name: mpmath.mpmathify(x) for symbol, x in zip(symbols, values, strict=True)}
+        bound = {
+            symbol.name: mpmath.mpmathify(x) for symbol, x in zip(symbols, values, strict=True)
+        }
         nudges = {key: nudge for key, nudge in self.nudges.items() if key[0] not in bound}
         return replace(self, fixed=self.fixed | bound, nudges=nudges)
 

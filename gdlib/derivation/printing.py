@@ -2,6 +2,7 @@
 
 import ast
 import re
+from typing import cast
 
 import sympy as sp
 
@@ -121,7 +122,7 @@ def _call(name: str, arguments: list[ast.expr]) -> Piece:
             return rf"{limits} {_text(body, OPERATOR)} \, d{_text(x)}", OPERATOR
         case _, [body, *ranges] if name in RANGES:
             signs = ""
-            for index, low, high in (getattr(each, "elts", ()) for each in reversed(ranges)):
+            for index, low, high in (cast(ast.Tuple, each).elts for each in reversed(ranges)):
                 signs += f"{RANGES[name]}_{{{_text(index)}={_text(low)}}}^{{{_text(high)}}} "
             return signs + _text(body, OPERATOR), OPERATOR
         case "diff" | "Derivative" | "slope", [body, *variables]:

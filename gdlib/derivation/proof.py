@@ -4,8 +4,9 @@ import itertools
 from typing import Any
 
 import sympy as sp
+from sympy.matrices.expressions.matexpr import MatrixElement
 
-from gdlib.derivation.notation import Notation
+from gdlib.derivation.notation import Gradient, Notation
 
 LONGEST = 150  # operations; simplify has no time limit, so longer differences are not attempted
 
@@ -33,14 +34,22 @@ def unfold(node: Any, notation: Notation, keep: frozenset[str] = frozenset()) ->
 
 def prove(before: Any, after: Any, notation: Notation) -> str | None:
     """How sympy proved the two equal, or None if it did not."""
-    parts = [before, after]
     used = notation.used_by(sp.Tuple(before, after)) & notation.definitions.keys()
-    parts += [notation.definitions[name].body for name in used]
-    if any(part.is_Matrix or part.has(sp.MatrixExpr) for part in parts):
+    everything = sp.Tuple(before, after, *(notation.definitions[name].body for name in used))
+    arrays = frozenset(array.name for array in everything.atoms(sp.MatrixSymbol))
+    # sympy's derivatives cannot be trusted through a matrix, or by an indexed variable.
+    for derivative in everything.atoms(sp.Derivative):
+        if arrays or not all(x.is_Symbol for x in derivative.variables):
+            return None
+    if before.is_Matrix or after.is_Matrix or everything.has(Gradient):
         return None
-    if any(not x.is_Symbol for p in parts for d in p.atoms(sp.Derivative) for x in d.variables):
+    difference = unfold(before, notation, arrays) - unfold(after, notation, arrays)
+    entries = [x for x in difference.atoms(MatrixElement) if x.parent.is_symbol]
+    difference = difference.xreplace(
+        {x: sp.IndexedBase(x.parent.name, real=True)[x.i, x.j] for x in entries}
+    )
+    if difference.has(sp.MatrixExpr):
         return None
-    difference = unfold(before, notation) - unfold(after, notation)
     summand = _summand(difference)
     if summand is not None and _vanishes(summand, notation):
         return "proved term by term"

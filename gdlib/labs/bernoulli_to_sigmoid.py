@@ -12,7 +12,7 @@ from gdlib.losses import sigmoid
 
 def far_point() -> Live:
     """One heavy, correctly labelled bird drags a straight line's boundary."""
-    mass, male = adelie()
+    mass, male = (column[7::15] for column in adelie())
 
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
@@ -21,24 +21,26 @@ def far_point() -> Live:
         giant = moving(axes, "giant", **style.LABEL_1 | {"markersize": 13})
         line = moving(axes, "line", label="least-squares line", **style.MODEL)
         boundary = moving(axes, "boundary", label="boundary", **style.BOUNDARY)
-        axes.set(xlim=(2.5, 42), ylim=(-0.5, 1.7), xscale="log", xticks=[3, 4, 6, 10, 20, 40])
-        axes.set(xlabel="body mass (kg), on a squeezed scale", ylabel="label, or prediction")
+        axes.set(xlim=(2.5, 12.5), ylim=(-0.4, 1.5))
+        axes.set(xlabel="body mass (kg)", ylabel="label, or prediction")
         legend(figure)
-        grid = np.geomspace(2.5, 42, 80)
+        grid = np.array([2.5, 12.5])
 
         def update(heavy: float) -> str:
             w, b = np.polyfit(np.append(mass, heavy), np.append(male, 1), 1)
             edge = (0.5 - b) / w
             giant.set_data([heavy], [1])
             line.set_data(grid, b + w * grid)
-            boundary.set_data([edge, edge], [-0.5, 1.7])
+            boundary.set_data([edge, edge], [-0.4, 1.5])
             wrong = ((mass >= edge) != male).sum()
-            return f"The boundary is at {edge:.2f} kg. {wrong} of {len(mass)} birds are mislabelled."
+            return (
+                f"The boundary is at {edge:.2f} kg. {wrong} of {len(mass)} birds are mislabelled."
+            )
 
         return update
 
     alt = "One very heavy male flattens the fitted line and shifts the boundary between the sexes."
-    return Live(draw, alt, heavy=slider("mass of the newcomer (kg)", 4, 40, 30, 0.5))
+    return Live(draw, alt, heavy=slider("mass of the newcomer (kg)", 4, 12, 8, 0.25))
 
 
 def step_and_sigmoid() -> Live:

@@ -1,5 +1,6 @@
 """Pieces of drawing that several lessons share."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -60,7 +61,7 @@ def legend(figure: Figure, columns: int = 4) -> None:
         sample.set_animated(False)
 
 
-def chart(alt: str, lines: dict[str, tuple[ArrayLike, ArrayLike, Style]], **axes: Any) -> Live:
+def chart(alt: str, lines: Mapping[str, tuple[Any, Any, Style]], **axes: Any) -> Live:
     """A still picture of named lines, each given as (x, y, style), on one pair of axes."""
 
     def draw(figure: Figure) -> None:

@@ -78,7 +78,9 @@ def two_minima(loss: Loss, minima: list[float]) -> Live:
         "squared error": (w, losses_at(loss, w[:, None]), style.SQUARED_ERROR),
         "a minimum": (minima, [loss(each) for each in minima], style.BEST),
     }
-    alt = "The loss has two separate dips, one just left of zero and one near 1, with a hump between."
+    alt = (
+        "The loss has two separate dips, one just left of zero and one near 1, with a hump between."
+    )
     return chart(alt, lines, xlabel="weight w", ylabel="loss J")
 
 
@@ -110,7 +112,9 @@ def surfaces() -> Live:
                 ends[name].set_data_3d(*points[-1:].T)
                 results.append(f"{name} {((loss.predict(trace.theta) >= 0.5) == male).mean():.0%}")
                 troubles += trouble(trace, name.capitalize())
-                troubles += f"The path of {name} leaves the picture. " * np.isnan(points).any().item()
+                troubles += (
+                    f"The path of {name} leaves the picture. " * np.isnan(points).any().item()
+                )
             return f"Labelled rightly after {steps} steps: {', '.join(results)}.\n{troubles}"
 
         return update

@@ -1,0 +1,39 @@
+PYTHON ?= python3
+# `make test PINS=` installs the newest dependencies instead of the pinned ones.
+PINS ?= -c constraints.txt
+NBVAL ?= $(if $(PINS),--nbval,--nbval-lax)
+LESSONS ?= $(wildcard notebooks/*.ipynb)
+VENV ?= .venv
+BIN = $(VENV)/bin
+
+.PHONY: lab test lint notebooks bench
+
+lab: $(VENV)/course.done
+	$(BIN)/gdlib start my-course $(ARGS)
+
+test: $(VENV)/dev.done
+	$(BIN)/python -m pytest $(NBVAL) --nbval-current-env -n 2 --dist loadscope $(ARGS)
+
+lint: $(VENV)/dev.done
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+notebooks: $(VENV)/dev.done
+	$(BIN)/python -m tools.rebuild $(LESSONS)
+
+bench: $(VENV)/dev.done
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+	"The course needs Python 3.11 or later. Name one: make lab PYTHON=python3.13")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/course.done: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install $(PINS) -e .
+	touch $@
+
+$(VENV)/dev.done: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install $(PINS) -e ".[dev]"
+	touch $@ $(VENV)/course.done

@@ -1,0 +1,38 @@
+"""The descent loop against a bare numpy loop, and a mini-batch step as m grows."""
+
+from functools import partial
+
+import numpy as np
+
+import gdlib as gd
+from benchmarks import race, table
+from gdlib.inputs import Array
+
+
+def problem(m: int) -> gd.SquaredError:
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(m, 20))
+    return gd.SquaredError(X, X @ rng.normal(size=20) + rng.normal(size=m))
+
+
+def bare(X1: Array, y: Array, steps: int) -> tuple[Array, Array]:
+    path, seen = [np.zeros(X1.shape[1])], [0]
+    for _ in range(steps):
+        path.append(path[-1] - 0.1 * (X1.T @ (X1 @ path[-1] - y)) / len(y))
+        seen.append(seen[-1] + len(y))
+    return np.array(path), np.array(seen)
+
+
+def main() -> None:
+    loss = problem(100_000)
+    ours, peer = race(lambda: gd.gradient_descent(loss), lambda: bare(loss.X1, loss.y, 200))
+    row = [f"{ours * 1e3:.0f} ms", f"{peer * 1e3:.0f} ms", f"{ours / peer:.2f}"]
+    table(["200 batch steps, 100,000×20", "Bare numpy", "Ratio (target 1.3)"], [row])
+
+    sizes, steps = [1_000, 100_000, 1_000_000], 100_000
+    runs = [partial(gd.gradient_descent, problem(m), 0.01, steps, 32) for m in sizes]
+    times = race(*runs, repeats=3)
+    rows = [
+        (f"{m:,}", f"{t / steps * 1e6:.1f} µs", f"{t / times[0]:.2f}") for m, t in zip(sizes, times)
+    ]
+    table(["Rows", "One step, batch of 32", "Ratio to 1,000 rows"], rows)

@@ -1,0 +1,83 @@
+"""``gdlib start``: copy the lessons to a working folder, and open them in JupyterLab."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+import nbformat
+
+FIRST = "00_start_here.ipynb"
+
+
+def installed_lessons() -> list[Path]:
+    """The lessons in a wheel lie inside the package; those in a checkout lie beside it."""
+    package = Path(__file__).parent
+    inside = package / "notebooks"
+    return sorted((inside if inside.is_dir() else package.parent / "notebooks").glob("*.ipynb"))
+
+
+def copy_lessons(folder: Path) -> None:
+    """Add the lessons that `folder` lacks, and report on those it has. Nothing is overwritten."""
+    folder.mkdir(parents=True, exist_ok=True)
+    copied, different = 0, []
+    for lesson in installed_lessons():
+        try:
+            with open(folder / lesson.name, "xb") as copy:
+                copy.write(lesson.read_bytes())
+            copied += 1
+        except FileExistsError:
+            if _sources(folder / lesson.name) != _sources(lesson):
+                different.append(lesson.name)
+    print(f"Your lessons are in {folder.resolve()} ({copied} newly copied).")
+    if different:
+        print("These differ from the installed lessons, by your edits or a course update:")
+        print(*(f"  {name}" for name in different), sep="\n")
+        print("They were left as they are. For a fresh copy, rename yours and start again.")
+
+
+def _sources(path: Path) -> list[str] | None:
+    try:
+        return [cell.source for cell in nbformat.read(path, as_version=4).cells]
+    except Exception:  # whatever is there and is no notebook is still the learner's
+        return None
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(prog="gdlib", description="A course on gradient descent.")
+    start = parser.add_subparsers(required=True, metavar="start").add_parser(
+        "start",
+        usage="gdlib start [DIR] [--copy-only] [--no-browser] [other JupyterLab options]",
+        help="copy the lessons to a working folder and open them",
+        description="Copy the lessons to DIR (default: my-course), and open JupyterLab there.",
+        allow_abbrev=False,
+    )
+    start.add_argument("--copy-only", action="store_true", help="stop after the copy")
+    start.add_argument("--no-browser", action="store_true", help="only print the address")
+    ours, options = parser.parse_known_args(arguments)
+    # DIR is not left to argparse, which would take the 9000 of "--port 9000" for it.
+    named = bool(options) and not options[0].startswith("-")
+    folder = Path(options.pop(0) if named else "my-course").expanduser()
+    try:
+        copy_lessons(folder)
+    except OSError as error:
+        sys.exit(f"Cannot copy the lessons to {folder}: {error.strerror}. Choose another folder.")
+    if not ours.copy_only:
+        sys.stdout.flush()
+        _open_lab(folder, options + ["--no-browser"] * ours.no_browser)
+
+
+def _open_lab(folder: Path, options: list[str]) -> None:
+    from jupyterlab.labapp import LabApp
+
+    # Given as options, these outrank a Jupyter config file that would expose the server.
+    defaults = {
+        "ip": "--ServerApp.ip=127.0.0.1",
+        "token": "--ServerApp.identity_provider_class=gdlib.server.AlwaysToken",
+        "default_url": f"--LabApp.default_url=/lab/tree/{FIRST}",
+        "root_dir": f"--ServerApp.root_dir={folder.resolve()}",
+    }
+    if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in most containers
+        defaults["allow_root"] = "--allow-root"
+    given = {option.split("=")[0].split(".")[-1].strip("-").replace("-", "_") for option in options}
+    LabApp.launch_instance([flag for key, flag in defaults.items() if key not in given] + options)

@@ -1,0 +1,46 @@
+"""What the committed notebooks show before anyone runs them."""
+
+import re
+
+import nbformat
+import pytest
+
+from tools.catalogue import LESSONS, ROOT, cells, labs
+from tools.rebuild import WIDGET
+
+each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+
+
+@each_lesson
+def test_committed_executed_with_pictures_and_no_widget_state(lesson):
+    assert "widgets" not in nbformat.read(lesson, as_version=4).metadata
+    code = cells(lesson)
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    outputs = [output for cell in code for output in cell.outputs]
+    assert not [out for out in outputs if "ename" in out or out.get("name") == "stderr"]
+    assert not [out for out in outputs if WIDGET in out.get("data", {})]
+    pictures = [out for out in outputs if "image/png" in out.get("data", {})]
+    assert pictures and all(len(out.metadata["image/png"]["alt"]) > 30 for out in pictures)
+
+
+@each_lesson
+def test_only_timings_escape_nbval(lesson):
+    for cell in cells(lesson):
+        if "nbval" in (cell.source + str(cell.metadata)).lower():
+            assert "perf_counter" in cell.source and "nbval-skip" not in str(cell.metadata)
+
+
+@each_lesson
+def test_links_lead_to_lessons_and_headings_that_exist(lesson):
+    text = "\n".join(cell.source for cell in cells(lesson, "markdown"))
+    for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
+        target = lesson.parent / name if name else lesson
+        assert target in LESSONS, name
+        source = "\n".join(cell.source for cell in cells(target, "markdown"))
+        anchors = [title.replace(" ", "-") for title in re.findall(r"^#+ (.*)", source, re.M)]
+        assert not anchor or anchor in anchors, f"{name}#{anchor}"
+
+
+def test_every_lab_has_a_test_of_its_coordinates():
+    tests = "".join(path.read_text() for path in ROOT.glob("tests/labs/test_*figures.py"))
+    assert labs() and not [name for name in labs() if name not in tests]

@@ -1,0 +1,1 @@
+"""Scripts for working on the course. They are not part of the installed package."""

@@ -1,0 +1,102 @@
+"""Real JupyterLab in real Chromium, for the browser tests and the benchmarks."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+CHROMIUM = os.environ.get("GDLIB_CHROMIUM") or shutil.which("chromium")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+SETTINGS = {
+    "notebook-extension/tracker": {"windowingMode": "none"},
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+
+
+@contextmanager
+def jupyter_lab(folder: Path, config: dict[str, Any] | None = None) -> Iterator[dict[str, Any]]:
+    """Run ``gdlib start`` on a folder, apart from the user's settings. Yields the server's facts."""
+    with tempfile.TemporaryDirectory() as name:
+        home = Path(name)
+        (home / "jupyter_server_config.json").write_text(json.dumps(config or {}))
+        for plugin, values in SETTINGS.items():
+            path = home / "lab/user-settings/@jupyterlab" / f"{plugin}.jupyterlab-settings"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(values))
+        private = {f"JUPYTER_{kind}_DIR": name for kind in ("CONFIG", "RUNTIME", "DATA")}
+        command = [sys.executable, "-c", "from gdlib.cli import main; main()", "start", str(folder)]
+        options = ["--no-browser", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+        with open(home / "log", "w") as log:
+            server = subprocess.Popen(
+                command + options, env=os.environ | private, stdout=log, stderr=log
+            )
+        try:
+            deadline = time.monotonic() + 90
+            while "is running at" not in (home / "log").read_text():
+                if server.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError((home / "log").read_text())
+                time.sleep(0.1)
+            facts = json.loads(next(home.glob("jpserver-*.json")).read_text())
+            yield facts | {"log": home / "log"}
+        finally:
+            server.terminate()
+            server.wait(30)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
+@contextmanager
+def notebook(
+    browser: Browser, server: dict[str, Any], name: str, width: int = 1280
+) -> Iterator[Page]:
+    """A page on one notebook, with its kernel idle. The kernel is shut down afterwards."""
+    page = browser.new_page(viewport={"width": width, "height": 720})
+    page.set_default_timeout(120_000)
+    workspace = f"lab/workspaces/w{time.time_ns()}"
+    try:
+        page.goto(f"{server['url']}{workspace}/tree/{name}?token={server['token']}")
+        wait_until_idle(page)
+        yield page
+        page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+    finally:
+        page.close()
+
+
+def wait_until_idle(page: Page) -> None:
+    page.wait_for_function(
+        "() => window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
+    )
+    page.wait_for_timeout(500)
+
+
+def command(page: Page, name: str, **arguments: Any) -> None:
+    """Do what a JupyterLab menu item does, and wait for it."""
+    page.evaluate(
+        "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }",
+        [name, arguments],
+    )
+
+
+def run_all(page: Page) -> None:
+    """Run every cell, and confirm that every cell ran."""
+    command(page, "notebook:clear-all-cell-outputs")
+    command(page, "notebook:run-all-cells")
+    wait_until_idle(page)
+    cells = page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
+    for cell in (cell for cell in cells if cell["cell_type"] == "code" and cell["source"]):
+        errors = [out for out in cell["outputs"] if "ename" in out or out.get("name") == "stderr"]
+        if errors or cell["execution_count"] is None:
+            raise RuntimeError(f"This cell did not run cleanly:\n{cell['source']}\n{errors}")
