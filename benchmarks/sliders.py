@@ -19,8 +19,8 @@ from tools.catalogue import ROOT, labs
 
 # From a key press on the handle until the new picture is decoded and a frame has been painted.
 PRESS = """async ([output, key]) => {
-  const state = () => output.querySelector('.bench-echo')?.textContent
-      ?? [...output.querySelectorAll('img')].at(-1)?.src;
+  const state = () => output.querySelector('.bench-echo, [role=img]')?.innerHTML
+      ?? output.querySelector('.jp-RenderedImage img')?.src;
   const before = state();
   await new Promise(go => setTimeout(go, 60 + 17 * Math.random()));
   const began = performance.now();
@@ -32,7 +32,7 @@ PRESS = """async ([output, key]) => {
   });
   output.querySelector('.noUi-handle').dispatchEvent(new KeyboardEvent('keydown', {key}));
   await changed;
-  await [...output.querySelectorAll('img')].at(-1)?.decode();
+  await output.querySelector('.jp-RenderedImage img')?.decode();
   await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
   return performance.now() - began;
 }"""

@@ -4,6 +4,7 @@ import base64
 import html
 import inspect
 import io
+import re
 import textwrap
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -25,6 +26,7 @@ from gdlib.solvers.trace import DivergenceWarning
 from gdlib.text import plain
 
 Update = Callable[..., str]
+NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 FAR = 1e6  # points from the figure's corner; SVG viewers misdraw coordinates far beyond it
 
 
@@ -63,15 +65,15 @@ class Live:
         return self
 
     def _build_widget(self) -> None:
-        layer = {"grid_area": "1 / 1", "width": "100%", "margin": "0"}
-        self.still, self.overlay = (widgets.Image(format="svg+xml", layout=layer) for _ in "ab")
-        self._words = widgets.HTML(layout={"min_height": "3.2em"})
+        layer = {"grid_area": "1 / 1", "width": "100%", "margin": "0", "align_self": "flex-start"}
+        self.still = widgets.Image(format="svg+xml", layout=layer)
+        # Inline SVG with its caption is one message and no decoding: a second Image is slower.
+        self.overlay = widgets.HTML(layout=layer)
+        self._svg = ""
         self.widget = widgets.VBox(
             [
                 widgets.HBox(list(self.controls.values()), layout={"flex_flow": "row wrap"}),
                 widgets.GridBox([self.still, self.overlay]),
-                widgets.HTML(f'<div role="img" aria-label="{html.escape(self.alt)}"></div>'),
-                self._words,
             ],
             layout={"max_width": f"{round(self.size[0] * 96)}px"},
         )
@@ -96,13 +98,16 @@ class Live:
                 self._draw_still(choices)
             caption = self._update(**values) if self._update else ""
             if self.controls:
-                self.overlay.value = self._draw_overlay()
+                self._svg = self._draw_overlay()
                 self._say(caption)
 
     def _say(self, caption: str) -> None:
         self.caption = caption
         lines = "<br>".join(plain(line) for line in caption.split("\n"))
-        self._words.value = f'<div style="line-height:1.5;font-size:1.1em">{lines}</div>'
+        self.overlay.value = (
+            f'<div role="img" aria-label="{html.escape(self.alt)}">{self._svg}</div>'
+            f'<div style="line-height:1.5;font-size:1.1em;min-height:3em">{lines}</div>'
+        )
 
     def _draw_still(self, choices: dict[str, Any]) -> None:
         self.figure = figure = Figure(self.size, dpi=72, layout="constrained")
@@ -117,21 +122,25 @@ class Live:
         if self.controls:
             for artist in self._moving:
                 artist.set_visible(False)
-            self.still.value = self._save("svg", metadata={"Date": None})
+            self.still.value = self._save("svg", metadata=NO_METADATA)
             figure.set_layout_engine("none")
             for artist in self._moving:
                 artist.set_visible(True)
 
-    def _draw_overlay(self) -> bytes:
+    def _draw_overlay(self) -> str:
         text = io.StringIO()
         width, height = self.figure.get_size_inches() * 72
-        renderer = RendererSVG(width, height, text, metadata={"Date": None})
+        # Ids are shared by the whole page, so each figure salts its own.
+        matplotlib.rcParams["svg.hashsalt"] = self.overlay.model_id
+        renderer = RendererSVG(width, height, text, metadata=NO_METADATA)
         for artist in self._moving:
             if type(artist) is Line2D:  # not its 3D subclass
                 _rein_in(artist)
             artist.draw(renderer)
         renderer.finalize()
-        return text.getvalue().encode()
+        # matplotlib's one style rule is for "*", which inline would restyle all of JupyterLab.
+        body = re.sub("<style.*?</style>", "", text.getvalue().partition("<svg ")[2])
+        return f'<svg style="display:block;width:100%;height:auto;stroke-linejoin:round" {body}'
 
     def _save(self, format: str, **options: Any) -> bytes:
         data = io.BytesIO()

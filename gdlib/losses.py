@@ -107,7 +107,7 @@ class CrossEntropy(Loss):
         return _residual(z, y)
 
     def curvature(self, z: Array, y: Array) -> Array:
-        return sigmoid(z) * sigmoid(-z)
+        return _sigmoid_slope(z)
 
 
 class SigmoidSquaredError(Loss):
@@ -123,11 +123,17 @@ class SigmoidSquaredError(Loss):
         return _residual(z, y) ** 2 / 2
 
     def slope(self, z: Array, y: Array) -> Array:
-        return _residual(z, y) * sigmoid(z) * sigmoid(-z)
+        return _residual(z, y) * _sigmoid_slope(z)
 
     def curvature(self, z: Array, y: Array) -> Array:
         p, q = sigmoid(z), sigmoid(-z)
         return p * q * (p * q + _residual(z, y) * (q - p))
+
+
+def _sigmoid_slope(z: Array) -> Array:
+    """σ(z)(1 − σ(z)), which is the same at z and −z."""
+    small = np.exp(-np.abs(z))
+    return small / (1 + small) ** 2
 
 
 def _residual(z: Array, y: Array) -> Array:

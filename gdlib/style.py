@@ -38,6 +38,5 @@ RC: dict[Any, Any] = {
     "legend.fontsize": 11,
     "lines.linewidth": 2,
     "svg.fonttype": "none",  # the browser draws the text: quick, sharp, and in any script
-    "svg.hashsalt": "gdlib",
     "text.parse_math": False,  # labels are plain Unicode, so a "$" in one stays a "$"
 }

@@ -43,12 +43,11 @@ def test_the_lesson_runs_and_a_dragged_slider_redraws(lesson, server, chromium):
         assert not page.locator("mjx-merror, [data-mjx-error]").count()
 
         lab = page.locator(".jp-OutputArea-output", has=page.locator(".noUi-handle")).first
-        overlay, track = lab.locator("img").last, lab.locator(".noUi-base").first
+        overlay, track = lab.locator("[role=img]"), lab.locator(".noUi-base").first
         lab.locator(".noUi-handle").first.hover()
-        before, box = overlay.get_attribute("src"), track.bounding_box()
+        before, box = overlay.inner_html(), track.bounding_box()
         page.mouse.down()
         page.mouse.move(box["x"] + box["width"] * 0.13, box["y"], steps=4)
-        expect(overlay).not_to_have_attribute("src", before, timeout=60_000)  # while still held
+        expect(overlay).not_to_have_js_property("innerHTML", before, timeout=60_000)  # while still held
         page.mouse.up()
-        page.wait_for_function("image => image.naturalWidth > 0", arg=overlay.element_handle())
-        assert overlay.bounding_box() == lab.locator("img").first.bounding_box()
+        assert overlay.bounding_box() == pytest.approx(lab.locator("img").bounding_box(), abs=1)

@@ -26,10 +26,10 @@ def lab():
 
 
 def test_a_slider_redraws_only_the_overlay(lab):
-    still, overlay = bytes(lab.still.value), bytes(lab.overlay.value)
+    still, overlay = bytes(lab.still.value), lab.overlay.value
     lab.set(power=1)
     assert lab.still.value == still and lab.overlay.value != overlay and lab.caption == "power 1"
-    assert b'id="line"' in overlay and b'id="line"' not in still
+    assert 'id="line"' in overlay and b'id="line"' not in still
 
 
 def test_a_choice_redraws_the_still_layer_and_its_text_stays_text(lab):
@@ -39,8 +39,8 @@ def test_a_choice_redraws_the_still_layer_and_its_text_stays_text(lab):
 
 def test_a_runaway_point_keeps_its_direction(lab):
     def slope(power):
-        path = re.search(rb'<path d="([^"]*)"', lab.set(power=power).overlay.value)[1]
-        x0, y0, x1, y1 = map(float, re.findall(rb"-?[\d.]+", path))
+        path = re.search(r'<path d="([^"]*)"', lab.set(power=power).overlay.value)[1]
+        x0, y0, x1, y1 = map(float, re.findall(r"-?[\d.]+", path))
         return (y1 - y0) / (x1 - x0)
 
     assert slope(30) == pytest.approx(slope(0), rel=1e-3)
@@ -48,5 +48,5 @@ def test_a_runaway_point_keeps_its_direction(lab):
 
 def test_an_error_shows_under_the_figure_and_then_clears(lab):
     assert "ArithmeticError: <b>unlucky" in lab.set(power=13).caption
-    assert "<b>" not in lab.widget.children[-1].value
+    assert "<b>" not in lab.overlay.value
     assert lab.set(power=2).error is None and lab.caption == "power 2"

@@ -70,7 +70,13 @@ def gradient_cloud() -> Live:
     running = np.cumsum([rng.permutation(each) for _ in range(draws)], axis=1)
 
     def draw(figure: Figure) -> Update:
-        axes = figure.subplots()
+        axes, right = figure.subplots(1, 2)
+        sizes = np.geomspace(1, loss.m - 1, 200)
+        variance = each.var(axis=0).sum() / sizes * (loss.m - sizes) / (loss.m - 1)
+        right.plot(sizes, np.sqrt(variance), label="the formula", **style.GUIDE)
+        now = moving(right, "miss", label="this cloud", **style.NOW)
+        right.set(xscale="log", yscale="log", ylim=(5, 3000))
+        right.set(xlabel="batch size B", ylabel="typical miss")
         cloud = moving(axes, "cloud", label="one batch", **style.DATA | {"color": style.GREEN})
         axes.plot([0, true[0]], [0, true[1]], label="full gradient", **style.BATCH)
         axes.plot(*true, **style.PREDICTION)
@@ -81,12 +87,13 @@ def gradient_cloud() -> Live:
             gradients = running[:, batch - 1] / batch
             cloud.set_data(*gradients.T)
             miss = np.sqrt(((gradients - true) ** 2).sum(axis=1).mean())
-            return f"{draws} batches of {batch}: the root-mean-square miss is {miss:.0f}."
+            now.set_data([batch], [miss])
+            return f"{draws} batches of {batch}: the typical miss is {miss:.0f}."
 
         return update
 
-    alt = "A cloud of batch gradients surrounds the tip of the full gradient."
-    return Live(draw, alt, size=(7.5, 3.7), batch=notches("batch size", SIZES, 8))
+    alt = "A cloud of batch gradients surrounds the tip of the full gradient. Larger batches miss less."
+    return Live(draw, alt, batch=notches("batch size", SIZES, 8))
 
 
 def noise_floor() -> Live:

@@ -34,7 +34,9 @@ def neuron_race() -> Live:
     losses, steps = _both([1], [0]), 200
 
     def draw(figure: Figure) -> Update:
-        axes = figure.subplots()
+        axes, right = figure.subplots(1, 2)
+        pushes = {name: moving(right, f"{name} slope", **look) for name, look in LOOKS.items()}
+        right.set(xlim=(0, steps), ylim=(1e-5, 2), yscale="log", xlabel="step", ylabel="slope in z")
         axes.axhline(0.5, **style.GUIDE)
         curves = {name: moving(axes, name, label=name, **look) for name, look in LOOKS.items()}
         axes.set(xlim=(0, steps), ylim=(-0.03, 1.03), xlabel="step", ylabel="p (the label is 0)")
@@ -46,6 +48,7 @@ def neuron_race() -> Live:
                 trace = gradient_descent(loss, rate, steps, start=[score / 2, score / 2])
                 p = sigmoid(trace.path.sum(axis=1))
                 curves[name].set_data(range(len(p)), p)
+                pushes[name].set_data(range(len(p)), loss.slope(trace.path.sum(axis=1), loss.y))
                 if p[-1] < 0.5:
                     caption += f"Under {name}, p is below 0.5 at step {np.argmax(p < 0.5)}.\n"
                 else:
@@ -58,7 +61,7 @@ def neuron_race() -> Live:
         draw,
         "Under cross-entropy the wrong prediction drops at once. Under squared error it lingers "
         "near 1 for a long time first.",
-        size=(9, 3.5),
+        size=(9, 3.6),
         score=slider("starting score z", -2, 10, 3.5, 0.5),
         rate=log_slider("learning rate", 0.015, 150, 0.15),
     )

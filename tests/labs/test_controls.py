@@ -26,6 +26,6 @@ def test_every_corner_draws_quietly(name, capsys):
             for control, value in zip(order, corner):
                 assert lab.set(**{control: value}).error is None, lab.caption
             assert lab.caption.strip() and not re.search(r"\b(nan|inf)\b", lab.caption)
-            pictures.add(lab.overlay.value)
+            pictures.add(lab.overlay.value.partition("</svg>")[0])
     assert len(pictures) > 1 and capsys.readouterr() == ("", "")
     assert all(getattr(control, "continuous_update", True) for control in lab.controls.values())
