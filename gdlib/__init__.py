@@ -12,6 +12,8 @@ from gdlib.solvers.trace import DivergenceWarning, Trace
 _LAZY = {
     "Derivation": "derivation",
     "WrongStep": "derivation",
+    "exercise": "exercises",
+    "progress": "exercises",
 }
 
 __all__ = [

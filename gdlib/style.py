@@ -20,6 +20,7 @@ CROSS_ENTROPY: Style = {"color": INDIGO, "linestyle": "-"}
 MODEL: Style = {"color": BLUE, "linestyle": "-"}
 PREDICTION: Style = {"color": BLUE, "linestyle": "", "marker": "s", "markersize": 7}
 BOUNDARY: Style = {"color": INK, "linestyle": "-.", "linewidth": 1.5}
+YOURS: Style = {"color": INK, "linestyle": "--", "linewidth": 1.2, "marker": "."}
 GUIDE: Style = {"color": GREY, "linestyle": ":", "linewidth": 1.3}
 DATA: Style = {"color": GREY, "linestyle": "", "marker": "o", "markersize": 3, "alpha": 0.5}
 LABEL_0: Style = {"color": PINK, "linestyle": "", "marker": "o", "markersize": 4}

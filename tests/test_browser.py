@@ -48,6 +48,8 @@ def test_the_lesson_runs_and_a_dragged_slider_redraws(lesson, server, chromium):
         before, box = overlay.inner_html(), track.bounding_box()
         page.mouse.down()
         page.mouse.move(box["x"] + box["width"] * 0.13, box["y"], steps=4)
-        expect(overlay).not_to_have_js_property("innerHTML", before, timeout=60_000)  # while still held
+        expect(overlay).not_to_have_js_property(
+            "innerHTML", before, timeout=60_000
+        )  # while still held
         page.mouse.up()
         assert overlay.bounding_box() == pytest.approx(lab.locator("img").bounding_box(), abs=1)

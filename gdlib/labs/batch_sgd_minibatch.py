@@ -1,12 +1,22 @@
 """Figures for lesson 05."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gdlib import style
 from gdlib.labs.drawing import contour_map, legend, losses_at, trouble
-from gdlib.labs.examples import HOUSE_AXES, house_prices, least_squares
+from gdlib.labs.examples import (
+    HOUSE_AXES,
+    HUNDREDS_VIEW,
+    house_prices,
+    houses_in_hundreds,
+    least_squares,
+)
+from gdlib.labs.yours import beside_the_truth, by_descent
 from gdlib.live import Live, Update, choice, log_slider, moving, notches
 from gdlib.losses import Loss
 from gdlib.solvers.descent import Rate, decaying, gradient_descent
@@ -132,3 +142,9 @@ def noise_floor() -> Live:
         rate=log_slider("first learning rate", 0.01, 3, 10**-0.6),
         half=log_slider("rate is halved by step", 1, 1000, 10),
     )
+
+
+def your_descent(function: Callable[..., Any] | None = None) -> Live:
+    """The learner's ``batch_descent`` on the house prices."""
+    loss, rate = houses_in_hundreds(), log_slider("learning rate", 0.003, 1, 0.1)
+    return beside_the_truth(by_descent(function, loss), loss, (400, -100), HUNDREDS_VIEW, rate)

@@ -7,6 +7,7 @@ from gdlib.inputs import Array
 from gdlib.losses import Loss, SquaredError
 
 AREA, PRICE = "area (m²)", "price (thousand $)"
+HUNDREDS_VIEW = ((-250.0, 700.0), (-200.0, 500.0))
 HOUSE_AXES = {"xlabel": "bias b (thousand $)", "ylabel": "weight w (thousand $ per s.d.)"}
 
 
@@ -33,3 +34,9 @@ def all_penguins() -> tuple[Array, Array]:
 def least_squares(loss: Loss) -> Array:
     """The bottom of a squared-error bowl."""
     return np.linalg.lstsq(loss.X1, loss.y)[0]
+
+
+def houses_in_hundreds() -> SquaredError:
+    """Price against area in hundreds of m². It is uncentred, so its bowl is long and tilted."""
+    houses = load_houses()
+    return SquaredError(houses["area"] / 100, houses["price"])

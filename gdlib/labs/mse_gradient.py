@@ -1,11 +1,16 @@
 """Figures for lesson 03."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from matplotlib.figure import Figure
 
 from gdlib import style
 from gdlib.inputs import Array
 from gdlib.labs.drawing import chart, legend, losses_at, segments, trouble
+from gdlib.labs.examples import HUNDREDS_VIEW, houses_in_hundreds
+from gdlib.labs.yours import beside_the_truth, by_gradient
 from gdlib.live import Live, Update, log_slider, moving, slider
 from gdlib.losses import SquaredError
 from gdlib.solvers.descent import gradient_descent
@@ -60,3 +65,9 @@ def many_starts(distances: list[Array]) -> Live:
     }
     alt = "From every start, the distance to the same optimum falls steadily towards zero."
     return chart(alt, lines, yscale="log", xlabel="step", ylabel="distance from (1, 1, 2)")
+
+
+def your_gradient(function: Callable[..., Any] | None = None) -> Live:
+    """Descent on the house prices with the learner's ``mse_gradient``."""
+    loss, rate = houses_in_hundreds(), log_slider("learning rate", 0.003, 1, 0.3)
+    return beside_the_truth(by_gradient(function, loss), loss, (400, -100), HUNDREDS_VIEW, rate)

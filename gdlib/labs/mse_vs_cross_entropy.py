@@ -1,5 +1,6 @@
 """Figures for lesson 08."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from gdlib.data import standardise
 from gdlib.inputs import Array
 from gdlib.labs.drawing import chart, legend, losses_at, surface, trouble
 from gdlib.labs.examples import adelie
+from gdlib.labs.yours import beside_the_truth, by_gradient
 from gdlib.live import Live, Update, log_slider, moving, slider
 from gdlib.losses import CrossEntropy, Loss, SigmoidSquaredError, sigmoid
 from gdlib.solvers.descent import gradient_descent
@@ -131,3 +133,13 @@ def surfaces() -> Live:
         w=slider("starting weight w", -9, 9, -8, 0.5),
         rate=log_slider("learning rate", 0.01, 1000, 1),
     )
+
+
+def your_gradient(function: Callable[..., Any] | None = None) -> Live:
+    """Descent on the Adelie penguins with the learner's ``sigmoid_mse_gradient``."""
+    mass, male = adelie()
+    loss, rate = (
+        SigmoidSquaredError(standardise(mass), male),
+        log_slider("learning rate", 0.1, 1000, 10),
+    )
+    return beside_the_truth(by_gradient(function, loss), loss, (3, -3), ((-5, 5), (-5, 6)), rate)

@@ -124,3 +124,38 @@ def test_surfaces():
         path = descend(X1, MALE, rate, 150, None, [b, w], ref.sigmoid_squared)
         heights = np.mean((expit(path @ X1.T) - MALE) ** 2, axis=1) / 2
         close(lab["squared error"].get_data_3d(), [*path.T, heights])
+
+
+def test_a_learners_function_drives_the_path():
+    hundreds = ref.with_ones(ref.HOUSES.area / 100), PRICE, [400, -100], ref.squared
+    birds = ref.with_ones(zscore(MASS)), MALE, [3, -3], ref.sigmoid_squared
+
+    def halved(slope):
+        return lambda theta, X1, y: X1.T @ slope(X1 @ theta, y) / len(y) / 2
+
+    def halved_descent(theta, X1, y, rate, steps):
+        return descend(X1, y, rate / 2, steps, start=theta)[-1]
+
+    for lab, (X1, y, start, slope) in [
+        (mse_gradient.your_gradient(halved(ref.squared)), hundreds),
+        (batch_sgd_minibatch.your_descent(halved_descent), hundreds),
+        (mse_vs_cross_entropy.your_gradient(halved(ref.sigmoid_squared)), birds),
+    ]:
+        for rate in (0.11, 0.2, 0.33):
+            lab.set(rate=rate)
+            close(lab["true path"].get_xydata(), descend(X1, y, rate, 25, None, start, slope))
+            close(lab["your path"].get_xydata(), descend(X1, y, rate / 2, 25, None, start, slope))
+            assert "leaves the true one at step 1" in lab.caption
+
+
+@pytest.mark.parametrize(
+    "function, said",
+    [
+        (None, "Answer the exercise"),
+        (lambda theta, X1, y: 1 / 0, "ZeroDivisionError at line"),
+        (lambda theta, X1, y: X1, "flat array"),
+        (lambda theta, X1, y: theta * np.nan, "leaves the true one"),
+    ],
+)
+def test_a_broken_function_is_explained_in_the_caption(function, said):
+    assert said in mse_gradient.your_gradient(function).caption

@@ -1,0 +1,99 @@
+"""Exercises of the kind "do the algebra", judged by the engine behind derivations."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from gdlib.exercises.base import Exercise, Verdict
+
+FACTORS = {
+    "-1": "The size is right, but the sign is the wrong way round.",
+    "2": "That is twice what it should be. Has a half gone missing?",
+    "1/2": "That is half of what it should be. Has a factor of 2 gone missing?",
+}
+
+
+class Algebra(Exercise):
+    """A number or a formula. `mistakes` maps a wrong answer to its diagnosis.
+
+    `domains` and `where` are as for a Derivation. A whole number must be exact; any other
+    number must be right to three significant figures.
+    """
+
+    kind = "do the algebra"
+
+    def __init__(
+        self,
+        name: str,
+        question: str,
+        answer: str,
+        hints: Sequence[str],
+        why: str,
+        mistakes: dict[str, str],
+        **setting: Any,
+    ) -> None:
+        super().__init__(name, question, answer, hints, why)
+        self.mistakes, self.setting = mistakes, setting
+
+    def judge(self, answer: Any) -> Verdict:
+        # sympy is slow to load, so a lesson pays for it only when an answer comes.
+        import sympy as sp
+
+        from gdlib.derivation.notation import Notation
+
+        notation = Notation(**self.setting)
+        wanted = notation.read(self.reference)
+        allowed = notation.used_by(wanted) | notation.domains.keys()
+        try:
+            got = notation.read(_as_typed(answer) if isinstance(answer, str) else answer)
+            if not isinstance(got, sp.Expr) or got.is_Matrix:
+                raise ValueError
+        except ValueError:
+            advice = 'Give one number, or one formula in quotes such as `"2*x + exp(x)"`'
+            return Verdict(False, f"I cannot read that. {advice}, with `*` for every product.")
+        if got.has(sp.Derivative):
+            return Verdict(False, "That still has a derivative in it. Work the derivative out.")
+        if stray := notation.used_by(got) - allowed:
+            need = f"use only {', '.join(sorted(allowed))}" if allowed else "be a number"
+            return Verdict(False, f"Your answer contains {min(stray)}, but it should {need}.")
+
+        difference = _difference(wanted, got, notation)
+        if difference is None:
+            return Verdict(True, "That is right.")
+        multiples = {f"{k}*({self.reference})": message for k, message in FACTORS.items()}
+        for wrong, message in [*self.mistakes.items(), *multiples.items()]:
+            if _difference(notation.read(wrong), got, notation) is None:
+                return Verdict(False, message)
+        return Verdict(False, f"That is not it: {difference}. Try `{self._call}.hint()`.")
+
+
+def _as_typed(text: str) -> str:
+    """Forgive the spellings that people bring from paper and from numpy."""
+    text = re.sub(r"\b(np|numpy|sp|sympy|math|gd)\.", "", text).replace("^", "**")
+    for sign, spelling in {"−": "-", "×": "*", "·": "*", "σ(": "sigmoid("}.items():
+        text = text.replace(sign, spelling)
+    for letter, name in zip("αβηθλμσκ", "alpha beta eta theta lam mu sigma kappa".split()):  # noqa: SIM905
+        text = text.replace(letter, name)
+    return re.sub(r"\blambda\b", "lam", re.sub(r"\be\b", "E", text))
+
+
+def _difference(wanted: Any, got: Any, notation: Any) -> str | None:
+    """How `got` differs from `wanted`, without giving a numeric answer away; None if it does not."""
+    from gdlib.derivation.comparison import WrongStep, compare
+
+    if wanted.is_number and got.is_number:
+        if not (got.is_real and got.is_finite):
+            return "it is not a finite real number"
+        target, miss = float(wanted), float(got - wanted)
+        slack = 1e-9 if wanted.is_integer else 0.0051 * 10 ** math.floor(math.log10(abs(target)))
+        if abs(miss) <= slack:
+            return None
+        if abs(miss) < 0.03 * abs(target) and not wanted.is_integer:
+            return "it is close, so check that you kept three significant figures"
+        return f"it is too {'high' if miss > 0 else 'low'}"
+    try:
+        compare(wanted, got, notation)
+    except (WrongStep, NotImplementedError, OverflowError) as error:
+        return str(error)
+    return None

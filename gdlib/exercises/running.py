@@ -1,0 +1,84 @@
+"""Calling a learner's function, and putting what goes wrong into their terms."""
+
+import copy
+import dis
+import inspect
+import sysconfig
+import traceback
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+NOT_THEIRS = (str(Path(__file__).parents[1]), *map(sysconfig.get_path, ("stdlib", "purelib")))
+ADVICE = {
+    "math range error": "That is an overflow: the exponential of a large score does not fit.",
+    "math domain error": "That is log(0): a probability has rounded to exactly 0 or 1.",
+    "expected a positive input": "That is log(0): a probability has rounded to exactly 0 or 1.",
+    "broadcast": "Broadcasting could not match two shapes. `*` multiplies entry by entry, while `@` "
+    "is the matrix product; and an (m, 1) column is not the same as a flat (m,).",
+    "mismatch in its core": "The shapes in a matrix product do not fit. Is a transpose missing?",
+    "not aligned": "The shapes in a matrix product do not fit. Is a transpose missing?",
+    "truth value of an array": "`if` and `max` need one number. For arrays, use `np.where` or "
+    "`np.maximum`.",
+    "arrays can be converted": "This needs one number, but it got an array. Use numpy's functions, "
+    "which take arrays, rather than `math`'s, and check that your sums are complete.",
+    "Cannot cast ufunc": "An integer array cannot hold fractions. Make it an array of floats.",
+    "bitwise_xor": "In Python a power is written `**`, not `^`.",
+}
+
+
+@dataclass
+class Run:
+    """One call, made on copies of its arguments."""
+
+    value: Any = None
+    error: BaseException | None = None
+    changed: int | None = None  # the position of an argument that the call altered
+    warned: bool = False
+
+    @property
+    def numbers(self) -> Any:
+        """The value as an array of floats, or None if it is not made of real numbers."""
+        try:
+            array = np.asarray(self.value)
+            return None if self.value is None or array.dtype.kind in "UScM" else array.astype(float)
+        except (TypeError, ValueError):
+            return None
+
+
+def run(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Run:
+    copies, result = copy.deepcopy(arguments), Run()
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        try:
+            result.value = function(*copies)
+        except (Exception, SystemExit) as error:
+            result.error = error
+    result.warned = any("overflow" in str(warning.message) for warning in caught or ())
+    pairs = enumerate(zip(arguments, copies))
+    altered = (k for k, (a, b) in pairs if not callable(a) and not np.array_equal(a, b))
+    result.changed = next(altered, None)
+    return result
+
+
+def is_empty(function: Any) -> bool:
+    """Is the body nothing but ``pass`` or ``...``? That is no attempt, unlike a lost return."""
+    idle = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
+    return inspect.isfunction(function) and idle >= {
+        step.opname for step in dis.get_instructions(function)
+    }
+
+
+def explain(error: BaseException) -> str:
+    """The error, at the last line of the learner's own that it passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if not frame.filename.startswith(NOT_THEIRS)]
+    where = f" at line {theirs[-1].lineno}, in {theirs[-1].name}" if theirs else ""
+    line = f"\n`{theirs[-1].line}`" if theirs and theirs[-1].line else ""
+    # numpy's matmul error carries a signature that would only frighten.
+    said = str(error).partition(", with gufunc signature")[0].strip()
+    advice = next((f"\n{text}" for sign, text in ADVICE.items() if sign in str(error)), "")
+    return f"Your code raised {type(error).__name__}{where}: {said}{line}{advice}"
