@@ -213,7 +213,9 @@ def slider(label: str, low: float, high: float, value: float, step: float = 1) -
 
 def log_slider(label: str, low: float, high: float, value: float) -> Any:
     """A slider on which each notch multiplies the value by the same factor."""
-    limits = {"min": np.log10(low), "max": np.log10(high), "value": value, "step": 0.02}
+    # Notches are counted from the lowest value, so move that to put one on the opening value.
+    lowest = np.log10(value) - 0.02 * round(np.log10(value / low) / 0.02)
+    limits = {"min": lowest, "max": np.log10(high), "value": value, "step": 0.02}
     return widgets.FloatLogSlider(**limits, readout_format=".3r", **_labelled(label))
 
 

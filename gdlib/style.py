@@ -26,6 +26,7 @@ DATA: Style = {"color": GREY, "linestyle": "", "marker": "o", "markersize": 3, "
 LABEL_0: Style = {"color": PINK, "linestyle": "", "marker": "o", "markersize": 4}
 LABEL_1: Style = {"color": SKY, "linestyle": "", "marker": "^", "markersize": 4.5}
 NOW: Style = {"color": INK, "linestyle": "", "marker": "o", "markersize": 7}
+HOUSE: Style = {"color": INK, "linestyle": "", "marker": "p", "markersize": 9}
 BEST: Style = {"color": INK, "linestyle": "", "marker": "*", "markersize": 11}
 
 RC: dict[Any, Any] = {

@@ -179,8 +179,10 @@ class Notation:
         return sp.matrices.expressions.matexpr.MatrixElement(array, row, column)
 
     def _function(self, name: str) -> Callable[..., Any]:
-        if name in self.definitions:
-            return sp.Function(name)
+        if name in self.definitions and self.definitions[name].parameters:
+            return sp.Function(name, nargs=len(self.definitions[name].parameters))
+        if name in self.definitions or name in self.names:
+            raise ValueError(f"{name} is not a function; write a product as {name}*(…)")
         if name in FUNCTIONS:
             return FUNCTIONS[name]
         known = getattr(sp, name, None)

@@ -12,7 +12,7 @@ from gdlib.derivation.notation import Line, parse
 SUM, SIGNED, OPERATOR, PRODUCT, FRACTION, POWER, ATOM = range(7)
 Piece = tuple[str, int]
 
-NAMES = {"X1": r"\tilde{X}", "lam": r"\lambda", "E": "e", "oo": r"\infty"}
+NAMES = {"X1": r"\tilde{X}", "lam": r"\lambda", "E": "e", "oo": r"\infty", "RSS": r"\mathrm{RSS}"}
 TEMPLATES = {
     "sqrt": r"\sqrt{%s}",
     "abs": r"\left\lvert %s \right\rvert",

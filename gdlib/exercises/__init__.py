@@ -7,11 +7,15 @@ from gdlib.exercises.base import Exercise, Markdown
 
 LESSONS = {
     "00": "start_here",
+    "01": "loss_and_descent",
+    "02": "maximum_likelihood",
     "03": "mse_gradient",
+    "04": "learning_rate",
     "05": "batch_sgd_minibatch",
     "06": "bernoulli_to_sigmoid",
     "07": "likelihood_to_cross_entropy",
     "08": "mse_vs_cross_entropy",
+    "appendix": "appendix_maths",
 }
 
 

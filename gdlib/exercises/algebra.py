@@ -39,6 +39,7 @@ class Algebra(Exercise):
     def judge(self, answer: Any) -> Verdict:
         # sympy is slow to load, so a lesson pays for it only when an answer comes.
         import sympy as sp
+        from sympy.core.function import AppliedUndef
 
         from gdlib.derivation.notation import Notation
 
@@ -47,7 +48,8 @@ class Algebra(Exercise):
         allowed = notation.used_by(wanted) | notation.domains.keys()
         try:
             got = notation.read(_as_typed(answer) if isinstance(answer, str) else answer)
-            if not isinstance(got, sp.Expr) or got.is_Matrix:
+            # An unknown function is nearly always a product, as in p(1 - p).
+            if not isinstance(got, sp.Expr) or got.is_Matrix or got.atoms(AppliedUndef):
                 raise ValueError
         except ValueError:
             advice = 'Give one number, or one formula in quotes such as `"2*x + exp(x)"`'

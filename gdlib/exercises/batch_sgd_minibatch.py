@@ -8,7 +8,7 @@ import numpy as np
 from gdlib.exercises.algebra import Algebra
 from gdlib.exercises.cases import amounts
 from gdlib.exercises.choose import Choose
-from gdlib.exercises.mse_gradient import BROADCAST, mse_gradient
+from gdlib.exercises.mse_gradient import BROADCAST, mse_gradient, mse_loss
 from gdlib.exercises.write import Write
 from gdlib.inputs import Array
 
@@ -52,6 +52,10 @@ def _in_turn(groups: Callable[[int], list]) -> Callable[..., Array]:
 
 def _fixed_rate(fixed: float, theta: Array, X1: Array, y: Array, _: float, steps: int) -> Array:
     return batch_descent(theta, X1, y, fixed, steps)
+
+
+def _fixed_steps(fixed: int, theta: Array, X1: Array, y: Array, rate: float, _: int) -> Array:
+    return batch_descent(theta, X1, y, rate, fixed)
 
 
 def _epoch(theta: Array, X1: Array, y: Array, rate: float, order: Array, B: int, by: int) -> Array:
@@ -130,6 +134,14 @@ EXERCISES = [
             "zeros, not from the theta that it is given.",
             lambda t, X, y, rate, steps: minibatch_epoch(t, X, y, rate, np.arange(len(y)), 1): "It "
             "steps after every sample. That is SGD; batch descent takes their mean first.",
+            lambda t, X, y, rate, steps: _epoch(t, X, y, rate, np.arange(len(y)), 1, len(y)): "It "
+            "moves theta after every sample. Add up all their slopes first, and then move once.",
+            lambda t, X, y, rate, steps: t - rate * mse_loss(t, X, y): "That steps by the loss. "
+            "Step by its gradient.",
+            **{
+                partial(_fixed_steps, fixed): f"`steps` is ignored: it always takes {fixed}."
+                for fixed in (10, 100, 1000)
+            },
             **{
                 partial(_fixed_rate, fixed): f"`learning_rate` is ignored: the steps use {fixed}. "
                 "A fixed rate will crawl on some data, and pass the limit 2/λmax and explode on other."
@@ -222,7 +234,8 @@ EXERCISES = [
     ),
     Choose(
         "sgd_limit",
-        "Batch descent converges at some rate. SGD, on the same data at the same rate, explodes. Why?",
+        "Predict first. Batch descent converges at some rate. SGD, on the same data at the same "
+        "rate, explodes. What could the reason be?",
         {
             "The code for SGD must have a bug.": "gdlib's does the same, with the very loop that it "
             "uses for batch descent.",

@@ -21,18 +21,17 @@ def sigmoid(z: Array) -> Array:
 EXERCISES = [
     Choose(
         "why_not_step",
-        "Which of these is **not** a fault of the step function?",
+        "Three of these are true of the step function. Which is **false**? (*Monotone* means that "
+        "it never turns back. An *inverse* recovers the input from the output.)",
         {
-            "Its slope is zero almost everywhere.": "That is a fault, and the worst: descent gets no signal.",
+            "Its slope is zero almost everywhere.": "That is true, and fatal: descent gets no signal.",
             "It is not monotone.": "A monotone function never turns back, and the step never goes "
             "down. It is monotone, though this is often listed among its faults.",
-            "It jumps.": "That is a fault: a tiny change in the score can reverse a certain verdict.",
-            "It has no inverse.": "That is a fault: all positive scores give the same output.",
+            "It jumps.": "That is true: a tiny change in the score can reverse a certain verdict.",
+            "It has no inverse.": "That is true: all positive scores give the same output.",
         },
         answer="b",
-        hints=[
-            "*Monotone* means that it only ever goes one way, or stays level. Follow the graph."
-        ],
+        hints=["Follow the graph from left to right. Does it ever go down?"],
     ),
     Algebra(
         "odds_to_probability",
@@ -67,6 +66,9 @@ EXERCISES = [
             lambda z: (
                 1 / (1 - np.exp(-z))
             ): "Check the sign in the denominator: at z = 0 it divides by zero.",
+            lambda z: 1 / (1 - np.exp(z)): "The minus sign belongs inside the exponential.",
+            lambda z: 1.0 * (z >= 0): "That is the step function's verdict, not a probability.",
+            lambda z: sigmoid(z - z.max()): "Subtracting the largest score changes the answer.",
             lambda z: sigmoid(abs(z)): "Positive scores are right, but negative ones give the same "
             "values. The sign of z has been lost.",
             lambda z: sigmoid(

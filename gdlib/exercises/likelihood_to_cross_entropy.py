@@ -13,7 +13,8 @@ from gdlib.inputs import Array
 
 LARGE = (
     "It is right for small scores, but not for large ones. There p rounds to 0 or 1, giving log(0), "
-    "or an exponential overflows; clipping p only hides this. Work from the scores."
+    "or an exponential overflows; clipping only hides this. Work from the scores, with "
+    "`np.logaddexp`."
 )
 
 
@@ -90,7 +91,7 @@ EXERCISES = [
         edges=[(case, LARGE) for case in large_scores()],
         hints=[
             "Find the scores, `z = X1 @ theta`.",
-            "Use the last line of the table, and never form $p$.",
+            "Use the last line of the table, with `np.logaddexp` for its first term.",
         ],
         why="$\\ln(1 + e^z) - yz$ is the same loss, and `logaddexp` finds its first term safely.",
         mistakes={

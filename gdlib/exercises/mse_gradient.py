@@ -43,6 +43,12 @@ EXERCISES = [
         why="It is the formula, read from the inside out: predict, subtract, square, add, divide.",
         mistakes={
             lambda t, X, y: np.mean(_table(t, X, y) ** 2) / 2: BROADCAST,
+            lambda t, X, y: np.sum(_table(t, X, y) ** 2) / (2 * len(y)): BROADCAST,
+            lambda t, X, y: (
+                np.mean(X @ t - y**2) / 2
+            ): "Only y is squared. Put brackets round the residual.",
+            lambda t, X, y: np.var(X @ t - y) / 2: "A variance subtracts the mean residual first.",
+            lambda t, X, y: mse_loss(t[:2], X[:, :2], y): "Only the first feature is used.",
             lambda t, X, y: (X @ t - y) ** 2 / (2 * len(y)): "You return an array of shape (m,), "
             "one cost per sample, where one number is wanted. `*` does not add up; `@` or a sum does.",
             lambda t, X, y: np.sum(X @ t - y) ** 2 / (2 * len(y)): "The residuals are added up and "
@@ -79,7 +85,7 @@ EXERCISES = [
     ),
     Choose(
         "where_the_sum_went",
-        "Which of these statements is true?",
+        "Which of these statements about the slopes is true?",
         {
             "$\\partial J/\\partial b$ has shape $(m, 1)$, since each sample has a residual.": "Each "
             "sample gives one route from b to J, but the routes add. One parameter has one slope.",
@@ -118,8 +124,10 @@ EXERCISES = [
             "bias's slope is missing.",
             lambda t, X, y: np.r_[0, mse_gradient(t, X, y)[1:]]: "The weights' slopes are right, "
             "but the bias's is left at zero.",
-            lambda t, X, y: X[-1] * (X[-1] @ t - y[-1]) / len(y): "Only the last sample counts. "
-            "Is there an `=` in your loop where `+=` belongs?",
+            lambda t, X, y: X.mean(axis=0) * np.mean(X @ t - y): "Features and residuals are "
+            "averaged separately. Multiply them sample by sample first.",
+            lambda t, X, y: X.reshape(-1, len(y)) @ (X @ t - y) / len(y): "`reshape` is not a "
+            "transpose: it refills the table in reading order.",
             lambda t, X, y: mse_gradient(t, X, 0 * y): "The targets are never subtracted.",
             lambda t, X, y: X.T @ (X @ t - y) ** 2 / len(y): "The residuals are still squared. "
             "Differentiating took the square away.",

@@ -89,7 +89,7 @@ EXERCISES = [
     ),
     Choose(
         "find_the_error",
-        "One of these conclusions does not follow from this lesson. Which?",
+        "One of these conclusions goes further than what we have shown. Which?",
         {
             "Descent can be used on a loss that is not convex.": "That follows: it found a bottom "
             "from both starts. Only the promise of the lowest one is lost.",
@@ -100,6 +100,6 @@ EXERCISES = [
             "curve was flattest when it was most wrong.",
         },
         answer="c",
-        hints=["Which factors are left in the last table?"],
+        hints=["Which sigmoid did cross-entropy cancel? What if a model had two?"],
     ),
 ]

@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,12 @@ FACTORS += [
     for k, (f, first) in enumerate(FACTORS[:3])
     for g, second in FACTORS[1 if k == 0 else 3 : 5]
 ]
+SKIPPED = [
+    (slice(1, None), "The first sample is left out. Python counts from 0."),
+    (slice(-1), "The last sample is left out. `range(m)` already stops before m."),
+    (slice(-1, None), "Only the last sample counts. Is there an `=` in a loop where `+=` belongs?"),
+    (slice(1), "Only the first sample counts. Is `return` inside the loop?"),
+]
 
 
 class Write(Exercise):
@@ -68,6 +75,7 @@ class Write(Exercise):
         super().__init__(reference.__name__, question, reference, hints, why)
         self.cases, self.edges, self.mistakes, self.scaled = cases, edges, mistakes, scaled
         self.parameters = list(inspect.signature(reference).parameters)
+        self._subject = f"The term with `{scaled}` is" if scaled else "It is"
         self.signature = f"{self.name}({', '.join(self.parameters)})"
 
     def cell(self, solved: bool = False) -> str:
@@ -120,9 +128,20 @@ class Write(Exercise):
 
     def _suspects(self) -> Iterator[tuple[Function, str]]:
         yield from self.mistakes.items()
+        if "y" in self.parameters:
+            for rows, message in SKIPPED:
+                yield partial(self._on_rows, rows), message
         for function, message in {self.reference: "", **self.mistakes}.items():
             for factor, slip in FACTORS:
+                slip = slip.replace("It is", self._subject)
                 yield self._times(function, factor), f"{message} Also: {slip}" if message else slip
+
+    def _on_rows(self, rows: slice, *arguments: Any) -> Any:
+        """The reference, adding over only some samples but still dividing by all of them."""
+        given = dict(zip(self.parameters, arguments))
+        some = {name: given[name][rows] for name in ("X1", "x", "y") if name in given}
+        share = len(some["y"]) / len(given["y"])
+        return self._times(self.reference, lambda _: share)(*(given | some).values())
 
     def _times(self, function: Function, factor: Factor) -> Function:
         def scaled(*arguments: Any) -> Any:
@@ -141,7 +160,9 @@ class Write(Exercise):
         given = dict(zip(self.parameters, arguments))
         if got.shape != wanted.shape and not (got.size == 1 and wanted.ndim == 0):
             shapes = [f"shape {x.shape}" if x.ndim else "one number" for x in (got, wanted)]
-            if got.size == wanted.size:
+            if self.scaled and got.ndim == 2 and _same(got[-1], wanted):
+                advice = "That is the whole path. Return only its end."
+            elif got.size == wanted.size:
                 advice = (
                     "Keep it flat: broadcasting would turn a column minus a vector into a table."
                 )
@@ -158,6 +179,10 @@ class Write(Exercise):
                 meaning = (
                     "The results are whole numbers. An integer array truncates what is put in it."
                 )
+        elif not meaning and np.isnan(got).any():
+            meaning = "It returns nan: is there a logarithm of a negative number, or a 0/0?"
+        elif not meaning and np.allclose(got, wanted, rtol=0.005):
+            meaning = "It is close, but not exact. Is something rounded or clipped on the way?"
         elif not meaning and self._divides_by_a_constant(trials):
             meaning = (
                 "It is off by a factor that depends on the number of samples. Does your mean use an "

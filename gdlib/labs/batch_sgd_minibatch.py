@@ -91,6 +91,7 @@ def gradient_cloud() -> Live:
         axes.plot([0, true[0]], [0, true[1]], label="full gradient", **style.BATCH)
         axes.plot(*true, **style.PREDICTION)
         axes.set(xlim=(-1500, 100), ylim=(-2000, 600), xlabel="∂J/∂b", ylabel="∂J/∂w")
+        axes.set_xticks([-1500, -1000, -500, 0])
         legend(figure)
 
         def update(batch: int) -> str:
@@ -146,5 +147,5 @@ def noise_floor() -> Live:
 
 def your_descent(function: Callable[..., Any] | None = None) -> Live:
     """The learner's ``batch_descent`` on the house prices."""
-    loss, rate = houses_in_hundreds(), log_slider("learning rate", 0.003, 1, 0.1)
+    loss, rate = houses_in_hundreds(), log_slider("learning rate", 0.003, 1, 0.3)
     return beside_the_truth(by_descent(function, loss), loss, (400, -100), HUNDREDS_VIEW, rate)

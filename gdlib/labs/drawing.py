@@ -37,8 +37,10 @@ def surface(loss: Loss, across: Span, up: Span, points: int = 70) -> tuple[Array
 
 def contour_map(axes: Axes, loss: Loss, across: Span, up: Span, **labels: Any) -> None:
     """Level lines of a loss with two parameters: θ₀ runs across, θ₁ runs up."""
-    first, second, heights = surface(loss, across, up)
-    levels = heights.min() + np.ptp(heights) * np.linspace(0.06, 1, 12) ** 2
+    first, second, heights = surface(
+        loss, across, up, 200 if isinstance(loss, SquaredError) else 70
+    )
+    levels = heights.min() + np.ptp(heights) * np.linspace(0.09, 1, 12) ** 3
     axes.contour(first, second, heights, levels, colors=style.PALE, linewidths=1)
     axes.set(xlim=across, ylim=up, **labels)
 
@@ -87,3 +89,17 @@ def trouble(trace: Trace, name: str = "The run") -> str:
     if trace.ends[1] > trace.ends[0]:
         return f"{name} ended worse than it began: its steps are too long. "
     return ""
+
+
+def bell(noise: Array, sigma: float = 1) -> Array:
+    """The normal density, with mean zero."""
+    return np.exp(-((noise / sigma) ** 2) / 2) / (sigma * np.sqrt(2 * np.pi))
+
+
+def ovals(hessian: Array, heights: ArrayLike) -> tuple[Array, Array]:
+    """Contours of ½eᵀHe as one line with gaps, for a bowl whose shape moves with a slider."""
+    curvatures, axes = np.linalg.eigh(hessian)
+    turn = np.append(np.linspace(0, 2 * np.pi, 73), np.nan)
+    unit = axes @ (np.array([np.cos(turn), np.sin(turn)]) / np.sqrt(curvatures)[:, None])
+    radii = np.sqrt(2 * np.asarray(heights))
+    return np.outer(radii, unit[0]).ravel(), np.outer(radii, unit[1]).ravel()

@@ -11,6 +11,11 @@ HUNDREDS_VIEW = ((-250.0, 700.0), (-200.0, 500.0))
 HOUSE_AXES = {"xlabel": "bias b (thousand $)", "ylabel": "weight w (thousand $ per s.d.)"}
 
 
+def three_houses(intercept: bool = False) -> SquaredError:
+    """The made-up houses of lesson 01."""
+    return SquaredError([50, 60, 70], [5000, 5500, 6000], intercept)
+
+
 def house_prices() -> SquaredError:
     """Price against standardised area."""
     houses = load_houses()

@@ -101,8 +101,8 @@ def surfaces() -> Live:
             axes.plot_wireframe(*surface(loss, span, span, 21), color=style.GREY, linewidth=0.4)
             (paths[name],) = axes.plot([], [], [], animated=True, gid=name, **LOOKS[name])
             (ends[name],) = axes.plot([], [], [], animated=True, gid=f"{name} end", **style.NOW)
-            axes.set(xlabel="bias b", ylabel="weight w", zlabel="loss J", title=name)
-            axes.set(xlim=span, ylim=span, xticks=[-10, 0, 10], yticks=[-10, 0, 10])
+            axes.set(xlabel="bias b", ylabel="weight w", title=f"loss J under {name}")
+            axes.set(xlim=span, ylim=span, xticks=[-8, 0, 8], yticks=[-8, 0, 8])
             axes.locator_params(axis="z", nbins=4)
             axes.view_init(elev=28, azim=35)
             axes.set_box_aspect(None, zoom=0.88)
@@ -140,6 +140,6 @@ def your_gradient(function: Callable[..., Any] | None = None) -> Live:
     mass, male = adelie()
     loss, rate = (
         SigmoidSquaredError(standardise(mass), male),
-        log_slider("learning rate", 0.1, 1000, 10),
+        log_slider("learning rate", 0.1, 1000, 20),
     )
     return beside_the_truth(by_gradient(function, loss), loss, (3, -3), ((-5, 5), (-5, 6)), rate)
