@@ -3,15 +3,31 @@
 from importlib import import_module
 from typing import Any
 
-from gdlib.data import load_houses, load_penguins, standardise
-from gdlib.losses import CrossEntropy, SigmoidSquaredError, SquaredError, sigmoid
+from gdlib.data import load_bikes, load_houses, load_penguins, standardise
+from gdlib.losses import (
+    CrossEntropy,
+    Poisson,
+    SigmoidSquaredError,
+    Softmax,
+    SquaredError,
+    sigmoid,
+    softmax,
+)
 from gdlib.solvers.descent import decaying, gradient_descent
+from gdlib.solvers.parallel import delayed_descent, parallel_descent
+from gdlib.solvers.rules import adam, momentum, nesterov, rmsprop
+from gdlib.solvers.second_order import bfgs, lbfgs, newton
 from gdlib.solvers.trace import DivergenceWarning, Trace
 
 # These need sympy, matplotlib or another large package, so they load on first use.
 _LAZY = {
     "Derivation": "derivation",
     "WrongStep": "derivation",
+    "FitError": "fitting",
+    "Model": "fitting",
+    "fit": "fitting",
+    "cluster_descent": "solvers.cluster",
+    "local_cluster": "solvers.cluster",
     "exercise": "exercises",
     "progress": "exercises",
 }
@@ -19,14 +35,27 @@ _LAZY = {
 __all__ = [
     "CrossEntropy",
     "DivergenceWarning",
+    "Poisson",
     "SigmoidSquaredError",
+    "Softmax",
     "SquaredError",
     "Trace",
+    "adam",
+    "bfgs",
     "decaying",
+    "delayed_descent",
     "gradient_descent",
+    "lbfgs",
+    "load_bikes",
     "load_houses",
     "load_penguins",
+    "momentum",
+    "nesterov",
+    "newton",
+    "parallel_descent",
+    "rmsprop",
     "sigmoid",
+    "softmax",
     "standardise",
     *_LAZY,
 ]

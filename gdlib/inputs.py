@@ -57,6 +57,24 @@ def features(X: ArrayLike) -> Array:
     return table[:, None] if table.ndim == 1 else table
 
 
+def design(X: Any, intercept: bool) -> Array:
+    """A new X̃: the features, after a column of ones if there is an intercept."""
+    frame = hasattr(X, "iloc") and X.ndim == 2 and len(X) > 0
+    table = X if frame else features(X)
+    m, n = table.shape
+    if n == 0 and not intercept:
+        raise ValueError("X has no columns and there is no bias: there is nothing to learn.")
+    first = int(bool(intercept))
+    X1 = np.empty((m, first + n))
+    X1[:, :first] = 1
+    if frame:  # a column at a time, since converting a DataFrame whole makes a second copy
+        for j, name in enumerate(X.columns):
+            X1[:, first + j] = numbers(X.iloc[:, j], f"Column {name!r} of X")
+    else:
+        X1[:, first:] = table
+    return X1
+
+
 def target(y: NDArray[Any], m: int) -> NDArray[Any]:
     """y with shape (m,). An (m, 1) column would broadcast against predictions into (m, m)."""
     if y.ndim == 0 or y.shape[1:] not in ((), (1,)):
@@ -80,6 +98,13 @@ def positive(value: Any, name: str) -> float:
     """A finite number above zero."""
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < np.inf:
         raise ValueError(f"{name} must be a finite number above zero, such as 0.1, not {value!r}.")
+    return float(value)
+
+
+def fraction(value: Any, name: str) -> float:
+    """A number from 0 up to, but not including, 1."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < 1:
+        raise ValueError(f"{name} must be at least 0 and below 1, such as 0.9, not {value!r}.")
     return float(value)
 
 

@@ -4,15 +4,25 @@ from typing import Any
 
 Style = dict[str, Any]
 
-# Okabe and Ito's palette for colour-blind readers, with two of Paul Tol's.
+# Okabe and Ito's palette for colour-blind readers, with three of Paul Tol's.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 PINK, SKY, INDIGO, WINE = "#CC79A7", "#56B4E9", "#332288", "#882255"
+OLIVE = "#999933"
 INK, GREY, PALE = "#222222", "#777777", "#C8C8C8"
 
 BATCH: Style = {"color": BLUE, "linestyle": "-"}
 SGD: Style = {"color": ORANGE, "linestyle": "-", "linewidth": 0.9}
 MINI_BATCH: Style = {"color": GREEN, "linestyle": "--"}
 DECAYING: Style = {"color": INK, "linestyle": "-", "linewidth": 1.3}
+
+MOMENTUM: Style = {"color": PINK, "linestyle": "--"}
+NESTEROV: Style = {"color": WINE, "linestyle": ":"}
+RMSPROP: Style = {"color": SKY, "linestyle": "-."}
+ADAM: Style = {"color": INK, "linestyle": (0, (5, 1, 1, 1, 1, 1))}
+LOCAL_STEPS: Style = {"color": GREEN, "linestyle": "-.", "marker": "o", "markersize": 3}
+DELAYED: Style = {"color": ORANGE, "linestyle": ":", "linewidth": 1.5}
+NEWTON: Style = {"color": WINE, "linestyle": "-", "marker": "o", "markersize": 4}
+BFGS: Style = {"color": OLIVE, "linestyle": "--", "marker": "s", "markersize": 3}
 
 SQUARED_ERROR: Style = {"color": RED, "linestyle": "--"}
 CROSS_ENTROPY: Style = {"color": INDIGO, "linestyle": "-"}

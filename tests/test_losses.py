@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import special, stats
 from scipy.optimize import approx_fprime
 
 import gdlib as gd
@@ -66,7 +67,7 @@ def test_inputs_are_neither_changed_nor_kept():
         ([1, np.nan], [0, 1], "NaN.*row 1"),
         ([1, 2], [0, np.inf], "infinite"),
         ([1, None], [0, 1], "missing"),
-        (pd.DataFrame({"a": [1, 2], "b": pd.array([1, None])}), [0, 1], "missing.*'b'"),
+        (pd.DataFrame({"a": [1, 2], "b": pd.array([1, None])}), [0, 1], "'b'.*missing"),
         ([1, 2, 3], [0, 1], "3 rows but y has 2"),
         ([], [], "empty"),
         (["1", "2"], [0, 1], "text"),
@@ -90,3 +91,37 @@ def test_import_loads_no_large_package():
     code = "import gdlib, sys; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"sympy", "matplotlib", "pandas", "scipy", "dask", "ipywidgets"} & set(loaded)
+
+
+@given(st.sampled_from([gd.Poisson, gd.Softmax]), st.booleans(), st.integers(0, 999))
+def test_further_families_match_scipy_and_the_penalty_spares_the_bias(kind, intercept, seed):
+    rng = np.random.default_rng(seed)
+    X, y = rng.normal(size=(8, 2)), np.arange(8) % 4
+    loss = kind(X, y, intercept, l2=0.3)
+    theta = rng.normal(size=loss.size) / 2
+    rows = theta.reshape(-1, 2 + intercept)
+    z = X @ rows[:, -2:].T + intercept * rows[:, 0]
+    if kind is gd.Poisson:
+        costs = -stats.poisson.logpmf(y, np.exp(z[:, 0])) - special.gammaln(y + 1)
+    else:
+        costs = -special.log_softmax(np.c_[np.zeros(8), z], axis=1)[np.arange(8), y]
+    assert loss(theta) == pytest.approx(costs.mean() + 0.15 * (rows[:, -2:] ** 2).sum())
+    np.testing.assert_allclose(loss.gradient(theta), approx_fprime(theta, loss), atol=1e-4)
+    np.testing.assert_allclose(loss.hessian(theta), approx_fprime(theta, loss.gradient), atol=1e-4)
+
+
+@pytest.mark.parametrize("z", [-1000, -40, 40, 1000])
+def test_softmax_of_two_classes_is_cross_entropy_at_large_scores(z):
+    many, two = (kind([-1, 1], [0, 1]) for kind in (gd.Softmax, gd.CrossEntropy))
+    for part in ("__call__", "gradient", "hessian"):
+        np.testing.assert_allclose(
+            getattr(many, part)([0, z]), getattr(two, part)([0, z]), rtol=1e-12
+        )
+
+
+def test_a_table_too_large_for_the_cache_gives_the_same_gradient():
+    rng = np.random.default_rng(0)
+    X, y, theta = rng.normal(size=(50_001, 100)), rng.normal(size=50_001), rng.normal(size=100)
+    loss = gd.SquaredError(X, y, intercept=False)
+    np.testing.assert_allclose(loss.gradient(theta), X.T @ (X @ theta - y) / len(y))
+    np.testing.assert_allclose(loss.hessian(theta), X.T @ X / len(y), atol=1e-14)

@@ -29,6 +29,14 @@ def load_penguins() -> Columns:
     return _load("penguins.csv")
 
 
+def load_bikes() -> Columns:
+    """Bicycle hires in Washington, DC, in the hour from noon on each day of 2011.
+
+    Columns: temperature (°C), humidity (%), working_day (0 or 1), riders (those with no pass).
+    """
+    return _load("bikes.csv")
+
+
 def standardise(X: ArrayLike) -> Array:
     """Each column minus its mean, divided by its standard deviation (ddof=0)."""
     table = inputs.features(X)

@@ -15,6 +15,10 @@ LESSONS = {
     "06": "bernoulli_to_sigmoid",
     "07": "likelihood_to_cross_entropy",
     "08": "mse_vs_cross_entropy",
+    "09": "momentum_and_adam",
+    "10": "newton_and_quasi_newton",
+    "11": "parallel_sgd",
+    "12": "more_glms",
     "appendix": "appendix_maths",
 }
 

@@ -39,24 +39,24 @@ EXERCISES = [
     ),
     Algebra(
         "limit_in_new_units",
-        "With areas in m², the limit on the learning rate is `L`. We switch to a smaller unit, so "
+        "With areas in m², the limit on the learning rate is `a`. We switch to a smaller unit, so "
         "that every $x$ is `c` times larger. What is the limit now?",
-        answer="L / c**2",
+        answer="a / c**2",
         hints=["$\\lambda$ is the mean of $x^2$. What happens to it?"],
         why="The curvature grows by $c^2$, so $2/\\lambda$ shrinks by $c^2$.",
         mistakes={
-            "L / c": "The curvature is the mean of x², not of x.",
-            "L * c**2": "Larger features make a sharper bowl, which needs a smaller rate.",
-            "L": "The houses are the same, but λ depends on the scaling of x.",
+            "a / c": "The curvature is the mean of x², not of x.",
+            "a * c**2": "Larger features make a sharper bowl, which needs a smaller rate.",
+            "a": "The houses are the same, but λ depends on the scaling of x.",
         },
-        domains={"L": (0, np.inf), "c": (0, np.inf)},
+        domains={"a": (0, np.inf), "c": (0, np.inf)},
     ),
     Write(
         rate_limit,
         "Return the limit on the learning rate for squared error on `X1`. "
-        "`np.linalg.eigvalsh(H)` gives the eigenvalues of `H`.",
+        "`np.linalg.eigvalsh(H)` gives the eigenvalues of `H`, and `len(X1)` is $m$.",
         cases=[(X1,) for _, X1, _ in amounts()],
-        hints=["Build $H$ first. $m$ is `len(X1)`.", "Which axis of the bowl explodes first?"],
+        hints=["Build $H$ first.", "Which axis of the bowl explodes first?"],
         why="Every axis must shrink, and the sharpest is the first to fail.",
         mistakes={
             lambda X: 2 / _curvatures(X).min(): "That is the gentlest axis's limit. The sharpest "
@@ -76,7 +76,7 @@ EXERCISES = [
     Write(
         predict_new,
         "`theta` is the bias and weight learned on the standardised `x_train`. Return the "
-        "predictions for the raw areas in the array `x_new`. `.std()` gives a standard deviation.",
+        "predictions for the raw areas in the array `x_new`.",
         cases=[
             (np.array([500.0, 200]), np.array([50.0, 60, 100]), np.array([55.0, 80, 120, 90])),
             (np.array([3.0, -1.5]), np.array([1.0, 2, 4, 9, 5]), np.array([0.0, 7, 2])),

@@ -130,7 +130,8 @@ EXERCISES = [
     Write(
         penalised_gradient,
         "`gradient` is the plain gradient at `theta`, and `strength` is $\\lambda$. Return the "
-        "gradient of the penalised loss. Remember which entry is spared.",
+        "gradient of the penalised loss. Remember which entry is spared. "
+        "To change one entry of an array, work on a `.copy()`.",
         cases=[(y[: len(t)], t, s) for (t, _, y), s in zip(amounts(), [0.1, 0.3, 0.25, 0.7])],
         hints=["`theta[0]` is the bias, and `theta[1:]` are the weights."],
         why="Every weight is pulled towards zero in proportion to its size. The bias is not.",

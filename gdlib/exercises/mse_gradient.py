@@ -138,7 +138,7 @@ EXERCISES = [
     Algebra(
         "second_step",
         "Take the next step by hand, for the bias alone. With the residuals printed above and "
-        "$\\alpha = 0.1$, what does $b$ become?",
+        "$\\alpha = 0.1$, what does $b$ become? Give three decimals.",
         answer="0.35 - 0.1*(0.3 + 1.25 + 2.2 + 3.15)/4",
         hints=[
             "The slope for $b$ is the mean of the new residuals.",

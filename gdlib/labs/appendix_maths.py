@@ -5,7 +5,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from gdlib import style
-from gdlib.labs.drawing import bell, chart, legend, ovals, segments
+from gdlib.labs.drawing import bell, chart, legend, segments
+from gdlib.labs.learning_rate import bowl_axes as bowl_axes
 from gdlib.live import Live, Update, moving, slider
 
 SIZE = (7.5, 3.3)
@@ -30,7 +31,7 @@ def logarithms() -> Live:
     lines = {
         "exp(x)": (x, np.exp(x), style.MODEL),
         "ln(x)": (np.exp(x), x, SECOND),
-        "the mirror": ([-3, 6], [-3, 6], style.GUIDE),
+        "the diagonal, y = x": ([-3, 6], [-3, 6], style.GUIDE),
     }
     alt = "The exponential and the logarithm are mirror images in the diagonal."
     return chart(alt, lines, xlim=(-3, 7), ylim=(-3, 5), xlabel="x", ylabel="value")
@@ -95,7 +96,7 @@ def slices() -> Live:
 def vector() -> Live:
     """(4, 3) as an arrow."""
     lines = {
-        "the vector (4, 3)": ([0, 4], [0, 3], style.MODEL | {"marker": "o", "markevery": [1]}),
+        "the vector (4, 3)": ([0, 4, 3.6, 4, 3.8], [0, 3, 2.92, 3, 2.63], style.MODEL),
         "4 across, 3 up": ([0, 4, 4], [0, 0, 3], style.GUIDE),
     }
     alt = "The vector is the long side of a right-angled triangle with sides 4 and 3."
@@ -128,7 +129,7 @@ def spread() -> Live:
     lines = {
         "the numbers": (i, x, style.NOW),
         "their mean": ([0.5, 4.5], [x.mean()] * 2, style.MODEL),
-        "distance from it": (*segments(i, x, i, x.mean()), SECOND),
+        "difference from it": (*segments(i, x, i, x.mean()), SECOND),
     }
     alt = "Four points lie at different distances above and below a level line at their mean."
     return chart(alt, lines, xticks=i, xlabel="counter i", ylabel="value")
@@ -163,16 +164,3 @@ def independence() -> Live:
     }
     alt = "Of 36 throws, three columns and two rows are marked. They cross at six throws."
     return chart(alt, lines, xlim=(0, 7), ylim=(0.4, 6.6), xlabel="first die", ylabel="second die")
-
-
-def bowl_axes() -> Live:
-    """The contours of a bowl, with its two axes."""
-    lines = {
-        "contours": (*ovals(np.array([[2, 1], [1, 2]]), [0.5, 2, 4.5]), {"color": style.PALE}),
-        "sharp axis, λ = 3": ([-1.2, 1.2], [-1.2, 1.2], SECOND),
-        "gentle axis, λ = 1": ([-2.1, 2.1], [2.1, -2.1], style.MODEL),
-    }
-    alt = "Tilted ovals. Their short axis is sharply curved, and their long axis gently."
-    return chart(
-        alt, lines, aspect="equal", xlim=(-4, 4), xlabel="first entry", ylabel="second entry"
-    )

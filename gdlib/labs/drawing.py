@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from gdlib import style
 from gdlib.inputs import Array
 from gdlib.live import Live
-from gdlib.losses import Loss, SquaredError
+from gdlib.losses import Loss, Softmax, SquaredError
 from gdlib.solvers.trace import Trace
 from gdlib.style import Style
 
@@ -24,8 +24,17 @@ def losses_at(loss: Loss, thetas: Array) -> Array:
         zero = np.zeros(loss.size)
         slopes = loss.gradient(zero) + thetas @ loss.hessian(zero) / 2
         return np.maximum(loss(zero) + (slopes * thetas).sum(axis=1), 0)
+    if isinstance(loss, Softmax):
+        z = np.einsum(
+            "tkj,ij->kti", thetas.reshape(len(thetas), loss.outputs, -1), loss.X1, optimize=True
+        )
+        z = np.concatenate([np.zeros_like(z[:1]), z])
+        z -= z.max(axis=0)
+        own = z[loss.y.astype(int), :, np.arange(loss.m)].T
+        return (np.log(np.exp(z).sum(axis=0)) - own).mean(axis=1) + thetas**2 @ loss.penalty / 2
     blocks = np.array_split(thetas, len(thetas) * loss.m // 100_000 + 1)
-    return np.concatenate([loss.cost(block @ loss.X1.T, loss.y).mean(axis=1) for block in blocks])
+    costs = [loss.cost(block @ loss.X1.T, loss.y).mean(axis=1) for block in blocks]
+    return np.concatenate(costs) + thetas**2 @ loss.penalty / 2
 
 
 def surface(loss: Loss, across: Span, up: Span, points: int = 70) -> tuple[Array, Array, Array]:

@@ -88,6 +88,19 @@ def two_axes() -> Live:
     return Live(draw, alt, rate=log_slider("learning rate", *rates, 0.35))
 
 
+def bowl_axes() -> Live:
+    """The contours of a small bowl, with its two axes."""
+    lines = {
+        "contours": (*ovals(np.array([[2, 1], [1, 2]]), [0.5, 2, 4.5]), {"color": style.PALE}),
+        "along (1, 1): λ = 3": ([-1.2, 1.2], [-1.2, 1.2], style.BOUNDARY),
+        "along (1, −1): λ = 1": ([-2.1, 2.1], [2.1, -2.1], style.MODEL),
+    }
+    alt = "Tilted ovals. Their short axis is sharply curved, and their long axis gently."
+    return chart(
+        alt, lines, aspect="equal", xlim=(-4, 4), xlabel="first entry", ylabel="second entry"
+    )
+
+
 def change_the_unit() -> Live:
     """The same houses, with the centred area measured in another unit."""
     houses, steps = load_houses(), 60
@@ -119,7 +132,11 @@ def change_the_unit() -> Live:
         return update
 
     alt = "With an ill-chosen unit the contours are long ovals, and the error shrinks slowly."
-    return Live(draw, alt, unit=log_slider("one unit of area, in m²", 15, 250, 30))
+    return Live(
+        draw,
+        alt,
+        unit=log_slider("one unit of area, in m²", 15, 250, houses["area"].std() / 10**0.46),
+    )
 
 
 def loss_curves(curves: dict[str, Array]) -> Live:

@@ -9,7 +9,7 @@ from gdlib.labs.drawing import bell, legend, losses_at
 from gdlib.labs.examples import AREA, three_houses
 from gdlib.live import Live, Update, moving, notches, slider
 
-EDGES = np.linspace(-5, 5, 51)
+EDGES = np.linspace(-5, 8, 66)
 
 
 def _outline(values: Array) -> tuple[Array, Array]:

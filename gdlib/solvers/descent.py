@@ -8,13 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gdlib import inputs
-from gdlib.inputs import Array
 from gdlib.solvers.objective import Objective, starting_point
+from gdlib.solvers.rules import Rule
 from gdlib.solvers.trace import Trace, blown_up
 
 Rate = float | Callable[[int], float]
-# A rule starts afresh for each run, and then turns each gradient into the direction to descend.
-Rule = Callable[[], Callable[[Array], Array]]
 
 
 def gradient_descent(
@@ -32,14 +30,16 @@ def gradient_descent(
     `learning_rate` is a number, or a function of the step 0, 1, 2 … such as `decaying`.
     `batch_size` is None for batch descent, 1 for SGD, and anything between for mini-batches.
     Batches are cut from shuffled epochs, or drawn with replacement if `replace` is true.
-    `start` is zeros by default.
+    `start` is zeros by default. `rule` is `momentum()`, `nesterov()`, `rmsprop()` or `adam()`.
     """
     theta = starting_point(loss, start)
     rates = schedule(learning_rate, steps)
     m = getattr(loss, "m", None)
     draws = repeat(None) if batch_size is None else batches(m, batch_size, seed, replace)
     gradient_at: Any = loss.gradient
-    direction = rule() if rule else None
+    if not isinstance(rule, Rule | None):
+        raise ValueError(f"rule must be made by a call, as in rule=gd.adam(), not {rule!r}.")
+    direction = rule.begin() if rule else None
     path, seen, alarm = [theta], [0], np.inf
 
     with np.errstate(all="ignore"):

@@ -31,6 +31,7 @@ class Trace:
     path: Array
     samples_seen: NDArray[np.int64]
     diverged: bool = False
+    settled: bool = False  # the solver has itself seen that θ is at the bottom
     ends: tuple[float, float] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -58,6 +59,8 @@ class Trace:
     @cached_property
     def losses(self) -> Array:
         """The loss on all the data at each point of the path, computed on first use."""
+        if hasattr(self.loss, "along"):  # a loss held in shards visits each of them only once
+            return self.loss.along(self.path)
         return np.array([float(self.loss(theta)) for theta in self.path])
 
     @cached_property
@@ -67,8 +70,8 @@ class Trace:
         A small gradient is poor evidence in a long flat valley, so where there is a Hessian
         it is the distance to the bottom of the local parabola that must be small.
         """
-        if self.diverged:
-            return False
+        if self.diverged or self.settled:
+            return not self.diverged
         gradient = self.loss.gradient(self.theta)
         if not hasattr(self.loss, "hessian"):
             at_start = np.linalg.norm(self.loss.gradient(self.path[0]))
@@ -77,9 +80,14 @@ class Trace:
         scale = np.sqrt(np.abs(np.diag(hessian)))
         scale[scale == 0] = 1
         remaining = np.linalg.lstsq(hessian / scale / scale[:, None], gradient / scale)[0]
-        reach = np.abs(self.path[[0, -1]] * scale).max()
-        # Saturated sigmoids are flat to the last digit, which is not the same as a bottom.
-        return bool(hessian.any() and np.abs(remaining).max() <= max(CLOSE * reach, 1e-14))
+        ends = np.abs(self.path[[0, -1]])
+        # Near in the bowl's own units, and in θ's: saturated sigmoids are flat, but no bottom.
+        near = np.abs(remaining).max() <= max(CLOSE * (ends * scale).max(), 1e-14)
+        near &= np.abs(remaining / scale).max() <= max(100 * CLOSE * ends.max(), 1e-14)
+        unexplained = gradient / scale - (hessian / scale / scale[:, None]) @ remaining
+        return bool(
+            near and hessian.any() and np.abs(unexplained).max() <= CLOSE * (1 + abs(self.ends[1]))
+        )
 
     @property
     def outcome(self) -> str:

@@ -1,0 +1,54 @@
+"""`fit`: the right answer for raw columns, or the reason why there is none."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gdlib.fitting.columns import Columns
+from gdlib.fitting.errors import FitError, listed
+from gdlib.fitting.model import Model, as_table
+from gdlib.fitting.solving import least_squares, maximum_likelihood
+from gdlib.fitting.targets import encode
+from gdlib.losses import CrossEntropy, Loss, Poisson, Softmax, SquaredError
+
+__all__ = ["LOSSES", "FitError", "Model", "fit"]
+
+LOSSES: dict[str, type[Loss]] = {
+    "gaussian": SquaredError,
+    "bernoulli": CrossEntropy,
+    "poisson": Poisson,
+    "softmax": Softmax,
+}
+
+
+def fit(X: Any, y: Any, family: str = "gaussian", intercept: bool = True, l2: float = 0.0) -> Model:
+    """Minimise a family's mean loss plus l2·‖w‖²/2, with w in the units of X as given.
+
+    `family` is "gaussian", "bernoulli", "poisson" or "softmax". X needs no scaling, and labels
+    may be anything. Where the data has no single best fit, a FitError names the cause.
+    """
+    if not isinstance(family, str) or family not in LOSSES:
+        raise ValueError(f"family must be one of {listed(list(LOSSES))}, not {family!r}.")
+    X, intercept = as_table(X), bool(intercept)
+    named = isinstance(X, pd.DataFrame)
+    if named and X.columns.has_duplicates:
+        twice = listed(list(X.columns[X.columns.duplicated()]))
+        raise FitError(f"X has duplicate columns named {twice}. Drop or rename one")
+    target, classes = encode(y, family)
+    loss = LOSSES[family](X, target, intercept, l2)
+
+    names = (
+        list(X.columns) if named else [f"column {j}" for j in range(loss.X1.shape[1] - intercept)]
+    )
+    columns = Columns.measure(loss.X1, names, intercept)
+    types = list(X.dtypes) if named else [getattr(X, "dtype", None)]
+    precision = float(np.finfo(np.float32).eps) if np.dtype("float32") in types else 0.0
+    theta = (least_squares if family == "gaussian" else maximum_likelihood)(
+        loss, columns, precision
+    )
+
+    bias, weights = (theta[:, 0], theta[:, 1:]) if intercept else (np.zeros(len(theta)), theta)
+    if family != "softmax":
+        return Model(family, float(bias[0]), weights[0], names, named, classes, l2)
+    return Model(family, bias, weights, names, named, classes, l2)

@@ -1,0 +1,96 @@
+"""A fitted model, in the user's own units."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gdlib import inputs
+from gdlib.fitting.errors import listed
+from gdlib.inputs import Array
+from gdlib.losses import sigmoid, softmax
+from gdlib.text import html_table
+
+MEANS: dict[str, Any] = {
+    "gaussian": lambda z: z,
+    "bernoulli": sigmoid,
+    "poisson": np.exp,
+    "softmax": lambda z: softmax(np.c_[np.zeros(len(z)), z]),
+}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Model:
+    """What `fit` returns.
+
+    `intercept` is a number and `weights` is (n,). For softmax they are (k − 1,) and (k − 1, n),
+    a row for each of `classes` but the first, which is the reference.
+    """
+
+    family: str
+    intercept: Any
+    weights: Array
+    names: list[Any]
+    named: bool
+    classes: list[Any]
+    l2: float
+
+    @property
+    def positive(self) -> Any:
+        """The label whose probability a bernoulli model predicts: the later in sorted order."""
+        return self.classes[1] if self.family == "bernoulli" else None
+
+    def predict(self, X: Any) -> Array:
+        """ŷ for each row: an amount, a mean count, a probability, or k probabilities.
+
+        If the model was fitted to named columns, a DataFrame's are picked by name.
+        """
+        X = as_table(X)
+        if self.named and isinstance(X, pd.DataFrame):
+            if missing := [name for name in self.names if name not in X.columns]:
+                raise ValueError(f"X lacks {listed(missing)}, which the model was fitted with.")
+            X = X[self.names]
+        table = inputs.design(X, intercept=True)[:, 1:]
+        if table.shape[1] != len(self.names):
+            raise ValueError(
+                f"The model has {len(self.names)} features, but X has {table.shape[1]} columns. "
+                "Write a single sample as a row, [[x1, x2, ...]]."
+            )
+        return MEANS[self.family](self.intercept + table @ self.weights.T)
+
+    def classify(self, X: Any) -> Array:
+        """The most probable label for each row."""
+        if not self.classes:
+            raise ValueError(f"A {self.family} model has no classes. Use predict.")
+        p = self.predict(X)
+        return np.array(self.classes)[p.argmax(axis=1) if p.ndim == 2 else 1 * (p >= 0.5)]
+
+    def _describe(self) -> tuple[str, list[list[str]]]:
+        title = f"{self.family} model" + (f", l2 = {self.l2:g}" if self.l2 else "")
+        headings = ["weight"]
+        if self.family == "bernoulli":
+            title += f"; the positive label is {self.positive!r}, against {self.classes[0]!r}"
+        elif self.family == "softmax":
+            title += f"; the reference class is {self.classes[0]!r}"
+            headings = [str(label) for label in self.classes[1:]]
+        values = np.c_[np.atleast_1d(self.intercept), np.atleast_2d(self.weights)].T
+        names = ["(bias)", *map(str, self.names)]
+        rows = [[name, *(f"{x:.5g}" for x in row)] for name, row in zip(names, values)]
+        return title, [["feature", *headings], *rows]
+
+    def __repr__(self) -> str:
+        title, rows = self._describe()
+        width = max(len(row[0]) for row in rows)
+        lines = (row[0].ljust(width) + "".join(f"  {cell:>11}" for cell in row[1:]) for row in rows)
+        return "\n".join([title, *lines])
+
+    def _repr_html_(self) -> str:
+        return html_table(*self._describe())
+
+
+def as_table(X: Any) -> Any:
+    """A dict of columns, or a named Series, as a DataFrame; anything else as it is."""
+    named_series = isinstance(X, pd.Series) and X.name is not None
+    return pd.DataFrame(X) if named_series or isinstance(X, Mapping) else X

@@ -1,0 +1,57 @@
+"""The target of a fit, with labels turned into class numbers."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gdlib import inputs
+from gdlib.fitting.errors import FitError, listed
+from gdlib.inputs import Array
+
+MOST_CLASSES = 50
+
+
+def encode(y: Any, family: str) -> tuple[Array, list[Any]]:
+    """y as numbers, and the sorted labels if it has any."""
+    name = "y" if getattr(y, "name", None) is None else f"The target {y.name!r}"
+    if family in ("gaussian", "poisson"):
+        values = inputs.numbers(y, name)
+        if family == "poisson" and (values < 0).any():
+            raise FitError(
+                f"{name} has negative counts, first in row {np.argmax(values < 0)} (counting from "
+                '0). Correct them or, if these are amounts, use family="gaussian"'
+            )
+        if family == "poisson" and values.size and not values.any():
+            raise FitError(f"{name} has counts that are all zero. Add rows that are not")
+        return values, []
+
+    labels = np.asarray(y, dtype=object if isinstance(y, list) else None)
+    if labels.size == 0:
+        raise ValueError("y is empty: it needs a label for every row.")
+    codes, found = pd.factorize(inputs.target(labels, labels.size), sort=True)
+    classes = [label.item() if isinstance(label, np.generic) else label for label in found]
+    faults = [f"is missing in {_rows(codes < 0)}"] * bool((codes < 0).any())
+    if family == "bernoulli" and len(classes) > 2:
+        rare = np.argsort(np.bincount(codes[codes >= 0]), kind="stable")[:-2]
+        odd = listed([classes[k] for k in rare], 3)
+        faults.append(
+            f"has {len(classes)} labels, not two, with {odd} in {_rows(np.isin(codes, rare))}"
+        )
+    if faults:
+        other = ' For more than two classes, use family="softmax"' if len(classes) > 2 else ""
+        raise FitError(
+            f"{name} {', and '.join(faults)}. Correct or drop those rows.{other}".rstrip(".")
+        )
+    if len(classes) == 1:
+        raise FitError(f"{name} has a single class, {classes[0]!r}. Add rows of another class")
+    if len(classes) > MOST_CLASSES:
+        raise FitError(
+            f"{name} has {len(classes)} classes, and the limit is {MOST_CLASSES}. If these are "
+            'amounts, use family="gaussian"'
+        )
+    return codes, classes
+
+
+def _rows(chosen: Array) -> str:
+    return f"row {listed(np.flatnonzero(chosen).tolist(), 5)} (counting from 0)"

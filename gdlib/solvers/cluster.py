@@ -1,0 +1,141 @@
+"""The rounds of `parallel`, with each shard living on a Dask worker."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import cycle
+from typing import Any
+
+from distributed import Client, LocalCluster, get_worker
+from numpy.typing import ArrayLike
+from tqdm import tqdm
+
+from gdlib import inputs
+from gdlib.losses import Loss
+from gdlib.solvers.descent import Rate
+from gdlib.solvers.parallel import Sharded, averaged_rounds
+from gdlib.solvers.trace import Trace
+
+Loader = Callable[[], Loss]
+QUIET_SECONDS = 5  # a run shorter than this shows no progress bar
+
+
+@contextmanager
+def local_cluster(workers: int = 2) -> Iterator[Client]:
+    """A client for worker processes on this computer, closed however the ``with`` block ends.
+
+    It listens on loopback only, behind throw-away keys: on a shared machine, anyone who
+    could connect could run code as you.
+    """
+    workers = inputs.whole(workers, "workers", 1)
+    # Workers are added inside the block, so that an interrupt while they start still stops them.
+    with (
+        LocalCluster(
+            n_workers=0,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            security=True,
+            dashboard_address="127.0.0.1:0",
+            scheduler_kwargs={"dashboard": False},
+            memory_limit=None,
+            silence_logs=logging.CRITICAL,
+        ) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        cluster.scale(workers)
+        client.wait_for_workers(workers, timeout=120)
+        yield client
+
+
+def cluster_descent(
+    client: Client,
+    loaders: Sequence[Loader],
+    learning_rate: Rate = 0.1,
+    rounds: int = 200,
+    local_steps: int = 1,
+    batch_size: int | None = None,
+    start: ArrayLike | None = None,
+    seed: int = 0,
+) -> Trace:
+    """`parallel_descent` on a Dask cluster. Only parameters and gradients travel.
+
+    Each loader is a function of no arguments that reads or makes one shard and returns its loss.
+    It must always give the same rows, since a shard whose worker dies is simply loaded again.
+    The shards are freed when the run ends, so ``trace.losses`` loads them once more: on the
+    cluster if it is still open, and otherwise here, one at a time.
+    """
+    if any(not callable(loader) or hasattr(loader, "gradient") for loader in loaders):
+        raise ValueError(
+            "Pass functions that load the shards, not the shards themselves, "
+            "as in [functools.partial(load, k) for k in range(4)]."
+        )
+    shards = _Remote(client, loaders)
+    try:
+        with tqdm(total=rounds, unit="round", delay=QUIET_SECONDS) as bar:
+            settings = learning_rate, rounds, local_steps, batch_size, start, seed
+            trace = averaged_rounds(Sharded(shards.each), *settings, after_round=bar.update)
+        _ = trace.converged  # judged now, while the shards are still loaded
+        return trace
+    finally:
+        shards.release()
+
+
+@dataclass
+class _Held:
+    """A shard that tells Dask its true size, so that moving it never looks cheap."""
+
+    loss: Loss
+
+    def __sizeof__(self) -> int:
+        return sum(
+            getattr(part, "nbytes", 0) for part in getattr(self.loss, "__dict__", {}).values()
+        )
+
+
+def _load(loader: Loader) -> _Held:
+    return _Held(loader())
+
+
+def _work(task: Callable[..., Any], held: _Held, *arguments: Any) -> tuple[Any, str]:
+    return task(held.loss, *arguments), get_worker().address
+
+
+class _Remote:
+    """Shards made by tasks, which Dask can repeat, and worked on where they lie."""
+
+    def __init__(self, client: Client, loaders: Sequence[Loader]) -> None:
+        self.client, self.loaders = client, loaders
+        client.wait_for_workers(1, timeout=120)
+        self.homes = [home for home, _ in zip(cycle(sorted(client.nthreads())), loaders)]
+        self.held = self._load_all()
+
+    def _submit(self, k: int, *call: Any) -> Any:
+        # Without a preference Dask soon ignores where the data is; a strict one hangs on a death.
+        return self.client.submit(
+            *call, workers=[self.homes[k]], allow_other_workers=True, pure=False
+        )
+
+    def _load_all(self) -> list[Any]:
+        return [self._submit(k, _load, loader) for k, loader in enumerate(self.loaders)]
+
+    def each(self, task: Callable[..., Any], *arguments: Any) -> list[Any]:
+        if not self.held and self.client.status != "running":
+            return [task(loader(), k, *arguments) for k, loader in enumerate(self.loaders)]
+        held = self.held or self._load_all()
+        futures = [
+            self._submit(k, _work, task, shard, k, *arguments) for k, shard in enumerate(held)
+        ]
+        try:
+            replies = self.client.gather(futures)
+        except Exception as error:
+            failed = [k for k, future in enumerate(futures) if future.status == "error"]
+            error.add_note(f"This happened on a worker, with shard {failed} (counting from 0).")
+            raise
+        self.homes = [home for _, home in replies]
+        return [result for result, _ in replies]
+
+    def release(self) -> None:
+        for shard in self.held:
+            shard.release()
+        self.held = []

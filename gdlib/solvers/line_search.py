@@ -1,0 +1,50 @@
+"""How far to go along a direction. Newton, BFGS and L-BFGS all ask here."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdlib.inputs import Array
+from gdlib.solvers.objective import Objective
+
+
+@dataclass(frozen=True)
+class Place:
+    """A θ with its loss and gradient, and how many passes over the data it took to get there."""
+
+    theta: Array
+    value: float
+    gradient: Array
+    passes: int
+
+
+def visit(loss: Objective, theta: Array, passes: int = 0) -> Place:
+    return Place(theta, float(loss(theta)), np.asarray(loss.gradient(theta)), passes + 1)
+
+
+def line_search(loss: Objective, here: Place, direction: Array) -> Place | None:
+    """A place along `direction` that meets Wolfe's two conditions, or None if none is found.
+
+    The whole step is tried first. It is too long if the loss has not fallen by a little of what
+    the slope promised, and too short if the slope is still nearly as steep as it was.
+    """
+    slope = here.gradient @ direction
+    rounding = 1e-13 * (1 + abs(here.value))
+    short, long, t, passes = 0.0, np.inf, 1.0, here.passes
+    while slope < 0 and short < t < long:
+        there = visit(loss, here.theta + t * direction, passes)
+        new_slope, passes = there.gradient @ direction, there.passes
+        # At the very bottom a fall is lost in rounding, but the slope still shows an overshoot.
+        level = abs(there.value - here.value) <= rounding
+        if not (
+            new_slope <= -0.99 * slope if level else there.value <= here.value + 1e-4 * t * slope
+        ):
+            long = t
+        elif new_slope < 0.9 * slope:
+            short = t
+        else:
+            return there
+        t = 2 * t if long == np.inf else (short + long) / 2
+        if long - short < 1e-9 * short or (here.theta + t * direction == here.theta).all():
+            break
+    return None

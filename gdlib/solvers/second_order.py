@@ -1,0 +1,121 @@
+"""Solvers that use curvature: measured by Newton, and learned from the path by BFGS and L-BFGS."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gdlib import inputs
+from gdlib.inputs import Array
+from gdlib.solvers.line_search import Place, line_search, visit
+from gdlib.solvers.objective import Objective, starting_point
+from gdlib.solvers.trace import Trace, blown_up
+
+
+def newton(
+    loss: Objective, start: ArrayLike | None = None, steps: int = 100, damped: bool = True
+) -> Trace:
+    """Jump to the bottom of the local parabola, until that is no distance or `steps` are used.
+
+    Damped, each jump goes through the line search, and is turned downhill where the loss curves
+    downwards. With ``damped=False`` it is taken whole, even if that diverges.
+    """
+    theta = starting_point(loss, start)
+    hessian: Any = getattr(loss, "hessian", None)
+    if hessian is None:
+        raise ValueError("Newton's method needs loss.hessian(theta). Without one, use gd.bfgs.")
+
+    with np.errstate(all="ignore"):
+        places, settled = [visit(loss, theta)], False
+        for _ in range(inputs.whole(steps, "steps", 0)):
+            here = places[-1]
+            if settled or blown_up(here.value, places[0].value):
+                break
+            H = np.atleast_2d(hessian(here.theta))
+            jump = -_solve(H, here.gradient, downhill=damped)
+            # Digits double with each jump, so one of 1e-7 is the last that matters.
+            settled = bool(H.any() and abs(jump).max() <= 1e-7 * abs(here.theta).max() + 1e-15)
+            if settled or not damped:
+                places.append(visit(loss, here.theta + jump, here.passes))
+            elif there := line_search(loss, here, jump):
+                places.append(there)
+            else:
+                break
+    return _trace(loss, places, settled)
+
+
+def _solve(H: Array, gradient: Array, downhill: bool) -> Array:
+    """H⁻¹·gradient, one axis of the bowl at a time. Along a flat axis it is the gradient itself."""
+    scale = np.sqrt(np.abs(np.diag(H)))
+    scale[scale < 1e-150] = 1
+    curvatures, axes = np.linalg.eigh(H / scale / scale[:, None])
+    flat = np.abs(curvatures) <= 1e-15 * max(np.abs(curvatures).max(), 1)
+    curvatures = np.where(flat, 1, np.abs(curvatures) if downhill else curvatures)
+    return axes @ (axes.T @ (gradient / scale) / curvatures) / scale
+
+
+def bfgs(loss: Objective, start: ArrayLike | None = None, steps: int = 1000) -> Trace:
+    """Newton's method with a guess M at the inverse Hessian, corrected after each step."""
+    theta = starting_point(loss, start)
+    M = np.eye(len(theta))
+
+    def learn(s: Array, u: Array) -> None:
+        rho, Mu = 1 / (s @ u), M @ u
+        # (I − ρsuᵀ) M (I − ρusᵀ) + ρssᵀ, multiplied out so that it costs d² rather than d³.
+        M[:] += rho * ((1 + rho * u @ Mu) * np.outer(s, s) - np.outer(s, Mu) - np.outer(Mu, s))
+
+    return _trace(loss, _quasi_newton(loss, theta, steps, learn, lambda g: M @ g))
+
+
+def lbfgs(
+    loss: Objective, start: ArrayLike | None = None, steps: int = 1000, memory: int = 10
+) -> Trace:
+    """BFGS with no matrix: M·g is rebuilt from the last `memory` steps."""
+    theta = starting_point(loss, start)
+    pairs: deque[tuple[Array, Array]] = deque(maxlen=inputs.whole(memory, "memory", 1))
+
+    def times(g: Array) -> Array:
+        shares = []
+        for s, u in reversed(pairs):
+            shares.append(s @ g / (s @ u))
+            g = g - shares[-1] * u
+        if pairs:  # the oldest guess: one curvature, that of the latest step
+            s, u = pairs[-1]
+            g = g * (s @ u) / (u @ u)
+        for (s, u), share in zip(pairs, reversed(shares)):
+            g = g + (share - u @ g / (s @ u)) * s
+        return g
+
+    return _trace(loss, _quasi_newton(loss, theta, steps, lambda *su: pairs.append(su), times))
+
+
+def _quasi_newton(
+    loss: Objective,
+    theta: Array,
+    steps: int,
+    learn: Callable[[Array, Array], None],
+    times: Callable[[Array], Array],
+) -> list[Place]:
+    """Step along −times(gradient), and learn from the step s and the gradient's change u."""
+    with np.errstate(all="ignore"):
+        places = [visit(loss, theta)]
+        for _ in range(inputs.whole(steps, "steps", 0)):
+            here = places[-1]
+            there = line_search(loss, here, -times(here.gradient))
+            if there is None:
+                break
+            places.append(there)
+            s, u = there.theta - here.theta, there.gradient - here.gradient
+            flat = np.abs(there.gradient).max() <= 1e-14 * np.abs(places[0].gradient).max()
+            if flat or np.abs(s).max() <= 1e-13 * np.abs(there.theta).max():
+                break
+            learn(s, u)
+    return places
+
+
+def _trace(loss: Objective, places: list[Place], settled: bool = False) -> Trace:
+    passes = np.array([0] + [place.passes for place in places[1:]])
+    path = np.array([place.theta for place in places])
+    return Trace(loss, path, passes * getattr(loss, "m", 1), settled=settled)
