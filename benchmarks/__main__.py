@@ -4,6 +4,14 @@ import sys
 from importlib import import_module
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["descent", "fit", "accuracy", "cluster", "lessons", "sliders"]:
+    for name in sys.argv[1:] or [
+        "descent",
+        "fit",
+        "accuracy",
+        "cluster",
+        "tables",
+        "lessons",
+        "sliders",
+    ]:
         print(f"\n## {name}")
         import_module(f"benchmarks.{name}").main()

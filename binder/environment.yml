@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python=3.13
+  - chardet>=7.4
   - cryptography
   - distributed
   - ipywidgets
@@ -12,6 +13,7 @@ dependencies:
   - mpmath
   - nbformat
   - numpy
+  - openpyxl
   - pandas
   - scipy
   - sympy

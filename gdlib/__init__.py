@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from gdlib.data import load_bikes, load_houses, load_penguins, standardise
+from gdlib.data import example_file, load_bikes, load_houses, load_penguins, standardise
 from gdlib.losses import (
     CrossEntropy,
     Poisson,
@@ -28,6 +28,9 @@ _LAZY = {
     "fit": "fitting",
     "cluster_descent": "solvers.cluster",
     "local_cluster": "solvers.cluster",
+    "overview": "tables.looking",
+    "prepare": "tables.preparing",
+    "read_table": "tables.reading",
     "exercise": "exercises",
     "progress": "exercises",
 }
@@ -44,6 +47,7 @@ __all__ = [
     "bfgs",
     "decaying",
     "delayed_descent",
+    "example_file",
     "gradient_descent",
     "lbfgs",
     "load_bikes",

@@ -84,6 +84,14 @@ def target(y: NDArray[Any], m: int) -> NDArray[Any]:
     return y.reshape(m)
 
 
+def same_order(X: Any, y: Any) -> None:
+    """Rows are paired by position, so refuse pandas rows that have been sorted apart."""
+    if not (hasattr(X, "iloc") and hasattr(y, "iloc")) or X.index.equals(y.index):
+        return
+    if len(X) == len(y) and X.index.isin(y.index).all():
+        raise ValueError("X and y have the same rows in different orders. Use y.loc[X.index].")
+
+
 def zeros_and_ones(y: Array) -> None:
     """Refuse labels other than 0 and 1."""
     if ((y != 0) & (y != 1)).any():

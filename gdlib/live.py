@@ -176,6 +176,7 @@ def _drawing() -> Iterator[None]:
     """The course's style, and quiet: a figure explains divergence in its own caption."""
     with matplotlib.rc_context(style.RC), np.errstate(all="ignore"), warnings.catch_warnings():
         warnings.simplefilter("ignore", DivergenceWarning)
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")  # the browser has it
         yield
 
 

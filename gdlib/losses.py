@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -40,11 +41,14 @@ class Loss(ABC):
     """
 
     def __init__(self, X: ArrayLike, y: ArrayLike, intercept: bool = True, l2: float = 0.0) -> None:
+        inputs.same_order(X, y)
         self.X1 = inputs.design(X, intercept)
         self.m, width = self.X1.shape
         self.y = inputs.target(inputs.numbers(y, "y"), self.m).copy()
         self.check_target(self.y)
-        strength = 0.0 if l2 == 0 else inputs.positive(l2, "l2, if it is not 0,")
+        strength = (
+            0.0 if np.ndim(l2) == 0 and l2 == 0 else inputs.positive(l2, "l2, if it is not 0,")
+        )
         self.penalty = np.tile(strength * (np.arange(width) >= bool(intercept)), self.outputs)
         self.size = len(self.penalty)
 
@@ -68,7 +72,7 @@ class Loss(ABC):
             raise ValueError("rows is empty: a batch needs at least one sample.")
         # Data that overflows the cache goes in blocks, so that it is fetched once and not twice.
         if X1.nbytes < CACHE:
-            total = self.slope(self.scores(theta, X1), y).T @ X1
+            total: Any = self.slope(self.scores(theta, X1), y).T @ X1
         else:
             total = sum(
                 self.slope(self.scores(theta, X1[k]), y[k]).T @ X1[k] for k in blocks(len(y))

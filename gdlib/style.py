@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from matplotlib.font_manager import fontManager
+
 Style = dict[str, Any]
 
 # Okabe and Ito's palette for colour-blind readers, with three of Paul Tol's.
@@ -39,7 +41,17 @@ NOW: Style = {"color": INK, "linestyle": "", "marker": "o", "markersize": 7}
 HOUSE: Style = {"color": INK, "linestyle": "", "marker": "p", "markersize": 9}
 BEST: Style = {"color": INK, "linestyle": "", "marker": "*", "markersize": 11}
 
+# The browser finds its own fonts. These are for Chinese labels in the saved PNG.
+CHINESE = [
+    "Microsoft YaHei",
+    "PingFang SC",
+    "Hiragino Sans GB",
+    "WenQuanYi Micro Hei",
+    "Noto Sans CJK JP",
+]
+
 RC: dict[Any, Any] = {
+    "font.family": ["sans-serif", *sorted(set(CHINESE) & set(fontManager.get_font_names()))],
     "font.size": 11.5,
     "axes.titlesize": 12,
     "axes.spines.top": False,

@@ -1,6 +1,7 @@
 """Keeping other people's text as text."""
 
 import re
+from dataclasses import dataclass
 
 
 def plain(text: object) -> str:
@@ -10,10 +11,21 @@ def plain(text: object) -> str:
     return re.sub(r"&#(36|92);", r"<span>\g<0></span>", escaped)
 
 
-def html_table(title: str, rows: list[list[str]]) -> str:
+@dataclass(repr=False)
+class Report:
     """A titled table of plain text. The first row is its heading."""
-    body = ""
-    for number, row in enumerate(rows):
-        tag = "td" if number else "th"
-        body += "<tr>" + "".join(f"<{tag}>{plain(cell)}</{tag}>" for cell in row) + "</tr>"
-    return f"<p>{plain(title)}</p><table>{body}</table>"
+
+    title: str
+    rows: list[list[str]]
+
+    def __repr__(self) -> str:
+        widths = [max(map(len, column)) for column in zip(*self.rows)]
+        lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in self.rows)
+        return "\n".join([self.title, *lines])
+
+    def _repr_html_(self) -> str:
+        body = ""
+        for number, row in enumerate(self.rows):
+            tag = "td" if number else "th"
+            body += "<tr>" + "".join(f"<{tag}>{plain(cell)}</{tag}>" for cell in row) + "</tr>"
+        return f"<p>{plain(self.title)}</p><table>{body}</table>"

@@ -157,3 +157,36 @@ def test_the_model_uses_names_and_keeps_them_as_text():
     assert (model.classify(birds[birds.columns[::-1]]) == birds.sex).sum() == 297
     with pytest.raises(ValueError, match="lacks 'bill_depth'"):
         model.predict(birds.drop(columns="bill_depth"))
+
+
+@each_family
+@pytest.mark.parametrize("unit, l2", [(1, 0.1), (1e7, 0.01), (1e9, 1e-8), (1e-200, 1)])
+def test_a_penalty_shares_weight_among_collinear_columns_in_any_unit(family, unit, l2):
+    X = np.c_[BASE.one, BASE.two, BASE.one + BASE.two, 3 * BASE.one] * unit
+    a, b, total, triple = np.transpose(gd.fit(X, TARGETS[family], family, l2=l2).weights) * unit
+    np.testing.assert_allclose([total, triple], [a + b, 3 * a], rtol=1e-7, atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    "family, y", [("bernoulli", [0, 1, 0, 1, 1]), ("poisson", [5, 3, 0, 1, 0])]
+)
+def test_an_outlier_that_agrees_with_the_rest_changes_nothing(family, y):
+    model, rest = gd.fit([0, 1, 2, 3, 1e10], y, family), gd.fit([0, 1, 2, 3], y[:4], family)
+    assert model.weights == pytest.approx(rest.weights)
+
+
+def test_a_coarse_column_does_not_blur_a_fine_one():
+    k = np.arange(10.0)
+    model = gd.fit(pd.DataFrame({"t": 1.7e9 + 60 * k, "a": np.sin(k).astype("f4")}), k)
+    assert model.weights == pytest.approx([1 / 60, 0], abs=1e-9)
+
+
+def test_rows_that_were_sorted_apart_are_refused():
+    with pytest.raises(ValueError, match="different orders"):
+        gd.fit(BASE[["one"]].sort_values("one"), BASE.two)
+
+
+def test_one_new_row_can_be_a_dict_or_a_series():
+    model = gd.fit(BASE[["one", "two"]], BASE.one - BASE.two)
+    assert model.predict({"two": 1, "one": 4}) == pytest.approx([3])
+    assert model.predict(BASE.iloc[3]) == pytest.approx([BASE.one[3] - BASE.two[3]])

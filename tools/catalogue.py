@@ -40,4 +40,8 @@ def labs() -> dict[str, Callable[[], Live]]:
 def _maker(lab: Callable[..., Live], source: str) -> Callable[[], Live]:
     if exercise := re.search(r'gd\.exercise\("(\w+)"\)\.answer', source):
         return lambda: lab(gd.exercise(exercise[1]).reference)
+    if "(data, " in source:
+        table = gd.read_table(gd.example_file("penguins.csv"))
+        data = gd.prepare(table, "sex")
+        return lambda: lab(data, gd.fit(data.X_train, data.y_train, data.family))
     return lab

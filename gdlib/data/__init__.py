@@ -1,6 +1,6 @@
 """The course's data sets. CREDITS.md, beside this file, gives their sources and licences."""
 
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,11 @@ def load_bikes() -> Columns:
     return _load("bikes.csv")
 
 
+def example_file(name: str) -> Path:
+    """Where "houses.csv", "penguins.csv" or "bikes.csv" is kept."""
+    return Path(__file__).parent / name
+
+
 def standardise(X: ArrayLike) -> Array:
     """Each column minus its mean, divided by its standard deviation (ddof=0)."""
     table = inputs.features(X)
@@ -47,7 +52,7 @@ def standardise(X: ArrayLike) -> Array:
 
 
 def _load(name: str) -> Columns:
-    lines = (files(__name__) / name).read_text(encoding="utf-8").splitlines()
+    lines = example_file(name).read_text(encoding="utf-8").splitlines()
     table = np.genfromtxt(lines, delimiter=",", names=True, dtype=None, encoding="utf-8")
     return {
         column: table[column].astype(str if table[column].dtype.kind == "U" else float)

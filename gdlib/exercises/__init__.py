@@ -19,6 +19,7 @@ LESSONS = {
     "10": "newton_and_quasi_newton",
     "11": "parallel_sgd",
     "12": "more_glms",
+    "13": "your_own_data",
     "appendix": "appendix_maths",
 }
 

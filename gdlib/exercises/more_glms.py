@@ -48,7 +48,9 @@ EXERCISES = [
             "exp(z) - y": "That is the cost's slope, which is the next step.",
             "exp(z) + y*z": "Check the sign of the term with y.",
             "z - y*log(z)": "That would be right if z were the mean. It is the mean's logarithm.",
+            "exp(z) - y*z + log(factorial(y))": "Right, but the last term has no z in it. Drop it.",
         },
+        domains={"y": (0, np.inf)},
     ),
     Write(
         poisson_gradient,

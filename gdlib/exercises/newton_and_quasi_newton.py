@@ -14,7 +14,7 @@ def newton_step(theta: Array, X1: Array, y: Array) -> Array:
     p = 1 / (1 + np.exp(-X1 @ theta))
     g = X1.T @ (p - y) / len(y)
     H = X1.T @ np.diag(p * (1 - p)) @ X1 / len(y)
-    return theta - np.linalg.solve(H, g)
+    return theta + np.linalg.solve(H, -g)
 
 
 def _hessian(theta: Array, X1: Array) -> Array:
@@ -36,6 +36,8 @@ EXERCISES = [
         mistakes={
             "4*theta/3": "Check the sign: the step goes against the slope.",
             "theta - 3/theta": "The fraction is upside down: divide the slope by the curvature.",
+            "theta/3": "That is how far it moves. Where does that leave it?",
+            "-theta/3": "That is the step. Add it to theta.",
             "0": "That is the true bottom. Newton reaches it in one step only on a parabola.",
             "3*theta/4": "That divides the loss by its slope, which seeks a zero of J, not a bottom.",
         },
@@ -43,13 +45,13 @@ EXERCISES = [
     Write(
         newton_step,
         "Return `theta` after one whole Newton step for logistic regression. `np.diag(c)` builds "
-        "$\\operatorname{diag}(c)$, and `np.linalg.solve(H, g)` solves $Hs = g$.",
+        "$\\operatorname{diag}(c)$, and `np.linalg.solve(A, v)` finds the $s$ with $As = v$.",
         cases=labels(),
         hints=[
             "You need $p$, then the gradient, then the Hessian.",
             "Both are means, so both divide by $m$.",
         ],
-        why="Solving $Hs = g$ divides by the curvature along every axis of the bowl at once.",
+        why="Solving $Hs = -g$ divides by the curvature along every axis of the bowl at once.",
         mistakes={
             lambda t, X, y: t - _jump(t, X, y): "The step has the wrong sign, so it climbs.",
             lambda t, X, y: _jump(t, X, y): "That is the step. Add it to theta.",
@@ -90,6 +92,7 @@ EXERCISES = [
         why="The curvature is about $8/2 = 4$, so the step is $2/4$.",
         mistakes={
             "4": "That is the curvature. Now use it for the step.",
+            "0.5": "That is the step. Add it to where you stand.",
             "2.5": "Check the sign: the slope is still negative, so θ should rise.",
             "11": "That multiplies by the curvature. Divide by it.",
         },

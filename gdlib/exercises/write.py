@@ -214,8 +214,8 @@ class Write(Exercise):
         if any(result.warned for _, result in trials):
             return " At large scores numpy warns of an overflow on the way, but the values survive."
         whole = tuple(x.round().astype(int) if np.ndim(x) else x for x in self.cases[0])
-        got = run(answer, whole).numbers
-        if got is not None and _whole(got) and not _same(got, run(self.reference, whole).numbers):
+        got, wanted = run(answer, whole).numbers, run(self.reference, whole).numbers
+        if got is not None and np.isfinite(wanted).all() and _whole(got) and not _same(got, wanted):
             return " Beware: given integer arrays it truncates its result. `zeros_like` copies the type."
         return ""
 

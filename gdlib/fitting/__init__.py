@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gdlib import inputs
 from gdlib.fitting.columns import Columns
 from gdlib.fitting.errors import FitError, listed
 from gdlib.fitting.model import Model, as_table
@@ -27,6 +28,7 @@ def fit(X: Any, y: Any, family: str = "gaussian", intercept: bool = True, l2: fl
 
     `family` is "gaussian", "bernoulli", "poisson" or "softmax". X needs no scaling, and labels
     may be anything. Where the data has no single best fit, a FitError names the cause.
+    For softmax, w is measured against the reference class, so the penalty depends on which it is.
     """
     if not isinstance(family, str) or family not in LOSSES:
         raise ValueError(f"family must be one of {listed(list(LOSSES))}, not {family!r}.")
@@ -35,19 +37,14 @@ def fit(X: Any, y: Any, family: str = "gaussian", intercept: bool = True, l2: fl
     if named and X.columns.has_duplicates:
         twice = listed(list(X.columns[X.columns.duplicated()]))
         raise FitError(f"X has duplicate columns named {twice}. Drop or rename one")
+    inputs.same_order(X, y)
     target, classes = encode(y, family)
     loss = LOSSES[family](X, target, intercept, l2)
 
-    names = (
-        list(X.columns) if named else [f"column {j}" for j in range(loss.X1.shape[1] - intercept)]
-    )
-    columns = Columns.measure(loss.X1, names, intercept)
-    types = list(X.dtypes) if named else [getattr(X, "dtype", None)]
-    precision = float(np.finfo(np.float32).eps) if np.dtype("float32") in types else 0.0
-    theta = (least_squares if family == "gaussian" else maximum_likelihood)(
-        loss, columns, precision
-    )
+    columns = Columns.measure(loss.X1, X, intercept)
+    theta = (least_squares if family == "gaussian" else maximum_likelihood)(loss, columns)
 
+    names = columns.names
     bias, weights = (theta[:, 0], theta[:, 1:]) if intercept else (np.zeros(len(theta)), theta)
     if family != "softmax":
         return Model(family, float(bias[0]), weights[0], names, named, classes, l2)

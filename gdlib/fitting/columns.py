@@ -12,6 +12,7 @@ from gdlib.inputs import Array
 from gdlib.losses import blocks
 
 EPS = np.finfo(float).eps
+COARSE = {"float32": 2.0**-23, "float16": 2.0**-10}
 
 
 @dataclass
@@ -23,9 +24,15 @@ class Columns:
     centre: Array
     spread: Array
     constant: Array
+    precision: Array  # of each column as it was given, where that is coarser than ours
 
     @classmethod
-    def measure(cls, X1: Array, names: list[object], intercept: bool) -> "Columns":
+    def measure(cls, X1: Array, given: Any, intercept: bool) -> "Columns":
+        n = X1.shape[1] - intercept
+        frame = hasattr(given, "columns")
+        names = list(given.columns) if frame else [f"column {j}" for j in range(n)]
+        types = given.dtypes if frame else [getattr(given, "dtype", None)] * n
+        precision = np.array([0.0] * intercept + [COARSE.get(str(t).lower(), 0.0) for t in types])
         # Any middling value will do as a centre, and a median leaves a constant exactly zero.
         centre = np.median(X1[:: len(X1) // 1000 + 1], axis=0) * intercept
         centre[: int(intercept)] = 0
@@ -35,7 +42,7 @@ class Columns:
         for j in np.flatnonzero((spread < 1e-140) | (spread > 1e140)):  # their squares do not fit
             spread[j] = linalg.norm(X1[:, j] - centre[j]) / np.sqrt(len(X1))
         constant = spread <= 8 * EPS * np.abs(centre)
-        return cls(names, intercept, centre, np.where(constant, 1, spread), constant)
+        return cls(names, intercept, centre, np.where(constant, 1, spread), constant, precision)
 
     def scale(self, X1: Array) -> Array:
         return (X1 - self.centre) / self.spread
@@ -50,31 +57,54 @@ class Columns:
         """The names of the features where `chosen`, which has an entry for each column of X̃."""
         return [name for name, pick in zip(self.names, chosen[int(self.intercept) :]) if pick]
 
-    def refuse_dependent(self, R: Array, m: int, precision: float) -> None:
-        """Raise if some column repeats the others, to within the rounding of the data itself."""
+    def redundant(self, R: Array, m: int) -> Array:
+        """The combinations of columns that are zero to within the data's own rounding, one a row."""
+        _, sizes, axes = np.linalg.svd(R / np.sqrt(m))
+        noise = 200 * EPS + (4 * EPS + self.precision) * (1 + np.abs(self.centre) / self.spread)
+        empty = axes[sizes < np.abs(axes) @ noise]
+        if len(empty):  # untangle them, so that each involves as few columns as it can
+            pivots = linalg.qr(empty, mode="r", pivoting=True)[1][: len(empty)]
+            empty = np.linalg.solve(empty[:, pivots], empty)
+        return np.where(np.abs(empty) > 1e-10 + 10 * self.precision.max(), empty, 0)
+
+    def refuse_dependent(self, R: Array, m: int) -> None:
+        """Raise if some column repeats the others."""
         if m < len(self.centre):
             raise FitError(
                 f"There are fewer rows ({m}) than parameters ({len(self.centre)}), so many fits are "
                 f"equally good. Add rows, drop some of the columns {listed(self.names)}",
                 l2_helps=True,
             )
-        if self.constant.any():
+        involved = self.named(np.abs(self.redundant(R, m)).max(axis=0, initial=0) > 1e-5)
+        if self.constant.any() or len(involved) == 1:
+            flat = listed(self.named(self.constant) or involved)
             raise FitError(
-                f"A constant column has no weight to find: {listed(self.named(self.constant))}. "
-                "Drop it",
+                f"A constant column has no weight to find: {flat}. Drop it", l2_helps=True
+            )
+        if involved:
+            raise FitError(
+                f"The columns {listed(involved)} are collinear (one is a duplicate or a combination "
+                "of the rest), so their weights cannot be told apart. Drop one of them",
                 l2_helps=True,
             )
-        _, sizes, axes = np.linalg.svd(R / np.sqrt(m))
-        noise = 200 * EPS + (4 * EPS + precision) * (1 + np.abs(self.centre) / self.spread)
-        empty = axes[sizes < np.abs(axes) @ noise]
-        if len(empty):
-            involved = self.named(np.abs(empty).max(axis=0) > 1e-5)
-            fault = "are collinear (one is a duplicate or a combination of the rest)"
-            raise FitError(
-                f"The columns {listed(involved)} {fault}, so their weights cannot be told apart. "
-                "Drop one of them",
-                l2_helps=True,
-            )
+
+    def basis(self, R: Array, m: int, pull: Array) -> tuple[Array, Array]:
+        """B such that θ = Bφ makes least squares a round bowl in φ, and the penalty on each φ.
+
+        `pull` is the root of the penalty on each scaled column. The data says nothing about a
+        redundant combination, so B leaves those out, at the place where the penalty is least.
+        """
+        B = np.eye(len(R))
+        if pull.any() and len(empty := self.redundant(R, m)):
+            costs = empty * pull
+            costs = costs / np.abs(costs).max(axis=1, keepdims=True) * pull
+            B = np.linalg.qr(costs.T, mode="complete")[0][:, len(empty) :]
+        both = triangle([R @ B / np.sqrt(m), pull[:, None] * B], B.shape[1])
+        B = linalg.solve_triangular(both, B.T, trans="T").T
+        if not pull.any():
+            return B, np.zeros(len(R))
+        _, roots, turn = np.linalg.svd(pull[:, None] * B, full_matrices=False)
+        return B @ turn.T, roots**2
 
 
 def triangle(pieces: Iterable[Array], width: int) -> Array:

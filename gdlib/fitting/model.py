@@ -11,7 +11,7 @@ from gdlib import inputs
 from gdlib.fitting.errors import listed
 from gdlib.inputs import Array
 from gdlib.losses import sigmoid, softmax
-from gdlib.text import html_table
+from gdlib.text import Report
 
 MEANS: dict[str, Any] = {
     "gaussian": lambda z: z,
@@ -47,6 +47,8 @@ class Model:
 
         If the model was fitted to named columns, a DataFrame's are picked by name.
         """
+        if isinstance(X, pd.Series) and self.named and set(self.names) <= set(X.index):
+            X = X.to_dict()  # one row of a table
         X = as_table(X)
         if self.named and isinstance(X, pd.DataFrame):
             if missing := [name for name in self.names if name not in X.columns]:
@@ -67,7 +69,7 @@ class Model:
         p = self.predict(X)
         return np.array(self.classes)[p.argmax(axis=1) if p.ndim == 2 else 1 * (p >= 0.5)]
 
-    def _describe(self) -> tuple[str, list[list[str]]]:
+    def _report(self) -> Report:
         title = f"{self.family} model" + (f", l2 = {self.l2:g}" if self.l2 else "")
         headings = ["weight"]
         if self.family == "bernoulli":
@@ -78,19 +80,20 @@ class Model:
         values = np.c_[np.atleast_1d(self.intercept), np.atleast_2d(self.weights)].T
         names = ["(bias)", *map(str, self.names)]
         rows = [[name, *(f"{x:.5g}" for x in row)] for name, row in zip(names, values)]
-        return title, [["feature", *headings], *rows]
+        return Report(title, [["feature", *headings], *rows])
 
     def __repr__(self) -> str:
-        title, rows = self._describe()
-        width = max(len(row[0]) for row in rows)
-        lines = (row[0].ljust(width) + "".join(f"  {cell:>11}" for cell in row[1:]) for row in rows)
-        return "\n".join([title, *lines])
+        return repr(self._report())
 
     def _repr_html_(self) -> str:
-        return html_table(*self._describe())
+        return self._report()._repr_html_()
 
 
 def as_table(X: Any) -> Any:
     """A dict of columns, or a named Series, as a DataFrame; anything else as it is."""
-    named_series = isinstance(X, pd.Series) and X.name is not None
-    return pd.DataFrame(X) if named_series or isinstance(X, Mapping) else X
+    if isinstance(X, Mapping):
+        X = {name: np.atleast_1d(column) for name, column in X.items()}
+        if len(set(map(len, X.values()))) > 1:
+            raise ValueError(f"The columns of X differ in length: {[*map(len, X.values())]}.")
+        return pd.DataFrame(X)
+    return X.to_frame() if isinstance(X, pd.Series) and X.name is not None else X

@@ -28,8 +28,14 @@ class Escape:
             own = np.eye(self.k + 1)[:, 1:]
             self.groups = loss.y.astype(int)
             self.contrasts = np.array([own[g] - np.delete(own, g, 0) for g in range(self.k + 1)])
-        self.gain = (self.contrasts.sum(axis=1)[self.groups].T @ self.X1).ravel() / loss.m
         self.rows = np.arange(0, loss.m, loss.m // 300 + 1)
+        # A wild outlier squeezes the other rows of its column into what looks like a tie. Only
+        # signs matter here, so the columns and then the rows may be stretched as we please.
+        sizes = np.ma.median(np.ma.masked_equal(np.abs(self.X1[self.rows]), 0), axis=0).filled(1)
+        if sizes.min() < 1e-2:
+            self.X1 = self.X1 / sizes
+            self.X1 /= np.maximum(np.maximum(self.X1.max(axis=1), -self.X1.min(axis=1)), 1)[:, None]
+        self.gain = (self.contrasts.sum(axis=1)[self.groups].T @ self.X1).ravel() / loss.m
 
     def using(self, columns: Array) -> Array | None:
         """A direction that uses only these columns, as how much it uses each; or None."""

@@ -1,10 +1,8 @@
 """The bottom of each family's loss, for raw columns."""
 
 import copy
-from itertools import chain
 
 import numpy as np
-from scipy.linalg import cho_solve, solve_triangular
 
 from gdlib.fitting.columns import Columns, triangle
 from gdlib.fitting.errors import FitError, listed
@@ -14,17 +12,15 @@ from gdlib.losses import Loss, blocks
 from gdlib.solvers.second_order import newton
 
 
-def least_squares(loss: Loss, columns: Columns, precision: float) -> Array:
+def least_squares(loss: Loss, columns: Columns) -> Array:
     """By QR, which unlike the normal equation does not square the condition number."""
     X1, y, m, d = loss.X1, loss.y, loss.m, loss.size
-    # A penalty is the same as d extra rows that each ask one weight to be zero.
-    extra = np.c_[np.diag(np.sqrt(m * loss.penalty) / columns.spread), np.zeros(d)]
-    pieces = (np.c_[columns.scale(X1[rows]), y[rows]] for rows in blocks(m))
-    both = triangle(chain(pieces, [extra]), d + 1)
+    both = triangle((np.c_[columns.scale(X1[rows]), y[rows]] for rows in blocks(m)), d + 1)
     R = both[:d, :d]
     if not loss.penalty.any():
-        columns.refuse_dependent(R, m, precision)
-    theta = columns.unscale(solve_triangular(R, both[:d, d]))
+        columns.refuse_dependent(R, m)
+    B, _ = columns.basis(R, m, _pull(loss, columns))
+    theta = columns.unscale(B @ ((R @ B).T @ both[:d, d]) / m)
 
     # Scaling and unscaling each cost digits. Newton steps with the gradient summed in extended
     # precision, where the processor has it, win them back.
@@ -33,43 +29,48 @@ def least_squares(loss: Loss, columns: Columns, precision: float) -> Array:
         for rows in blocks(m):
             exact = X1[rows].astype(np.longdouble)
             gradient += (exact @ theta - y[rows]) @ columns.scale(exact)
-        theta = theta - columns.unscale(cho_solve((R, False), gradient.astype(float)))
+        theta = theta - columns.unscale((B @ (B.T @ gradient) / m).astype(float))
     return theta[None]
 
 
-def maximum_likelihood(loss: Loss, columns: Columns, precision: float) -> Array:
-    """By Newton's method. The loss's own copy of the data is rescaled in place."""
-    X1, d = loss.X1, loss.X1.shape[1]
-    for rows in blocks(loss.m):
-        X1[rows] = columns.scale(X1[rows])
-    penalised, undo = loss.penalty.any(), np.eye(d)
-    loss.penalty = (np.sqrt(loss.penalty) / np.tile(columns.spread, loss.outputs)) ** 2
+def _pull(loss: Loss, columns: Columns) -> Array:
+    return np.minimum(np.sqrt(loss.penalty[: len(columns.spread)]) / columns.spread, 1e140)
 
+
+def maximum_likelihood(loss: Loss, columns: Columns) -> Array:
+    """By Newton's method. The loss's own copy of the data is rescaled in place."""
+    X1, m, pull = loss.X1, loss.m, _pull(loss, columns)
+    for rows in blocks(m):
+        X1[rows] = columns.scale(X1[rows])
+    curvatures = np.linalg.eigvalsh(gram := X1.T @ X1)
+    awkward, penalised = curvatures[0] <= 1e-4 * curvatures[-1], pull.any()
+    R = (
+        triangle((X1[rows] for rows in blocks(m)), len(gram))
+        if awkward
+        else np.linalg.cholesky(gram).T
+    )
     if not penalised:
-        curvatures = np.linalg.eigvalsh(gram := X1.T @ X1)
-        awkward = curvatures[0] <= 1e-4 * curvatures[-1]
-        R = (
-            triangle((X1[rows] for rows in blocks(loss.m)), d)
-            if awkward
-            else np.linalg.cholesky(gram).T
-        )
-        columns.refuse_dependent(R, loss.m, precision)
+        columns.refuse_dependent(R, m)
         refuse_separation(loss, columns)
-        if awkward:  # nearly dependent columns are exchanged for perpendicular ones
-            undo = solve_triangular(R / np.sqrt(loss.m), undo)
-            for rows in blocks(loss.m):
-                X1[rows] = solve_triangular(R / np.sqrt(loss.m), X1[rows].T, trans="T").T
+
+    B, penalty = np.eye(len(R)), pull**2
+    if awkward:  # nearly dependent columns are exchanged for perpendicular ones
+        B, penalty = columns.basis(R, m, pull)
+        for rows in blocks(m):
+            X1[rows, : len(penalty)] = X1[rows] @ B
+    d = len(penalty)
+    loss.X1, loss.penalty, loss.size = X1[:, :d], np.tile(penalty, loss.outputs), d * loss.outputs
 
     trace = newton(loss, _head_start(loss), steps=300)
     if not trace.converged:
-        drift = np.abs((trace.path[-1] - trace.path[-2:][0]).reshape(-1, d) @ undo.T).max(axis=0)
+        drift = np.abs((trace.path[-1] - trace.path[-2:][0]).reshape(-1, d) @ B.T).max(axis=0)
         names = columns.named(drift >= 0.1 * drift[int(columns.intercept) :].max(initial=0))
         raise FitError(
             f"The fit did not converge: the weights of {listed(names)} would not settle. Look for "
             "extreme values there, drop a column" + (", or raise l2" if penalised else ""),
             l2_helps=not penalised,
         )
-    return columns.unscale(trace.theta.reshape(-1, d) @ undo.T)
+    return columns.unscale(trace.theta.reshape(-1, d) @ B.T)
 
 
 def _head_start(loss: Loss) -> Array | None:

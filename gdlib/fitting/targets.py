@@ -26,20 +26,30 @@ def encode(y: Any, family: str) -> tuple[Array, list[Any]]:
             raise FitError(f"{name} has counts that are all zero. Add rows that are not")
         return values, []
 
-    labels = np.asarray(y, dtype=object if isinstance(y, list) else None)
+    labels = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
+    if np.ma.is_masked(y):
+        labels = np.where(np.ma.getmask(y), np.nan, labels.astype(object))
+    if labels.dtype == object and any(map(np.ndim, labels.flat[:100])):
+        raise ValueError("y must hold one label for each row, not lists.")
     if labels.size == 0:
         raise ValueError("y is empty: it needs a label for every row.")
     codes, found = pd.factorize(inputs.target(labels, labels.size), sort=True)
     classes = [label.item() if isinstance(label, np.generic) else label for label in found]
     faults = [f"is missing in {_rows(codes < 0)}"] * bool((codes < 0).any())
-    if family == "bernoulli" and len(classes) > 2:
+    words = [k for k, label in enumerate(classes) if isinstance(label, str)]
+    if 0 < len(words) < len(classes):
+        odd = listed([classes[k] for k in words], 3)
+        faults.append(f"has the text {odd} among its numbers in {_rows(np.isin(codes, words))}")
+    elif family == "bernoulli" and len(classes) > 2:
         rare = np.argsort(np.bincount(codes[codes >= 0]), kind="stable")[:-2]
         odd = listed([classes[k] for k in rare], 3)
         faults.append(
             f"has {len(classes)} labels, not two, with {odd} in {_rows(np.isin(codes, rare))}"
         )
     if faults:
-        other = ' For more than two classes, use family="softmax"' if len(classes) > 2 else ""
+        other = (
+            ' For more than two classes, use family="softmax"' if "not two" in faults[-1] else ""
+        )
         raise FitError(
             f"{name} {', and '.join(faults)}. Correct or drop those rows.{other}".rstrip(".")
         )

@@ -11,7 +11,7 @@ from gdlib import inputs
 from gdlib.inputs import Array
 from gdlib.solvers.line_search import Place, line_search, visit
 from gdlib.solvers.objective import Objective, starting_point
-from gdlib.solvers.trace import Trace, blown_up
+from gdlib.solvers.trace import Trace, blown_up, unit_diagonal
 
 
 def newton(
@@ -28,32 +28,32 @@ def newton(
         raise ValueError("Newton's method needs loss.hessian(theta). Without one, use gd.bfgs.")
 
     with np.errstate(all="ignore"):
-        places, settled = [visit(loss, theta)], False
+        places = [visit(loss, theta)]
         for _ in range(inputs.whole(steps, "steps", 0)):
             here = places[-1]
-            if settled or blown_up(here.value, places[0].value):
+            if blown_up(here.value, places[0].value):
                 break
-            H = np.atleast_2d(hessian(here.theta))
-            jump = -_solve(H, here.gradient, downhill=damped)
+            jump, curved = _jump(hessian(here.theta), here.gradient, downhill=damped)
             # Digits double with each jump, so one of 1e-7 is the last that matters.
-            settled = bool(H.any() and abs(jump).max() <= 1e-7 * abs(here.theta).max() + 1e-15)
-            if settled or not damped:
+            last = np.abs(jump).max() <= 1e-7 * np.abs(here.theta).max() + 1e-15
+            if last or not damped:
                 places.append(visit(loss, here.theta + jump, here.passes))
             elif there := line_search(loss, here, jump):
                 places.append(there)
             else:
                 break
-    return _trace(loss, places, settled)
+            if last:
+                return _trace(loss, places, settled=curved)
+    return _trace(loss, places)
 
 
-def _solve(H: Array, gradient: Array, downhill: bool) -> Array:
-    """H⁻¹·gradient, one axis of the bowl at a time. Along a flat axis it is the gradient itself."""
-    scale = np.sqrt(np.abs(np.diag(H)))
-    scale[scale < 1e-150] = 1
-    curvatures, axes = np.linalg.eigh(H / scale / scale[:, None])
+def _jump(H: Array, gradient: Array, downhill: bool) -> tuple[Array, bool]:
+    """−H⁻¹·gradient, axis by axis, and whether all curve upwards. A flat one gets a plain step."""
+    bowl, scale = unit_diagonal(H)
+    curvatures, axes = np.linalg.eigh(bowl)
     flat = np.abs(curvatures) <= 1e-15 * max(np.abs(curvatures).max(), 1)
-    curvatures = np.where(flat, 1, np.abs(curvatures) if downhill else curvatures)
-    return axes @ (axes.T @ (gradient / scale) / curvatures) / scale
+    used = np.where(flat, 1, np.abs(curvatures) if downhill else curvatures)
+    return -axes @ (axes.T @ (gradient / scale) / used) / scale, bool(curvatures.min() > 1e-14)
 
 
 def bfgs(loss: Objective, start: ArrayLike | None = None, steps: int = 1000) -> Trace:
@@ -118,4 +118,5 @@ def _quasi_newton(
 def _trace(loss: Objective, places: list[Place], settled: bool = False) -> Trace:
     passes = np.array([0] + [place.passes for place in places[1:]])
     path = np.array([place.theta for place in places])
-    return Trace(loss, path, passes * getattr(loss, "m", 1), settled=settled)
+    advice = "Try another start, and leave Newton's method damped"
+    return Trace(loss, path, passes * getattr(loss, "m", 1), settled=settled, advice=advice)

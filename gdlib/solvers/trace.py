@@ -32,6 +32,7 @@ class Trace:
     samples_seen: NDArray[np.int64]
     diverged: bool = False
     settled: bool = False  # the solver has itself seen that θ is at the bottom
+    advice: str = "Try a smaller learning rate, or standardise the features"
     ends: tuple[float, float] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -76,17 +77,19 @@ class Trace:
         if not hasattr(self.loss, "hessian"):
             at_start = np.linalg.norm(self.loss.gradient(self.path[0]))
             return bool(np.linalg.norm(gradient) <= max(CLOSE * at_start / 10, 1e-12))
-        hessian = self.loss.hessian(self.theta)
-        scale = np.sqrt(np.abs(np.diag(hessian)))
-        scale[scale == 0] = 1
-        remaining = np.linalg.lstsq(hessian / scale / scale[:, None], gradient / scale)[0]
+        bowl, scale = unit_diagonal(self.loss.hessian(self.theta))
+        remaining, _, rank, _ = np.linalg.lstsq(bowl, gradient / scale, rcond=1e-14)
         ends = np.abs(self.path[[0, -1]])
-        # Near in the bowl's own units, and in θ's: saturated sigmoids are flat, but no bottom.
-        near = np.abs(remaining).max() <= max(CLOSE * (ends * scale).max(), 1e-14)
-        near &= np.abs(remaining / scale).max() <= max(100 * CLOSE * ends.max(), 1e-14)
-        unexplained = gradient / scale - (hessian / scale / scale[:, None]) @ remaining
+        reach = (ends * scale).max()
+        # Saturated sigmoids are flat, but they are no bottom: curvature must not have been lost.
+        at_first = np.linalg.matrix_rank(unit_diagonal(self.loss.hessian(self.path[0]))[0], 1e-12)
+        unexplained = np.abs(gradient / scale - bowl @ remaining).max()
         return bool(
-            near and hessian.any() and np.abs(unexplained).max() <= CLOSE * (1 + abs(self.ends[1]))
+            rank >= max(at_first, 1)
+            and np.linalg.eigvalsh(bowl)[0] > -CLOSE  # not a summit or a saddle
+            and unexplained <= 1e-12 * (reach + np.sqrt(abs(self.ends[1])))
+            and np.abs(remaining).max() <= max(CLOSE * reach, 1e-14)
+            and np.abs(remaining / scale).max() <= max(100 * CLOSE * ends.max(), 1e-14)
         )
 
     @property
@@ -95,14 +98,20 @@ class Trace:
         first, last = self.ends
         steps = f"{self.steps} step{'' if self.steps == 1 else 's'}"
         change = f"the loss went from {first:.4g} to {last:.4g}"
-        advice = "Try a smaller learning rate, or standardise the features"
         if self.diverged:
-            return f"diverged and was stopped after {steps}: {change}. {advice}"
+            return f"diverged and was stopped after {steps}: {change}. {self.advice}"
         if self.converged:
             return f"converged within {steps}: {change}"
         if last > first:
-            return f"ended worse than it began after {steps}: {change}. {advice}"
+            return f"ended worse than it began after {steps}: {change}. {self.advice}"
         return f"has not converged after {steps}: {change}"
 
     def __repr__(self) -> str:
         return f"<Trace: {self.outcome}>"
+
+
+def unit_diagonal(hessian: Array) -> tuple[Array, Array]:
+    """A Hessian with the parameters' units taken out, and those units."""
+    scale = np.sqrt(np.abs(np.diag(np.atleast_2d(hessian))))
+    scale[scale < 1e-150] = 1
+    return hessian / scale / scale[:, None], scale

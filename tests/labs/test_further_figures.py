@@ -6,7 +6,14 @@ from scipy.special import expit, log_softmax, softmax
 from scipy.stats import zscore
 from statsmodels.api import Logit
 
-from gdlib.labs import momentum_and_adam, more_glms, newton_and_quasi_newton, parallel_sgd
+import gdlib as gd
+from gdlib.labs import (
+    momentum_and_adam,
+    more_glms,
+    newton_and_quasi_newton,
+    parallel_sgd,
+    your_own_data,
+)
 from tests.labs import reference as ref
 from tests.labs.reference import AREA1, MALE, MASS, PRICE, close, descend
 
@@ -114,3 +121,15 @@ def test_regions():
         for k, name in enumerate(names):
             inside = Path(lab[name].get_xy()).contains_points(X1[:, 1:])
             assert (inside == ((X1 @ W.T).argmax(axis=1) == k)).all()
+
+
+def test_own_data_is_drawn_on_a_sample_and_says_so():
+    data = gd.prepare(ref.HOUSES, "price", ["area", "bedrooms"])
+    lab = your_own_data.train(data, gd.fit(data.X_train, data.y_train))
+    rows = np.random.default_rng(0).choice(811, 500, replace=False)
+    X1, y = ref.with_ones(*data.X_train.to_numpy()[rows].T), data.y_train[rows]
+    for rate, batch in [(0.5, 500), (0.01, 1), (0.1, 64)]:
+        path = descend(X1, y, rate, 100, batch, [data.y_train.mean(), 0, 0])
+        close(lab.set(rate=rate, batch=batch)["curve"].get_ydata(), ref.half_mse(X1, y, path))
+        close(lab["weights"].get_xdata()[1::3], path[-1, 1:])
+    assert "sample of 500 of the 811" in lab.caption

@@ -69,3 +69,12 @@ def test_undamped_newton_follows_z_minus_sinh_z_and_diverges():
     assert trace.diverged and trace.path[1:3, 0] == pytest.approx(
         [second, second - np.sinh(second)]
     )
+
+
+@each_solver
+def test_a_valley_too_flat_to_see_is_not_called_converged(solver):
+    k = np.arange(10.0)
+    trace = solver(gd.SquaredError(1.7e9 + k, 2 * k))
+    assert trace.converged == (trace.losses[-1] < 1e-6)
+    assert not solver(gd.CrossEntropy(np.r_[k, 4.5, 4.5], np.r_[k > 4.5, 0, 1])).converged
+    assert solver(gd.SquaredError(np.c_[k, k], 2 * k)).converged

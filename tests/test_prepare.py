@@ -1,0 +1,119 @@
+from xml.etree import ElementTree
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+from nbclient import NotebookClient
+from sklearn.preprocessing import StandardScaler
+
+import gdlib as gd
+from gdlib.labs import your_own_data
+from tools.catalogue import ROOT
+
+BIRDS = pd.DataFrame(gd.load_penguins())
+
+
+def test_text_is_one_hot_and_scaling_comes_from_the_training_rows():
+    data = gd.prepare(BIRDS, "body_mass", ["species", "bill_depth"])
+    train, test = data.X_train.index, data.X_test.index
+    assert sorted([*train, *test]) == list(range(333)) and len(test) == 83
+    raw = pd.get_dummies(BIRDS.species, drop_first=True).assign(depth=BIRDS.bill_depth)
+    np.testing.assert_allclose(
+        data.X_test, StandardScaler().fit(raw.loc[train]).transform(raw.loc[test])
+    )
+    np.testing.assert_allclose(data.y_test, BIRDS.body_mass[test])
+    assert list(data.X_train) == ["species = Chinstrap", "species = Gentoo", "bill_depth"]
+
+
+@pytest.mark.parametrize("target", ["sex", "island", "body_mass"])
+def test_own_units_predict_the_same(target):
+    data = gd.prepare(BIRDS, target)
+    scaled = gd.fit(data.X_train, data.y_train, data.family, l2=0.01)
+    new = data.encode(BIRDS.loc[data.X_test.index])
+    np.testing.assert_allclose(data.in_own_units(scaled).predict(new), scaled.predict(data.X_test))
+    with pytest.raises(ValueError, match="'Emperor'"):
+        data.encode(BIRDS.assign(species="Emperor"))
+
+
+def test_bad_cells_are_named_and_dropped_only_when_asked():
+    table = pd.DataFrame(
+        {"x": [5.0, 3, 8, 1, 9, 4, 7, 2], "ok": [0, 1, None, 0, 1, "it broke", 0, 1]}
+    )
+    with pytest.raises(ValueError, match="'ok', row 2 is missing, row 5 is 'it broke'.*drop_rows"):
+        gd.prepare(table, "ok")
+    data = gd.prepare(table, "ok", drop_rows=True)
+    assert data.classes == [0, 1] and "2 rows were dropped" in repr(data)
+
+
+def test_a_totals_row_is_not_a_sample():
+    table = pd.DataFrame(
+        {"name": [*"abcde", "Total"], "x": [1, 3, 2, 5, 4, 15], "y": [2, 1, 4, 4, 6, 17]}
+    )
+    with pytest.raises(ValueError, match="Row 5 is a summary"):
+        gd.prepare(table, "y", ["x"])
+
+
+@pytest.mark.parametrize(
+    "name, values, why",
+    [
+        ("bird", np.arange(333) + 1, "an ID"),
+        ("ring_id", np.arange(333)[::-1] * 7, "an ID"),
+        ("tag", [f"N{k}" for k in range(333)], "an ID"),
+        ("seen", [f"2007-11-{k % 9 + 10}" for k in range(333)], "a date"),
+    ],
+)
+def test_ids_and_dates_are_pointed_out(name, values, why):
+    table = BIRDS.assign(**{name: values})
+    assert f"{name!r} is left out: it looks like {why}" in repr(gd.prepare(table, "sex"))
+    with pytest.raises(ValueError, match=f"{why}.*trust="):
+        gd.prepare(table, "sex", [name])
+
+
+def test_a_missing_value_code_stops_until_it_is_trusted():
+    table = BIRDS.assign(bill_depth=BIRDS.bill_depth.mask(BIRDS.index == 4, -999))
+    with pytest.raises(ValueError, match=r"'bill_depth'.*na_values=\[-999\]"):
+        gd.prepare(table, "sex")
+    assert "bill_depth" in gd.prepare(table, "sex", trust=["bill_depth"]).X_train
+
+
+def test_a_mistyped_column_suggests_the_nearest():
+    with pytest.raises(ValueError, match="Did you mean 'body_mass'"):
+        gd.prepare(BIRDS, "sex", ["Body mas"])
+
+
+def test_names_appear_as_typed():
+    names = ["体重 (克)", "$a_b$", "_<b>x</b>"]
+    table = BIRDS.rename(columns=dict(zip(["body_mass", "bill_depth", "bill_length"], names)))
+    data = gd.prepare(table, "sex", names)
+    model = gd.fit(data.X_train, data.y_train, data.family)
+    assert set(names) <= set(
+        ElementTree.fromstring(your_own_data.train(data, model).still.value).itertext()
+    )
+    for shown in (gd.overview(table), data, model):
+        text = "".join(ElementTree.fromstring(f"<div>{shown._repr_html_()}</div>").itertext())
+        assert all(name in text for name in names) and "$a" not in shown._repr_html_()
+
+
+@pytest.mark.parametrize(
+    "settings, said",
+    [
+        (
+            'FILE = gd.example_file("houses.csv"); TARGET = "price"; FEATURES = ["area"]',
+            "typical miss",
+        ),
+        (
+            'FILE = gd.example_file("bikes.csv"); TARGET = "riders"; FAMILY = "poisson"',
+            "poisson model",
+        ),
+        ('TARGET = "species"', "Carrying on with l2"),
+    ],
+)
+def test_lesson_13_works_after_changing_one_cell(settings, said):
+    notebook = nbformat.read(ROOT / "notebooks/13_your_own_data.ipynb", as_version=4)
+    next(
+        cell for cell in notebook.cells if cell.source.startswith("FILE =")
+    ).source += f"\n{settings}"
+    NotebookClient(notebook, store_widget_state=False).execute()
+    outputs = str([cell.get("outputs") for cell in notebook.cells])
+    assert said in outputs and "stderr" not in outputs and "ends 0% away" in outputs
