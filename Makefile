@@ -6,7 +6,7 @@ LESSONS ?= $(wildcard notebooks/*.ipynb)
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: lab test lint notebooks bench
+.PHONY: lab test lint notebooks bench site
 
 lab: $(VENV)/course.done
 	$(BIN)/gdlib start my-course $(ARGS)
@@ -21,6 +21,11 @@ lint: $(VENV)/dev.done
 
 notebooks: $(VENV)/dev.done
 	$(BIN)/python -m tools.rebuild $(LESSONS)
+
+site: $(VENV)/dev.done
+	rm -rf site
+	$(BIN)/sphinx-build -W --keep-going -q -c docs -d $(VENV)/doctrees -E . site
+	cp site/README.html site/index.html
 
 bench: $(VENV)/dev.done
 	$(BIN)/python -m benchmarks $(ARGS)

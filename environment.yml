@@ -19,3 +19,5 @@ dependencies:
   - sympy
   - tqdm
   - pip
+  - pip:
+      - jupyterlab-slideshow

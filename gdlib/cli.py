@@ -74,6 +74,7 @@ def _open_lab(folder: Path, options: list[str]) -> None:
     defaults = {
         "ip": "--ServerApp.ip=127.0.0.1",
         "token": "--ServerApp.identity_provider_class=gdlib.server.AlwaysToken",
+        "pre_save_hook": "--ContentsManager.pre_save_hook=gdlib.server.keep_pictures",
         "default_url": f"--LabApp.default_url=/lab/tree/{FIRST}",
         "root_dir": f"--ServerApp.root_dir={folder.resolve()}",
     }

@@ -27,6 +27,10 @@ from gdlib.text import plain
 
 Update = Callable[..., str]
 NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+PAGE_STYLE = """<style>
+.gd-overlay::before { display: none } /* a stopped kernel's icon would shift the overlay */
+.gd-controls .widget-toggle-buttons { display: flex; flex-direction: row; align-items: center }
+</style>"""
 FAR = 1e6  # points from the figure's corner; SVG viewers misdraw coordinates far beyond it
 
 
@@ -72,8 +76,11 @@ class Live:
         self._svg = ""
         self.widget = widgets.VBox(
             [
-                widgets.HBox(list(self.controls.values()), layout={"flex_flow": "row wrap"}),
-                widgets.GridBox([self.still, self.overlay]),
+                widgets.HBox(
+                    list(self.controls.values()), layout={"flex_flow": "row wrap"}
+                ).add_class("gd-controls"),
+                widgets.GridBox([self.still, self.overlay.add_class("gd-overlay")]),
+                widgets.HTML(PAGE_STYLE, layout={"display": "none"}),
             ],
             layout={"max_width": f"{round(self.size[0] * 96)}px"},
         )
@@ -226,8 +233,10 @@ def notches(label: str, options: Sequence[Any], value: Any) -> Any:
 
 
 def choice(label: str, options: Sequence[str]) -> Any:
-    """A drop-down list that starts at its first option."""
-    return widgets.Dropdown(options=options, **_labelled(label))
+    """Buttons, with the first pressed. (JupyterLab steals a drop-down list's arrow keys.)"""
+    buttons = widgets.ToggleButtons(options=options, **_labelled(label))
+    buttons.style.button_width = "auto"
+    return buttons
 
 
 def _labelled(label: str) -> dict[str, Any]:

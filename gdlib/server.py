@@ -1,10 +1,21 @@
-"""The login rule for the JupyterLab that ``gdlib start`` opens."""
+"""What ``gdlib start`` changes in the JupyterLab server that it opens."""
 
 import secrets
 from typing import Any
 
 from jupyter_server.auth.identity import PasswordIdentityProvider
 from traitlets import validate
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def keep_pictures(model: dict[str, Any], **_: Any) -> None:
+    """On saving, keep a live figure's picture alone. Reopened, its widget would be an error."""
+    if model["type"] == "notebook":
+        for cell in model["content"]["cells"]:
+            for output in cell.get("outputs", []):
+                if "image/png" in output.get("data", {}):
+                    output["data"].pop(WIDGET, None)
 
 
 class AlwaysToken(PasswordIdentityProvider):

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tools import browser
-from tools.catalogue import LESSONS
+from tools.catalogue import LESSONS, ROOT
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +35,7 @@ def test_the_server_is_on_loopback_with_a_token_whatever_the_config_says(server)
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
-def test_the_lesson_runs_and_a_dragged_slider_redraws(lesson, server, chromium):
+def test_the_lesson_runs_a_dragged_slider_redraws_and_every_slide_fits(lesson, server, chromium):
     with browser.notebook(chromium, server, lesson.name) as page:
         expect(page.locator(".jp-RenderedImage img").first).to_be_attached(timeout=60_000)
         assert not page.get_by_text("Error displaying widget").count()
@@ -53,3 +53,43 @@ def test_the_lesson_runs_and_a_dragged_slider_redraws(lesson, server, chromium):
         )  # while still held
         page.mouse.up()
         assert overlay.bounding_box() == pytest.approx(lab.locator("img").bounding_box(), abs=1)
+
+        for slide in browser.slides(page):
+            fits = slide[0]["top"] >= 0 and slide[-1]["bottom"] <= 720
+            assert fits and not any(cell["clipped"] for cell in slide), slide
+
+
+def test_a_lab_works_by_keyboard_and_reopens_as_a_picture(server, chromium):
+    name = "05_batch_sgd_minibatch.ipynb"
+    with browser.notebook(chromium, server, name) as page:
+        browser.run_all(page)
+        cell = page.locator(".jp-CodeCell", has_text="lab.race()")
+        overlay = cell.locator("[role=img]").last
+        cell.locator(".jp-InputPrompt").click()
+        for keys in ["Tab ArrowRight", "Tab Tab ArrowLeft", "Tab Tab Tab Space"]:
+            before = overlay.inner_html()
+            for key in keys.split():
+                page.keyboard.press(key)
+            expect(overlay).not_to_have_js_property("innerHTML", before, timeout=30_000)
+        browser.command(page, "docmanager:save")
+    with browser.notebook(chromium, server, name) as page:
+        race = page.locator(".jp-CodeCell", has_text="lab.race()")
+        expect(race.locator(".jp-RenderedImage img")).to_be_attached(timeout=30_000)
+
+
+@pytest.mark.skipif(not (ROOT / "site").exists(), reason="Run `make site` first to check the site.")
+def test_the_site_works_offline_on_a_phone(chromium):
+    page = chromium.new_page(viewport={"width": 375, "height": 667}, offline=True)
+    lost = []
+    page.on("requestfailed", lambda request: lost.append(request.url))
+    for lesson in LESSONS:
+        page.goto((ROOT / f"site/notebooks/{lesson.stem}.html").as_uri())
+        page.evaluate("MathJax.startup.promise")
+        assert page.locator("mjx-container").count() and not page.locator("mjx-merror").count()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375, lesson.stem
+        assert page.evaluate(
+            "[...document.images].every(i => i.naturalWidth && i.alt.includes(' '))"
+        )
+    page.goto((ROOT / "site/search.html").as_uri() + "?q=logit")
+    expect(page.locator("#search-results")).to_contain_text("From a coin toss")
+    assert not lost

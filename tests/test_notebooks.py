@@ -5,8 +5,8 @@ import re
 import nbformat
 import pytest
 
+from gdlib.server import WIDGET
 from tools.catalogue import LESSONS, ROOT, cells, labs
-from tools.rebuild import WIDGET
 
 each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 

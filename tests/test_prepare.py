@@ -43,7 +43,7 @@ def test_bad_cells_are_named_and_dropped_only_when_asked():
     with pytest.raises(ValueError, match="'ok', row 2 is missing, row 5 is 'it broke'.*drop_rows"):
         gd.prepare(table, "ok")
     data = gd.prepare(table, "ok", drop_rows=True)
-    assert data.classes == [0, 1] and "2 rows were dropped" in repr(data)
+    assert data.classes == [0, 1] and "Rows dropped: 2" in repr(data)
 
 
 def test_a_totals_row_is_not_a_sample():
@@ -75,6 +75,13 @@ def test_a_missing_value_code_stops_until_it_is_trusted():
     with pytest.raises(ValueError, match=r"'bill_depth'.*na_values=\[-999\]"):
         gd.prepare(table, "sex")
     assert "bill_depth" in gd.prepare(table, "sex", trust=["bill_depth"]).X_train
+
+
+def test_a_doubtful_target_is_refused_and_trusted_mixtures_are_categories():
+    with pytest.raises(ValueError, match="both 'Male' and 'male'"):
+        gd.prepare(BIRDS.assign(sex=["Male", *BIRDS.sex[1:]]), "sex")
+    table = BIRDS.assign(chicks=[0, 1, "2+"] * 111)
+    assert "chicks = 2+" in gd.prepare(table, "sex", trust=["chicks"]).X_train
 
 
 def test_a_mistyped_column_suggests_the_nearest():

@@ -69,6 +69,10 @@ def test_every_spelling_gives_the_clean_table(
     "text, wanted",
     [
         ("x\n1\n2\n", {"x": [1, 2]}),
+        ("price\n1.200,5\n13,25\n", {"price": [1200.5, 13.25]}),
+        ("2024,,\nx,y,z\n1,2,3\n", {"x": [1], "y": [2], "z": [3]}),
+        ("Ann,?\nBob,1\nCy,3\n", {"column 1": ["Ann", "Bob", "Cy"], "column 2": ["?", 1, 3]}),
+        ('a,b\n1,"two\nlines"\n2,ok\n', {"a": [1, 2], "b": ["two\nlines", "ok"]}),
         ("1,5;2,5\n3,5;4\n", {"column 1": [1.5, 3.5], "column 2": [2.5, 4]}),
         ("sep=;\na;b\n1;2\n", {"a": [1], "b": [2]}),
         ("Exported,2024\n\na,b,c\n1,2,3\n4,5,6\n", {"a": [1, 4], "b": [2, 5], "c": [3, 6]}),
@@ -113,7 +117,12 @@ def test_odd_but_clear_files(read, text, wanted):
         ("a,b,c\n1,2,3\n4,5\n6,7,8\n", "Line 3 has 2 cells", {"skip_lines": [3]}, [1, 6]),
         ("land,2019,2020\nx,1,5\ny,4,3\n", "header=", {"header": True}, ["x", "y"]),
         ("1,oops\n2,3\n4,5\n", "header=", {"header": False}, [1, 2, 4]),
-        ("size\n1,5\n2,25\n", "sep=", {"sep": ";"}, [1.5, 2.25]),
+        ("size\n1,5\n2,25\n", "one number or two.*decimal=", {"decimal": ","}, [1.5, 2.25]),
+        ('kg,day\n"1,250",1\n"2,375",2\n', "decimal=", {"decimal": "."}, [1250, 2375]),
+        ("p;d\n1.200;01.2024\n980;12.2024\n", "decimal=", {"decimal": ","}, [1200, 980]),
+        (",0,1\n0,1.5,2.5\n1,3.5,4.5\n", "header=", {"header": True}, [0, 1]),
+        ("id,400,450,500\nA,1,7,3\nB,2,2,9\n", "header=", {"header": True}, ["A", "B"]),
+        ("# a, b\n# c\nx,y\n1,2\n3,4\n", r"skip_lines=\[1\]", {"skip_lines": [1]}, [1, 3]),
     ],
 )
 def test_an_ambiguous_file_names_the_argument_that_settles_it(read, text, cause, options, wanted):

@@ -100,3 +100,27 @@ def run_all(page: Page) -> None:
         errors = [out for out in cell["outputs"] if "ename" in out or out.get("name") == "stderr"]
         if errors or cell["execution_count"] is None:
             raise RuntimeError(f"This cell did not run cleanly:\n{cell['source']}\n{errors}")
+
+
+# The cells on the current slide: their places in the notebook, their boxes, and any overflow.
+SLIDE = """() => jupyterapp.shell.currentWidget.content.widgets.flatMap((cell, index) => {
+  const box = cell.node.getBoundingClientRect();
+  if (!cell.node.classList.contains('jp-deck-mod-visible')) return [];
+  const parts = cell.node.querySelectorAll('.jp-OutputArea-output, .jp-RenderedHTMLCommon, .cm-scroller');
+  const clipped = [...parts].some(part => part.scrollWidth > part.clientWidth + 2);
+  return [{index, id: cell.model.id, top: box.top, bottom: box.bottom, clipped}];
+})"""
+
+
+def slides(page: Page) -> Iterator[list[dict[str, Any]]]:
+    """Present the notebook, and yield each slide's cells as it is shown."""
+    page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 0")
+    command(page, "deck:start")
+    page.wait_for_timeout(500)
+    last = page.evaluate("jupyterapp.shell.currentWidget.content.widgets.length") - 1
+    while True:
+        yield (shown := page.evaluate(SLIDE))
+        if shown[-1]["index"] == last:
+            return
+        command(page, "deck:forward")
+        page.wait_for_function(f"({SLIDE})()[0]?.index > {shown[-1]['index']}")

@@ -7,7 +7,7 @@ from typing import Any
 import nbformat
 from nbclient import NotebookClient
 
-WIDGET = "application/vnd.jupyter.widget-view+json"
+from gdlib.server import keep_pictures
 
 
 def rebuild(path: Path) -> None:
@@ -25,8 +25,7 @@ def rebuild(path: Path) -> None:
         cell.metadata.pop("execution", None)
         if "nbval-ignore-output" in cell.metadata.get("tags", []):  # it prints a timing
             cell.outputs = []
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET, None)
+    keep_pictures({"type": "notebook", "content": notebook})
     nbformat.write(notebook, path)
 
 

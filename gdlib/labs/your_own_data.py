@@ -50,7 +50,7 @@ def train(data: Prepared, model: Model) -> Live:
         for place, k in zip(places, shown):  # inside the axes, so that no font can push them off
             right.text(-0.97 * reach, place + 0.25, names[k], size=10.5, clip_on=True)
         right.set(xlim=(-reach, reach), ylim=(places[-1] - 0.4, 0.8), yticks=[])
-        right.set_xlabel("the largest weights, per standard deviation")
+        right.set_xlabel("the largest scaled weights")
         legend(figure)
 
         def update(rate: float, batch: int) -> str:

@@ -25,7 +25,11 @@ def blown_up(value: float, first: float) -> bool:
 
 @dataclass(repr=False, eq=False)
 class Trace:
-    """Where a solver went. Row t of `path` is θ after t steps, so row 0 is the start."""
+    """Where a solver went. Row t of `path` is θ after t steps, so row 0 is the start.
+
+    `samples_seen` counts the rows read so far. `diverged` means that the loss became non-finite
+    or a million times the first; the run then stops, keeps its finite part, and warns.
+    """
 
     loss: Objective
     path: Array

@@ -3,11 +3,11 @@
 import contextlib
 import csv
 import io
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
-from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ import chardet
 import pandas as pd
 
 from gdlib.fitting.errors import listed
-from gdlib.tables.numbers import is_number
+from gdlib.tables.numbers import EITHER, is_number
 
 LIMIT = 250_000_000  # bytes, of a text file or of a workbook once unpacked
 # Left to choose among all encodings, chardet takes short Western headers for Thai or Big5.
@@ -34,7 +34,9 @@ def refuse_large(size: int, what: str) -> None:
         )
 
 
-def text_lines(path: Path, sep: str | None, encoding: str | None) -> tuple[list[Line], str]:
+def text_lines(
+    path: Path, sep: str | None, encoding: str | None, decimal: str | None
+) -> tuple[list[Line], str]:
     """The lines of a text file that are not empty, and its separator."""
     data = path.read_bytes()
     encoding = (
@@ -44,12 +46,12 @@ def text_lines(path: Path, sep: str | None, encoding: str | None) -> tuple[list[
         text = data.decode(encoding or "utf-8").lstrip("\ufeff")
     except (UnicodeError, LookupError):
         raise ValueError(
-            f"{path.name} is not text in the encoding {encoding}. Save it as CSV UTF-8, or name its "
+            f"{path.name} is not text in {encoding or 'any usual encoding'}. Save it as CSV UTF-8, or name its "
             'encoding, as in encoding="gbk".'
         ) from None
     if sep is not None and len(sep) != 1:
         raise ValueError(f'sep must be one character, such as ";", or " " for spaces, not {sep!r}.')
-    sep = sep or _separator(text[:200_000])
+    sep = sep or _one_column(text[:200_000], decimal) or _separator(text[:200_000])
     try:
         return list(_split(text, sep)), sep
     except csv.Error as error:
@@ -64,14 +66,38 @@ def _split(text: str, sep: str) -> Iterator[Line]:
     reader, ended = csv.reader(lines, delimiter=sep, skipinitialspace=True), 0
     for row in reader:
         began, ended = ended + 1, reader.line_num
-        if ended > began and any(
-            "\n" in cell and cell.count(sep) >= max(len(row) - 1, 1) for cell in row
-        ):
+        if ended > began and _swallows_rows(row, sep):
             raise csv.Error(
                 f"a quotation mark on line {began} swallows the rows down to line {ended}"
             )
         if any(cells := [cell.strip() for cell in row]):
             yield began, cells
+
+
+def _swallows_rows(row: list[str], sep: str) -> bool:
+    """A cell over several lines is fine, unless those lines are just as wide as rows."""
+    return any(
+        "\n" in cell
+        and (cell.endswith("\n") or cell.count(sep) == cell.count("\n") * (len(row) - 1))
+        for cell in row
+    )
+
+
+def _one_column(text: str, decimal: str | None) -> str | None:
+    """A separator that is not in the file, if its commas and spaces are all inside numbers."""
+    first, *rest = [
+        line.strip().strip('"') for line in text.strip().splitlines()[:300] if line.strip()
+    ] or [""]
+    if not rest or not all(map(is_number, rest)):
+        return None
+    if is_number(first) or "," in first or not any("," in line for line in rest):
+        return "\t" if decimal == "," and is_number(first) and " " not in first else None
+    if decimal is None and all(re.fullmatch(r"-?\d+,\d+", line) for line in rest):
+        raise ValueError(
+            f'{rest[0]} could be one number or two. For one, pass decimal="," or "."; '
+            'for two, pass sep=",".'
+        )
+    return "\t"
 
 
 def _separator(text: str) -> str:
@@ -119,9 +145,7 @@ def workbook_lines(path: Path, sheet: str | None) -> list[Line]:
 
 def _as_text(cell: Any) -> str:
     if isinstance(cell, float) and cell == cell:
-        # With no decimal mark, so that a true number can never be read by the wrong convention.
-        sign, digits, exponent = Decimal(repr(cell)).as_tuple()
-        return f"{'-' * sign}{''.join(map(str, digits))}e{exponent}"
+        return repr(cell) + "0" * bool(EITHER.fullmatch(repr(cell)))  # 1.2340 cannot be thousands
     if isinstance(cell, datetime):
         return str(cell).removesuffix(" 00:00:00")
     return str(cell).strip()

@@ -68,7 +68,15 @@ class Column:
             mark: self.spellings[np.argmax(alone)] for mark, alone in only.items() if alone.any()
         }
 
-    def decimal_mark(self, elsewhere: Collection[str]) -> str:
+    def marks_shown(self) -> set[str]:
+        """What this column says about the rest of the file. Dates such as 01.2024 say nothing."""
+        dated = all(
+            re.fullmatch(r"0\d\.\d+|[123]\d\.(\d\d){1,2}", cell) for cell in self.spellings[:50]
+        )
+        dated &= any(re.match(r"0\d|\d\d\.20\d\d", cell) for cell in self.spellings[:50])
+        return set(self.evidence()) if self.numeric and not dated else set()
+
+    def decimal_mark(self, elsewhere: Collection[str], sep: str | None) -> str:
         """This column's own evidence decides; failing that, the rest of the file's."""
         advice = 'Pass decimal="." or decimal="," to say which is the decimal mark.'
         own = self.evidence()
@@ -77,6 +85,8 @@ class Column:
         if own or len(elsewhere) == 1:
             return next(iter(own or elsewhere))
         numbers = (cell for cell, fits in zip(self.spellings, self.fits["."]) if fits)
+        # Between commas a point is a decimal point, but a quoted 1,250 is written both ways.
+        numbers = (cell for cell in numbers if sep != "," or "," in cell or elsewhere)
         if doubtful := next(filter(EITHER.fullmatch, numbers), None):
             raise ValueError(
                 f"In column {self.name!r}, {doubtful} could be thousands or a fraction. {advice}"
@@ -95,7 +105,9 @@ class Column:
         joined = "\n".join(words[good])
         units = sorted(unit for unit in UNITS if unit in joined)
         if len(units) > 1 or 0 < joined.count("%") < good.sum():
-            raise ValueError(f"Column {self.name!r} mixes units ({' '.join(units)}). Give it one.")
+            raise ValueError(
+                f"Column {self.name!r} has {' and '.join(units)} on only some cells. Make them alike."
+            )
         plain = joined.translate(PLAIN[mark]).split()
         if re.search(r"(?m)^\d{16,}$", joined) and not any(sign in joined for sign in ".,eE"):
             return self.as_text()  # a long ID, whose last digits a float would lose

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -91,12 +91,13 @@ def prepare(
     """
     if family is not None and family not in LOSSES:
         raise ValueError(f"family must be one of {listed(list(LOSSES))}, not {family!r}.")
-    features, trust = ([x] if isinstance(x, str) else x for x in (features, trust))  # type: ignore[assignment]
+    features = [features] if isinstance(features, str) else features
+    trust = [trust] if isinstance(trust, str) else trust or ()
     surveys, notes = _choose(table, target, features, trust)
     table = _sound_rows(table, surveys, drop_rows, notes)
 
     numeric = {name: survey.numbers is not None for name, survey in surveys.items()}
-    y = table[target].infer_objects()
+    y = table[target].infer_objects() if numeric[target] else table[target].astype(str)
     family = family or (
         "bernoulli" if y.nunique() == 2 else "gaussian" if numeric[target] else "softmax"
     )
@@ -123,6 +124,8 @@ def prepare(
 
 
 def _require(name: Any, table: pd.DataFrame) -> None:
+    if not isinstance(name, Hashable):
+        raise ValueError(f"Give one column's name here, not {name!r}.")
     if name not in table.columns:
         names = {str(column).lower(): column for column in table.columns}
         nearest = names[difflib.get_close_matches(str(name).lower(), names, n=1, cutoff=0)[0]]
@@ -142,17 +145,23 @@ def _choose(
         _require(name, table)
     if target in wanted:
         raise ValueError(f"{target!r} is the target, so it cannot also be a feature.")
-    surveys, notes = {name: Survey.of(table[name]) for name in [target, *wanted]}, []
+    surveys, notes = {name: Survey.of(table[name], name in trust) for name in [target, *wanted]}, []
     for name, survey in list(surveys.items()):
         insist = f"trust=[{name!r}]"
         if name in trust:
             continue
+        if twins := survey.twins() if name == target else []:
+            raise ValueError(
+                f"The target has both {listed(twins)}. Make them alike, or pass {insist}."
+            )
+        if name == target and (survey.spoilt_numbers() or len(survey.distinct) < 2):
+            raise ValueError(f"The target {name!r} {survey.unfit()}. Mend it, or choose another.")
         if name != target and (why := survey.unfit()):
             if features is not None and len(survey.distinct) > 1:
                 raise ValueError(
                     f"Column {name!r} {why}. Leave it out or, if it is a real feature, pass {insist}."
                 )
-            notes.append(f"{name!r} is left out: it {why}.")
+            notes.append(f"{name!r} is left out: it {why} ({insist} keeps it).")
             del surveys[name]
         elif code := survey.missing_code():
             raise ValueError(
@@ -175,11 +184,12 @@ def _sound_rows(
         faults.append(f"Row {table.index[-1]} is a summary ({table.iloc[-1, 0]}), not a sample.")
         bad[-1] = True
     if faults and not drop:
-        remedy = f"Mend the file, or pass drop_rows=True to leave out {bad.sum():,} of its {len(bad):,} rows."
+        remedy = "Mend the file, leave out the column, or pass drop_rows=True "
+        remedy += f"to leave out {bad.sum():,} of its {len(bad):,} rows."
         raise ValueError(" ".join([*faults, remedy]))
     if (~bad).sum() < 4:
         raise ValueError(" ".join(["Fewer than 4 usable rows are left.", *faults]))
-    notes += [f"{bad.sum():,} rows were dropped.", *faults] if faults else []
+    notes += [f"Rows dropped: {bad.sum():,}.", *faults] if faults else []
     return table.loc[~bad, list(surveys)]
 
 
@@ -203,8 +213,8 @@ def _categories(words: pd.Series, train: Array, notes: list[str]) -> list[str]:
     notes.append(f"{name!r} is one-hot encoded, against {known[0]!r}.")
     if unseen := sorted(set(words[~train]) - set(known)):
         notes.append(f"Only held-out rows have {listed(unseen)}, so they count as {known[0]!r}.")
-    if len({word.casefold() for word in known}) < len(known):
-        notes.append(f"Some categories of {name!r} differ only in their capitals. Is that meant?")
+    if twins := Survey.of(words).twins():
+        notes.append(f"{listed(twins)} count as different categories. Is that meant?")
     return known
 
 

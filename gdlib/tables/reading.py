@@ -1,6 +1,6 @@
 """`read_table`: a file as people save it, read right or refused with the reason."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -45,40 +45,48 @@ def read_table(
         raise ValueError(f"{path.suffix} files cannot be read. Save {path.name} as .xlsx or CSV.")
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
-    if not isinstance(skip_lines, Collection):
+    if isinstance(skip_lines, int | str):
         raise ValueError(f"skip_lines must be a list of line numbers, such as [{skip_lines}].")
+    if isinstance(na_values, Mapping):
+        raise ValueError("na_values must be a list, such as [-999]. It applies to every column.")
+    blanks = [] if na_values is None else [na_values] if np.isscalar(na_values) else list(na_values)
     refuse_large(path.stat().st_size, path.name)
 
     if path.suffix.lower() in (".xlsx", ".xlsm"):
-        lines = workbook_lines(path, sheet)
+        lines, sep = workbook_lines(path, sheet), None
     else:
-        lines, sep = text_lines(path, sep, encoding)
+        lines, sep = text_lines(path, sep, encoding, decimal)
     lines = [line for line in lines if line[0] not in skip_lines] if skip_lines else lines
     if len(lines) < 2:
         raise ValueError(f"{path.name} is empty, or has only one line. A table needs rows of data.")
-    names, first = _header(lines, header)
+    names, first = _header(lines, header, blanks)
     cells = _grid(lines[first:], names)
     del lines
 
-    blanks = [na_values] if np.isscalar(na_values) else list(na_values or ())
     labels = _distinct(names or [], cells.shape[1])
     kept = [j for j in range(cells.shape[1]) if any((names or [])[j : j + 1]) or cells[:, j].any()]
     columns = [Column.of(labels[j], cells[:, j], blanks) for j in kept]
-    marks = {mark for column in columns if column.numeric for mark in column.evidence()}
-    marks = marks or ({"."} if sep == "," else set())
-    return pd.DataFrame(
-        {
-            c.name: c.as_numbers(decimal or c.decimal_mark(marks), blanks)
-            if c.numeric
-            else c.as_text()
-            for c in columns
-        }
-    )
+    if len(columns) == 1 and sep == "\t" and "," in labels[0] and decimal is None:
+        raise ValueError(
+            f"Each line is one cell, as in {labels[0]!r}. Remove the quotes round the lines or, if "
+            "there is really one column, pass decimal= to say how its numbers are written."
+        )
+    # A workbook's true numbers do not show how its owner types them.
+    marks = set().union(*(column.marks_shown() for column in columns if sep))
+    table = {}
+    for column in columns:
+        if column.numeric:
+            table[column.name] = column.as_numbers(
+                decimal or column.decimal_mark(marks, sep), blanks
+            )
+        else:
+            table[column.name] = column.as_text()
+    return pd.DataFrame(table)
 
 
-def _header(lines: list[Line], header: Any) -> tuple[list[str] | None, int]:
+def _header(lines: list[Line], header: Any, blanks: list[Any]) -> tuple[list[str] | None, int]:
     if header == "auto":
-        return find_header(lines)
+        return find_header(lines, blanks)
     if header is None or header is False:
         return None, 0
     if header in (True, 0):  # 0 is how pandas says it

@@ -1,0 +1,66 @@
+"""Sphinx settings for `make site`. The README is the front page."""
+
+from operator import methodcaller
+from typing import Any
+
+import nbformat
+from docutils import nodes
+
+project = html_title = "gdlib"
+copyright = "The gdlib authors"
+root_doc = "README"
+include_patterns = ["README.md", "docs/*", "notebooks/*.ipynb", "gdlib/data/CREDITS.md"]
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.mathjax", "sphinx-mathjax-offline"]
+
+nb_execution_mode = "off"  # the lessons are committed with their outputs
+nb_render_markdown_format = "myst"
+myst_enable_extensions = ["dollarmath"]
+myst_heading_anchors = 3
+myst_heading_slug_func = methodcaller("replace", " ", "-")  # as in Jupyter, so one link suits both
+autodoc_typehints = "none"
+default_role = "code"
+
+html_theme = "furo"
+html_static_path = ["_static"]
+html_css_files = ["course.css"]
+html_theme_options = {"announcement": "The pictures here are still. Run the notebooks for sliders."}
+
+CONTENTS = """
+```{toctree}
+:caption: Lessons
+:glob:
+:hidden:
+notebooks/*
+```
+```{toctree}
+:caption: Manual
+:glob:
+:hidden:
+docs/*
+gdlib/data/CREDITS
+```
+"""
+
+
+def add_contents(app: Any, name: str, source: list[str]) -> None:
+    if name == root_doc:
+        source[0] += CONTENTS
+
+
+def describe_pictures(app: Any, tree: Any) -> None:
+    """myst-nb drops a figure's alt text, so take it from the notebook again."""
+    path = app.env.doc2path(app.env.docname)
+    if path.suffix == ".ipynb":
+        outputs = (out for cell in nbformat.read(path, 4).cells for out in cell.get("outputs", []))
+        alts = [
+            out.metadata["image/png"]["alt"]
+            for out in outputs
+            if "image/png" in out.get("data", {})
+        ]
+        for image, alt in zip(tree.findall(nodes.image), alts, strict=True):
+            image["alt"] = alt
+
+
+def setup(app: Any) -> None:
+    app.connect("source-read", add_contents)
+    app.connect("doctree-read", describe_pictures)
