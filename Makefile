@@ -12,7 +12,7 @@ lab: $(VENV)/course.done
 	$(BIN)/gdlib start my-course $(ARGS)
 
 test: $(VENV)/dev.done
-	$(BIN)/python -m pytest $(NBVAL) --nbval-current-env -n 2 --dist loadscope $(ARGS)
+	$(BIN)/python -m pytest $(NBVAL) --nbval-current-env -n 2 --dist loadgroup $(ARGS)
 
 lint: $(VENV)/dev.done
 	$(BIN)/ruff check .

@@ -52,7 +52,10 @@ def test_the_lesson_runs_a_dragged_slider_redraws_and_every_slide_fits(lesson, s
             "innerHTML", before, timeout=60_000
         )  # while still held
         page.mouse.up()
-        assert overlay.bounding_box() == pytest.approx(lab.locator("img").bounding_box(), abs=1)
+        still, moving = lab.evaluate(
+            "lab => ['img', 'svg'].map(tag => lab.querySelector(tag).getBoundingClientRect().toJSON())"
+        )
+        assert moving == pytest.approx(still, abs=1)
 
         for slide in browser.slides(page):
             fits = slide[0]["top"] >= 0 and slide[-1]["bottom"] <= 720

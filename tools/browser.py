@@ -64,14 +64,14 @@ def notebook(
 ) -> Iterator[Page]:
     """A page on one notebook, with its kernel idle. The kernel is shut down afterwards."""
     page = browser.new_page(viewport={"width": width, "height": 720})
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(60_000)
     workspace = f"lab/workspaces/w{time.time_ns()}"
     try:
         page.goto(f"{server['url']}{workspace}/tree/{name}?token={server['token']}")
         wait_until_idle(page)
         yield page
-        page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
     finally:
+        page.evaluate("window.jupyterapp?.serviceManager.sessions.shutdownAll()")
         page.close()
 
 
@@ -112,15 +112,18 @@ SLIDE = """() => jupyterapp.shell.currentWidget.content.widgets.flatMap((cell, i
 })"""
 
 
-def slides(page: Page) -> Iterator[list[dict[str, Any]]]:
-    """Present the notebook, and yield each slide's cells as it is shown."""
+def slides(page: Page) -> list[list[dict[str, Any]]]:
+    """Present the notebook, and list the cells that each slide shows."""
     page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 0")
     command(page, "deck:start")
     page.wait_for_timeout(500)
     last = page.evaluate("jupyterapp.shell.currentWidget.content.widgets.length") - 1
-    while True:
-        yield (shown := page.evaluate(SLIDE))
-        if shown[-1]["index"] == last:
-            return
-        command(page, "deck:forward")
-        page.wait_for_function(f"({SLIDE})()[0]?.index > {shown[-1]['index']}")
+    shown = [page.evaluate(SLIDE)]
+    while shown[-1][-1]["index"] < last:
+        for _ in shown[-1]:  # each press moves the highlight on by one cell
+            command(page, "deck:forward")
+        page.wait_for_function(f"({SLIDE})()[0]?.index > {shown[-1][-1]['index']}")
+        shown.append(page.evaluate(SLIDE))
+    command(page, "deck:stop")  # or the next notebook would open as slides too
+    page.wait_for_timeout(500)
+    return shown

@@ -59,7 +59,8 @@ def compare(before: Any, after: Any, notation: Notation) -> int:
 
 def _agree(before: Any, after: Any, point: Point) -> bool:
     """True if equal here, False if undefined here. Rounding is outbid with more digits."""
-    for digits in DIGITS:
+    ladder = DIGITS if point.reach > 2 else DIGITS[:2]  # only far points can need the slow rung
+    for digits in ladder:
         with mpmath.workdps(digits):
             try:
                 old, new = np.ravel(point(before)), np.ravel(point(after))
@@ -71,7 +72,7 @@ def _agree(before: Any, after: Any, point: Point) -> bool:
             wrong = [(a, b) for a, b in zip(old, new) if not mpmath.almosteq(a, b, 1e-40, floor)]
             if not wrong:
                 return True
-            if digits == DIGITS[-1]:
+            if digits == ladder[-1]:
                 a, b = (mpmath.nstr(mpmath.mpmathify(x), 8) for x in wrong[0])
                 values = point.fixed | {key[0]: x for key, x in point.drawn.items() if not key[1]}
                 at = ", ".join(f"{name} = {x:.4g}" for name, x in values.items())

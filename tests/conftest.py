@@ -1,4 +1,0 @@
-from hypothesis import settings
-
-settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
-settings.load_profile("seeded")
