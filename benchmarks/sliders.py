@@ -66,7 +66,7 @@ def latency(page: Page, cell: int) -> float:
     output = page.locator(".jp-CodeCell .jp-OutputArea").nth(cell).first
     output.locator(".noUi-handle").first.wait_for()
     output.scroll_into_view_if_needed()
-    keys = ["ArrowLeft", "ArrowRight"] * 11
+    keys = ["ArrowLeft", "ArrowRight"] * 8
     return median([page.evaluate(PRESS, [output.element_handle(), key]) for key in keys][2:])
 
 

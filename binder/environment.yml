@@ -5,7 +5,6 @@ channels:
 dependencies:
   - python=3.13
   - chardet>=7.4
-  - cryptography
   - distributed
   - ipywidgets
   - jupyterlab

@@ -23,7 +23,7 @@ default_role = "code"
 html_theme = "furo"
 html_static_path = ["_static"]
 html_css_files = ["course.css"]
-html_theme_options = {"announcement": "The pictures here are still. Run the notebooks for sliders."}
+html_theme_options = {"announcement": "Run the notebooks for live sliders."}
 
 CONTENTS = """
 ```{toctree}

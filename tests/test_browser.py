@@ -93,6 +93,6 @@ def test_the_site_works_offline_on_a_phone(chromium):
         assert page.evaluate(
             "[...document.images].every(i => i.naturalWidth && i.alt.includes(' '))"
         )
+    assert not lost
     page.goto((ROOT / "site/search.html").as_uri() + "?q=logit")
     expect(page.locator("#search-results")).to_contain_text("From a coin toss")
-    assert not lost

@@ -63,7 +63,8 @@ def notebook(
     browser: Browser, server: dict[str, Any], name: str, width: int = 1280
 ) -> Iterator[Page]:
     """A page on one notebook, with its kernel idle. The kernel is shut down afterwards."""
-    page = browser.new_page(viewport={"width": width, "height": 720})
+    page = (browser.contexts or [browser.new_context()])[0].new_page()  # one context, one cache
+    page.set_viewport_size({"width": width, "height": 720})
     page.set_default_timeout(60_000)
     workspace = f"lab/workspaces/w{time.time_ns()}"
     try:
@@ -102,6 +103,7 @@ def run_all(page: Page) -> None:
             raise RuntimeError(f"This cell did not run cleanly:\n{cell['source']}\n{errors}")
 
 
+CELLS = "jupyterapp.shell.currentWidget.content"
 # The cells on the current slide: their places in the notebook, their boxes, and any overflow.
 SLIDE = """() => jupyterapp.shell.currentWidget.content.widgets.flatMap((cell, index) => {
   const box = cell.node.getBoundingClientRect();
@@ -114,14 +116,13 @@ SLIDE = """() => jupyterapp.shell.currentWidget.content.widgets.flatMap((cell, i
 
 def slides(page: Page) -> list[list[dict[str, Any]]]:
     """Present the notebook, and list the cells that each slide shows."""
-    page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 0")
+    page.evaluate(f"{CELLS}.activeCellIndex = 0")
     command(page, "deck:start")
     page.wait_for_timeout(500)
-    last = page.evaluate("jupyterapp.shell.currentWidget.content.widgets.length") - 1
+    last = page.evaluate(f"{CELLS}.widgets.length") - 1
     shown = [page.evaluate(SLIDE)]
     while shown[-1][-1]["index"] < last:
-        for _ in shown[-1]:  # each press moves the highlight on by one cell
-            command(page, "deck:forward")
+        page.evaluate(f"{CELLS}.activeCellIndex = {shown[-1][-1]['index'] + 1}")
         page.wait_for_function(f"({SLIDE})()[0]?.index > {shown[-1][-1]['index']}")
         shown.append(page.evaluate(SLIDE))
     command(page, "deck:stop")  # or the next notebook would open as slides too

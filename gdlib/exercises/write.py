@@ -79,7 +79,7 @@ class Write(Exercise):
         self.signature = f"{self.name}({', '.join(self.parameters)})"
 
     def cell(self, solved: bool = False) -> str:
-        body = re.split(r"\) -> .*:\n", inspect.getsource(self.reference), maxsplit=1)[1]
+        body = re.split(r"\)(?: -> .*)?:\n", inspect.getsource(self.reference), maxsplit=1)[1]
         body = body if solved else "    return ...\n"
         return f"def {self.signature}:\n{body}\n\n{self._call}.check({self.name})"
 

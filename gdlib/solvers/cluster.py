@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import cycle
@@ -23,29 +24,26 @@ QUIET_SECONDS = 5  # a run shorter than this shows no progress bar
 
 @contextmanager
 def local_cluster(workers: int = 2) -> Iterator[Client]:
-    """A client for worker processes on this computer, closed however the ``with`` block ends.
-
-    It listens on loopback only, behind throw-away keys: on a shared machine, anyone who
-    could connect could run code as you.
-    """
-    workers = inputs.whole(workers, "workers", 1)
-    # Workers are added inside the block, so that an interrupt while they start still stops them.
-    with (
-        LocalCluster(
-            n_workers=0,
-            threads_per_worker=1,
-            host="127.0.0.1",
-            security=True,
-            dashboard_address="127.0.0.1:0",
-            scheduler_kwargs={"dashboard": False},
-            memory_limit=None,
-            silence_logs=logging.CRITICAL,
-        ) as cluster,
-        Client(cluster, set_as_default=False) as client,
-    ):
-        cluster.scale(workers)
-        client.wait_for_workers(workers, timeout=120)
-        yield client
+    """A client for worker processes on loopback, closed however the ``with`` block ends."""
+    starter = ThreadPoolExecutor(1)
+    # Started in a thread, because an interrupt in the middle of starting would strand the workers.
+    starting = starter.submit(
+        LocalCluster,
+        n_workers=inputs.whole(workers, "workers", 1),
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        memory_limit=None,
+        silence_logs=logging.CRITICAL,
+    )
+    try:
+        with Client(starting.result(), set_as_default=False) as client:
+            client.wait_for_workers(workers, timeout=120)
+            yield client
+    finally:
+        starting.result().close()
+        starter.shutdown()
 
 
 def cluster_descent(

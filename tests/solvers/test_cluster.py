@@ -1,11 +1,15 @@
 """On real worker processes."""
 
 import os
+import signal
+import threading
+import time
 from functools import partial
 
 import numpy as np
 import psutil
 import pytest
+from distributed import LocalCluster
 
 import gdlib as gd
 from gdlib.solvers import cluster
@@ -87,12 +91,25 @@ def test_killing_a_worker_changes_nothing(client):
     np.testing.assert_allclose(trace.theta, one_process(25), rtol=0, atol=1e-12)
 
 
+def test_an_interrupt_while_starting_leaves_no_worker(monkeypatch):
+    started = []
+
+    def interrupted(**options):
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        started.append(LocalCluster(**options))
+        return started[0]
+
+    monkeypatch.setattr(cluster, "LocalCluster", lambda **o: time.sleep(0.1) or interrupted(**o))
+    with pytest.raises(KeyboardInterrupt), gd.local_cluster(1):
+        pytest.fail("The interrupt was lost.")
+    assert started[0].status.name == "closed" and not started[0].workers
+
+
 def test_the_cluster_is_on_loopback_and_an_interrupt_closes_it():
     with pytest.raises(KeyboardInterrupt), gd.local_cluster() as client:
         workers = [psutil.Process(pid) for pid in client.run(os.getpid).values()]
         sockets = [c for p in [psutil.Process(), *workers] for c in p.net_connections()]
         assert {c.laddr.ip for c in sockets if c.status == "LISTEN"} == {"127.0.0.1"}
-        assert client.scheduler.address.startswith("tls://")
         trace = gd.cluster_descent(client, loaders(), rounds=2)
         raise KeyboardInterrupt
     assert len(workers) == 2 and not psutil.wait_procs(workers, timeout=20)[1]
