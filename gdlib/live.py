@@ -29,7 +29,7 @@ Update = Callable[..., str]
 NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 PAGE_STYLE = """<style>
 .gd-overlay::before { display: none } /* a stopped kernel's icon would shift the overlay */
-.gd-controls .widget-toggle-buttons { display: flex; flex-direction: row; align-items: center }
+.gd-controls .widget-toggle-buttons { display: flex; flex-direction: row; align-items: center; gap: 8px }
 </style>"""
 FAR = 1e6  # points from the figure's corner; SVG viewers misdraw coordinates far beyond it
 

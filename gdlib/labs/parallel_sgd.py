@@ -11,6 +11,7 @@ from gdlib.losses import SquaredError
 from gdlib.solvers.parallel import delayed_descent, parallel_descent
 
 ROW, MESSAGES = 0.002, 5.0  # the modelled clock, in ms: one row's gradient, and one exchange
+FIXED = 8  # ms in every round on Dask, as docs/performance.md measures
 
 
 def simulation() -> Live:
@@ -82,13 +83,13 @@ def speed_up() -> Live:
         legend(figure)
 
         def update(work: float, each: float) -> str:
-            times = work / workers + 10 + each * workers
+            times = work / workers + FIXED + each * workers
             shared.set_data(workers, work / workers)
-            talking.set_data(workers, 10 + each * workers)
+            talking.set_data(workers, FIXED + each * workers)
             total.set_data(workers, times)
             gain.set_data(workers, work / times)
             return (
-                f"A projection, with 10 ms fixed: the best is {work / times.min():.2g} times the "
+                f"A projection, with {FIXED} ms fixed: the best is {work / times.min():.2g} times the "
                 f"speed of no cluster, with {workers[times.argmin()]} working."
             )
 
@@ -98,5 +99,5 @@ def speed_up() -> Live:
         draw,
         "More workers cut the computing but add communication, so the speed-up peaks and falls.",
         work=log_slider("computing in a round (ms)", 1, 1e5, 1000),
-        each=log_slider("cost of each worker (ms)", 0.01, 10, 2.5),
+        each=log_slider("cost of each worker (ms)", 0.01, 10, 1.3),
     )
