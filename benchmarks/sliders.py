@@ -1,6 +1,7 @@
 """Slider to paint in the browser: each lab, the same figure under `interact`, and an idle widget."""
 
 import os
+import re
 import tempfile
 from pathlib import Path
 from statistics import median
@@ -64,9 +65,10 @@ def do_nothing() -> widgets.VBox:
 
 def latency(page: Page, cell: int) -> float:
     output = page.locator(".jp-CodeCell .jp-OutputArea").nth(cell).first
-    output.locator(".noUi-handle").first.wait_for()
+    handle = output.locator(".noUi-handle").first
+    at_left = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemin")
     output.scroll_into_view_if_needed()
-    keys = ["ArrowLeft", "ArrowRight"] * 8
+    keys = ["ArrowLeft", "ArrowRight"][:: -1 if at_left else 1] * 8
     return median([page.evaluate(PRESS, [output.element_handle(), key]) for key in keys][2:])
 
 
@@ -92,7 +94,7 @@ def main() -> None:
                 idle, ours, peer = (latency(page, cell) for cell in range(3))
             return [name, *(f"{ms:.0f}" for ms in (ours, peer, idle)), f"{peer / ours:.1f}×"]
 
-        chosen = [name for name in labs() if os.environ.get("LAB", "") in name]
+        chosen = [name for name in labs() if re.search(os.environ.get("LAB", ""), name)]
         table(
             ["Lab", "Ours (ms)", "`interact` (ms)", "Idle widget (ms)", "Ratio"], map(row, chosen)
         )
