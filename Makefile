@@ -23,8 +23,9 @@ notebooks: $(VENV)/dev.done
 	$(BIN)/python -m tools.rebuild $(LESSONS)
 
 site: $(VENV)/dev.done
-	rm -rf site
-	$(BIN)/sphinx-build -W --keep-going -q -c docs -d $(VENV)/doctrees -E . site
+	rm -rf site $(VENV)/book
+	$(BIN)/sphinx-build -W --keep-going -q -c docs -d $(VENV)/book/doctrees . $(VENV)/book/html
+	mv $(VENV)/book/html site
 	cp site/README.html site/index.html
 
 bench: $(VENV)/dev.done

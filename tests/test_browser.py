@@ -68,11 +68,21 @@ def test_a_lab_works_by_keyboard_and_reopens_as_a_picture(server, chromium):
         browser.run_all(page)
         cell = page.locator(".jp-CodeCell", has_text="lab.race()")
         overlay = cell.locator("[role=img]").last
+        handles, button = cell.locator(".noUi-handle"), cell.locator(".widget-toggle-button").last
+        expect(handles).to_have_count(2, timeout=30_000)
+        expect(button).to_be_visible(timeout=30_000)
         cell.locator(".jp-InputPrompt").click()
-        for keys in ["Tab ArrowRight", "Tab Tab ArrowLeft", "Tab Tab Tab Space"]:
+        for control, key in [
+            (handles.first, "ArrowRight"),
+            (handles.last, "ArrowLeft"),
+            (button, "Space"),
+        ]:
+            for _ in range(8):
+                if not control.evaluate("control => control == document.activeElement"):
+                    page.keyboard.press("Tab")
+            expect(control).to_be_focused()
             before = overlay.inner_html()
-            for key in keys.split():
-                page.keyboard.press(key)
+            page.keyboard.press(key)
             expect(overlay).not_to_have_js_property("innerHTML", before, timeout=30_000)
         browser.command(page, "docmanager:save")
     with browser.notebook(chromium, server, name) as page:

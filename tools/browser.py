@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 CHROMIUM = os.environ.get("GDLIB_CHROMIUM") or shutil.which("chromium")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+SESSION = "jupyterapp?.shell.currentWidget?.sessionContext"
 SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -35,6 +37,8 @@ def jupyter_lab(folder: Path, config: dict[str, Any] | None = None) -> Iterator[
         private = {f"JUPYTER_{kind}_DIR": name for kind in ("CONFIG", "RUNTIME", "DATA")}
         command = [sys.executable, "-c", "from gdlib.cli import main; main()", "start", str(folder)]
         options = ["--no-browser", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+        with socket.create_server(("127.0.0.1", 0)) as probe:  # two servers would race for 8888
+            options.append(f"--port={probe.getsockname()[1]}")
         with open(home / "log", "w") as log:
             server = subprocess.Popen(
                 command + options, env=os.environ | private, stdout=log, stderr=log
@@ -69,6 +73,11 @@ def notebook(
     workspace = f"lab/workspaces/w{time.time_ns()}"
     try:
         page.goto(f"{server['url']}{workspace}/tree/{name}?token={server['token']}")
+        # On a busy machine the page can miss the kernel's first "idle", so ask for another.
+        page.wait_for_function(
+            f"() => window.{SESSION}?.session?.kernel?.connectionStatus == 'connected'"
+        )
+        page.evaluate(f"void {SESSION}.session.kernel.requestKernelInfo()")
         wait_until_idle(page)
         yield page
     finally:
@@ -77,9 +86,7 @@ def notebook(
 
 
 def wait_until_idle(page: Page) -> None:
-    page.wait_for_function(
-        "() => window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
-    )
+    page.wait_for_function(f"() => {SESSION}?.kernelDisplayStatus == 'idle'")
     page.wait_for_timeout(500)
 
 
