@@ -72,8 +72,7 @@ def exact(family: str, X: Array, y: Array, near: Array) -> Array:
 
 
 def ours(family: str, X: Array, y: Array) -> Array:
-    model = gd.fit(X, y, family)
-    return np.c_[np.atleast_1d(model.intercept), np.atleast_2d(model.weights)]
+    return gd.fit(X, y, family).theta
 
 
 def scikit_learn(family: str, X: Array, y: Array) -> Array:

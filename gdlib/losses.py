@@ -1,8 +1,9 @@
 """The losses of the course: each is a mean over samples of a cost of the score z = b + Xw."""
 
 from abc import ABC, abstractmethod
+from copy import copy
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -92,6 +93,12 @@ class Loss(ABC):
     def predict(self, theta: ArrayLike) -> Array:
         """ŷ for every sample."""
         return self.mean(self.scores(inputs.parameters(theta, self.size), self.X1))
+
+    def sample(self, size: int) -> Self:
+        """The same loss on `size` rows, picked at random but alike on every call."""
+        smaller, rows = copy(self), np.random.default_rng(0).choice(self.m, size, replace=False)
+        smaller.X1, smaller.y, smaller.m = self.X1[rows], self.y[rows], size
+        return smaller
 
     def scores(self, theta: Array, X1: Array) -> Array:
         """z = X̃θ."""
@@ -214,10 +221,10 @@ class Softmax(Loss):
         return X1 @ theta.reshape(self.outputs, -1).T
 
     def mean(self, z: Array) -> Array:
-        return softmax(_with_reference(z))
+        return softmax(with_reference(z))
 
     def cost(self, z: Array, y: Array) -> Array:
-        every = _with_reference(z)
+        every = with_reference(z)
         own = every[np.arange(len(y)), y.astype(int)]
         return np.logaddexp.reduce(every - own[:, None], axis=1)
 
@@ -232,7 +239,8 @@ class Softmax(Loss):
         return (p[:, :, None] * np.where(same, others, -p[:, None, :]))[:, 1:, 1:]
 
 
-def _with_reference(z: Array) -> Array:
+def with_reference(z: Array) -> Array:
+    """Softmax scores, after a column of zeros for the reference class."""
     return np.column_stack([np.zeros(len(z)), z])
 
 

@@ -30,8 +30,3 @@ def large_scores() -> list[Case]:
     """Labelled cases with scores of ±40 and ±800, both right and wrong."""
     X1, y = np.array([[1.0, 1], [1, 1], [1, -1], [1, -1], [1, 1]]), np.array([1.0, 0, 1, 0, 0])
     return [(np.array([0.0, size]), X1, y) for size in (40, 800)]
-
-
-def logistic(z: Array) -> Array:
-    """The sigmoid, for writing wrong answers briefly."""
-    return np.exp(-np.logaddexp(0, -z))

@@ -5,11 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from gdlib.exercises.algebra import Algebra
-from gdlib.exercises.cases import amounts, labels, large_scores, logistic
+from gdlib.exercises.cases import amounts, labels, large_scores
 from gdlib.exercises.choose import Choose
 from gdlib.exercises.mse_gradient import BROADCAST, mse_gradient
 from gdlib.exercises.write import Write
 from gdlib.inputs import Array
+from gdlib.losses import sigmoid
 
 LARGE = (
     "It is right for small scores, but not for large ones. There p rounds to 0 or 1, giving log(0), "
@@ -35,7 +36,7 @@ def penalised_gradient(gradient: Array, theta: Array, strength: float) -> Array:
 
 
 def _from_p(cost: Callable[[Array, Array], Array]) -> Callable[..., float]:
-    return lambda theta, X1, y: cost(logistic(X1 @ theta), y).mean()
+    return lambda theta, X1, y: cost(sigmoid(X1 @ theta), y).mean()
 
 
 EXERCISES = [
@@ -72,16 +73,16 @@ EXERCISES = [
         why="It is the gradient of linear regression, with $p = \\sigma(z)$ as the prediction.",
         mistakes={
             mse_gradient: "The residual uses the score. It should use the probability.",
-            lambda t, X, y: X.T @ ((p := logistic(X @ t)) * (1 - p) * (p - y)) / len(y): "The "
+            lambda t, X, y: X.T @ ((p := sigmoid(X @ t)) * (1 - p) * (p - y)) / len(y): "The "
             "sigmoid's slope is still there. Under cross-entropy it cancels.",
             lambda t, X, y: (
                 X.T @ ((X @ t >= 0) - y) / len(y)
             ): "The residual uses the verdict, 0 or 1. It should use the probability.",
             lambda t, X, y: cross_entropy_gradient(-t, X, y): "Check the sign inside the sigmoid.",
             lambda t, X, y: (
-                X.T @ logistic(X @ t - y) / len(y)
+                X.T @ sigmoid(X @ t - y) / len(y)
             ): "The label is subtracted inside the sigmoid. Check the brackets.",
-            lambda t, X, y: X.T @ (logistic(X @ t)[:, None] - y) / len(y): BROADCAST,
+            lambda t, X, y: X.T @ (sigmoid(X @ t)[:, None] - y) / len(y): BROADCAST,
         },
     ),
     Write(

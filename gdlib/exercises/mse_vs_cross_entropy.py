@@ -3,12 +3,13 @@
 import numpy as np
 
 from gdlib.exercises.algebra import Algebra
-from gdlib.exercises.cases import labels, logistic
+from gdlib.exercises.cases import labels
 from gdlib.exercises.choose import Choose
 from gdlib.exercises.likelihood_to_cross_entropy import cross_entropy_gradient
 from gdlib.exercises.mse_gradient import BROADCAST, mse_gradient
 from gdlib.exercises.write import Write
 from gdlib.inputs import Array
+from gdlib.losses import sigmoid
 
 
 def sigmoid_mse_gradient(theta: Array, X1: Array, y: Array) -> Array:
@@ -60,16 +61,16 @@ EXERCISES = [
         mistakes={
             cross_entropy_gradient: "The sigmoid's slope is missing. That is cross-entropy's gradient.",
             mse_gradient: "There is no sigmoid at all. That is linear regression's gradient.",
-            lambda t, X, y: X.T @ ((logistic(z := X @ t) - y) * z * (1 - z)) / len(y): "The "
+            lambda t, X, y: X.T @ ((sigmoid(z := X @ t) - y) * z * (1 - z)) / len(y): "The "
             "sigmoid's slope is made from the score. It is made from p.",
             lambda t, X, y: (
-                X.T @ (((p := logistic(X @ t)) - y) * logistic(p) * logistic(-p)) / len(y)
+                X.T @ (((p := sigmoid(X @ t)) - y) * sigmoid(p) * sigmoid(-p)) / len(y)
             ): "The sigmoid is applied twice: p is already its output.",
             lambda t, X, y: (
-                X.T @ (((p := logistic(X @ t)) - y) * p) / len(y)
+                X.T @ (((p := sigmoid(X @ t)) - y) * p) / len(y)
             ): "Half of the sigmoid's slope is missing: it has two factors.",
             lambda t, X, y: (
-                X.T @ (((p := logistic(X @ t))[:, None] - y) * p * (1 - p)) / len(y)
+                X.T @ (((p := sigmoid(X @ t))[:, None] - y) * p * (1 - p)) / len(y)
             ): BROADCAST,
         },
     ),

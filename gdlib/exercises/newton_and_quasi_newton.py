@@ -3,11 +3,12 @@
 import numpy as np
 
 from gdlib.exercises.algebra import Algebra
-from gdlib.exercises.cases import labels, logistic
+from gdlib.exercises.cases import labels
 from gdlib.exercises.choose import Choose
 from gdlib.exercises.likelihood_to_cross_entropy import cross_entropy_gradient as gradient
 from gdlib.exercises.write import Write
 from gdlib.inputs import Array
+from gdlib.losses import sigmoid
 
 
 def newton_step(theta: Array, X1: Array, y: Array) -> Array:
@@ -18,7 +19,7 @@ def newton_step(theta: Array, X1: Array, y: Array) -> Array:
 
 
 def _hessian(theta: Array, X1: Array) -> Array:
-    return (X1.T * logistic(X1 @ theta) * logistic(-X1 @ theta)) @ X1 / len(X1)
+    return (X1.T * sigmoid(X1 @ theta) * sigmoid(-X1 @ theta)) @ X1 / len(X1)
 
 
 def _jump(theta: Array, X1: Array, y: Array) -> Array:

@@ -23,6 +23,11 @@ LOSSES: dict[str, type[Loss]] = {
 }
 
 
+def check_family(family: Any) -> None:
+    if not isinstance(family, str) or family not in LOSSES:
+        raise ValueError(f"family must be one of {listed(list(LOSSES))}, not {family!r}.")
+
+
 def fit(X: Any, y: Any, family: str = "gaussian", intercept: bool = True, l2: float = 0.0) -> Model:
     """Minimise a family's mean loss plus l2·‖w‖²/2, with w in the units of X as given.
 
@@ -30,8 +35,7 @@ def fit(X: Any, y: Any, family: str = "gaussian", intercept: bool = True, l2: fl
     may be anything. Where the data has no single best fit, a FitError names the cause.
     For softmax, w is measured against the reference class, so the penalty depends on which it is.
     """
-    if not isinstance(family, str) or family not in LOSSES:
-        raise ValueError(f"family must be one of {listed(list(LOSSES))}, not {family!r}.")
+    check_family(family)
     X, intercept = as_table(X), bool(intercept)
     named = isinstance(X, pd.DataFrame)
     if named and X.columns.has_duplicates:

@@ -10,14 +10,14 @@ import pandas as pd
 from gdlib import inputs
 from gdlib.fitting.errors import listed
 from gdlib.inputs import Array
-from gdlib.losses import sigmoid, softmax
+from gdlib.losses import sigmoid, softmax, with_reference
 from gdlib.text import Report
 
 MEANS: dict[str, Any] = {
     "gaussian": lambda z: z,
     "bernoulli": sigmoid,
     "poisson": np.exp,
-    "softmax": lambda z: softmax(np.c_[np.zeros(len(z)), z]),
+    "softmax": lambda z: softmax(with_reference(z)),
 }
 
 
@@ -41,6 +41,11 @@ class Model:
     def positive(self) -> Any:
         """The label whose probability a bernoulli model predicts: the later in sorted order."""
         return self.classes[1] if self.family == "bernoulli" else None
+
+    @property
+    def theta(self) -> Array:
+        """A row for each score: its bias, and then its weights."""
+        return np.c_[np.atleast_1d(self.intercept), np.atleast_2d(self.weights)]
 
     def predict(self, X: Any) -> Array:
         """ŷ for each row: an amount, a mean count, a probability, or k probabilities.
@@ -77,9 +82,8 @@ class Model:
         elif self.family == "softmax":
             title += f"; the reference class is {self.classes[0]!r}"
             headings = [str(label) for label in self.classes[1:]]
-        values = np.c_[np.atleast_1d(self.intercept), np.atleast_2d(self.weights)].T
         names = ["(bias)", *map(str, self.names)]
-        rows = [[name, *(f"{x:.5g}" for x in row)] for name, row in zip(names, values)]
+        rows = [[name, *(f"{x:.5g}" for x in row)] for name, row in zip(names, self.theta.T)]
         return Report(title, [["feature", *headings], *rows])
 
     def __repr__(self) -> str:

@@ -1,7 +1,5 @@
 """The bottom of each family's loss, for raw columns."""
 
-import copy
-
 import numpy as np
 
 from gdlib.fitting.columns import Columns, triangle
@@ -77,8 +75,6 @@ def _head_start(loss: Loss) -> Array | None:
     """The fit to a sample of a large table, which saves half of the passes over all of it."""
     if loss.m < 100_000:
         return None
-    sample, rows = copy.copy(loss), np.random.default_rng(0).choice(loss.m, 30_000, replace=False)
-    sample.X1, sample.y, sample.m = loss.X1[rows], loss.y[rows], len(rows)
-    trace = newton(sample, steps=15)
+    trace = newton(loss.sample(30_000), steps=15)
     with np.errstate(over="ignore"):  # an outlier that the sample missed can spoil the start
         return trace.theta if trace.settled and loss(trace.theta) < trace.ends[0] else None

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gdlib import style
-from gdlib.labs.drawing import contour_map, legend, losses_at, trouble
+from gdlib.labs.drawing import above_lowest, contour_map, legend, trouble
 from gdlib.labs.examples import (
     HOUSE_AXES,
     HUNDREDS_VIEW,
@@ -51,7 +51,7 @@ def race() -> Live:
             results, troubles = [], ""
             for name, size in {"batch": None, "mini-batch": batch, "SGD": 1}.items():
                 trace = gradient_descent(loss, rate, steps, size)
-                excess = np.maximum(losses_at(loss, trace.path) - lowest, 1e-9)
+                excess = above_lowest(loss, trace.path, lowest)
                 spent = trace.samples_seen if count == "samples seen" else range(len(excess))
                 paths[name].set_data(*trace.path.T)
                 curves[name].set_data(spent, excess)
@@ -126,7 +126,7 @@ def noise_floor() -> Live:
             schedules: dict[str, Rate] = {"constant": rate, "decaying": decaying(rate, half)}
             for name, schedule in schedules.items():
                 trace = gradient_descent(loss, schedule, steps, batch_size=8)
-                excess = np.maximum(losses_at(loss, trace.path) - lowest, 1e-9)
+                excess = above_lowest(loss, trace.path, lowest)
                 paths[name].set_data(*trace.path.T)
                 curves[name].set_data(range(len(excess)), excess)
                 floors += [] if trace.diverged else [f"{name} {excess[-100:].mean():,.0f}"]

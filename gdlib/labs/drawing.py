@@ -37,6 +37,11 @@ def losses_at(loss: Loss, thetas: Array) -> Array:
     return np.concatenate(costs) + thetas**2 @ loss.penalty / 2
 
 
+def above_lowest(loss: Loss, path: Array, lowest: float) -> Array:
+    """How far the loss is above its bottom along a path, kept positive for a log axis."""
+    return np.maximum(losses_at(loss, path) - lowest, 1e-9)
+
+
 def surface(loss: Loss, across: Span, up: Span, points: int = 70) -> tuple[Array, Array, Array]:
     """A grid over two parameters, and the loss on it."""
     first, second = np.meshgrid(np.linspace(*across, points), np.linspace(*up, points))

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 
 from gdlib import style
 from gdlib.inputs import Array
-from gdlib.labs.drawing import chart, contour_map, legend, losses_at, ovals, trouble
+from gdlib.labs.drawing import above_lowest, chart, contour_map, legend, losses_at, ovals, trouble
 from gdlib.labs.examples import HUNDREDS_VIEW, houses_in_hundreds, least_squares
 from gdlib.live import Live, Update, log_slider, moving, slider
 from gdlib.losses import SquaredError
@@ -19,6 +19,7 @@ def heavy_ball() -> Live:
     """Plain descent, momentum and Nesterov in the houses' valley, at one rate."""
     loss, steps = houses_in_hundreds(), 80
     best = least_squares(loss)
+    lowest = loss(best)
     looks = {"plain": style.BATCH, "momentum": style.MOMENTUM, "Nesterov": style.NESTEROV}
 
     def draw(figure: Figure) -> Update:
@@ -35,7 +36,7 @@ def heavy_ball() -> Live:
             troubles = ""
             for name, rule in zip(looks, [None, momentum(beta), nesterov(beta)]):
                 trace = gradient_descent(loss, rate, steps, start=[400, -100], rule=rule)
-                excess = np.maximum(losses_at(loss, trace.path) - loss(best), 1e-9)
+                excess = above_lowest(loss, trace.path, lowest)
                 paths[name].set_data(*trace.path.T)
                 curves[name].set_data(range(len(excess)), excess)
                 troubles += trouble(trace, f"The {name} run")

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from gdlib import style
-from gdlib.labs.drawing import contour_map, legend, losses_at, trouble
+from gdlib.labs.drawing import above_lowest, contour_map, legend, trouble
 from gdlib.labs.examples import HOUSE_AXES, house_prices, least_squares
 from gdlib.live import Live, Update, choice, log_slider, moving, notches, slider
 from gdlib.losses import SquaredError
@@ -22,6 +22,7 @@ def simulation() -> Live:
         "sorted by area": np.argsort(x, kind="stable"),
         "shuffled": np.random.default_rng(0).permutation(loss.m),
     }
+    lowest = loss(best)
     looks = {"synchronous": style.BATCH, "local steps": style.LOCAL_STEPS, "delayed": style.DELAYED}
 
     def draw(figure: Figure) -> Update:
@@ -44,7 +45,7 @@ def simulation() -> Live:
             ]
             troubles = ""
             for name, (trace, tick) in zip(looks, runs):
-                excess = np.maximum(losses_at(loss, trace.path) - loss(best), 1e-9)
+                excess = above_lowest(loss, trace.path, lowest)
                 paths[name].set_data(*trace.path.T)
                 curves[name].set_data(tick * np.arange(len(excess)), excess)
                 troubles += trouble(trace, f"The {name} run")

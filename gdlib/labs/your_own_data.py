@@ -1,7 +1,5 @@
 """Figures for lesson 13."""
 
-import copy
-
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -18,15 +16,12 @@ SAMPLE, SHOWN, STEPS = 500, 7, 100
 def train(data: Prepared, model: Model) -> Live:
     """Descent on the learner's rows, from the best guess that uses no feature towards `model`."""
     whole = data.loss(model.l2)
-    loss = copy.copy(whole)
-    if whole.m > SAMPLE:
-        rows = np.random.default_rng(0).choice(whole.m, SAMPLE, replace=False)
-        loss.X1, loss.y, loss.m = whole.X1[rows], whole.y[rows], SAMPLE
+    loss = whole.sample(SAMPLE) if whole.m > SAMPLE else whole
     sampled = f"Drawn from a sample of {SAMPLE} of the {whole.m:,} training rows. " * (
         whole.m > SAMPLE
     )
 
-    best = np.c_[np.atleast_1d(model.intercept), np.atleast_2d(model.weights)]
+    best = model.theta
     start = np.zeros_like(best)
     start[:, 0] = fit(np.empty((whole.m, 0)), whole.y, data.family).intercept
     classes = [f" ({label})" for label in data.classes[1:]] if data.family == "softmax" else [""]

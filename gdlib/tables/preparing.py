@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from gdlib import inputs
-from gdlib.fitting import LOSSES, Model
+from gdlib.fitting import LOSSES, Model, check_family
 from gdlib.fitting.errors import listed
 from gdlib.fitting.targets import encode
 from gdlib.inputs import Array
@@ -89,8 +89,8 @@ def prepare(
     :param drop_rows: leave out rows with missing or stray cells, instead of stopping at them.
     :param trust: columns to use although they look like an ID or date, or hold a missing-value code.
     """
-    if family is not None and family not in LOSSES:
-        raise ValueError(f"family must be one of {listed(list(LOSSES))}, not {family!r}.")
+    if family is not None:
+        check_family(family)
     features = [features] if isinstance(features, str) else features
     trust = [trust] if isinstance(trust, str) else trust or ()
     surveys, notes = _choose(table, target, features, trust)
