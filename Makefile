@@ -4,15 +4,19 @@ PINS ?= -c constraints.txt
 NBVAL ?= $(if $(PINS),--nbval,--nbval-lax)
 LESSONS ?= $(wildcard notebooks/*.ipynb)
 VENV ?= .venv
+FLOORS ?= .venv-floors
 BIN = $(VENV)/bin
 
-.PHONY: lab test lint notebooks bench site
+.PHONY: lab test floors lint notebooks bench site
 
 lab: $(VENV)/course.done
 	$(BIN)/gdlib start my-course $(ARGS)
 
 test: $(VENV)/dev.done
 	$(BIN)/python -m pytest $(NBVAL) --nbval-current-env -n 2 --dist loadgroup $(ARGS)
+
+floors: $(FLOORS)/floors.txt
+	$(MAKE) test VENV=$(FLOORS) PINS="-c $<" NBVAL=--nbval-lax
 
 lint: $(VENV)/dev.done
 	$(BIN)/ruff check .
@@ -36,10 +40,17 @@ $(BIN)/pip:
 	"The course needs Python 3.11 or later. Name one: make lab PYTHON=python3.13")'
 	$(PYTHON) -m venv $(VENV)
 
+$(FLOORS)/floors.txt: pyproject.toml
+	mkdir -p $(FLOORS)
+	sed -n 's/^ *"\(.*\)>=\(.*\)",$$/\1==\2/p' $< > $@
+
+# Version 0.1 was installed as "gdlib". It owns the same files, so it has to go first.
 $(VENV)/course.done: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip uninstall -qqy gdlib
 	$(BIN)/pip install $(PINS) -e .
 	touch $@
 
 $(VENV)/dev.done: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip uninstall -qqy gdlib
 	$(BIN)/pip install $(PINS) -e ".[dev]"
 	touch $@ $(VENV)/course.done

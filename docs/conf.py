@@ -9,7 +9,13 @@ from docutils import nodes
 project = html_title = "gdlib"
 copyright = "The gdlib authors"
 root_doc = "README"
-include_patterns = ["README.md", "docs/*", "notebooks/*.ipynb", "gdlib/data/CREDITS.md"]
+include_patterns = [
+    "README.md",
+    "CHANGELOG.md",
+    "docs/*",
+    "notebooks/*.ipynb",
+    "gdlib/data/CREDITS.md",
+]
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.mathjax", "sphinx-mathjax-offline"]
 
 nb_execution_mode = "off"  # the lessons are committed with their outputs
@@ -37,6 +43,7 @@ notebooks/*
 :glob:
 :hidden:
 docs/*
+CHANGELOG
 gdlib/data/CREDITS
 ```
 """
