@@ -1,14 +1,18 @@
 """The rounds of `parallel`, with each shard living on a Dask worker."""
 
 import logging
+import signal
+import sys
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import cycle
+from multiprocessing import resource_tracker
 from typing import Any
 
-from distributed import Client, LocalCluster, get_worker
+from distributed import Client, Nanny, Scheduler, Security, SpecCluster, Worker, get_worker
 from numpy.typing import ArrayLike
 from tqdm import tqdm
 
@@ -24,26 +28,83 @@ QUIET_SECONDS = 5  # a run shorter than this shows no progress bar
 
 @contextmanager
 def local_cluster(workers: int = 2) -> Iterator[Client]:
-    """A client for worker processes on loopback, closed however the ``with`` block ends."""
-    starter = ThreadPoolExecutor(1)
-    # Started in a thread, because an interrupt in the middle of starting would strand the workers.
-    starting = starter.submit(
-        LocalCluster,
-        n_workers=inputs.whole(workers, "workers", 1),
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address="127.0.0.1:0",
-        scheduler_kwargs={"dashboard": False},
-        memory_limit=None,
-        silence_logs=logging.CRITICAL,
-    )
-    try:
-        with Client(starting.result(), set_as_default=False) as client:
-            client.wait_for_workers(workers, timeout=120)
-            yield client
-    finally:
-        starting.result().close()
-        starter.shutdown()
+    """A client for worker processes on loopback, closed however the ``with`` block ends.
+
+    Only this client can use them: every connection needs a key that is made for this cluster.
+    There is no dashboard.
+    """
+    workers = inputs.whole(workers, "workers", 1)
+    cleanup = ExitStack()
+    # Started and closed in a thread, because an interrupt halfway would strand the workers.
+    with ThreadPoolExecutor(1, initializer=_block_interrupts) as thread:
+        try:
+            cluster = thread.submit(cleanup.enter_context, _private_cluster(workers)).result()
+            with Client(cluster, set_as_default=False) as client:
+                client.wait_for_workers(workers, timeout=120)
+                yield client
+        finally:
+            thread.submit(cleanup.close).result()
+
+
+def _block_interrupts() -> None:
+    """Keep interrupts from the workers that this thread starts, or each prints a traceback."""
+    if sys.platform != "win32":
+        resource_tracker.ensure_running()  # first, because starting it unblocks the signal
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+
+
+@contextmanager
+def _private_cluster(workers: int) -> Iterator[SpecCluster]:
+    """A cluster that other accounts on this machine can neither call nor plant files for."""
+    security = Security.temporary()
+    # Dask imports from its scratch folder, and the default one can belong to another account.
+    with tempfile.TemporaryDirectory(prefix="gdlib-", ignore_cleanup_errors=True) as scratch:
+        shared = {
+            "host": "127.0.0.1",
+            "protocol": "tls://",
+            "security": security,
+            "local_directory": scratch,
+            "dashboard": False,
+        }
+        worker = {
+            "worker_class": _Worker,
+            "nthreads": 1,
+            "memory_limit": None,
+            "silence_logs": logging.CRITICAL,
+        }
+        nanny = {"cls": Nanny, "options": shared | worker}
+        try:
+            with SpecCluster(
+                scheduler={"cls": _Scheduler, "options": shared},
+                workers=dict.fromkeys(range(workers), nanny),
+                worker=nanny,
+                security=security,
+                silence_logs=logging.CRITICAL,
+            ) as cluster:
+                _stop_importing_from(scratch)  # or a later cluster's workers would inherit it
+                yield cluster
+        finally:
+            _stop_importing_from(scratch)
+
+
+def _stop_importing_from(folder: str) -> None:
+    """Take a folder off ``sys.path``. Once it is deleted, anyone could make one of that name."""
+    sys.path[:] = [entry for entry in sys.path if not str(entry).startswith(folder)]
+
+
+class _NoWebPages:
+    """Dask's status pages and logs ask for no key, and no setting turns their port off."""
+
+    def start_http_server(self, *arguments: Any, **options: Any) -> None:
+        pass
+
+
+class _Scheduler(_NoWebPages, Scheduler):
+    """A scheduler with no HTTP port."""
+
+
+class _Worker(_NoWebPages, Worker):
+    """A worker with no HTTP port."""
 
 
 def cluster_descent(
