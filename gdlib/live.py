@@ -1,11 +1,13 @@
 """The live figure: a still layer drawn once, under an overlay redrawn as the sliders move."""
 
+import asyncio
 import base64
 import html
 import inspect
 import io
 import re
 import textwrap
+import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -32,6 +34,7 @@ PAGE_STYLE = """<style>
 .gd-controls .widget-toggle-buttons { display: flex; flex-direction: row; align-items: center; gap: 8px }
 </style>"""
 FAR = 1e6  # points from the figure's corner; SVG viewers misdraw coordinates far beyond it
+_DRAWING = threading.RLock()  # matplotlib's settings and the warning filters are process-wide
 
 
 class Live:
@@ -54,9 +57,11 @@ class Live:
         self.caption = ""
         self.error: Exception | None = None
         self.redraws = [name for name in inspect.signature(draw).parameters if name in controls]
+        self._loop = _running_loop()
         if controls:
             self._build_widget()
-        self._refresh(still=True)
+        with _drawing():
+            self._refresh(self._values(), still=True)
 
     def __getitem__(self, name: str) -> Any:
         """The moving artist with this name (its gid)."""
@@ -88,25 +93,42 @@ class Live:
             control.observe(self.on_change, "value")
 
     def on_change(self, change: Any) -> None:
-        still = any(change.owner is self.controls[name] for name in self.redraws)
-        # Jupyter hides an error in a callback, which would look like a frozen slider.
-        try:
-            self._refresh(still or self.error is not None)
-            self.error = None
-        except Exception as error:
-            self.error = error
-            self._say(f"This setting could not be drawn. {type(error).__name__}: {error}")
+        # JupyterLab may call this on a second thread while a cell runs. The cell takes no lock,
+        # so its plots would get our style. Draw on the cells' own thread, between cells.
+        if self._loop and self._loop.is_running() and self._loop is not _running_loop():
+            self._loop.call_soon_threadsafe(self._catch_up)
+        else:
+            self._catch_up()
 
-    def _refresh(self, still: bool) -> None:
-        values = {name: control.value for name, control in self.controls.items()}
-        choices = {name: values.pop(name) for name in self.redraws}
+    def _catch_up(self) -> None:
+        """Draw the controls' present values, unless they are the ones last drawn."""
         with _drawing():
-            if still:
-                self._draw_still(choices)
-            caption = self._update(**values) if self._update else ""
-            if self.controls:
-                self._svg = self._draw_overlay()
-                self._say(caption)
+            values = self._values()
+            moved = {name for name in values if values[name] != self._drawn[name]}
+            if not moved:
+                return
+            # Jupyter hides an error in a callback, which would look like a frozen slider.
+            try:
+                self._refresh(
+                    values, still=bool(moved & set(self.redraws)) or self.error is not None
+                )
+                self.error = None
+            except Exception as error:
+                self.error = error
+                self._say(f"This setting could not be drawn. {type(error).__name__}: {error}")
+
+    def _values(self) -> dict[str, Any]:
+        return {name: control.value for name, control in self.controls.items()}
+
+    def _refresh(self, values: dict[str, Any], still: bool) -> None:
+        self._drawn = values
+        if still:
+            self._draw_still({name: values[name] for name in self.redraws})
+        others = {name: value for name, value in values.items() if name not in self.redraws}
+        caption = self._update(**others) if self._update else ""
+        if self.controls:
+            self._svg = self._draw_overlay()
+            self._say(caption)
 
     def _say(self, caption: str) -> None:
         self.caption = caption
@@ -157,8 +179,9 @@ class Live:
     def png(self) -> bytes:
         """The figure and its caption as they stand, for readers with no kernel."""
         width = round(self.size[0] * 11.5)
-        lines = [part for line in self.caption.split("\n") for part in textwrap.wrap(line, width)]
         with _drawing():
+            paragraphs = self.caption.split("\n")
+            lines = [line for paragraph in paragraphs for line in textwrap.wrap(paragraph, width)]
             note = self.figure.text(0.01, -0.02, "\n".join(lines), va="top", size=11)
             data = self._save("png", dpi=96, bbox_inches="tight", metadata={"Software": None})
             note.remove()
@@ -178,10 +201,23 @@ class Live:
         return data, {"image/png": {"alt": self.alt}}
 
 
+def _running_loop() -> asyncio.AbstractEventLoop | None:
+    """This thread's event loop. In a notebook's cell, that is the kernel's."""
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None
+
+
 @contextmanager
 def _drawing() -> Iterator[None]:
     """The course's style, and quiet: a figure explains divergence in its own caption."""
-    with matplotlib.rc_context(style.RC), np.errstate(all="ignore"), warnings.catch_warnings():
+    with (
+        _DRAWING,
+        matplotlib.rc_context(style.RC),
+        np.errstate(all="ignore"),
+        warnings.catch_warnings(),
+    ):
         warnings.simplefilter("ignore", DivergenceWarning)
         warnings.filterwarnings("ignore", "Glyph .* missing from font")  # the browser has it
         yield

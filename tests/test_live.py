@@ -1,8 +1,14 @@
+import asyncio
 import re
+import threading
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
+import matplotlib
 import pytest
 
+from gdlib import style
 from gdlib.live import Live, choice, moving, slider
 
 
@@ -50,3 +56,60 @@ def test_an_error_shows_under_the_figure_and_then_clears(lab):
     assert "ArithmeticError: <b>unlucky" in lab.set(power=13).caption
     assert "<b>" not in lab.overlay.value
     assert lab.set(power=2).error is None and lab.caption == "power 2"
+
+
+@pytest.mark.parametrize("second", ["another figure", "the same slider", "the same picture"])
+def test_a_second_thread_waits_for_a_drawing_to_end(second):
+    drawing, finished, overlapped = threading.Event(), threading.Event(), []
+
+    def update(x):
+        if x == 1:
+            drawing.set()
+            overlapped.append(finished.wait(1))
+        return f"{x} at size {matplotlib.rcParams['font.size']}"
+
+    lab = Live(lambda figure: update, "Nothing.", x=slider("x", 0, 9, 0))
+    actions = {
+        "another figure": lambda: Live(lambda figure: None, "Nothing."),
+        "the same slider": lambda: lab.set(x=2),
+        "the same picture": lab.png,
+    }
+    before = matplotlib.rcParams["font.size"], list(warnings.filters)
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(lab.set, x=1)
+        assert drawing.wait(30)
+        actions[second]()
+        finished.set()
+    assert overlapped == [False]
+    assert lab.caption == f"{lab.controls['x'].value} at size {style.RC['font.size']}"
+    assert (matplotlib.rcParams["font.size"], warnings.filters) == before
+
+
+def test_a_drawing_may_draw_another_figure(lab):
+    def draw(figure):
+        lab.set(power=3).png()
+
+    thread = threading.Thread(target=Live, args=(draw, "Nothing."), daemon=True)
+    thread.start()
+    thread.join(30)
+    assert not thread.is_alive() and lab.caption == "power 3"
+
+
+def test_moves_from_another_thread_wait_for_the_cell_and_are_drawn_once():
+    drawn = []
+
+    def update(x):
+        drawn.append((x, threading.current_thread()))
+        return ""
+
+    async def kernel():
+        lab = Live(lambda figure: update, "Nothing.", x=slider("x", 0, 9, 0))
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(lambda: lab.set(x=1).set(x=2)).result()
+        assert len(drawn) == 1
+        await asyncio.sleep(0)  # the cell ends
+        lab.set(x=3)  # from a cell, a move is drawn at once
+        assert drawn == [(x, threading.current_thread()) for x in (0, 2, 3)]
+
+    with ThreadPoolExecutor(1) as main:  # the browser tests keep a loop running on this thread
+        main.submit(asyncio.run, kernel()).result()
