@@ -1,6 +1,7 @@
 """``gdlib start``: copy the lessons to a working folder, and open them in JupyterLab."""
 
 import argparse
+import io
 import os
 import sys
 from pathlib import Path
@@ -58,6 +59,8 @@ def main(arguments: list[str] | None = None) -> None:
     # DIR is not left to argparse, which would take the 9000 of "--port 9000" for it.
     named = bool(options) and not options[0].startswith("-")
     folder = Path(options.pop(0) if named else "my-course").expanduser()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # its encoding may lack the folder's letters
     try:
         copy_lessons(folder)
     except OSError as error:
@@ -74,7 +77,6 @@ def _open_lab(folder: Path, options: list[str]) -> None:
     defaults = {
         "ip": "--ServerApp.ip=127.0.0.1",
         "token": "--ServerApp.identity_provider_class=gdlib.server.AlwaysToken",
-        "pre_save_hook": "--ContentsManager.pre_save_hook=gdlib.server.keep_pictures",
         "default_url": f"--LabApp.default_url=/lab/tree/{FIRST}",
         "root_dir": f"--ServerApp.root_dir={folder.resolve()}",
     }

@@ -1,12 +1,18 @@
 """Each lesson in real JupyterLab."""
 
 import os
+import shutil
 import urllib.error
 import urllib.request
 
+import ipykernel
+import jupyterlab
+import nbformat
 import pytest
+from packaging.version import Version
 from playwright.sync_api import expect
 
+from gdlib.server import WIDGET
 from tools import browser
 from tools.catalogue import LESSONS, ROOT
 
@@ -29,7 +35,9 @@ def chromium():
 
 def test_the_server_is_on_loopback_with_a_token_whatever_the_config_says(server):
     assert server["url"].startswith("http://127.0.0.1:")
-    assert f"00_start_here.ipynb?token={server['token']}" in server["log"].read_text()
+    assert f"00_start_here.ipynb?token={server['token']}" in server["log"].read_text(
+        encoding="utf-8"
+    )
     with pytest.raises(urllib.error.HTTPError, match="403"):
         urllib.request.urlopen(server["url"] + "api/contents")
 
@@ -88,6 +96,102 @@ def test_a_lab_works_by_keyboard_and_reopens_as_a_picture(server, chromium):
     with browser.notebook(chromium, server, name) as page:
         race = page.locator(".jp-CodeCell", has_text="lab.race()")
         expect(race.locator(".jp-RenderedImage img")).to_be_attached(timeout=30_000)
+
+
+def test_a_plain_server_reopens_and_downloads_pictures(tmp_path, chromium):
+    lesson = nbformat.read(LESSONS[0], as_version=4)
+    theirs = "import ipywidgets\nipywidgets.Button(description='Not ours')"
+    lesson.cells.append(nbformat.v4.new_code_cell(theirs))
+    nbformat.write(lesson, tmp_path / "saved.ipynb")
+    keep_state = {"@jupyter-widgets/jupyterlab-manager/plugin": {"saveState": True}}
+    with browser.jupyter_lab(tmp_path, settings=keep_state, program=browser.PLAIN_LAB) as plain:
+        with browser.notebook(chromium, plain, "saved.ipynb") as page:
+            browser.run_all(page)
+            expect(page.locator(".noUi-handle").first).to_be_attached(timeout=30_000)
+            browser.command(page, "docmanager:save")
+            with page.expect_download() as download:
+                browser.command(page, "docmanager:download")
+            downloaded = nbformat.read(download.value.path(), as_version=4)
+        outputs = [
+            out.get("data", {}) for cell in downloaded.cells for out in cell.get("outputs", [])
+        ]
+        assert [data["text/plain"][:6] for data in outputs if WIDGET in data] == ["Button"]
+        with browser.notebook(chromium, plain, "saved.ipynb") as page:
+            expect(page.get_by_role("button", name="Not ours")).to_be_attached(timeout=30_000)
+            expect(first_figure(page).locator(".jp-RenderedImage img")).to_be_visible()
+
+
+def first_figure(page):
+    return page.locator(".jp-CodeCell", has_text="lab.first_slider()")
+
+
+def test_a_notebook_saved_without_the_extension_opens_with_pictures(tmp_path, chromium):
+    shutil.copy(LESSONS[0], tmp_path / "old.ipynb")
+    # Both servers trust the same notebooks, as one server would before and after an upgrade.
+    (tmp_path / "secret").write_bytes(os.urandom(32))
+    notary = {"db_file": str(tmp_path / "signatures"), "secret_file": str(tmp_path / "secret")}
+    after = {"NotebookNotary": notary}
+    before = after | {"ServerApp": {"jpserver_extensions": {"gdlib.server": False}}}
+    with browser.jupyter_lab(tmp_path, before, program=browser.PLAIN_LAB) as plain:
+        with browser.notebook(chromium, plain, "old.ipynb") as page:
+            browser.run_all(page)
+            browser.command(page, "docmanager:save")
+        with browser.notebook(chromium, plain, "old.ipynb") as page:
+            expect(first_figure(page)).to_contain_text("model not found", timeout=60_000)
+    saved = (tmp_path / "old.ipynb").read_bytes()
+    for config, trusted in [(after, True), ({}, False)]:
+        with (
+            browser.jupyter_lab(tmp_path, config, program=browser.PLAIN_LAB) as plain,
+            browser.notebook(chromium, plain, "old.ipynb") as page,
+        ):
+            expect(first_figure(page).locator(".jp-RenderedImage img")).to_be_visible()
+            assert page.evaluate(f"{browser.CELLS}.model.cells.get(2).trusted") == trusted
+    assert (tmp_path / "old.ipynb").read_bytes() == saved
+
+
+WATCH_THE_STYLE = """import matplotlib, time
+while not any("subshell" in thread.name for thread in threading.enumerate()):
+    time.sleep(0.1)
+sizes, moved = set(), []
+print("watching", flush=True)
+while not moved:
+    sizes.add(matplotlib.rcParams["font.size"])
+    time.sleep(0.0001)
+print(sizes, moved[0])"""
+NOTE_THE_THREAD = """import threading
+from gdlib.labs import start_here
+figure, moved = start_here.first_slider(), []
+for control in figure.controls.values():
+    control.observe(lambda _: moved.append(threading.current_thread().name), "value")
+figure"""
+
+
+def test_a_slider_on_a_second_thread_leaves_a_running_cell_alone(tmp_path, chromium):
+    if ipykernel.version_info < (7,) or Version(jupyterlab.__version__).release < (4, 4):
+        pytest.skip("This Jupyter runs callbacks on the main thread only.")
+    book = nbformat.read(LESSONS[0], as_version=4)
+    book.cells = [nbformat.v4.new_code_cell(code) for code in (NOTE_THE_THREAD, WATCH_THE_STYLE)]
+    nbformat.write(book, tmp_path / "threads.ipynb")
+    plugin = "@jupyterlab/apputils-extension/kernels-settings"
+    with (
+        browser.jupyter_lab(
+            tmp_path, settings={plugin: {"commsOverSubshells": "perCommTarget"}}
+        ) as lab,
+        browser.notebook(chromium, lab, "threads.ipynb") as page,
+    ):
+        browser.command(page, "notebook:run-cell-and-select-next")
+        overlay = page.locator(".gd-overlay [role=img]")
+        opening = overlay.inner_html()
+        page.locator(".noUi-handle").press("ArrowRight")  # the first move starts the second thread
+        expect(overlay).not_to_have_js_property("innerHTML", opening, timeout=30_000)
+        before = overlay.inner_html()
+        page.evaluate(f"{browser.CELLS}.activeCellIndex = 1")
+        page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+        printed = page.locator(".jp-OutputArea-output pre")
+        expect(printed).to_contain_text("watching", timeout=30_000)
+        page.locator(".noUi-handle").press("ArrowRight")
+        expect(printed).to_contain_text("{10.0} subshell", timeout=30_000)
+        expect(overlay).not_to_have_js_property("innerHTML", before, timeout=30_000)
 
 
 @pytest.mark.skipif(not (ROOT / "site").exists(), reason="Run `make site` first to check the site.")

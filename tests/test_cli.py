@@ -1,3 +1,6 @@
+import io
+import sys
+
 import nbformat
 import pytest
 from jupyterlab.labapp import LabApp
@@ -36,7 +39,14 @@ def test_other_options_reach_jupyterlab(tmp_path, monkeypatch):
     assert not [option for option in launched if "ServerApp.ip" in option]
 
 
+def test_a_folder_that_the_console_cannot_spell_is_no_error(tmp_path, monkeypatch):
+    console = io.TextIOWrapper(io.BytesIO(), encoding="cp1252", write_through=True)
+    monkeypatch.setattr(sys, "stdout", console)
+    main(["start", str(tmp_path / "课程"), "--copy-only"])
+    assert b"?? (" in console.buffer.getvalue() and (tmp_path / "课程" / FIRST).exists()
+
+
 def test_a_file_in_the_way_is_a_clear_error(tmp_path):
-    (tmp_path / "taken").write_text("mine")
+    (tmp_path / "taken").write_text("mine", encoding="utf-8")
     with pytest.raises(SystemExit, match="Choose another folder"):
         main(["start", str(tmp_path / "taken")])

@@ -18,42 +18,56 @@ from playwright.sync_api import Browser, Page, sync_playwright
 CHROMIUM = os.environ.get("GDLIB_CHROMIUM") or shutil.which("chromium")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 SESSION = "jupyterapp?.shell.currentWidget?.sessionContext"
-SETTINGS = {
-    "notebook-extension/tracker": {"windowingMode": "none"},
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+SETTINGS: dict[str, Any] = {
+    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
+    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
 }
+GDLIB_START = ["-c", "from gdlib.cli import main; main()", "start", "."]
+PLAIN_LAB = ["-m", "jupyterlab", "--allow-root", "--ip=127.0.0.1"]
 
 
 @contextmanager
-def jupyter_lab(folder: Path, config: dict[str, Any] | None = None) -> Iterator[dict[str, Any]]:
-    """Run ``gdlib start`` on a folder, apart from the user's settings. Yields the server's facts."""
-    with tempfile.TemporaryDirectory() as name:
-        home = Path(name)
-        (home / "jupyter_server_config.json").write_text(json.dumps(config or {}))
-        for plugin, values in SETTINGS.items():
-            path = home / "lab/user-settings/@jupyterlab" / f"{plugin}.jupyterlab-settings"
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(json.dumps(values))
+def jupyter_lab(
+    folder: Path,
+    config: dict[str, Any] | None = None,
+    settings: dict[str, Any] | None = None,
+    program: list[str] = GDLIB_START,
+) -> Iterator[dict[str, Any]]:
+    """Run a server in a folder, apart from the user's settings. Yields the server's facts."""
+    # Windows cannot delete a file that a closing kernel still has open.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        home, log = Path(name), Path(name, "log")
+        _write_json(home / "jupyter_server_config.json", config or {})
+        for plugin, values in (SETTINGS | (settings or {})).items():
+            _write_json(home / f"lab/user-settings/{plugin}.jupyterlab-settings", values)
         private = {f"JUPYTER_{kind}_DIR": name for kind in ("CONFIG", "RUNTIME", "DATA")}
-        command = [sys.executable, "-c", "from gdlib.cli import main; main()", "start", str(folder)]
         options = ["--no-browser", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
         with socket.create_server(("127.0.0.1", 0)) as probe:  # two servers would race for 8888
             options.append(f"--port={probe.getsockname()[1]}")
-        with open(home / "log", "w") as log:
+        with open(log, "wb") as output:
             server = subprocess.Popen(
-                command + options, env=os.environ | private, stdout=log, stderr=log
+                [sys.executable, *program, *options],
+                cwd=folder,
+                env=os.environ | private | {"PYTHONIOENCODING": "utf-8"},
+                stdout=output,
+                stderr=output,
             )
         try:
             deadline = time.monotonic() + 90
-            while "is running at" not in (home / "log").read_text():
+            while b"is running at" not in log.read_bytes():
                 if server.poll() is not None or time.monotonic() > deadline:
-                    raise RuntimeError((home / "log").read_text())
+                    raise RuntimeError(log.read_text(encoding="utf-8"))
                 time.sleep(0.1)
-            facts = json.loads(next(home.glob("jpserver-*.json")).read_text())
-            yield facts | {"log": home / "log"}
+            facts = json.loads(next(home.glob("jpserver-*.json")).read_text(encoding="utf-8"))
+            yield facts | {"log": log}
         finally:
             server.terminate()
             server.wait(30)
+
+
+def _write_json(path: Path, values: dict[str, Any]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(values), encoding="utf-8")
 
 
 @contextmanager

@@ -25,7 +25,7 @@ def rebuild(path: Path) -> None:
         cell.metadata.pop("execution", None)
         if "nbval-ignore-output" in cell.metadata.get("tags", []):  # it prints a timing
             cell.outputs = []
-    keep_pictures({"type": "notebook", "content": notebook})
+    keep_pictures(notebook.cells)
     nbformat.write(notebook, path)
 
 
