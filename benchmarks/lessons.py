@@ -1,5 +1,6 @@
 """Each lesson's run time and peak kernel memory, beside a kernel that only imports the stack."""
 
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -15,7 +16,8 @@ from tools.catalogue import LESSONS
 
 PEAK = """\
 import re, pathlib
-print(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1])"""
+status = pathlib.Path("/proc/self/status").read_text(encoding="utf-8")
+print(re.search(r"VmHWM:\\s*(\\d+)", status)[1])"""
 
 
 def family_memory() -> float:
@@ -42,6 +44,9 @@ def measure(cells: list[Any]) -> tuple[float, float, float]:
 
 
 def main() -> None:
+    if sys.platform != "linux":
+        print("Skipped: the memory figures are read from Linux's /proc.")
+        return
     imports = "import numpy, sympy, ipywidgets, matplotlib.figure"
     peer = measure([nbformat.v4.new_code_cell(imports)])
 

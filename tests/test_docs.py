@@ -8,23 +8,25 @@ from tools.catalogue import LESSONS, ROOT, cells
 
 
 def test_the_contributors_examples_run(tmp_path):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/contributing.md").read_text(), re.S)
-    (tmp_path / "examples.py").write_text("\n".join(blocks))
+    blocks = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/contributing.md").read_text(encoding="utf-8"), re.S
+    )
+    (tmp_path / "examples.py").write_text("\n".join(blocks), encoding="utf-8")
     task = runpy.run_path(str(tmp_path / "examples.py"), {"gd": gd})["task"]
     assert task.verdict.passed and "cancel" in task.check(lambda r: r.mean()).message
 
 
 def test_the_teaching_plans_name_real_exercises():
-    names = re.findall(r"`([a-z]+_\w+)`", (ROOT / "docs/teaching.md").read_text())
+    names = re.findall(r"`([a-z]+_\w+)`", (ROOT / "docs/teaching.md").read_text(encoding="utf-8"))
     assert len({gd.exercise(name) for name in names}) > 20
 
 
 @pytest.mark.parametrize("lesson", LESSONS[1:], ids=lambda path: path.stem)
 def test_the_readme_and_the_map_list_each_lesson(lesson):
-    assert lesson.name in (ROOT / "README.md").read_text()
+    assert lesson.name in (ROOT / "README.md").read_text(encoding="utf-8")
     assert any(lesson.name in cell.source for cell in cells(LESSONS[0], "markdown"))
 
 
 def test_every_public_name_is_in_the_api_reference():
-    listed = re.findall(r":: (\w+)", (ROOT / "docs/api.rst").read_text())
+    listed = re.findall(r":: (\w+)", (ROOT / "docs/api.rst").read_text(encoding="utf-8"))
     assert set(gd.__all__) <= set(listed)

@@ -42,5 +42,7 @@ def test_links_lead_to_lessons_and_headings_that_exist(lesson):
 
 
 def test_every_lab_has_a_test_of_its_coordinates():
-    tests = "".join(path.read_text() for path in ROOT.glob("tests/labs/test_*figures.py"))
+    tests = "".join(
+        path.read_text(encoding="utf-8") for path in ROOT.glob("tests/labs/test_*figures.py")
+    )
     assert labs() and not [name for name in labs() if name not in tests]
