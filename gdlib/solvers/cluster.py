@@ -1,9 +1,7 @@
 """The rounds of `parallel`, with each shard living on a Dask worker."""
 
-import logging
 import signal
 import sys
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -12,7 +10,7 @@ from itertools import cycle
 from multiprocessing import resource_tracker
 from typing import Any
 
-from distributed import Client, Nanny, Scheduler, Security, SpecCluster, Worker, get_worker
+from distributed import Client, get_worker
 from numpy.typing import ArrayLike
 from tqdm import tqdm
 
@@ -20,6 +18,7 @@ from gdlib import inputs
 from gdlib.losses import Loss
 from gdlib.solvers.descent import Rate
 from gdlib.solvers.parallel import Sharded, averaged_rounds
+from gdlib.solvers.private_cluster import private_cluster
 from gdlib.solvers.trace import Trace
 
 Loader = Callable[[], Loss]
@@ -38,7 +37,7 @@ def local_cluster(workers: int = 2) -> Iterator[Client]:
     # Started and closed in a thread, because an interrupt halfway would strand the workers.
     with ThreadPoolExecutor(1, initializer=_block_interrupts) as thread:
         try:
-            cluster = thread.submit(cleanup.enter_context, _private_cluster(workers)).result()
+            cluster = thread.submit(cleanup.enter_context, private_cluster(workers)).result()
             with Client(cluster, set_as_default=False) as client:
                 client.wait_for_workers(workers, timeout=120)
                 yield client
@@ -51,60 +50,6 @@ def _block_interrupts() -> None:
     if sys.platform != "win32":
         resource_tracker.ensure_running()  # first, because starting it unblocks the signal
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-
-
-@contextmanager
-def _private_cluster(workers: int) -> Iterator[SpecCluster]:
-    """A cluster that other accounts on this machine can neither call nor plant files for."""
-    security = Security.temporary()
-    # Dask imports from its scratch folder, and the default one can belong to another account.
-    with tempfile.TemporaryDirectory(prefix="gdlib-", ignore_cleanup_errors=True) as scratch:
-        shared = {
-            "host": "127.0.0.1",
-            "protocol": "tls://",
-            "security": security,
-            "local_directory": scratch,
-            "dashboard": False,
-        }
-        worker = {
-            "worker_class": _Worker,
-            "nthreads": 1,
-            "memory_limit": None,
-            "silence_logs": logging.CRITICAL,
-        }
-        nanny = {"cls": Nanny, "options": shared | worker}
-        try:
-            with SpecCluster(
-                scheduler={"cls": _Scheduler, "options": shared},
-                workers=dict.fromkeys(range(workers), nanny),
-                worker=nanny,
-                security=security,
-                silence_logs=logging.CRITICAL,
-            ) as cluster:
-                _stop_importing_from(scratch)  # or a later cluster's workers would inherit it
-                yield cluster
-        finally:
-            _stop_importing_from(scratch)
-
-
-def _stop_importing_from(folder: str) -> None:
-    """Take a folder off ``sys.path``. Once it is deleted, anyone could make one of that name."""
-    sys.path[:] = [entry for entry in sys.path if not str(entry).startswith(folder)]
-
-
-class _NoWebPages:
-    """Dask's status pages and logs ask for no key, and no setting turns their port off."""
-
-    def start_http_server(self, *arguments: Any, **options: Any) -> None:
-        pass
-
-
-class _Scheduler(_NoWebPages, Scheduler):
-    """A scheduler with no HTTP port."""
-
-
-class _Worker(_NoWebPages, Worker):
-    """A worker with no HTTP port."""
 
 
 def cluster_descent(

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+import socket
 import ssl
 import subprocess
 import sys
@@ -143,8 +144,22 @@ def test_every_process_answers_only_to_this_clusters_certificate():
             assert admitted == ["its own"], address
 
 
+def test_a_caller_that_hangs_up_breaks_no_other_connection():
+    with gd.local_cluster(1) as client:
+        workers = set(client.nthreads())
+        for address in addresses(client):
+            host, port = address.removeprefix("tls://").split(":")
+            for context in (None, presenting(None), presenting(client.security)):
+                with socket.create_connection((host, int(port))) as caller:
+                    if context:
+                        context.wrap_socket(caller).close()
+                time.sleep(0.1)
+                assert client.submit(abs, -1, pure=False).result(timeout=30) == 1
+        assert set(client.nthreads()) == workers
+
+
 def listening(processes):
-    sockets = [socket for process in processes for socket in process.net_connections()]
+    sockets = [s for process in processes for s in process.net_connections()]
     return {f"{s.laddr.ip}:{s.laddr.port}" for s in sockets if s.status == "LISTEN"}
 
 
