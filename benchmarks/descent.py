@@ -1,5 +1,7 @@
-"""The descent loop against a bare numpy loop, and a mini-batch step as m grows."""
+"""The descent loop against bare numpy, a mini-batch step as m grows, and showing a wide run."""
 
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -23,6 +25,25 @@ def bare(X1: Array, y: Array, steps: int) -> tuple[Array, Array]:
     return np.array(path), np.array(seen)
 
 
+def showing(name: str, n: int, run: Callable[[], gd.Trace]) -> list[str]:
+    trace = run()
+    # A copy has no verdict yet, so each repeat works it out again.
+    running, shown = race(run, lambda: repr(replace(trace)), repeats=3)
+    times = [f"{running * 1e3:.0f} ms", f"{shown * 1e3:.1f} ms", f"{shown / running:.2f}"]
+    return [f"{n:,}", name, "yes" if trace.converged else "no", *times]
+
+
+def wide_runs() -> Iterator[list[str]]:
+    for n in (2_000, 10_000):
+        rng = np.random.default_rng(0)
+        X, y = rng.normal(size=(50, n)), rng.normal(size=50)
+        loss, shards = gd.SquaredError(X, y), [gd.SquaredError(X[k::2], y[k::2]) for k in (0, 1)]
+        yield showing("descent", n, partial(gd.gradient_descent, loss, 0.1 / n))
+        yield showing("descent", n, partial(gd.gradient_descent, loss, 25 / n))
+        yield showing("two shards", n, partial(gd.parallel_descent, shards, 25 / n))
+        yield showing("L-BFGS", n, partial(gd.lbfgs, loss))
+
+
 def main() -> None:
     loss = problem(100_000)
     ours, peer = race(lambda: gd.gradient_descent(loss), lambda: bare(loss.X1, loss.y, 200))
@@ -36,3 +57,5 @@ def main() -> None:
         (f"{m:,}", f"{t / steps * 1e6:.1f} µs", f"{t / times[0]:.2f}") for m, t in zip(sizes, times)
     ]
     table(["Rows", "One step, batch of 32", "Ratio to 1,000 rows"], rows)
+
+    table(["Features", "Solver", "Converged", "The run", "Showing it", "Ratio"], wide_runs())

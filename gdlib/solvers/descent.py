@@ -1,14 +1,14 @@
 """Batch, stochastic and mini-batch descent: one loop."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import repeat
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gdlib import inputs
-from gdlib.solvers.objective import Objective, starting_point
+from gdlib.inputs import Array
+from gdlib.solvers.objective import Objective, gradient_of, starting_point
 from gdlib.solvers.rules import Rule
 from gdlib.solvers.trace import Trace, blown_up
 
@@ -36,30 +36,45 @@ def gradient_descent(
     rates = schedule(learning_rate, steps)
     m = getattr(loss, "m", None)
     draws = repeat(None) if batch_size is None else batches(m, batch_size, seed, replace)
-    gradient_at: Any = loss.gradient
     if not isinstance(rule, Rule | None):
         raise ValueError(f"rule must be made by a call, as in rule=gd.adam(), not {rule!r}.")
+
+    def next_gradient(theta: Array) -> tuple[Array, int]:
+        rows = next(draws)
+        return gradient_of(loss, theta, rows), (m or 1) if rows is None else len(rows)
+
+    advice = "Try a smaller learning rate" + (", or standardise the features" if m else "")
+    return descend(loss, theta, rates, next_gradient, advice, rule)
+
+
+def descend(
+    loss: Objective,
+    theta: Array,
+    rates: Iterable[float],
+    next_gradient: Callable[[Array], tuple[Array, int]],
+    advice: str,
+    rule: Rule | None = None,
+) -> Trace:
+    """Take a step for each rate. `next_gradient` also says how many rows it read."""
     direction = rule.begin() if rule else None
     path, seen, alarm = [theta], [0], np.inf
 
     with np.errstate(all="ignore"):
-        for rate, rows in zip(rates, draws):
-            gradient = np.asarray(gradient_at(theta) if rows is None else gradient_at(theta, rows))
-            if gradient.shape != theta.shape:
-                raise ValueError(f"The gradient has shape {gradient.shape}, not {theta.shape}.")
+        for rate in rates:
+            gradient, rows_read = next_gradient(theta)
             # The full loss costs a pass over the data, so it is consulted only when the
             # gradient, which is free, has grown tenfold.
             steepness = gradient.dot(gradient)
             if not steepness < alarm and (
-                not steepness < np.inf or blown_up(loss(theta), loss(path[0]))
+                not np.isfinite(gradient).all() or blown_up(loss(theta), loss(path[0]))
             ):
-                return Trace(loss, np.array(path), np.array(seen), diverged=True)
+                return Trace(loss, np.array(path), np.array(seen), diverged=True, advice=advice)
             if len(path) == 1 or steepness >= alarm:
                 alarm = 100 * steepness + 1e-300
             theta = theta - rate * (direction(gradient) if direction else gradient)
             path.append(theta)
-            seen.append(seen[-1] + ((m or 1) if rows is None else len(rows)))
-    return Trace(loss, np.array(path), np.array(seen))
+            seen.append(seen[-1] + rows_read)
+    return Trace(loss, np.array(path), np.array(seen), advice=advice)
 
 
 def schedule(learning_rate: Rate, steps: int) -> Iterator[float]:

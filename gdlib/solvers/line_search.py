@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdlib.inputs import Array
-from gdlib.solvers.objective import Objective
+from gdlib.solvers.objective import Objective, gradient_of
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Place:
 
 
 def visit(loss: Objective, theta: Array, passes: int = 0) -> Place:
-    return Place(theta, float(loss(theta)), np.asarray(loss.gradient(theta)), passes + 1)
+    return Place(theta, float(loss(theta)), gradient_of(loss, theta), passes + 1)
 
 
 def line_search(loss: Objective, here: Place, direction: Array) -> Place | None:

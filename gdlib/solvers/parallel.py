@@ -2,8 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import count
+from itertools import count, repeat
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,8 @@ from numpy.typing import ArrayLike
 from gdlib import inputs
 from gdlib.inputs import Array
 from gdlib.losses import Loss
-from gdlib.solvers.descent import Rate, gradient_descent, schedule
+from gdlib.solvers.descent import Rate, descend, schedule
+from gdlib.solvers.objective import gradient_of, gradients_at, starting_point, values_at
 from gdlib.solvers.trace import Trace
 
 # Runs task(shard, its number, *arguments) wherever each shard is, and returns the results in order.
@@ -25,16 +25,19 @@ class Sharded:
     def __init__(self, each: Each) -> None:
         self.each = each
         shapes = each(_shape)
-        if len({size for _, size in shapes}) != 1:
+        sizes = [size for _, size, _ in shapes]
+        if len(set(sizes)) != 1:
             raise ValueError(
                 "There must be one or more shards, all with the same parameters, but their numbers "
-                f"of parameters are {[size for _, size in shapes]}. Do they have the same columns?"
+                f"of parameters are {sizes}. Do they have the same columns?"
             )
-        self.size, self.m = shapes[0][1], sum(m for m, _ in shapes)
-        self.weights = np.array([m for m, _ in shapes]) / self.m
+        rows = [m for m, _, _ in shapes]
+        self.size, self.m = sizes[0], sum(rows)
+        self.weights = np.array(rows) / self.m
+        self.hessian = self._hessian if all(has for _, _, has in shapes) else None
 
     def __call__(self, theta: Array) -> float:
-        return float(self.along(np.array([theta]))[0])
+        return float(self.weights @ self.each(_value, theta))
 
     def along(self, path: Array) -> Array:
         return self.weights @ self.each(_values, path)
@@ -42,21 +45,41 @@ class Sharded:
     def gradient(self, theta: Array) -> Array:
         return self.weights @ self.each(_gradient, theta)
 
+    def gradients_along(self, path: Array) -> Array:
+        return np.tensordot(self.weights, self.each(_gradients, path), axes=1)
 
-def _shape(shard: Loss, number: int) -> tuple[int, int]:
-    if not all(hasattr(shard, name) for name in ("gradient", "m", "size")):
+    def _hessian(self, theta: Array) -> Array:
+        return np.tensordot(self.weights, self.each(_hessian, theta), axes=1)
+
+
+def _shape(shard: Loss, number: int) -> tuple[int, int, bool]:
+    """A shard's numbers of rows and of parameters, and whether it has a Hessian."""
+    if not callable(shard) or not all(hasattr(shard, name) for name in ("gradient", "m", "size")):
         found = type(shard).__name__
         raise ValueError(f"Shard {number} is a {found}, not a loss such as gd.SquaredError(X, y).")
-    return shard.m, shard.size
+    return shard.m, shard.size, getattr(shard, "hessian", None) is not None
 
 
-def _values(shard: Loss, _: int, path: Array) -> list[float]:
+def _value(shard: Loss, _: int, theta: Array) -> float:
     with np.errstate(all="ignore"):
-        return [shard(theta) for theta in path]
+        return shard(theta)
 
 
 def _gradient(shard: Loss, _: int, theta: Array) -> Array:
     return shard.gradient(theta)
+
+
+def _values(shard: Loss, _: int, path: Array) -> Array:
+    return values_at(shard, path)
+
+
+def _gradients(shard: Loss, _: int, path: Array) -> Array:
+    return gradients_at(shard, path)
+
+
+def _hessian(shard: Loss, _: int, theta: Array) -> Array:
+    with np.errstate(all="ignore"):
+        return shard.hessian(theta)
 
 
 def shard_batch(m: int, size: int, seed: int, number: int, step: int) -> Array:
@@ -72,28 +95,8 @@ def local_move(
     with np.errstate(all="ignore"):
         for step in steps:
             rows = sizes and shard_batch(shard.m, sizes[number], seed, number, step)
-            moved = moved + rate * shard.gradient(theta - moved, rows)
+            moved = moved + rate * gradient_of(shard, theta - moved, rows)
     return moved
-
-
-@dataclass
-class _Moves:
-    """Lets the one descent loop take ready-made moves, as gradients at a learning rate of 1."""
-
-    loss: Sharded
-    gradient: Callable[[Array], Array]
-    m: int
-
-    def __call__(self, theta: Array) -> float:
-        return self.loss(theta)
-
-    def descend(self, steps: int, start: ArrayLike | None) -> Trace:
-        start = np.zeros(self.loss.size) if start is None else inputs.numbers(start, "start")
-        trace = gradient_descent(
-            self, 1, steps, start=inputs.parameters(start, self.loss.size, "start")
-        )
-        trace.loss = self.loss
-        return trace
 
 
 def averaged_rounds(
@@ -107,7 +110,8 @@ def averaged_rounds(
     after_round: Callable[[], object] = lambda: None,
 ) -> Trace:
     """Each round: send θ out, let every shard move, and take the size-weighted mean move."""
-    rates = enumerate(schedule(learning_rate, inputs.whole(rounds, "rounds", 0)))
+    rounds = inputs.whole(rounds, "rounds", 0)
+    rates = enumerate(schedule(learning_rate, rounds))
     local_steps, seed = inputs.whole(local_steps, "local_steps", 1), inputs.whole(seed, "seed", 0)
     sizes = None
     if batch_size is not None:
@@ -115,18 +119,16 @@ def averaged_rounds(
             raise ValueError(f"batch_size is {batch_size}, but there are only {loss.m} rows.")
         sizes = [max(1, round(batch_size * weight)) for weight in loss.weights]
 
-    def move(theta: Array) -> Array:
-        t, rate = next(rates, (None, None))
-        if t is None:  # the run is over, and is being judged
-            return loss.gradient(theta)
+    def move(theta: Array) -> tuple[Array, int]:
+        t, rate = next(rates)
         steps = range(t * local_steps, (t + 1) * local_steps)
         moves = loss.each(local_move, theta, rate, steps, sizes, seed)
         after_round()
-        return loss.weights @ moves
+        return loss.weights @ moves, local_steps * (sum(sizes) if sizes else loss.m)
 
-    return _Moves(loss, move, local_steps * (sum(sizes) if sizes else loss.m)).descend(
-        rounds, start
-    )
+    advice = "Try a smaller learning rate, or standardise the features"
+    # The workers have applied the learning rate, so their mean move is taken whole.
+    return descend(loss, starting_point(loss, start), repeat(1.0, rounds), move, advice)
 
 
 def _in_turn(shards: Sequence[Loss]) -> Sharded:
@@ -163,9 +165,12 @@ def delayed_descent(
     seen: deque[Array] = deque(maxlen=inputs.whole(delay, "delay", 0) + 1)
     turns = count()
 
-    def move(theta: Array) -> Array:
+    def stale_gradient(theta: Array) -> tuple[Array, int]:
         seen.append(theta)
         k = next(turns) % len(shards)
-        return rate * len(shards) * loss.weights[k] * shards[k].gradient(seen[0])
+        share = len(shards) * loss.weights[k]
+        return share * gradient_of(shards[k], seen[0]), round(loss.m / len(shards))
 
-    return _Moves(loss, move, round(loss.m / len(shards))).descend(steps, start)
+    other = "a shorter delay" if delay else "standardise the features"
+    advice = f"Try a smaller learning rate, or {other}"
+    return descend(loss, starting_point(loss, start), schedule(rate, steps), stale_gradient, advice)

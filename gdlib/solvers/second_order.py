@@ -9,9 +9,12 @@ from numpy.typing import ArrayLike
 
 from gdlib import inputs
 from gdlib.inputs import Array
+from gdlib.solvers.curvature import FLAT, unit_diagonal
 from gdlib.solvers.line_search import Place, line_search, visit
 from gdlib.solvers.objective import Objective, starting_point
-from gdlib.solvers.trace import Trace, blown_up, unit_diagonal
+from gdlib.solvers.trace import Trace, blown_up
+
+ADVICE = "Try another start, or standardise the features"
 
 
 def newton(
@@ -26,16 +29,20 @@ def newton(
     hessian: Any = getattr(loss, "hessian", None)
     if hessian is None:
         raise ValueError("Newton's method needs loss.hessian(theta). Without one, use gd.bfgs.")
+    advice = ADVICE if damped else "Leave Newton's method damped, or try another start"
 
     with np.errstate(all="ignore"):
         places = [visit(loss, theta)]
         for _ in range(inputs.whole(steps, "steps", 0)):
             here = places[-1]
-            if blown_up(here.value, places[0].value):
+            if blown_up(here.value, places[0].value) or not np.isfinite(here.gradient).all():
                 break
-            jump, curved = _jump(hessian(here.theta), here.gradient, downhill=damped)
-            # Digits double with each jump, so one of 1e-7 is the last that matters.
-            last = np.abs(jump).max() <= 1e-7 * np.abs(here.theta).max() + 1e-15
+            H, scale = unit_diagonal(np.atleast_2d(np.asarray(hessian(here.theta), dtype=float)))
+            if not np.isfinite(H).all():
+                return _trace(loss, places, advice, cause="the Hessian overflowed or is undefined")
+            jump, curved = _jump(H, here.gradient / scale, downhill=damped)
+            jump = jump / scale
+            last = _is_last(jump, scale, here, theta)
             if last or not damped:
                 places.append(visit(loss, here.theta + jump, here.passes))
             elif there := line_search(loss, here, jump):
@@ -43,17 +50,27 @@ def newton(
             else:
                 break
             if last:
-                return _trace(loss, places, settled=curved)
-    return _trace(loss, places)
+                # A small weight that is still growing can hide behind a large one.
+                each_still = (np.abs(jump) <= 1e-4 * np.abs(here.theta)).all()
+                return _trace(loss, places, advice, settled=bool(curved and each_still))
+    return _trace(loss, places, advice)
 
 
 def _jump(H: Array, gradient: Array, downhill: bool) -> tuple[Array, bool]:
     """−H⁻¹·gradient, axis by axis, and whether all curve upwards. A flat one gets a plain step."""
-    bowl, scale = unit_diagonal(H)
-    curvatures, axes = np.linalg.eigh(bowl)
+    curvatures, axes = np.linalg.eigh(H)
     flat = np.abs(curvatures) <= 1e-15 * max(np.abs(curvatures).max(), 1)
     used = np.where(flat, 1, np.abs(curvatures) if downhill else curvatures)
-    return -axes @ (axes.T @ (gradient / scale) / used) / scale, bool(curvatures.min() > 1e-14)
+    return -axes @ (axes.T @ gradient / used), bool(curvatures.min() > FLAT)
+
+
+def _is_last(jump: Array, scale: Array, here: Place, start: Array) -> bool:
+    """Digits double with each jump, so one of 1e-7, both as given and scaled, is the last needed."""
+    rounding = 1e-15 * max(abs(here.value) ** 0.5, np.abs(start * scale).max())
+    return bool(
+        np.abs(jump).max() <= 1e-7 * np.abs(here.theta).max() + 1e-15
+        and np.abs(jump * scale).max() <= 1e-7 * np.abs(here.theta * scale).max() + rounding
+    )
 
 
 def bfgs(loss: Objective, start: ArrayLike | None = None, steps: int = 1000) -> Trace:
@@ -115,8 +132,14 @@ def _quasi_newton(
     return places
 
 
-def _trace(loss: Objective, places: list[Place], settled: bool = False) -> Trace:
+def _trace(
+    loss: Objective,
+    places: list[Place],
+    advice: str = ADVICE,
+    settled: bool = False,
+    cause: str = "",
+) -> Trace:
     passes = np.array([0] + [place.passes for place in places[1:]])
     path = np.array([place.theta for place in places])
-    advice = "Try another start, and leave Newton's method damped"
-    return Trace(loss, path, passes * getattr(loss, "m", 1), settled=settled, advice=advice)
+    diverged = bool(cause) or not np.isfinite(places[-1].gradient).all()
+    return Trace(loss, path, passes * getattr(loss, "m", 1), diverged, settled, advice, cause)

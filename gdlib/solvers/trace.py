@@ -1,5 +1,6 @@
 """The record of a run, and the verdict on it."""
 
+import inspect
 import warnings
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdlib.inputs import Array
-from gdlib.solvers.objective import Objective
+from gdlib.solvers.convergence import at_bottom
+from gdlib.solvers.objective import Objective, gradients_at, values_at
 
 BLOW_UP = 1e6
-CLOSE = 1e-5
+BAD_START = "Try another start, or look for huge values in the data or a mistake in the formula"
 
 
 class DivergenceWarning(UserWarning):
@@ -27,29 +29,53 @@ def blown_up(value: float, first: float) -> bool:
 class Trace:
     """Where a solver went. Row t of `path` is θ after t steps, so row 0 is the start.
 
-    `samples_seen` counts the rows read so far. `diverged` means that the loss became non-finite
-    or a million times the first; the run then stops, keeps its finite part, and warns.
+    `samples_seen` counts the rows read so far. `diverged` means that the loss or a derivative
+    became non-finite, or the loss a million times the first; the run then stops, keeps its finite
+    part, and warns.
     """
 
     loss: Objective
     path: Array
     samples_seen: NDArray[np.int64]
     diverged: bool = False
-    settled: bool = False  # the solver has itself seen that θ is at the bottom
+    settled: bool = False  # Newton's method saw a minimum, which saves testing for one again
     advice: str = "Try a smaller learning rate, or standardise the features"
+    cause: str = ""  # why the run diverged
     ends: tuple[float, float] = field(init=False)
 
     def __post_init__(self) -> None:
         with np.errstate(all="ignore"):
             first, last = float(self.loss(self.path[0])), float(self.loss(self.path[-1]))
             self.diverged = self.diverged or blown_up(last, first)
+            dropped = None
             while len(self.path) > 1 and not np.isfinite([last, *self.path[-1]]).all():
+                dropped = last if np.isfinite(self.path[-1]).all() else np.inf
                 self.path, self.diverged = self.path[:-1], True
                 last = float(self.loss(self.path[-1]))
         self.samples_seen = self.samples_seen[: len(self.path)]
         self.ends = first, last
-        if self.diverged or last - first > 10 * abs(first) + 1e-12:
-            warnings.warn(f"The run {self.outcome}.", DivergenceWarning, stacklevel=4)
+        if self.diverged:
+            self.cause, self.advice = self._diagnosis(dropped)
+        if self.diverged or (last - first > 10 * abs(first) + 1e-12 and not self.converged):
+            warnings.warn(f"The run {self.outcome}.", DivergenceWarning, stacklevel=_caller_level())
+
+    def _diagnosis(self, dropped: float | None) -> tuple[str, str]:
+        """Why the run diverged, and what to try. `dropped` is the loss after the last step kept."""
+        first, last = self.ends
+        if not np.isfinite(first):
+            return f"the loss {_failed(first)} at the start", BAD_START
+        if blown_up(last, first):
+            return self._change(), self.advice
+        gradient = gradients_at(self.loss, self.theta[None])
+        cause = self.cause
+        if not np.isfinite(gradient).all():
+            cause = f"the gradient {_failed(np.abs(gradient).max())}"
+        if cause and self.steps == 0:
+            return f"{cause} at the start", BAD_START
+        if cause:
+            return f"{cause} where the loss is {last:.4g}", self.advice
+        what = "the gradient overflowed" if dropped is None else f"it {_failed(dropped)}"
+        return f"the loss was {last:.4g}, and in the next step {what}", self.advice
 
     @property
     def theta(self) -> Array:
@@ -64,58 +90,49 @@ class Trace:
     @cached_property
     def losses(self) -> Array:
         """The loss on all the data at each point of the path, computed on first use."""
-        if hasattr(self.loss, "along"):  # a loss held in shards visits each of them only once
-            return self.loss.along(self.path)
-        return np.array([float(self.loss(theta)) for theta in self.path])
+        return values_at(self.loss, self.path)
 
     @cached_property
     def converged(self) -> bool:
-        """Is θ at the bottom, to about five digits?
+        """Is there evidence that θ is at a minimum, to about five digits?
 
-        A small gradient is poor evidence in a long flat valley, so where there is a Hessian
-        it is the distance to the bottom of the local parabola that must be small.
+        A small gradient is not enough: the bottom of the local parabola must be close, which it
+        is not on a plateau, at a saddle or in a long flat valley. The loss needs no Hessian.
+        At a kink, as in absolute error, there is no parabola, so even a minimum may give False.
         """
-        if self.diverged or self.settled:
-            return not self.diverged
-        gradient = self.loss.gradient(self.theta)
-        if not hasattr(self.loss, "hessian"):
-            at_start = np.linalg.norm(self.loss.gradient(self.path[0]))
-            return bool(np.linalg.norm(gradient) <= max(CLOSE * at_start / 10, 1e-12))
-        bowl, scale = unit_diagonal(self.loss.hessian(self.theta))
-        remaining, _, rank, _ = np.linalg.lstsq(bowl, gradient / scale, rcond=1e-14)
-        ends = np.abs(self.path[[0, -1]])
-        reach = (ends * scale).max()
-        # Saturated sigmoids are flat, but they are no bottom: curvature must not have been lost.
-        at_first = np.linalg.matrix_rank(unit_diagonal(self.loss.hessian(self.path[0]))[0], 1e-12)
-        unexplained = np.abs(gradient / scale - bowl @ remaining).max()
-        return bool(
-            rank >= max(at_first, 1)
-            and np.linalg.eigvalsh(bowl)[0] > -CLOSE  # not a summit or a saddle
-            and unexplained <= 1e-12 * (reach + np.sqrt(abs(self.ends[1])))
-            and np.abs(remaining).max() <= max(CLOSE * reach, 1e-14)
-            and np.abs(remaining / scale).max() <= max(100 * CLOSE * ends.max(), 1e-14)
-        )
+        return not self.diverged and (self.settled or at_bottom(self.loss, self.path, *self.ends))
 
     @property
     def outcome(self) -> str:
         """How the run ended, in words."""
         first, last = self.ends
         steps = f"{self.steps} step{'' if self.steps == 1 else 's'}"
-        change = f"the loss went from {first:.4g} to {last:.4g}"
         if self.diverged:
-            return f"diverged and was stopped after {steps}: {change}. {self.advice}"
+            return f"diverged and was stopped after {steps}: {self.cause}. {self.advice}"
         if self.converged:
-            return f"converged within {steps}: {change}"
-        if last > first:
-            return f"ended worse than it began after {steps}: {change}. {self.advice}"
-        return f"has not converged after {steps}: {change}"
+            return f"converged within {steps}: {self._change()}"
+        if last > first and f"{last:.4g}" != f"{first:.4g}":
+            return f"ended worse than it began after {steps}: {self._change()}. {self.advice}"
+        return f"has not converged after {steps}: {self._change()}"
+
+    def _change(self) -> str:
+        first, last = (f"{value:.4g}" for value in self.ends)
+        if first == last:
+            return f"the loss stayed at about {first}"
+        return f"the loss went from {first} to {last}"
 
     def __repr__(self) -> str:
         return f"<Trace: {self.outcome}>"
 
 
-def unit_diagonal(hessian: Array) -> tuple[Array, Array]:
-    """A Hessian with the parameters' units taken out, and those units."""
-    scale = np.sqrt(np.abs(np.diag(np.atleast_2d(hessian))))
-    scale[scale < 1e-150] = 1
-    return hessian / scale / scale[:, None], scale
+def _failed(value: float) -> str:
+    """What happened to a number that is not finite."""
+    return "was not a number (nan)" if np.isnan(value) else "overflowed to infinity"
+
+
+def _caller_level() -> int:
+    """The `stacklevel` at which a warning points at the first line outside gdlib."""
+    frame, level = inspect.currentframe(), 0
+    while frame and frame.f_globals.get("__name__", "").split(".")[0] == "gdlib":
+        frame, level = frame.f_back, level + 1
+    return level
