@@ -1,5 +1,6 @@
 """Checks made once, at the door, so that the maths behind it can stay bare."""
 
+from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -84,12 +85,47 @@ def target(y: NDArray[Any], m: int) -> NDArray[Any]:
     return y.reshape(m)
 
 
-def same_order(X: Any, y: Any) -> None:
-    """Rows are paired by position, so refuse pandas rows that have been sorted apart."""
-    if not (hasattr(X, "iloc") and hasattr(y, "iloc")) or X.index.equals(y.index):
+def same_order(X: Any, y: Any = None) -> None:
+    """Rows are paired by position, so refuse pandas rows whose indexes differ.
+
+    X may be a dict of columns, which must then agree with one another too.
+    """
+    parts = {f"X[{k!r}]": X[k] for k in X} if isinstance(X, Mapping) else {"X": X}
+    if y is not None:
+        parts["y"] = y
+    indexes = {name: part.index for name, part in parts.items() if hasattr(part, "iloc")}
+    names = list(indexes)
+    other = next((name for name in names[1:] if not indexes[name].equals(indexes[names[0]])), None)
+    if other is None:
         return
-    if len(X) == len(y) and X.index.isin(y.index).all():
-        raise ValueError("X and y have the same rows in different orders. Use y.loc[X.index].")
+
+    if isinstance(X, Mapping):
+        table = 'pd.concat(X, axis=1, join="inner")'
+        by_position = "X = {name: list(X[name]) for name in X}"
+    else:
+        table, by_position = "X", "y = y.to_numpy()"
+    by_label = f"X = {table}" if y is None else f'X, y = {table}.align(y, join="inner", axis=0)'
+
+    message = f"{names[0]} and {other} {_difference(indexes[names[0]], indexes[other])}."
+    shared = set.intersection(*map(set, indexes.values()))
+    if shared and len(indexes) == len(parts) and all(i.is_unique for i in indexes.values()):
+        message += f" If a label means the same row in each, pair them by label: `{by_label}`."
+    else:
+        message += " Take them from one table, after any sorting or dropping of rows."
+    if len(set(map(len, indexes.values()))) == 1:
+        message += f" If the rows already match and only the labels are off, use `{by_position}`."
+    raise ValueError(message)
+
+
+def _difference(first: Any, second: Any) -> str:
+    """How two pandas indexes differ, as the end of a sentence."""
+    shared = set(first) & set(second)
+    alone = [label for label in (*first, *second) if label not in shared]
+    if alone:
+        return f"have different indexes: the row labelled {alone[0]!r} is in only one of them"
+    if first.is_unique and second.is_unique:
+        return "have the same rows in different orders"
+    return "have different indexes, in which some labels are repeated"
 
 
 def zeros_and_ones(y: Array) -> None:

@@ -82,6 +82,13 @@ def test_bad_data_names_its_cause(X, y, cause):
         gd.CrossEntropy(X, y)
 
 
+@pytest.mark.parametrize("kind", [*COSTS, gd.Poisson, gd.Softmax])
+@pytest.mark.parametrize("labels", [[2, 1, 0], [0, 1, 3], [7, 8, 9], [0, 1, 1]])
+def test_every_loss_refuses_rows_whose_indexes_differ(kind, labels):
+    with pytest.raises(ValueError, match="X and y have .*(orders|indexes)"):
+        kind(pd.Series([1, 2, 3]), pd.DataFrame({"y": [0, 1, 1]}, index=labels))
+
+
 def test_a_column_of_parameters_is_refused_rather_than_broadcast():
     with pytest.raises(ValueError, match=r"\(2, 1\)"):
         gd.SquaredError([1, 2], [3, 4])([[0], [1]])
