@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +9,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression, PoissonRegressor, Ridge
 
 import gdlib as gd
-from benchmarks.accuracy import digits, problems
+from benchmarks.accuracy import digits, exact, problems
 from gdlib.fitting import LOSSES, solving
 
 PENGUINS = pd.DataFrame(gd.load_penguins())
@@ -181,9 +183,69 @@ def test_a_coarse_column_does_not_blur_a_fine_one():
     assert model.weights == pytest.approx([1 / 60, 0], abs=1e-9)
 
 
-def test_rows_that_were_sorted_apart_are_refused():
-    with pytest.raises(ValueError, match="different orders"):
-        gd.fit(BASE[["one"]].sort_values("one"), BASE.two)
+LINE = pd.DataFrame({"a": BASE.one, "b": BASE.two, "y": 1 + 2 * BASE.one - 3 * BASE.two})
+AB, SHUFFLED = LINE[["a", "b"]], LINE.sample(frac=1, random_state=0)
+BY_LABEL, BY_POSITION = 0, -1
+
+
+@pytest.mark.parametrize(
+    "X, y, cause, remedy",
+    [
+        (AB, SHUFFLED.y, "different orders", BY_LABEL),
+        (AB, SHUFFLED[["y"]], "different orders", BY_LABEL),
+        (AB.drop(index=3), LINE.y.drop(index=50), "labelled 50 is in only one", BY_LABEL),
+        (AB.drop(index=3), LINE.y, "labelled 3 is in only one", BY_LABEL),
+        (AB[5:], LINE.y[5:].reset_index(drop=True), "different indexes", BY_POSITION),
+        (AB, LINE.y.rename(str), "different indexes", BY_POSITION),
+        (AB.set_index([AB.index, AB.index]), LINE.y, "different indexes", BY_POSITION),
+        (AB.set_axis([0, 1] * 30), LINE.y.set_axis([1, 0] * 30), "repeated", BY_POSITION),
+        (dict(AB), SHUFFLED.y, r"X\['a'\] and y", BY_LABEL),
+        ({"a": LINE.a, "b": SHUFFLED.b[1:]}, LINE.y, r"X\['a'\] and X\['b'\]", BY_LABEL),
+        ({"a": LINE.a, "b": LINE.b.rename(str)}, LINE.y.to_numpy(), "'b'", BY_POSITION),
+    ],
+)
+def test_rows_with_different_indexes_are_refused_and_the_remedy_works(X, y, cause, remedy):
+    with pytest.raises(ValueError, match=cause) as refusal:
+        gd.fit(X, y)
+    names = {"X": X, "y": y, "pd": pd}
+    exec(re.findall("`(.*?)`", str(refusal.value))[remedy], names)
+    assert gd.fit(names["X"], names["y"]).theta[0] == pytest.approx([1, 2, -3])
+
+
+def test_plain_columns_have_no_index_to_disagree_with():
+    X = {"a": SHUFFLED.a.to_numpy(), "b": SHUFFLED.b}
+    assert gd.fit(X, SHUFFLED.y).theta[0] == pytest.approx([1, 2, -3])
+
+
+def test_equal_indexes_are_paired_even_with_repeated_labels():
+    twice = pd.concat([SHUFFLED, SHUFFLED])
+    assert gd.fit(twice[["a", "b"]], twice.y).theta[0] == pytest.approx([1, 2, -3])
+
+
+@given(st.integers(0, 999), st.sampled_from([-200, 0, 200]), st.integers(0, 2), st.booleans())
+def test_least_squares_is_right_to_14_digits_in_float64_alone(seed, power, offset, in_y):
+    """The bias is tiny beside the predictions, so it is what plain float64 gets wrong."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(10.0**offset, 1, size=(30, 2))
+    y = 1e-3 + X @ [1, 2] + rng.normal(0, 1e-5, 30)
+    wanted = exact("gaussian", X, y, np.zeros((1, 3)))[0]
+    unit = 2.0 ** round(power * np.log2(10))  # a power of two changes no digit
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(np, "longdouble", np.float64)
+        theta = gd.fit(X, y * unit).theta / unit if in_y else gd.fit(X * unit, y).theta
+    np.testing.assert_allclose(theta[0] * (1 if in_y else np.r_[1, unit, unit]), wanted, rtol=1e-14)
+
+
+def test_least_squares_keeps_its_digits_over_many_blocks_of_rows():
+    x = np.repeat(np.arange(10_000.0), 2)
+    noise = np.tile([1, -1], 10_000) * 2.0**-10  # cancels in pairs, so the line is the best fit
+    model = gd.fit(np.c_[x, x**2], 2.0**-20 + 3 * x + x**2 / 64 + noise)
+    np.testing.assert_allclose(model.theta[0], [2.0**-20, 3, 1 / 64], rtol=1e-9)
+
+
+def test_weights_beyond_the_range_of_a_float_are_refused():
+    with pytest.raises(gd.FitError, match="too large"):
+        gd.fit(BASE * 1e-200, TARGETS["gaussian"] * 1e200)
 
 
 def test_one_new_row_can_be_a_dict_or_a_series():

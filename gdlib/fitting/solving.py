@@ -4,6 +4,7 @@ import numpy as np
 
 from gdlib.fitting.columns import Columns, triangle
 from gdlib.fitting.errors import FitError, listed
+from gdlib.fitting.refinement import PreciseGradient
 from gdlib.fitting.separation import refuse_separation
 from gdlib.inputs import Array
 from gdlib.losses import Loss, blocks
@@ -17,17 +18,18 @@ def least_squares(loss: Loss, columns: Columns) -> Array:
     R = both[:d, :d]
     if not loss.penalty.any():
         columns.refuse_dependent(R, m)
-    B, _ = columns.basis(R, m, _pull(loss, columns))
-    theta = columns.unscale(B @ ((R @ B).T @ both[:d, d]) / m)
+    pull = _pull(loss, columns)
+    B, _ = columns.basis(R, m, pull)
+    with np.errstate(over="ignore", invalid="ignore"):
+        theta = columns.unscale(B @ ((R @ B).T @ both[:d, d]) / m)
+    if not np.isfinite(theta).all():
+        raise FitError("The weights are too large to store. Give y, or X, in other units")
 
-    # Scaling and unscaling each cost digits. Newton steps with the gradient summed in extended
-    # precision, where the processor has it, win them back.
+    # Scaling and unscaling each cost digits. Newton steps with a precise gradient win them back.
+    precise_gradient = PreciseGradient(X1, y, columns)
     for _ in range(2):
-        gradient = m * loss.penalty * theta.astype(np.longdouble) / columns.spread
-        for rows in blocks(m):
-            exact = X1[rows].astype(np.longdouble)
-            gradient += (exact @ theta - y[rows]) @ columns.scale(exact)
-        theta = theta - columns.unscale((B @ (B.T @ gradient) / m).astype(float))
+        gradient = precise_gradient(theta) + pull**2 * (theta * columns.spread)
+        theta = theta - columns.unscale(B @ (B.T @ gradient))
     return theta[None]
 
 
