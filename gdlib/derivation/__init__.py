@@ -6,10 +6,12 @@ from typing import Any
 
 import sympy as sp
 
-from gdlib.derivation.comparison import WrongStep, justify, shape
+from gdlib.derivation.comparison import compare, shape
+from gdlib.derivation.equations import same_solutions
 from gdlib.derivation.notation import Domain, Line, Notation, Unreadable
-from gdlib.derivation.printing import latex
-from gdlib.derivation.proof import unfold
+from gdlib.derivation.printing import Printer
+from gdlib.derivation.proof import prove, unfold
+from gdlib.derivation.survey import WrongStep
 from gdlib.text import plain
 
 __all__ = ["Derivation", "WrongStep"]
@@ -33,7 +35,9 @@ class Step:
 class Derivation:
     """A chain of equal expressions, each checked against the one before.
 
-    A line is a sympy expression or a string of one; a string is shown exactly as written.
+    A line is a sympy expression or a string of one; a string is shown exactly as written. Write
+    cases as ``"r**2/2 if abs(r) <= 1 else abs(r) - 1/2"``. A name that you define hides any
+    built-in constant or function of that name.
 
     :param shapes: vectors and matrices, as ``{"X": "m, n", "w": "n"}``. Their entries
         ``X[i, j]`` and ``w[j]`` count from 1.
@@ -42,7 +46,7 @@ class Derivation:
     :param where: named quantities, each after those it uses, as ``{"r": "X*w - y"}``,
         ``{"r[i]": "w*x[i] - y[i]"}`` or ``{"A(eta)": "log(1 + exp(eta))"}``.
     :param solve_for: the unknown, if the lines are equations (``"2*p == z"``). Each must then
-        have the same solutions as the one before.
+        have the same real solutions in its domain as the one before.
     """
 
     def __init__(
@@ -54,23 +58,30 @@ class Derivation:
         where: Mapping[str, Line] | None = None,
         solve_for: str | None = None,
     ) -> None:
-        self._notation = Notation(shapes, domains, where)
+        self._notation = Notation(shapes, domains, where, solve_for)
         self._unknown = solve_for
         self.lines = [Step(line, self._notation.read(line), "", "")]
 
     def step(self, line: Line, why: str = "") -> "Derivation":
-        """Add a line, or raise WrongStep if it does not follow from the last."""
-        last = self.lines[-1]
+        """Add a line. Raise WrongStep if it does not follow, or ValueError if that cannot be told."""
+        # A refused line must leave no trace of its names.
+        last, notation = self.lines[-1], self._notation.copy()
         try:
-            expression = self._notation.read(line)
-            check = justify(last.expression, expression, self._notation, self._unknown)
+            expression = notation.read(line)
+            check = _justify(last.expression, expression, notation, self._unknown)
         except (WrongStep, Unreadable) as error:
+            hint = "\n  e is a variable here. Euler's number to the power x is exp(x)."
+            raises_e = (
+                isinstance(error, WrongStep) and Printer([last.written, line], notation).raises_e
+            )
             raise WrongStep(
-                f"Step {len(self.lines)} ({why or 'no reason given'}) does not follow: {error}.\n"
-                f"  from: {last.written}\n  to:   {line}"
+                f"Step {len(self.lines)} ({why or 'no reason given'}) does not follow: "
+                f"{str(error).removesuffix('.')}.\n  from: {last.written}\n  to:   {line}"
+                + (hint if raises_e and "e" not in notation.definitions else "")
             ) from None
         except NotImplementedError as error:
             raise ValueError(f"The step to {line} cannot be checked: {error}.") from None
+        self._notation = notation
         self.lines.append(Step(line, expression, why, check))
         return self
 
@@ -89,25 +100,43 @@ class Derivation:
         return "⇔" if isinstance(self.lines[0].expression, sp.Eq) else "="
 
     def _repr_markdown_(self) -> str:
+        notation = self._notation
+        # Taken from the lines as written, since sympy has already cancelled the r in r - r.
+        written = [step.written for step in self.lines]
+        used = Printer(written, notation).names
+        used |= {
+            name for defined in used & notation.needs.keys() for name in notation.needs[defined]
+        }
+        definitions = [d.written for name, d in notation.definitions.items() if name in used]
+        latex = Printer([*written, *(side for pair in definitions for side in pair)], notation)
+
         rows = ["| Line | Why | Shape | Check |", "|:--|:--|:--|:--|"]
         for number, step in enumerate(self.lines):
             joint = {"=": r"\quad = ", "⇔": r"\iff "}[self._joint] if number else ""
             maths = rf"$\displaystyle {joint}{latex(step.written)}$"
-            rows.append(f"| {maths} | {plain(step.why)} | {step.shape} | {step.check} |")
-        used = self._notation.used_by(sp.Tuple(*(step.expression for step in self.lines)))
-        given = [
-            f"${latex(definition.written[0])} = {latex(definition.written[1])}$"
-            for name, definition in self._notation.definitions.items()
-            if name in used
-        ]
-        given += [_in(name, d) for name, d in self._notation.domains.items() if name in used]
+            rows.append(
+                f"| {maths} | {plain(step.why)} | {plain(step.shape)} | {plain(step.check)} |"
+            )
+        given = [f"${latex(head)} = {latex(body)}$" for head, body in definitions]
+        given += [_in(latex.name(name), d) for name, d in notation.domains.items() if name in used]
+        if latex.raises_e and "e" not in notation.definitions:
+            given.append("$e$ is a variable, not Euler's number")
         return "\n".join(rows) + (f"\n\nwhere {', &ensp; '.join(given)}" if given else "")
 
 
-def _in(name: str, domain: Domain) -> str:
+def _justify(before: Any, after: Any, notation: Notation, unknown: str | None) -> str:
+    """Say how `after` is known to follow from `before`, or raise WrongStep."""
+    if isinstance(before, sp.Eq) or isinstance(after, sp.Eq):
+        return same_solutions(before, after, notation, unknown)
+    points = compare(before, after, notation)
+    return prove(before, after, notation) or f"checked at {points} points"
+
+
+def _in(name: str, domain: Any) -> str:
     if isinstance(domain, set):
-        return f"${latex(name)}$ is {' or '.join(map(str, sorted(domain)))}"
-    low, high = (sp.nsimplify(end) for end in domain)
-    if high == sp.oo:
-        return rf"${latex(name)} \gt {latex(low)}$"
-    return rf"${latex(low)} \lt {latex(name)} \lt {latex(high)}$"
+        values = (str(x) if x.is_Rational else f"${sp.latex(x)}$" for x in sorted(domain))
+        return f"${name}$ is {' or '.join(values)}"
+    low, high = map(sp.latex, domain)
+    if domain[1] == sp.oo:
+        return rf"${name} \gt {low}$"
+    return rf"${low} \lt {name} \lt {high}$"

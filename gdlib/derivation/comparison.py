@@ -1,27 +1,25 @@
-"""Are two lines equal? Look for a counterexample at seeded points, then try for a proof."""
+"""Are two expressions equal? Look for a counterexample at seeded points."""
 
-import itertools
-import random
-from collections.abc import Iterator
+import functools
 from typing import Any
 
 import mpmath
 import numpy as np
 import sympy as sp
-from sympy.matrices.expressions.matexpr import MatrixElement
 
 from gdlib.derivation.evaluation import Point
-from gdlib.derivation.notation import Gradient, Notation
-from gdlib.derivation.proof import prove, unfold
-
-# Values for m, n and any third size: tall, wide, square and trivial, since each hides some slip.
-SIZES = [(3, 2, 4), (2, 3, 5), (2, 2, 2), (1, 1, 1), (4, 1, 3)]
-REACHES = [2, 2, 1, 1, 3, 3, 10, 40]
-DIGITS = [100, 600, 6000]
-
-
-class WrongStep(ValueError):
-    """A line of a derivation does not follow from the line before it."""
+from gdlib.derivation.notation import Notation
+from gdlib.derivation.record import Excluded, Record
+from gdlib.derivation.survey import (
+    Outcome,
+    WrongStep,
+    at,
+    digits_needed,
+    precisions,
+    show,
+    survey,
+    unspecified_functions,
+)
 
 
 def shape(line: Any) -> tuple[Any, ...]:
@@ -30,15 +28,9 @@ def shape(line: Any) -> tuple[Any, ...]:
         return max(map(shape, (line.expr, *line.variables)), key=len)
     if isinstance(line, sp.Sum):
         return shape(line.function)
+    if isinstance(line, sp.Eq):
+        return shape(line.lhs)
     return tuple(line.shape) if line.is_Matrix and tuple(line.shape) != (1, 1) else ()
-
-
-def justify(before: Any, after: Any, notation: Notation, unknown: str | None = None) -> str:
-    """Say how `after` is known to follow from `before`, or raise WrongStep."""
-    if isinstance(before, sp.Eq) or isinstance(after, sp.Eq):
-        return _same_solutions(before, after, notation, unknown)
-    points = compare(before, after, notation)
-    return prove(before, after, notation) or f"checked at {points} points"
 
 
 def compare(before: Any, after: Any, notation: Notation) -> int:
@@ -46,120 +38,78 @@ def compare(before: Any, after: Any, notation: Notation) -> int:
     if str(shape(before)) != str(shape(after)):
         was, now = (shape(line) or "a single number" for line in (before, after))
         raise WrongStep(f"its shape is {now}, where it should be {was}")
-    agreed = 0
-    for point in _points(before, after, notation):
-        try:
-            agreed += _agree(before, after, point)
-        except IndexError as error:
-            raise WrongStep(str(error)) from None
-    if agreed < len(REACHES):
-        raise WrongStep("one of the two is undefined at nearly every point tried")
-    return agreed
+    return survey(sp.Tuple(before, after), notation, functools.partial(_judge, before, after))
 
 
-def _agree(before: Any, after: Any, point: Point) -> bool:
-    """True if equal here, False if undefined here. Rounding is outbid with more digits."""
-    ladder = DIGITS if point.reach > 2 else DIGITS[:2]  # only far points can need the slow rung
-    for digits in ladder:
+def entries(line: Any, point: Point) -> Any:
+    """The value of a line as a flat array, or None if it has no finite value."""
+    try:
+        values = np.ravel(point(line))
+    except ArithmeticError:
+        return None
+    return values if all(map(mpmath.isfinite, values)) else None
+
+
+def _judge(before: Any, after: Any, point: Point) -> tuple[Outcome, list[Record]]:
+    """Compare two lines at one point. Rounding is outbid with more digits."""
+    records: list[Record] = []
+    earlier = None
+    for digits in precisions(point, records):
         with mpmath.workdps(digits):
+            first, second = point.fresh(digits=digits), point.fresh(digits=digits)
+            records[:] = first.record, second.record
             try:
-                old, new = np.ravel(point(before)), np.ravel(point(after))
-            except ZeroDivisionError:
+                old, new = entries(before, first), entries(after, second)
+            except Excluded:
+                return Outcome.NOTHING, records
+            enough = digits >= digits_needed(point, records) - point.digits / 2
+            if first.record.bad_index:
+                return Outcome.NOTHING, records
+            if second.record.bad_index:
+                raise WrongStep(second.record.bad_index)
+            if not first.record.real and not second.record.real:
+                return Outcome.NOT_REAL, records
+            if old is None or new is None:
+                if enough:
+                    lost = old is not None and first.record.real
+                    return Outcome.LOST if lost else Outcome.NOTHING, records
                 continue
-            if not all(map(mpmath.isfinite, [*old, *new])):
-                continue
-            floor = 0 if digits == DIGITS[0] else mpmath.mpf(10) ** (-digits // 3)
-            wrong = [(a, b) for a, b in zip(old, new) if not mpmath.almosteq(a, b, 1e-40, floor)]
-            if not wrong:
-                return True
-            if digits == ladder[-1]:
-                a, b = (mpmath.nstr(mpmath.mpmathify(x), 8) for x in wrong[0])
-                values = point.fixed | {key[0]: x for key, x in point.drawn.items() if not key[1]}
-                at = ", ".join(f"{name} = {x:.4g}" for name, x in values.items())
-                raise WrongStep(f"it gives {b} instead of {a}" + (f" when {at}" if at else ""))
-    return False
+            if len(old) != len(new):
+                raise WrongStep(f"it has {len(new)} entries, where it should have {len(old)}")
+            wrong = _differences(old, new, earlier, point.digits)
+            if not wrong and second.record.real:
+                return Outcome.AGREED if first.record.real else Outcome.NOTHING, records
+            if point.on_boundary and not (first.record.real and second.record.real):
+                return Outcome.NOTHING, records
+            if enough and digits > point.digits:
+                raise WrongStep(_complaint(before, after, wrong, point, records))
+            earlier = old - new
+    return Outcome.NOTHING if old is None else Outcome.TOO_FAR, records
 
 
-def _points(before: Any, after: Any, notation: Notation) -> Iterator[Point]:
-    used = notation.used_by(sp.Tuple(before, after)) & notation.definitions.keys()
-    parts = [before, after, *(notation.definitions[name].body for name in sorted(used))]
-    nodes = [node for part in parts for node in sp.preorder_traversal(part)]
-    series = [node for node in nodes if isinstance(node, sp.Sum | sp.Product)]
-    ranges = [limit[1:] for node in series for limit in node.limits]
-    extents = [end for ends in ranges for end in ends]
-    subscripts: list[tuple[Any, Any, Any]] = []  # an index, with its lowest and highest value
-    for node in nodes:
-        if node.is_Matrix and not isinstance(node, sp.Derivative | Gradient):
-            extents += node.shape
-        elif isinstance(node, sp.Indexed):
-            subscripts += [(i, *ends) for i in node.indices for ends in ranges or [(1, 3)]]
-        elif isinstance(node, MatrixElement):
-            subscripts += [(i, 0, n - 1) for i, n in zip((node.i, node.j), node.parent.shape)]
-    sizes = sorted({s.name for s in sp.Tuple(*extents).free_symbols})
-    free = set().union(*map(_free, parts)) - set(sizes)
-    indices = sorted({s.name for i, *_ in subscripts for s in i.free_symbols} & free)
-    # Every combination of the two-valued names gets a turn.
-    listed = sorted(
-        (name, sorted(domain))
-        for name, domain in notation.domains.items()
-        if isinstance(domain, set) and name not in notation.definitions
-    )
-    cases = itertools.cycle(itertools.product(*(values for _, values in listed)))
-
-    for round, row in enumerate(SIZES):
-        for turn, reach in enumerate(REACHES):
-            fixed = dict(zip((name for name, _ in listed), next(cases)))
-            fixed |= {k: v for k, v in zip(sizes, itertools.cycle(row)) if k not in fixed}
-            point = Point(notation, f"{round} {turn}", reach, fixed)
-            rng = random.Random(point.seed)
-            for name in indices:
-                fixed[name] = rng.choice(_legal(name, subscripts, point) or [1])
-            yield point
+def _differences(old: Any, new: Any, earlier: Any, digits: int) -> list[tuple[Any, Any]]:
+    """The pairs of entries that differ. `earlier` holds their differences at fewer digits."""
+    tolerance, floor = mpmath.mpf(10) ** (-0.4 * digits), mpmath.mpf(10) ** (-mpmath.mp.dps / 3)
+    wrong = []
+    for number, (a, b) in enumerate(zip(old, new)):
+        gap = abs(a - b)
+        # Where the true value is 0, only rounding error is left, and that shrinks as digits grow.
+        shrank = earlier is not None and (not earlier[number] or gap < abs(earlier[number]) * 1e-20)
+        if gap > tolerance * max(abs(a), abs(b)) and not (shrank and gap < floor):
+            wrong.append((a, b))
+    return wrong
 
 
-def _free(node: Any) -> set[str]:
-    """Names not bound by a Σ or Π. sympy's free_symbols overlooks the k in ∂J/∂w[k]."""
-    if isinstance(node, sp.Symbol | sp.Idx):
-        return {node.name}
-    bound = node.variables if isinstance(node, sp.Sum | sp.Product) else ()
-    return set().union(*map(_free, node.args)) - {index.name for index in bound}
-
-
-def _legal(name: str, subscripts: list[tuple[Any, Any, Any]], point: Point) -> list[int]:
-    """The values of an index that keep every subscript it appears in within its array."""
-    mine = [
-        (i, point(sp.sympify(low)), point(sp.sympify(high)))
-        for i, low, high in subscripts
-        if [symbol.name for symbol in i.free_symbols] == [name]
-    ]
-    return [
-        value
-        for value in range(6)
-        if all(a <= int(i.xreplace(dict.fromkeys(i.free_symbols, value))) <= b for i, a, b in mine)
-    ]
-
-
-def _same_solutions(before: Any, after: Any, notation: Notation, unknown: str | None) -> str:
-    if not (isinstance(before, sp.Eq) and isinstance(after, sp.Eq)):
-        raise WrongStep("an equation can only follow an equation")
-    sides = [unfold(line.lhs - line.rhs, notation) for line in (before, after)]
-    names = {symbol.name: symbol for symbol in sides[0].free_symbols}
-    name = unknown or (next(iter(names)) if len(names) == 1 else None)
-    if name not in names:
-        raise ValueError(f"Say which of {sorted(names)} the equation is solved for: solve_for=…")
-    old, new = (sp.solve(side, names[name]) for side in sides)
-    if not old:
-        raise ValueError(f"sympy cannot solve {before} for {name}, so the step cannot be checked.")
-    ways = [_first_match(solution, new, notation) for solution in old]
-    if len(old) != len(new) or None in ways:
-        raise WrongStep(f"it gives {name} = {new} instead of {old}")
-    return f"same {name}, {min(way for way in ways if way)}"
-
-
-def _first_match(solution: Any, others: list[Any], notation: Notation) -> str | None:
-    for other in others:
-        try:
-            return justify(solution, other, notation)
-        except WrongStep:
-            continue
-    return None
+def _complaint(
+    before: Any, after: Any, wrong: list[Any], point: Point, records: list[Record]
+) -> str:
+    if warning := unspecified_functions(sp.Tuple(before, after), point.notation):
+        return warning
+    when = at(point, records)
+    if not (records[0].real and records[1].real):
+        which = "it" if records[0].real else "the line before"
+        return f"{which} is not a real number{when} (if that cannot happen, say so in domains=)"
+    a, b = wrong[0]
+    if show(a) == show(b):
+        return f"it is off by {show(b - a, 3)}{when}"
+    return f"it gives {show(b)} instead of {show(a)}{when}"

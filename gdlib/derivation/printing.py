@@ -2,145 +2,264 @@
 
 import ast
 import re
-from typing import cast
+from collections.abc import Iterable
+from typing import Any, cast
 
 import sympy as sp
+from sympy.core.function import AppliedUndef
+from sympy.printing.latex import LatexPrinter
 
-from gdlib.derivation.notation import Line, parse
+from gdlib.derivation.lettering import Lettering
+from gdlib.derivation.notation import Line, Notation
+from gdlib.derivation.vocabulary import CONSTANTS, SYNONYMS, branches, built_in, parse
 
 # How tightly a piece holds together. An operator such as Σ reaches over all that follows it.
-SUM, SIGNED, OPERATOR, PRODUCT, FRACTION, POWER, ATOM = range(7)
+EITHER, BOTH, SUM, SIGNED, OPERATOR, PRODUCT, FRACTION, POWER, ATOM = range(9)
 Piece = tuple[str, int]
 
-NAMES = {"X1": r"\tilde{X}", "lam": r"\lambda", "E": "e", "oo": r"\infty", "RSS": r"\mathrm{RSS}"}
 TEMPLATES = {
     "sqrt": r"\sqrt{%s}",
-    "abs": r"\left\lvert %s \right\rvert",
     "Abs": r"\left\lvert %s \right\rvert",
     "norm": r"\left\lVert %s \right\rVert",
+    "floor": r"\left\lfloor %s \right\rfloor",
+    "ceiling": r"\left\lceil %s \right\rceil",
     "ones": r"\mathbf{1}_{%s}",
     "zeros": r"\mathbf{0}_{%s}",
-    "eye": "I_{%s}",
 }
-CALLED = {"sigmoid": r"\sigma", "log": r"\ln", "ln": r"\ln", "Max": r"\max", "Min": r"\min"}
+CALLED = {"log": r"\ln", "Max": r"\max", "Min": r"\min"}
 RANGES = {"Sum": r"\sum", "Product": r"\prod"}
+# Markdown would take < and > for a tag.
+RELATIONS = {
+    ast.Eq: "=",
+    ast.NotEq: r"\ne",
+    ast.Lt: r"\lt",
+    ast.LtE: r"\le",
+    ast.Gt: r"\gt",
+    ast.GtE: r"\ge",
+}
 
 
-def latex(line: Line) -> str:
-    """A string as it was written; a sympy expression as sympy holds it."""
-    if isinstance(line, str):
-        return _text(parse(line))
-    return sp.latex(line, ln_notation=True).replace("|", r"\vert ")
+class Printer:
+    """Sets the lines of one derivation, all of which it must know so that no two things look alike."""
+
+    def __init__(self, lines: Iterable[Line], notation: Notation) -> None:
+        self._notation = notation
+        self.names: set[str] = set()
+        arrays: set[str] = set()
+        self.raises_e = False  # does a variable called e stand where Euler's number might?
+        for line in lines:
+            if isinstance(line, str):
+                for node in ast.walk(parse(line)):
+                    match node:
+                        case ast.Name(id=name) if self._is_authors(name):
+                            self.names.add(name)
+                        case ast.Subscript(value=ast.Name(id=name)):
+                            arrays.add(name)
+                        case ast.BinOp(left=ast.Name(id="e"), op=ast.Pow()):
+                            self.raises_e = True
+            else:
+                line = sp.sympify(line, strict=True)
+                self.names |= {x.name for x in line.atoms(sp.Symbol, sp.MatrixSymbol, AppliedUndef)}
+                arrays |= {x.name for x in line.atoms(sp.IndexedBase)}
+                self.raises_e |= any(str(power.base) == "e" for power in line.atoms(sp.Pow))
+        self.name = Lettering(self.names, arrays)
+
+    def __call__(self, line: Line) -> str:
+        """A string as it was written; a sympy expression as sympy holds it."""
+        if isinstance(line, str):
+            return self._text(parse(line))
+        text = _SympyPrinter(self.name, self.names).doprint(line)
+        return text.replace("|", r"\vert ").replace("<", r"\lt ").replace(">", r"\gt ")
+
+    def _is_authors(self, name: str) -> bool:
+        if self._notation.is_authors(name):
+            return True
+        return name not in CONSTANTS and built_in(name) is None
+
+    def _text(self, node: ast.expr, needs: int = EITHER) -> str:
+        text, holds = self._piece(node)
+        return text if holds >= needs else rf"\left({text}\right)"
+
+    def _list(self, nodes: list[ast.expr]) -> str:
+        return ", ".join(self._text(node) for node in nodes)
+
+    def _piece(self, node: ast.expr) -> Piece:
+        match node:
+            case ast.Constant(value=bool() as truth):
+                return rf"\text{{{str(truth).lower()}}}", ATOM
+            case ast.Constant(value=number):
+                digits, _, exponent = repr(number).partition("e")
+                return (
+                    (rf"{digits} \times 10^{{{int(exponent)}}}", SUM)
+                    if exponent
+                    else (digits, ATOM)
+                )
+            case ast.Name(id=name) if self._is_authors(name):
+                return self.name(name), ATOM
+            case ast.Name(id=name):
+                return _SympyPrinter(self.name, self.names).doprint(CONSTANTS[name]), ATOM
+            case ast.Tuple(elts=items) | ast.List(elts=items):
+                return rf"\left({self._list(items)}\right)", ATOM
+            case ast.UnaryOp(op=ast.Not(), operand=inner):
+                return rf"\text{{not }} {self._text(inner, ATOM)}", SUM
+            case ast.UnaryOp(op=sign, operand=inner):
+                return ("-" if isinstance(sign, ast.USub) else "+") + self._text(
+                    inner, OPERATOR
+                ), SIGNED
+            case ast.Attribute(value=inner):
+                return rf"{self._text(inner, ATOM)}^{{\top}}", POWER
+            case ast.Subscript(value=inner, slice=index):
+                base = self._text(inner, ATOM)
+                indices = (
+                    self._list(index.elts) if isinstance(index, ast.Tuple) else self._text(index)
+                )
+                return (f"{{{base}}}" if "_" in base else base) + f"_{{{indices}}}", ATOM
+            case ast.Compare(left=left, ops=ops, comparators=rest):
+                links = (f" {RELATIONS[type(op)]} {self._text(x, SUM)}" for op, x in zip(ops, rest))
+                return self._text(left, SUM) + "".join(links), SUM
+            case ast.BoolOp(op=connective, values=parts):
+                return self._joined(isinstance(connective, ast.And), parts)
+            case ast.BinOp(left=left, op=ast.BitAnd() | ast.BitOr() as op, right=right):
+                return self._joined(isinstance(op, ast.BitAnd), [left, right])
+            case ast.BinOp(left=left, op=op, right=right):
+                return self._operation(left, op, right)
+            case ast.IfExp():
+                return self._cases(branches(node))
+            case ast.Call(func=ast.Name(id=name), args=arguments) if self._is_authors(name):
+                return rf"{self.name(name)}\!\left({self._list(arguments)}\right)", POWER
+            case ast.Call(func=ast.Name(id=name), args=arguments):
+                return self._call(SYNONYMS.get(name, name), arguments)
+        raise ValueError(f"Cannot print {ast.unparse(node)}.")
+
+    def _joined(self, both: bool, parts: list[ast.expr]) -> Piece:
+        word = r" \text{ and } " if both else r" \text{ or } "
+        return word.join(self._text(part, SUM) for part in parts), BOTH if both else EITHER
+
+    def _cases(self, pairs: list[tuple[ast.expr, ast.expr]]) -> Piece:
+        rows: list[str] = []
+        for value, condition in pairs:
+            always = isinstance(condition, ast.Constant) and condition.value is True
+            # The first case that holds is the one that counts, though a later one may hold too.
+            word = "else if" if rows else "if"
+            when = r"\text{otherwise}" if always else rf"\text{{{word} }} {self._text(condition)}"
+            rows.append(f"{self._text(value)} & {when}")
+        # The brace has no partner to show where it ends, so it is bracketed wherever more follows.
+        return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", BOTH
+
+    def _operation(self, left: ast.expr, op: ast.operator, right: ast.expr) -> Piece:
+        match op:
+            case ast.Add() | ast.Sub():
+                sign = "+" if isinstance(op, ast.Add) else "-"
+                return f"{self._text(left, SUM)} {sign} {self._text(right, OPERATOR)}", SUM
+            case ast.Div() if isinstance(left, ast.UnaryOp) and isinstance(left.op, ast.USub):
+                return rf"-\frac{{{self._text(left.operand)}}}{{{self._text(right)}}}", SIGNED
+            case ast.Div():
+                return rf"\frac{{{self._text(left)}}}{{{self._text(right)}}}", FRACTION
+            case ast.Pow():
+                return f"{self._text(left, ATOM)}^{{{self._text(right)}}}", POWER
+        first, holds = self._piece(left)
+        signed = holds == SIGNED and not self._open_ended(left)
+        first = first if signed else self._text(left, PRODUCT)
+        reaches = isinstance(right, ast.Call) and self._piece(right)[1] == OPERATOR
+        second = self._text(right, OPERATOR if reaches else FRACTION)
+        # Side by side, 2·3 would read as 23 and 2·½ as two and a half.
+        dot = re.match(r"\d|\\frac", second) and not second.startswith(r"\frac{\partial")
+        text = first + (r" \cdot " if dot else r" \, ") + second
+        return text, SIGNED if signed else OPERATOR if reaches else PRODUCT
+
+    def _open_ended(self, node: ast.expr) -> bool:
+        """Does this end in a Σ or the like, which would swallow a factor written after it?"""
+        match node:
+            case ast.UnaryOp(operand=last) | ast.BinOp(op=ast.Mult() | ast.MatMult(), right=last):
+                return self._open_ended(last)
+        return self._piece(node)[1] == OPERATOR
+
+    def _call(self, name: str, arguments: list[ast.expr]) -> Piece:
+        match name, arguments:
+            case _, [inner] if name in TEMPLATES:
+                return TEMPLATES[name] % self._text(inner), ATOM
+            case "exp", [inner] if not re.search(
+                r"\\frac|\\sum|\\ln|\^", self._text(inner)
+            ) and not self.name.uses("e"):
+                return f"e^{{{self._text(inner)}}}", POWER
+            case "sigmoid", [inner] if not self.name.uses(r"\sigma"):
+                return rf"\sigma\!\left({self._text(inner)}\right)", POWER
+            case "eye", [size] if not self.name.uses("I"):
+                return f"I_{{{self._text(size)}}}", ATOM
+            case "log", [inner, base]:
+                return rf"\log_{{{self._text(base)}}}\!\left({self._text(inner)}\right)", POWER
+            case "Piecewise", pairs:
+                return self._cases(
+                    [(pair.elts[0], pair.elts[1]) for pair in cast(list[ast.Tuple], pairs)]
+                )
+            case "Limit", [body, x, to]:
+                limit = rf"\lim_{{{self._text(x)} \to {self._text(to)}}}"
+                return f"{limit} {self._text(body, OPERATOR)}", OPERATOR
+            case "factorial", [inner]:
+                return self._text(inner, ATOM) + "!", POWER
+            case "Rational", [top, bottom]:
+                return self._operation(top, ast.Div(), bottom)
+            case "Eq", [left, right]:
+                return f"{self._text(left)} = {self._text(right)}", SUM
+            case "Matrix", [ast.List(elts=rows) | ast.Tuple(elts=rows)]:
+                cells = (" & ".join(map(self._text, getattr(row, "elts", [row]))) for row in rows)
+                return r"\begin{bmatrix}" + r" \\ ".join(cells) + r"\end{bmatrix}", ATOM
+            case "Integral", [body, ast.Tuple(elts=[x, low, high])]:
+                limits = rf"\int_{{{self._text(low)}}}^{{{self._text(high)}}}"
+                return rf"{limits} {self._text(body, OPERATOR)} \, d{self._text(x)}", OPERATOR
+            case "Integral", [body, ast.Name() as x]:
+                return rf"\int {self._text(body, OPERATOR)} \, d{self._text(x)}", OPERATOR
+            case _, [body, *ranges] if name in RANGES:
+                signs = ""
+                for index, low, high in (cast(ast.Tuple, each).elts for each in reversed(ranges)):
+                    signs += f"{RANGES[name]}_{{{self._text(index)}={self._text(low)}}}^{{{self._text(high)}}} "
+                return signs + self._text(body, OPERATOR), OPERATOR
+            case "diff" | "slope", [body, *variables]:
+                return self._derivative("d" if name == "slope" else r"\partial ", body, variables)
+        spelt = name.replace("_", r"\_")
+        head = CALLED.get(name, rf"\operatorname{{{spelt}}}")
+        return rf"{head}\!\left({self._list(arguments)}\right)", POWER
+
+    def _derivative(self, d: str, body: ast.expr, variables: list[ast.expr]) -> Piece:
+        orders: list[tuple[ast.expr, int]] = []
+        for part in (part for each in variables for part in getattr(each, "elts", [each])):
+            # Read, not just looked at, because sympy takes 1 + 1 for an order too.
+            if (count := self._notation.copy().read(ast.unparse(part))).is_Integer:
+                orders[-1] = orders[-1][0], int(count)
+            else:
+                orders.append((part, 1))
+        below = "".join(
+            d + self._text(x, ATOM) + (f"^{{{n}}}" if n != 1 else "") for x, n in orders
+        )
+        order = sum(n for _, n in orders)
+        above = d if order == 1 else f"{d}^{{{order}}}"
+        if isinstance(body, ast.Name | ast.Subscript):
+            return rf"\frac{{{above}{self._text(body)}}}{{{below}}}", FRACTION
+        return rf"\frac{{{above}}}{{{below}}} {self._text(body, POWER)}", OPERATOR
 
 
-def _text(node: ast.expr, needs: int = SUM) -> str:
-    text, holds = _piece(node)
-    return text if holds >= needs else rf"\left({text}\right)"
+class _SympyPrinter(LatexPrinter):
+    """sympy's own LaTeX, but with the derivation's lettering."""
 
+    def __init__(self, lettering: Lettering, names: set[str]) -> None:
+        super().__init__({"ln_notation": True, "imaginary_unit": "ri"})
+        self._lettering, self._names = lettering, names
 
-def _list(nodes: list[ast.expr]) -> str:
-    return ", ".join(_text(node) for node in nodes)
+    def _print_Symbol(self, symbol: Any, style: str = "plain") -> str:
+        return self._lettering(symbol.name)
 
+    def _hprint_Function(self, name: str) -> str:
+        return self._lettering(name) if name in self._names else super()._hprint_Function(name)
 
-def _name(name: str) -> str:
-    return NAMES.get(name) or sp.latex(sp.Symbol(name)).replace("|", r"\vert ")
+    def _print(self, node: Any, **settings: Any) -> str:
+        # These two print themselves, so no method of the printer would be asked.
+        if node is sp.pi and self._lettering.uses(r"\pi"):
+            return r"\arccos\left(-1\right)"
+        if node is sp.E and self._lettering.uses("e"):
+            return r"\exp\left(1\right)"
+        return super()._print(node, **settings)
 
-
-def _piece(node: ast.expr) -> Piece:
-    match node:
-        case ast.Constant(value=number):
-            digits, _, exponent = repr(number).partition("e")
-            return (rf"{digits} \times 10^{{{int(exponent)}}}", SUM) if exponent else (digits, ATOM)
-        case ast.Name(id=name):
-            return _name(name), ATOM
-        case ast.Tuple(elts=items) | ast.List(elts=items):
-            return rf"\left({_list(items)}\right)", ATOM
-        case ast.UnaryOp(operand=inner):
-            return "-" + _text(inner, OPERATOR), SIGNED
-        case ast.Attribute(value=inner):
-            return rf"{_text(inner, ATOM)}^{{\top}}", POWER
-        case ast.Subscript(value=inner, slice=index):
-            base = _text(inner, ATOM)
-            indices = _list(index.elts) if isinstance(index, ast.Tuple) else _text(index)
-            return (f"{{{base}}}" if "_" in base else base) + f"_{{{indices}}}", ATOM
-        case ast.Compare(left=left, comparators=[right]):
-            return f"{_text(left)} = {_text(right)}", SUM
-        case ast.BinOp(left=left, op=op, right=right):
-            return _operation(left, op, right)
-        case ast.Call(func=ast.Name(id=name), args=arguments):
-            return _call(name, arguments)
-    raise ValueError(f"Cannot print {ast.unparse(node)}.")
-
-
-def _operation(left: ast.expr, op: ast.operator, right: ast.expr) -> Piece:
-    match op:
-        case ast.Add() | ast.Sub():
-            sign = "+" if isinstance(op, ast.Add) else "-"
-            return f"{_text(left)} {sign} {_text(right, OPERATOR)}", SUM
-        case ast.Div() if isinstance(left, ast.UnaryOp):
-            return rf"-\frac{{{_text(left.operand)}}}{{{_text(right)}}}", SIGNED
-        case ast.Div():
-            return rf"\frac{{{_text(left)}}}{{{_text(right)}}}", FRACTION
-        case ast.Pow():
-            return f"{_text(left, ATOM)}^{{{_text(right)}}}", POWER
-    first, holds = _piece(left)
-    signed = holds == SIGNED and not _open_ended(left)
-    first = first if signed else _text(left, PRODUCT)
-    reaches = isinstance(right, ast.Call) and _piece(right)[1] == OPERATOR
-    second = _text(right, OPERATOR if reaches else FRACTION)
-    # Side by side, 2·3 would read as 23 and 2·½ as two and a half.
-    dot = re.match(r"\d|\\frac", second) and not second.startswith(r"\frac{\partial")
-    text = first + (r" \cdot " if dot else r" \, ") + second
-    return text, SIGNED if signed else OPERATOR if reaches else PRODUCT
-
-
-def _open_ended(node: ast.expr) -> bool:
-    """Does this end in a Σ or the like, which would swallow a factor written after it?"""
-    match node:
-        case ast.UnaryOp(operand=last) | ast.BinOp(op=ast.Mult() | ast.MatMult(), right=last):
-            return _open_ended(last)
-    return _piece(node)[1] == OPERATOR
-
-
-def _call(name: str, arguments: list[ast.expr]) -> Piece:
-    match name, arguments:
-        case _, [inner] if name in TEMPLATES:
-            return TEMPLATES[name] % _text(inner), ATOM
-        case "exp", [inner] if not re.search(r"\\frac|\\sum|\\ln|\^", _text(inner)):
-            return f"e^{{{_text(inner)}}}", POWER
-        case "factorial", [inner]:
-            return _text(inner, ATOM) + "!", POWER
-        case "Rational", [top, bottom]:
-            return _operation(top, ast.Div(), bottom)
-        case "Eq", [left, right]:
-            return f"{_text(left)} = {_text(right)}", SUM
-        case "Matrix", [ast.List(elts=rows)]:
-            cells = (" & ".join(map(_text, getattr(row, "elts", [row]))) for row in rows)
-            return r"\begin{bmatrix}" + r" \\ ".join(cells) + r"\end{bmatrix}", ATOM
-        case "Integral", [body, ast.Tuple(elts=[x, low, high])]:
-            limits = rf"\int_{{{_text(low)}}}^{{{_text(high)}}}"
-            return rf"{limits} {_text(body, OPERATOR)} \, d{_text(x)}", OPERATOR
-        case _, [body, *ranges] if name in RANGES:
-            signs = ""
-            for index, low, high in (cast(ast.Tuple, each).elts for each in reversed(ranges)):
-                signs += f"{RANGES[name]}_{{{_text(index)}={_text(low)}}}^{{{_text(high)}}} "
-            return signs + _text(body, OPERATOR), OPERATOR
-        case "diff" | "Derivative" | "slope", [body, *variables]:
-            return _derivative("d" if name == "slope" else r"\partial ", body, variables)
-    head = CALLED.get(name) or (_name(name) if len(name) == 1 else rf"\operatorname{{{name}}}")
-    return rf"{head}\!\left({_list(arguments)}\right)", POWER
-
-
-def _derivative(d: str, body: ast.expr, variables: list[ast.expr]) -> Piece:
-    below, order = "", 0
-    for variable in variables:
-        if isinstance(variable, ast.Tuple):
-            return _derivative(d, body, [*variables[:-1], *variable.elts])
-        if isinstance(variable, ast.Constant) and isinstance(variable.value, int):
-            below, order = f"{below}^{{{variable.value}}}", order + variable.value - 1
-        else:
-            below, order = below + d + _text(variable, ATOM), order + 1
-    above = d if order == 1 else f"{d}^{{{order}}}"
-    if isinstance(body, ast.Name | ast.Subscript):
-        return rf"\frac{{{above}{_text(body)}}}{{{below}}}", FRACTION
-    return rf"\frac{{{above}}}{{{below}}} {_text(body, POWER)}", OPERATOR
+    def _print_ExpBase(self, node: Any, exp: str | None = None) -> str:
+        if not self._lettering.uses("e"):
+            return super()._print_ExpBase(node, exp)
+        return self._do_exponent(rf"\exp\left({self._print(node.args[0])}\right)", exp)

@@ -1,41 +1,99 @@
 """Proofs by sympy that a difference is zero: outright, by cases, or a summand at a time."""
 
+import functools
 import itertools
 from typing import Any
 
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
+from sympy.polys.polyerrors import BasePolynomialError
 
-from gdlib.derivation.notation import Gradient, Notation
+from gdlib.derivation.notation import Notation
+from gdlib.derivation.vocabulary import Cases, Gradient, Uncancelled
 
 LONGEST = 150  # operations; simplify has no time limit, so longer differences are not attempted
+HIGHEST_POWER = 30  # sympy multiplies powers out, and takes exp(400) for one
 
 
 def unfold(node: Any, notation: Notation, keep: frozenset[str] = frozenset()) -> Any:
     """An expression with its named quantities written out, and plain derivatives taken."""
+    if isinstance(node, Uncancelled):
+        return unfold(node.args[0], notation, keep)
+    if isinstance(node, Cases):
+        return sp.Piecewise(*(unfold(pair, notation, keep) for pair in node.args))
+    if isinstance(node, sp.Sum | sp.Product | sp.Integral):
+        keep |= {index.name for index in node.variables}
     if isinstance(node, sp.Derivative) and all(x.is_Symbol for x in node.variables):
         # To differentiate by a named quantity, leave it standing until that is done.
         held = keep | {x.name for x in node.variables}
-        taken = unfold(node.expr, notation, held).diff(*node.variables)
-        return unfold(taken, notation, keep) if (held - keep) & set(notation.definitions) else taken
+        inner = unfold(node.expr, notation, held)
+        if inner.has(sp.MatrixExpr):  # sympy's derivatives cannot be trusted through a matrix
+            return sp.Derivative(inner, *node.variables)
+        taken = inner.diff(*node.variables)
+        named = {x: unfold(x, notation, keep) for x in node.variables if x.name not in keep}
+        return taken.subs({x: y for x, y in named.items() if x != y}, simultaneous=True)
     name = node.base.name if isinstance(node, sp.Indexed) else getattr(node, "name", None)
     if name in notation.definitions and name not in keep:
         definition = notation.definitions[name]
         if definition.parameters and isinstance(node, sp.MatrixSymbol):
             return node
         given = node.indices if isinstance(node, sp.Indexed) else node.args
-        pairs = zip(definition.parameters, (unfold(x, notation, keep) for x in given))
+        given = sp.Tuple(*(unfold(x, notation, keep) for x in given if definition.parameters))
         inner = keep | {parameter.name for parameter in definition.parameters}
-        return unfold(definition.body, notation, inner).subs(list(pairs), simultaneous=True)
+        body = unfold(definition.body, notation, inner)
+        # The j of g[j] must not be captured by a sum over j in the definition of g.
+        indices = {index for total in body.atoms(sp.Sum, sp.Product) for index in total.variables}
+        clashes = indices & given.free_symbols - set(definition.parameters)
+        body = body.xreplace({index: sp.Dummy(index.name, integer=True) for index in clashes})
+        return body.subs(list(zip(definition.parameters, given)), simultaneous=True)
     if not node.args or isinstance(node, sp.MatrixSymbol | sp.Indexed):
         return node
     return node.func(*(unfold(argument, notation, keep) for argument in node.args))
 
 
+@functools.lru_cache(maxsize=64)
+def closed_form(node: Any, notation: Notation) -> Any:
+    """An integral, a limit or an endless sum, worked out by sympy."""
+    bound = {x.name for x in ([node.args[1]] if isinstance(node, sp.Limit) else node.variables)}
+    # Other named quantities stay, so that the result can be differentiated by them.
+    keep = {name for name, needs in notation.needs.items() if not needs & bound}
+    keep -= {name for name, definition in notation.definitions.items() if definition.parameters}
+    written_out = unfold(node, notation, frozenset(keep | bound))
+    positive = {
+        symbol: sp.Symbol(symbol.name, positive=True)
+        for symbol in written_out.free_symbols
+        if symbol.is_Symbol
+        and symbol.name not in bound
+        and _is_positive(notation.domains.get(symbol.name))
+    }
+    result = written_out.xreplace(positive).doit()
+    # A Piecewise keeps the node in the case where it diverges, which the domains may rule out.
+    answered = result.args[0].expr if isinstance(result, sp.Piecewise) else result
+    if answered.has(type(node)) or result == node:
+        raise NotImplementedError(f"sympy finds no closed form for {written_out}")
+    if isinstance(result, sp.Piecewise):
+        return Cases(*(sp.Tuple(*pair) for pair in result.args if not pair.expr.has(type(node))))
+    return result
+
+
+def _is_positive(domain: Any) -> bool:
+    return bool(domain and (min(domain) > 0 if isinstance(domain, set) else domain[0] >= 0))
+
+
 def prove(before: Any, after: Any, notation: Notation) -> str | None:
-    """How sympy proved the two equal, or None if it did not."""
-    used = notation.used_by(sp.Tuple(before, after)) & notation.definitions.keys()
-    everything = sp.Tuple(before, after, *(notation.definitions[name].body for name in used))
+    """How sympy proved the two equal, or None if it did not.
+
+    sympy overlooks where a line is undefined, and is sometimes wrong. So ask only about lines
+    that have already agreed at points.
+    """
+    try:
+        return _prove(before, after, notation)
+    except (ArithmeticError, NotImplementedError, TypeError, ValueError, BasePolynomialError):
+        return None  # sympy gives up in many ways, and the check at points still stands
+
+
+def _prove(before: Any, after: Any, notation: Notation) -> str | None:
+    everything = notation.with_definitions(before, after)
     arrays = frozenset(array.name for array in everything.atoms(sp.MatrixSymbol))
     # sympy's derivatives cannot be trusted through a matrix, or by an indexed variable.
     for derivative in everything.atoms(sp.Derivative):
@@ -61,6 +119,9 @@ def _vanishes(difference: Any, notation: Notation) -> str | None:
         series.has(sp.Indexed) for series in difference.atoms(sp.Sum, sp.Product)
     ):
         return None
+    exponents = sp.Tuple(*(power.exp for power in difference.atoms(sp.Pow, sp.exp)))
+    if any(max(abs(x.p), x.q) > HIGHEST_POWER for x in exponents.atoms(sp.Rational)):
+        return None
     cases = {}
     for unknown in difference.free_symbols:
         name = unknown.base.name if isinstance(unknown, sp.Indexed) else unknown.name
@@ -68,7 +129,7 @@ def _vanishes(difference: Any, notation: Notation) -> str | None:
         if isinstance(domain, set):
             cases[unknown] = sorted(domain)
         elif domain and (isinstance(unknown, sp.Indexed) or not _indexed(difference, name)):
-            difference = difference.subs(unknown, _within(*map(sp.nsimplify, domain)))
+            difference = difference.subs(unknown, _within(*domain))
     cases = {x: v for x, v in cases.items() if not x.is_Symbol or not _indexed(difference, str(x))}
     if _is_zero(difference):
         return "proved"
@@ -107,10 +168,12 @@ def _summand(difference: Any) -> Any:
 
 
 def _is_zero(difference: Any) -> bool:
-    if difference.has(sp.Integral, sp.Sum, sp.Product):
+    if difference.has(sp.Integral, sp.Limit, sp.Sum, sp.Product):
         difference = difference.doit()
     if sp.cancel(difference) == 0:
         return True
+    if difference.has(sp.Piecewise):
+        return False  # simplify is slow on cases, and careless at their boundaries
     split = difference.replace(sp.log, lambda x: sp.expand_log(sp.log(sp.factor(x))))
     if sp.cancel(sp.expand(split)) == 0 or sp.simplify(split) == 0:
         return True

@@ -47,7 +47,7 @@ class Algebra(Exercise):
         wanted = notation.read(self.reference)
         allowed = notation.used_by(wanted) | notation.domains.keys()
         try:
-            got = notation.read(_as_typed(answer) if isinstance(answer, str) else answer)
+            got = notation.read(_as_typed(answer, allowed) if isinstance(answer, str) else answer)
             # An unknown function is nearly always a product, as in p(1 - p).
             if not isinstance(got, sp.Expr) or got.is_Matrix or got.atoms(AppliedUndef):
                 raise ValueError
@@ -70,19 +70,22 @@ class Algebra(Exercise):
         return Verdict(False, f"That is not it: {difference}. Try `{self._call}.hint()`.")
 
 
-def _as_typed(text: str) -> str:
+def _as_typed(text: str, names: set[str]) -> str:
     """Forgive the spellings that people bring from paper and from numpy."""
     text = re.sub(r"\b(np|numpy|sp|sympy|math|gd)\.", "", text).replace("^", "**")
     for sign, spelling in {"−": "-", "×": "*", "·": "*", "σ(": "sigmoid("}.items():
         text = text.replace(sign, spelling)
     for letter, name in zip("αβηθλμσκ", "alpha beta eta theta lam mu sigma kappa".split()):  # noqa: SIM905
         text = text.replace(letter, name)
-    return re.sub(r"\blambda\b", "lam", re.sub(r"\be\b", "E", text))
+    if "e" not in names:
+        text = re.sub(r"\be\b", "exp(1)", text)
+    return re.sub(r"\blambda\b", "lam", text)
 
 
 def _difference(wanted: Any, got: Any, notation: Any) -> str | None:
     """How `got` differs from `wanted`, without giving a numeric answer away; None if it does not."""
-    from gdlib.derivation.comparison import WrongStep, compare
+    from gdlib.derivation import WrongStep
+    from gdlib.derivation.comparison import compare
 
     if wanted.is_number and got.is_number:
         if not (got.is_real and got.is_finite):

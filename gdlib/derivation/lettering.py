@@ -1,0 +1,79 @@
+"""LaTeX for the names of one derivation, chosen so that no two things look alike."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+GREEK = (
+    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi "
+    "pi rho sigma tau upsilon phi varphi chi psi omega ell nabla "
+    "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+)
+LETTERS = {name: f"\\{name}" for name in GREEK.split()} | {"lam": r"\lambda", "lamda": r"\lambda"}
+ACCENTS = "hat|bar|tilde|dot|vec"
+OPERATORS = {"ln", "max", "min"}  # as log, Max and Min are set
+# The course's design matrix, with its column of ones.
+SPECIAL = {"X1": r"\tilde{X}"}
+
+
+class Lettering:
+    """How each name is set. `arrays` are the names that are given subscripts."""
+
+    def __init__(self, names: Iterable[str] = (), arrays: Iterable[str] = ()) -> None:
+        self._counts = Counter(map(_usual, set(names)))
+        self._entries = tuple(f"{_usual(name)}_" for name in arrays)
+
+    def __call__(self, name: str) -> str:
+        """The usual form, or the name as typed if that would pass for another name or an entry."""
+        usual = _usual(name)
+        clash = self._counts[usual] > 1 or name in OPERATORS or usual.startswith(self._entries)
+        return rf"\mathtt{{{_escaped(name)}}}" if clash else usual
+
+    def uses(self, latex: str) -> bool:
+        """Is some name, or its entries, already set as this letter?"""
+        return any(usual.partition("_")[0] == latex for usual in self._counts)
+
+
+def _usual(name: str) -> str:
+    if name in SPECIAL:
+        return SPECIAL[name]
+    if _is_harmless_latex(name):
+        return name
+    parts = re.fullmatch(r"([^\W\d_]+)(\d*)((?:_[^\W_]+)*)", name)
+    if not parts:
+        return rf"\mathtt{{{_escaped(name)}}}"
+    stem, number, rest = parts.groups()
+    below = " ".join(_letter(part) or part for part in [number, *rest.split("_")] if part)
+    accented = re.fullmatch(rf"(.+)({ACCENTS})", stem)
+    if accented and _letter(accented[1]):
+        top = rf"\{accented[2]}{{{_letter(accented[1])}}}"
+    else:
+        top = _letter(stem) or rf"\mathrm{{{stem}}}"  # upright, or "ab" would read as a times b
+    return f"{top}_{{{below}}}" if below else top
+
+
+def _letter(text: str) -> str | None:
+    """The LaTeX for a single letter, typed as "x", "theta" or "θ"."""
+    if len(text) > 1:
+        return LETTERS.get(text)
+    greek = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(text, ""))
+    if not greek:
+        return text
+    return LETTERS.get(greek[2].lower() if greek[1] == "SMALL" else greek[2].title(), text)
+
+
+def _is_harmless_latex(name: str) -> bool:
+    """Is this a sympy symbol's name in LaTeX, such as \\hat{y}_i, that can only be one symbol?"""
+    letter = rf"(?:[A-Za-z]|\\(?:{'|'.join(GREEK.split())}))"
+    marked = rf"(?:{letter}|\\(?:{ACCENTS}|mathbf|mathcal|boldsymbol)\{{{letter}\}})"
+    scripts = r"(?:_[A-Za-z0-9]|_\{[A-Za-z0-9,+-]+\})?(?:\^\{\([A-Za-z0-9+-]+\)\})?"
+    parts = re.fullmatch(marked + scripts, name)
+    return bool(parts) and not name.isidentifier()
+
+
+def _escaped(name: str) -> str:
+    """Any text, with no character that means something to LaTeX, Markdown or HTML."""
+    return "".join(
+        c if c.isalnum() else r"\_" if c == "_" else rf"\unicode{{{ord(c)}}}" for c in name
+    )
