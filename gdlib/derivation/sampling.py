@@ -18,6 +18,7 @@ from gdlib.derivation.vocabulary import Gradient, Uncancelled
 # Values for two sizes: tall, wide, square and trivial, since each hides some slip.
 SIZES = [(3, 2), (2, 3), (2, 2), (1, 1), (4, 1)]
 REACHES = [2, 2, 1, 1, 3, 3, 10, 40]
+FAR_POINTS = 24  # drawn beyond every constant, if some constant is very large or very small
 DIGITS, MOST_DIGITS = 100, 6000
 MOST_COMBINATIONS = 1024  # of the values of names whose domains are sets
 EVERY_SIZE_UP_TO = 12
@@ -96,7 +97,7 @@ class Sampler:
         plan = list(zip(rows, itertools.cycle(REACHES)))
         scale = max([1, *self.constants, *(1 / constant for constant in self.constants)])
         if scale > 10:
-            plan += [(rows[0], 10 * scale)] * 4
+            plan += [(rows[0], 10 * scale)] * FAR_POINTS
         for number, (row, reach) in enumerate(plan):
             chosen = dict(zip(sets, next(combinations)))
             fixed = {name: self._size(name, row[name]) for name in self.sizes if name not in sets}

@@ -47,6 +47,8 @@ def cells(derivation):
         ("slope(J, x, 1 + 1)", r"\frac{d^{2}J}{dx^{2}}"),
         ("max(x, 0)", r"\max\!\left(x, 0\right)"),
         ("log(x, 2)", r"\log_{2}\!\left(x\right)"),
+        ("Matrix(2, 1, [a, b])", r"\operatorname{Matrix}\!\left(2, 1, \left(a, b\right)\right)"),
+        ("Piecewise((1, False))", r"\begin{cases} 1 & \text{if } \text{false} \end{cases}"),
         ("+a/b", r"\frac{+a}{b}"),
         ("Limit(h, h, 0)*2", r"\left(\lim_{h \to 0} h\right) \cdot 2"),
         ("Integral(a + x, x)", r"\int \left(a + x\right) \, dx"),

@@ -115,6 +115,7 @@ def test_a_refusal_names_its_cause(before, after, setting, message):
         ("x + 10**-5000", "x", "too large or too small"),
         ("diff(Sum(1, (i, 1, m)), m)", "1", "by a count"),
         ("diff(f(x)**2, f(x))", "2*f(x)", "give it a name"),
+        (sp.Order(sp.Symbol("x")), "0", "Order is not known"),
         ("DiracDelta(x)", "0", "no value"),
         ("Integral(f(u), (u, 0, 1))", "1", "no closed form"),
     ],
@@ -147,6 +148,11 @@ def test_what_cannot_be_checked_is_called_neither_right_nor_wrong(before, after,
         ("max(z)", {"shapes": {"z": "n"}}, "two or more"),
         ("max(u, v)", {"shapes": {"u": "n", "v": "n"}}, "by index"),
         ("exp(A)", {"shapes": {"A": "n, n"}}, "could mean two things"),
+        ("x.T", {}, "declare it in shapes="),
+        ("A[1]", {"shapes": {"A": "n, n"}}, "two indices"),
+        ("diff(w, w)", {"shapes": {"w": "n"}}, "only a single number"),
+        ("diff(w, x)", {"shapes": {"w": "n"}}, "one entry at a time"),
+        ("w if x > 0 else -w", {"shapes": {"w": "n"}}, "write it by index"),
         ("x", {"domains": {"x": (1, 0)}}, "The domain of x"),
         ("x", {"domains": {"x": "positive"}}, "The domain of x"),
         ("x", {"shapes": {"x": 3}}, "as a string"),
@@ -160,6 +166,51 @@ def test_what_cannot_be_checked_is_called_neither_right_nor_wrong(before, after,
 def test_what_cannot_be_read_comes_with_what_to_write(line, setting, advice):
     with pytest.raises(ValueError, match=re.escape(advice)):
         gd.Derivation(line, **setting)
+
+
+@pytest.mark.parametrize(
+    "before, after, setting, reason",
+    [
+        ("r[i]", "r", {"where": {"r[i]": "x[i]"}}, "r is defined as r[i]"),
+        ("g(x)", "x", {"where": {"g(u)": "f(u, u)", "f(u)": "u"}}, "f is defined as f(u)"),
+        ("diff(w[1], (2*w)[1])", "1/2", {"shapes": {"w": "n"}}, "name it in where="),
+        ("Sum(1, (i, 1, m))", "m", {"domains": {"m": (0, 1)}}, "m is a count"),
+        ("a*c", "0", {"domains": {"a": range(99), "c": range(99)}}, "too many combinations"),
+        ("x + y == 1", "x == 1 - y", {}, "Say which of ['x', 'y']"),
+        ("x**5 == x + 1", "x == 1", {}, "cannot solve"),
+        (
+            "w == y",
+            "w == 2*y",
+            {"shapes": {"w": "n", "y": "n"}, "domains": {"w": (0, 1)}, "solve_for": "w"},
+            "no domain",
+        ),
+        (
+            "min(w, 99) == y",
+            "w == y",
+            {"shapes": {"w": "n", "y": "n"}, "solve_for": "w"},
+            "not linear",
+        ),
+    ],
+)
+def test_a_setting_that_rules_out_a_check_is_named(before, after, setting, reason):
+    with pytest.raises(ValueError, match=re.escape(reason)):
+        gd.Derivation(before, **setting).step(after)
+
+
+def test_a_search_that_is_cut_short_is_not_a_check(monkeypatch):
+    monkeypatch.setattr("gdlib.derivation.regions.MOST_REGIONS", 3)
+    with pytest.raises(ValueError, match="too many cases"):
+        gd.Derivation("abs(a) + abs(c)").step("abs(c) + abs(a)")
+
+
+def test_the_plain_text_shows_each_line_with_its_check():
+    derivation = gd.Derivation("a + a").step("2*a", "add")
+    assert repr(derivation) == "a + a\n  = 2*a    [add; number; proved]"
+
+
+def test_the_result_leaves_a_derivative_through_a_matrix_untaken():
+    setting = {"shapes": {"c": "m"}, "where": {"c[i]": "t*i"}}
+    assert isinstance(gd.Derivation("diff(c.T*c, t)", **setting).result, sp.Derivative)
 
 
 def test_the_result_keeps_a_free_index_apart_from_a_summed_one():

@@ -122,6 +122,12 @@ CASES = [
     ),
 ]
 REGIONS = [
+    (
+        "max(y + 50, -300) if x < y else 2",
+        "2 if y <= x else max(y, -350) + 50",
+        "y + 50 if x < y else 2",
+        {},
+    ),
     ("abs(x/100 - 3)", "abs(x - 300)/100", "3 - x/100", {}),
     ("abs(u)", "abs(x - 5000)/7", "(5000 - x)/7", {"where": {"u": "(x - 5000)/7"}}),
     (
@@ -219,6 +225,9 @@ REGIONS = [
     ("alpha*0.5**floor(t/1000)", "alpha/2**floor(t/1000)", "alpha", positive("t")),
 ]
 UNDEFINED = [
+    ("x", "x + sqrt(x**2) - abs(x)", "x*max(sqrt(x), 0)/sqrt(x)", {}),
+    ("log(x**2)", "2*log(-x)", "2*log(x)", {"domains": {"x": (-inf, 0)}}),
+    ("t**2", "t", "1", {"domains": {"t": {0, 1}, "y": {-1, 1}}, "where": {"t": "(y + 1)/2"}}),
     ("x", "exp(x)*x/exp(x)", "exp(log(x))", {}),
     ("sqrt(x)**2", "x", "abs(x)", {}),
     ("log(p/(1 - p))", "log(p) - log(1 - p)", "log(p) + log(1 - p)", {}),
@@ -238,6 +247,10 @@ UNDEFINED = [
     ("(x**2)**0.5", "abs(x)", "x", {}),
 ]
 SIZES = [
+    ("Sum(1, (i, 1, m/2))", "m/2", "m", {}),
+    ("norm(ones(m - 1))**2", "m - 1", "m", {}),
+    ("Sum(u, (i, 1, m))", "2*Sum(x[j], (j, 1, m))", "2*m*x[1]", {"where": {"u": "2*x[i]"}}),
+    ("X.T*diag(y)*X", "(diag(y)*X).T*X", "X.T*X", LINEAR),
     (
         "Sum(x[i], (i, 1, m))",
         "Sum(x[i], (i, 1, 4)) + Sum(x[i], (i, 5, m))",
@@ -400,6 +413,8 @@ SYMPY = [
     (0.1 * x + 0.2 * x, "0.3*x", "0.31*x", {}),
 ]
 EQUATIONS = [
+    ("w == v", "2*w == 2*v", "w == 0", solving("w", LINEAR)),
+    ("Sum(x[i], (i, 3, m)) == 2*b", "b == Sum(x[i], (i, 3, m))/2", "b == 0", solving("b")),
     ("s**2 == v", "s == sqrt(v)", "s == -sqrt(v)", solving("s", positive("s", "v"))),
     ("s == sqrt(v)", "s**2 == v", "s**2 == v**2", solving("s", positive("s", "v"))),
     ("s**2 == v", "abs(s) == sqrt(v)", "s == sqrt(v)", solving("s", positive("v"))),
