@@ -1,6 +1,7 @@
 """Keeping other people's text as text."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 
@@ -9,6 +10,13 @@ def plain(text: object) -> str:
     escaped = re.sub(r"[&<>\"'\\`*_\[\]|~$\n]", lambda found: f"&#{ord(found[0])};", str(text))
     # MathJax reads the finished page, but never pairs delimiters across elements.
     return re.sub(r"&#(36|92);", r"<span>\g<0></span>", escaped)
+
+
+def label(cell: object) -> str:
+    """A table's cell as a name. 2, 2.0 and "2" are the same name, however é is stored."""
+    if isinstance(cell, float):
+        return str(cell).removesuffix(".0")
+    return unicodedata.normalize("NFC", str(cell))
 
 
 @dataclass(repr=False)
@@ -28,4 +36,5 @@ class Report:
         for number, row in enumerate(self.rows):
             tag = "td" if number else "th"
             body += "<tr>" + "".join(f"<{tag}>{plain(cell)}</{tag}>" for cell in row) + "</tr>"
-        return f"<p>{plain(self.title)}</p><table>{body}</table>"
+        title = "<br>".join(map(plain, self.title.split("\n")))
+        return f"<p>{title}</p><table>{body}</table>"

@@ -96,7 +96,7 @@ def test_a_column_of_parameters_is_refused_rather_than_broadcast():
 
 def test_import_loads_no_large_package():
     code = "import gdlib, sys; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
     assert not {"sympy", "matplotlib", "pandas", "scipy", "dask", "ipywidgets"} & set(loaded)
 
 

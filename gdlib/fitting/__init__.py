@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from gdlib import inputs
+from gdlib.fitting import units
 from gdlib.fitting.columns import Columns
 from gdlib.fitting.errors import FitError, listed
-from gdlib.fitting.model import Model, as_table
+from gdlib.fitting.model import Model, as_frame, as_table
 from gdlib.fitting.solving import least_squares, maximum_likelihood
 from gdlib.fitting.targets import encode
 from gdlib.losses import CrossEntropy, Loss, Poisson, Softmax, SquaredError
@@ -36,20 +37,19 @@ def fit(X: Any, y: Any, family: str = "gaussian", intercept: bool = True, l2: fl
     For softmax, w is measured against the reference class, so the penalty depends on which it is.
     """
     check_family(family)
+    inputs.same_order(X, y)
     X, intercept = as_table(X), bool(intercept)
     named = isinstance(X, pd.DataFrame)
-    if named and X.columns.has_duplicates:
-        twice = listed(list(X.columns[X.columns.duplicated()]))
-        raise FitError(f"X has duplicate columns named {twice}. Drop or rename one")
-    inputs.same_order(X, y)
+    X = as_frame(X) if named else X
     target, classes = encode(y, family)
     loss = LOSSES[family](X, target, intercept, l2)
 
+    fitted_in = units.of_training_rows(X, loss.X1[:, intercept:])
     columns = Columns.measure(loss.X1, X, intercept)
     theta = (least_squares if family == "gaussian" else maximum_likelihood)(loss, columns)
 
     names = columns.names
     bias, weights = (theta[:, 0], theta[:, 1:]) if intercept else (np.zeros(len(theta)), theta)
     if family != "softmax":
-        return Model(family, float(bias[0]), weights[0], names, named, classes, l2)
-    return Model(family, bias, weights, names, named, classes, l2)
+        return Model(family, float(bias[0]), weights[0], names, named, classes, l2, fitted_in)
+    return Model(family, bias, weights, names, named, classes, l2, fitted_in)

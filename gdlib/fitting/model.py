@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from gdlib import inputs
-from gdlib.fitting.errors import listed
+from gdlib.fitting import units
+from gdlib.fitting.errors import FitError, listed
 from gdlib.inputs import Array
 from gdlib.losses import sigmoid, softmax, with_reference
 from gdlib.text import Report
@@ -36,6 +37,7 @@ class Model:
     named: bool
     classes: list[Any]
     l2: float
+    fitted_in: str | None = None
 
     @property
     def positive(self) -> Any:
@@ -51,7 +53,10 @@ class Model:
         """ŷ for each row: an amount, a mean count, a probability, or k probabilities.
 
         If the model was fitted to named columns, a DataFrame's are picked by name.
+        Rows that `prepare` has scaled and rows in the original units cannot be mixed up.
         """
+        X = as_table(X) if isinstance(X, Mapping) else X
+        units.refuse_mixed(self.fitted_in, X)
         if isinstance(X, pd.Series) and self.named and set(self.names) <= set(X.index):
             X = X.to_dict()  # one row of a table
         X = as_table(X)
@@ -93,9 +98,24 @@ class Model:
         return self._report()._repr_html_()
 
 
+def as_frame(table: Any) -> pd.DataFrame:
+    """A DataFrame, from one or from a dict of columns such as `load_houses` gives."""
+    frame = as_table(table)
+    if not isinstance(frame, pd.DataFrame):
+        found = type(table).__name__
+        raise ValueError(
+            f"This needs a table with named columns, as read_table gives, not a {found}."
+        )
+    if frame.columns.has_duplicates:
+        twice = listed(list(frame.columns[frame.columns.duplicated()]))
+        raise FitError(f"There are duplicate columns named {twice}. Drop or rename one")
+    return frame
+
+
 def as_table(X: Any) -> Any:
     """A dict of columns, or a named Series, as a DataFrame; anything else as it is."""
     if isinstance(X, Mapping):
+        inputs.same_order(X)
         X = {name: np.atleast_1d(column) for name, column in X.items()}
         if len(set(map(len, X.values()))) > 1:
             raise ValueError(f"The columns of X differ in length: {[*map(len, X.values())]}.")

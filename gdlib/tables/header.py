@@ -1,90 +1,90 @@
 """Which line names the columns, and which lines above it are only a title."""
 
-from collections import Counter
-from collections.abc import Collection
+import re
+from statistics import mode
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from gdlib.tables.cells import Line
-from gdlib.tables.numbers import MISSING, is_number
+from gdlib.tables.numbers import PLACEHOLDERS, is_number
+from gdlib.text import label
 
-PLACEHOLDERS = {"?", "-", "--", "–", "—", ".", "#DIV/0!", "#VALUE!"}
+HEAD = 300  # the layout is judged from this many lines
+Line = tuple[int, list[Any]]  # a line's number in the file, and its cells
+
+
+def skipping(skip: list[int], *more: int) -> str:
+    """The setting to paste, with the lines that are skipped already."""
+    return f"skip_lines={sorted([*skip, *more])}"
 
 
 class Layout:
-    """The usual shape of a row, judged from the first few hundred."""
+    """The usual shape of a row."""
 
-    def __init__(self, rows: list[list[str]], na_values: Collection[object]) -> None:
-        self.blanks = MISSING | PLACEHOLDERS | set(map(str, na_values))
-        self.width = Counter(len(row) for row in reversed(rows)).most_common(1)[0][0]
+    def __init__(self, rows: list[list[str]], blanks: set[str]) -> None:
+        self.blanks, self.width = blanks | PLACEHOLDERS, mode(map(len, reversed(rows)))
         body = [row for row in rows if len(row) == self.width]
         self.used = [j for j in range(self.width) if any(row[j] for row in body)]
-        self.numeric = []
-        for j in self.used:
-            present = [row[j] for row in body[1:] or body if row[j] not in self.blanks]
-            if present and 2 * sum(map(is_number, present)) >= len(present):
-                self.numeric.append(j)
+        filled = {j: [x[j] for x in body[1:] or body if x[j] not in self.blanks] for j in self.used}
+        self.numeric = [j for j, x in filled.items() if 2 * sum(map(is_number, x)) >= len(x) > 0]
 
     def over_numbers(self, row: list[str]) -> list[str]:
         """The cells of a row that stand in columns of numbers, and are not blank."""
         return [row[j] for j in self.numeric if j < len(row) and row[j] not in self.blanks]
 
-    def is_sparse(self, row: list[str]) -> bool:
-        return len(row) != self.width or sum(map(bool, row)) <= len(self.used) / 2
-
-    def names_columns(self, row: list[str]) -> bool:
-        """A full row with words over the numbers. pandas leaves its index's name blank."""
+    def is_full(self, row: list[str]) -> bool:
+        """Does it fit the table, with most cells filled? pandas leaves its index's name blank."""
         fits = len(row) > self.used[-1] and not any(row[self.width :])
-        full = sum(map(bool, row)) + (row[0] == "") / 2 > len(self.used) / 2
-        cells = self.over_numbers(row)
-        return fits and full and bool(cells or not self.numeric) and not any(map(is_number, cells))
+        return fits and sum(map(bool, row)) + (row[0] == "") / 2 > len(self.used) / 2
 
-    def is_numbered(self, row: list[str]) -> bool:
-        """Years, 0, 1, 2 …, or a label and then even steps, as in a header made of numbers."""
-        cells = self.over_numbers(row)
-        if not cells or not all(cell.isdecimal() for cell in cells):
-            return False
-        values, labelled = [int(cell) for cell in cells], len(self.numeric) < len(self.used)
-        years = all(1900 <= value <= 2100 for value in values)
-        even = labelled and len(values) > 2 and len(set(np.diff(values)) - {0}) == 1
-        return years or even or values == list(range(max(len(values), 2)))
+    def has_names(self, row: list[str]) -> bool:
+        return bool(cells := self.over_numbers(row)) and not any(map(is_number, cells))
+
+    def is_header(self, rows: list[list[str]]) -> bool | None:
+        """Is the first of these rows unlike the rest? None if it is too close to call."""
+        if not all(map(is_number, cells := self.over_numbers(rows[0]))):
+            return self.has_names(rows[0]) or None
+        grid = pd.DataFrame(rows).reindex(columns=self.used).fillna("")
+        words = [grid[j] for j in self.used if j not in self.numeric]
+        once = [~column.duplicated(keep=False) for column in words if not column.is_unique]
+        # A sample's words mostly recur further down. The product is the chance that none does.
+        new_words = all(x[0] for x in once) and np.prod([x.mean() for x in once]) < 0.02
+        if not self.numeric:
+            return True if new_words else False if once and not any(x[0] for x in once) else None
+        x = grid[self.numeric].replace(",", ".", regex=True).apply(pd.to_numeric, errors="coerce")
+        x = x.loc[:, x.iloc[0].notna()]
+        top, rest, several = x.iloc[0], x.iloc[1:], len(x.columns) > 1 and len(rows) > 2
+        far = several and ((top - rest.median()).abs() > 2 * (rest.max() - rest.min())).all()
+        whole = several and "".join(cells).isdecimal() and ((rest % 1 > 0).mean() > 0.5).all()
+        rising = np.all(np.diff(x) > 0 if len(top) > 2 else x == np.arange(len(top)), axis=1)
+        years = x.isin(range(1900, 2101)).all(axis=1)
+        traits = [rising & several, years, *(column.str.fullmatch(r"[a-z]\D*") for column in words)]
+        signs = [far, whole, new_words or any(trait[0] and trait.sum() == 1 for trait in traits)]
+        return True if all(signs) else None if any(signs) else False
 
 
-def find_header(lines: list[Line], na_values: Collection[object]) -> tuple[list[str] | None, int]:
-    """The column names, if there are any, and the place in `lines` at which the data begins."""
-    rows = [cells for _, cells in lines[:300]]
-    layout = Layout(rows, na_values)
-    solid = [
-        k for k, row in enumerate(rows) if layout.names_columns(row) or not layout.is_sparse(row)
-    ]
-    top, *later = solid or [0]
-    first, titles = rows[top], rows[:top]
-
-    if not layout.numeric:
-        columns = {j: [row[j] for row in rows[top + 1 :] if len(row) > j] for j in layout.used}
-        recurs = [first[j] in below for j, below in columns.items() if len(set(below)) < len(below)]
-        if recurs and not any(recurs):
-            return first, top + 1
-        if recurs and all(recurs) and not titles:
-            return None, 0
-    elif layout.names_columns(first):
-        if len(later) > 1 and layout.names_columns(rows[later[0]]):
-            a, b = lines[top][0], lines[later[0]][0]
-            raise ValueError(
-                f"Lines {a} and {b} both look like headers. Leave out the title or the units, with "
-                f"skip_lines=[{a}] or skip_lines=[{b}]. If line {b} is data, pass header=True."
-            )
-        return first, top + 1
-    elif all(map(is_number, layout.over_numbers(first))):
-        # What stands over bare numbers might be a header that is cut differently, or a sparse sample.
-        lone = all(
-            len(row) == 1 or (sum(map(bool, row)) == 1 and 0 in layout.numeric) for row in titles
+def find_header(lines: list[Line], blanks: set[str], skip: list[int], sep: Any) -> tuple[int, bool]:
+    """The place in `lines` at which the table begins, and whether that line names the columns."""
+    rows = [[label(cell).strip() for cell in cells] for _, cells in lines]
+    layout = Layout(rows, blanks)
+    top, *later = [k for k, row in enumerate(rows) if layout.is_full(row)] or [0]
+    header = layout.is_header([rows[k] for k in (top, *later)])
+    if header and len(later) > 1 and layout.has_names(rows[later[0]]):
+        a, b = lines[top][0], lines[later[0]][0]
+        raise ValueError(
+            f"Lines {a} and {b} both look like headers. Give read_table {skipping(skip, a)} for a "
+            f"title, {skipping(skip, b)} for units, or header=True if line {b} is data."
         )
-        wordy = not any(is_number(cell) for row in titles for cell in row)
-        numbered = layout.is_numbered(first) and not (later and layout.is_numbered(rows[later[0]]))
-        if lone and wordy and not numbered:
-            return None, top
+    sentence = (
+        sep == " " and not top and re.fullmatch(r"[A-Z][a-z]+( [a-z]+)+:?", " ".join(rows[0]))
+    )
+    # A lone cell over bare data may be a sample with the rest missing, unless it could not fit.
+    room = 0 if 0 in layout.numeric else 2 * max(len(row[0]) for row in rows[top:])
+    titled = all(not any(x[1:]) and len(x[0]) > room and not is_number(x[0]) for x in rows[:top])
+    if (header and later and not sentence) or (header is False and titled):
+        return top, header
     raise ValueError(
-        f"It is not clear whether line {lines[0][0]} names the columns. Pass header=True if it does, "
-        f"header=False if it is data, or skip_lines=[{lines[0][0]}] if it is a title."
+        f"It is not clear whether line {lines[0][0]} names the columns. Give read_table header=True "
+        f"if it does, header=False if it is data, or {skipping(skip, lines[0][0])} if it is a title."
     )

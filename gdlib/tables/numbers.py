@@ -1,130 +1,108 @@
 """Numbers as people write them: 1,234.5 or 1.234,5 or 1 234,5, perhaps with $ or %."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from gdlib.text import label
+
 MISSING = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"}
-SPACES = " \u00a0\u202f\u2009'’"
-UNITS = "$€£¥￥%"
+PLACEHOLDERS = {"?", "??", "-", "--", "–", "—", ".", "..", "#DIV/0!", "#VALUE!"}
+SPACES, UNITS = " \u00a0\u202f\u2009'’", "$€£¥￥%"
+OTHER = {".": ",", ",": "."}
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}{SPACES}]\d{{3}})+"
-    grouped += r"|[1-9]\d?(?:,\d\d)+,\d{3}" * (thousands == ",")  # as in India: 12,34,567
+    grouped += r"|[1-9]\d?(?:,\d\d)+,\d{3}" if thousands == "," else ""  # as in India: 12,34,567
     digits = rf"(?:(?:{grouped}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
     return re.compile(rf"(?:[-+−]?[$€£¥￥]?|[$€£¥￥]\s?[-−]?){digits}(?:\s?[{UNITS}])?")
 
 
 STYLES = {".": _pattern(".．", ","), ",": _pattern(",", ".")}
 EITHER = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")  # 1,234 is a number in both styles
-PLAIN = {
-    mark: str.maketrans({mark: ".", "．": ".", "−": "-"} | dict.fromkeys(other + SPACES + UNITS))
-    for mark, other in [(".", ","), (",", ".")]
-}
+CODE = re.compile(r"0\d+|\d{16,}")  # as a number it would lose its first or its last digits
+BARE = re.compile(r"-?\d*[.,]?\d+([eE][-+]?\d+)?", re.ASCII)  # what pandas can read unaided
 
 
 def is_number(cell: str) -> bool:
-    return any(style.fullmatch(cell) for style in STYLES.values())
+    return bool(STYLES["."].fullmatch(cell) or STYLES[","].fullmatch(cell))
 
 
-@dataclass
 class Column:
-    """One column's cells, each distinct spelling held once."""
+    """One column, with each distinct cell held once. Cells that are already numbers stay so."""
 
-    name: str
-    codes: Any
-    spellings: list[str]
-    fits: dict[str, Any]  # for each decimal mark, which spellings are numbers under it
-    missing: Any
+    def __init__(self, name: str, cells: Any, blanks: set[str]) -> None:
+        self.name, (self.codes, distinct) = name, pd.factorize(cells, use_na_sentinel=False)
+        self.cells = pd.Series([x.strip() if type(x) is str else x for x in distinct], dtype=object)
+        self.missing = (self.cells.isna() | self.cells.isin(blanks)).to_numpy()
+        self.typed = np.array([type(x) is str for x in self.cells], bool) & ~self.missing
+        # A million numbers have only a few shapes, such as 11.01, so the patterns look at those.
+        words = len(distinct) > 999 and not any(is_number(str(x)) for x in self.cells[:999])
+        text = "\0".join(np.where(self.typed, "x" if words else self.cells, "0").tolist())
+        shapes = text.translate(str.maketrans("23456789", "11111111")).split("\0")
+        self.shape_codes, self.shapes = pd.factorize(np.array(shapes, dtype=object))
+        self.fits = {mark: self.matches(style) for mark, style in STYLES.items()}
+        self.is_numeric = self._is_numeric()
 
-    @classmethod
-    def of(cls, name: str, cells: Any, na_values: Collection[Any]) -> "Column":
-        codes, distinct = pd.factorize(cells)
-        spellings, blanks = list(distinct), MISSING | {str(value) for value in na_values}
-        missing = np.array([cell in blanks for cell in spellings], dtype=bool)
-        dot = np.fromiter(map(bool, map(STYLES["."].fullmatch, spellings)), bool) & ~missing
-        comma = np.fromiter(map(bool, map(STYLES[","].fullmatch, spellings)), bool) & ~missing
-        fits = {".": dot, ",": comma}
-        return cls(name, codes, spellings, fits, missing)
+    def matches(self, pattern: re.Pattern[str]) -> Any:
+        found = np.array([bool(pattern.fullmatch(shape)) for shape in self.shapes])
+        return found[self.shape_codes] & ~self.missing
 
-    @property
-    def numeric(self) -> bool:
-        """At least half of what is there is numbers. The rest are stray cells."""
-        return bool(
-            2 * (self.fits["."] | self.fits[","])[self.codes].sum()
-            >= (~self.missing)[self.codes].sum()
-        )
+    def _is_numeric(self) -> bool:
+        """Is at least half of what is there numbers, and not codes or dates such as 01.2024?"""
+        numbers = self.fits["."] | self.fits[","]
+        words = ~numbers & ~self.missing & ~self.cells.isin(PLACEHOLDERS).to_numpy()
+        coded = self.matches(CODE).any() and not self.matches(re.compile(r".*\d[.,]\d+")).any()
+        first = "".join(f"{cell} " for cell in self.cells[~self.missing][:50])
+        dated = re.fullmatch(r"([0-3]\d\.(\d\d){1,2} )+", first) and re.search(r"\.20\d\d", first)
+        return not (coded or dated) and numbers[self.codes].sum() >= words[self.codes].sum()
 
     def evidence(self) -> dict[str, str]:
         """For each decimal mark, a cell that is a number under that mark alone, if there is one."""
-        only = {mark: fits & ~self.fits[".,".replace(mark, "")] for mark, fits in self.fits.items()}
-        return {
-            mark: self.spellings[np.argmax(alone)] for mark, alone in only.items() if alone.any()
-        }
+        only = {mark: self.fits[mark] & ~self.fits[OTHER[mark]] & self.is_numeric for mark in OTHER}
+        return {mark: self.cells[alone.argmax()] for mark, alone in only.items() if alone.any()}
 
-    def marks_shown(self) -> set[str]:
-        """What this column says about the rest of the file. Dates such as 01.2024 say nothing."""
-        dated = all(
-            re.fullmatch(r"0\d\.\d+|[123]\d\.(\d\d){1,2}", cell) for cell in self.spellings[:50]
-        )
-        dated &= any(re.match(r"0\d|\d\d\.20\d\d", cell) for cell in self.spellings[:50])
-        return set(self.evidence()) if self.numeric and not dated else set()
-
-    def decimal_mark(self, elsewhere: Collection[str], sep: str | None) -> str:
+    def decimal_mark(self, elsewhere: set[str], sep: str | None) -> str:
         """This column's own evidence decides; failing that, the rest of the file's."""
-        advice = 'Pass decimal="." or decimal="," to say which is the decimal mark.'
-        own = self.evidence()
+        advice = 'Give read_table decimal="." or decimal="," to say which is the decimal mark.'
+        own, parsed = self.evidence(), self.cells[~self.typed & ~self.missing]
+        if sep and len(elsewhere) == 1 and len(parsed):  # pandas has already used the file's mark
+            own.setdefault(min(elsewhere), str(parsed.iloc[0]))
         if len(own) == 2:
             raise ValueError(f"Column {self.name!r} has both {own['.']} and {own[',']}. {advice}")
-        if own or len(elsewhere) == 1:
-            return next(iter(own or elsewhere))
-        numbers = (cell for cell, fits in zip(self.spellings, self.fits["."]) if fits)
-        # Between commas a point is a decimal point, but a quoted 1,250 is written both ways.
-        numbers = (cell for cell in numbers if sep != "," or "," in cell or elsewhere)
-        if doubtful := next(filter(EITHER.fullmatch, numbers), None):
-            raise ValueError(
-                f"In column {self.name!r}, {doubtful} could be thousands or a fraction. {advice}"
-            )
-        return "."
+        either = "; ".join(self.cells[self.matches(EITHER) & self.fits["."]][:3])
+        # Between commas, 1.234 is a fraction, unless quoted cells such as "1,2" cast doubt on it.
+        unquoted = sep == "," and "," not in either
+        if own or not either or (unquoted and "," not in elsewhere):
+            return min(own, default=".")
+        if len(elsewhere) == 1 and not unquoted:
+            return min(elsewhere)
+        raise ValueError(f"In {self.name!r}, {either} could be thousands or a fraction. {advice}")
 
-    def as_text(self) -> Any:
-        words = np.array(self.spellings, dtype=object)
-        if {word.lower() for word in words} <= {"true", "false"}:
+    def as_text(self, real: list[str]) -> Any:
+        words = np.array([x if type(x) is str else label(x) for x in self.cells], dtype=object)
+        if all(word.lower() in ("true", "false") for word in words):
             return np.array([word.lower() == "true" for word in words])[self.codes]
-        return np.where(self.missing, np.nan, words)[self.codes]
+        return np.where(self.missing & ~self.cells.isin(real), np.nan, words)[self.codes]
 
-    def as_numbers(self, mark: str, na_values: Collection[Any]) -> Any:
-        """Floats, or integers if all are whole. A stray cell stays as the text that it was."""
-        words, good = np.array(self.spellings, dtype=object), self.fits[mark]
-        joined = "\n".join(words[good])
-        units = sorted(unit for unit in UNITS if unit in joined)
-        if len(units) > 1 or 0 < joined.count("%") < good.sum():
-            raise ValueError(
-                f"Column {self.name!r} has {' and '.join(units)} on only some cells. Make them alike."
-            )
-        plain = joined.translate(PLAIN[mark]).split()
-        if re.search(r"(?m)^\d{16,}$", joined) and not any(sign in joined for sign in ".,eE"):
-            return self.as_text()  # a long ID, whose last digits a float would lose
-        values = np.full(len(words), np.nan)
-        values[good] = (
-            [float(Decimal(cell) / 100) for cell in plain]
-            if units == ["%"]
-            else [*map(float, plain)]
-        )
-        values[np.isin(values, [float(x) for x in na_values if STYLES["."].fullmatch(str(x))])] = (
-            np.nan
-        )
+    def as_numbers(self, mark: str, codes: list[float]) -> Any:
+        """Floats, with NaN for the missing-value `codes`. A stray cell stays the text that it was."""
+        good, stray = self.fits[mark] & self.typed, ~self.fits[mark] & self.typed
+        text = "\n".join(self.cells[good].tolist())
+        units = [unit for unit in UNITS if unit in text]
+        if len(units) > 1 or 0 < text.count("%") < good.sum():
+            raise ValueError(f"Only some cells of {self.name!r} have {units[0]}. Make them alike.")
+        plain = {mark: ".", "．": ".", "−": "-"} | dict.fromkeys(OTHER[mark] + SPACES + UNITS)
+        cells = text.translate(str.maketrans(plain)).split()
+        values = np.where(self.typed | self.missing, np.nan, self.cells).astype(float)
+        values[good] = [float(Decimal(cell) / 100 if units == ["%"] else cell) for cell in cells]
+        values[np.isin(values, codes)] = np.nan
         whole = (values == np.round(values)) & (np.abs(values) < 2**53)
-        stray = ~good & ~self.missing
         if stray.any():
-            mixed = np.array(
-                [int(x) if is_whole else x for x, is_whole in zip(values.tolist(), whole)], object
-            )
-            return np.where(stray, words, mixed)[self.codes]
+            values = np.where(stray, self.cells, values)
+            values[whole] = values[whole].astype(np.int64)
         return (values.astype(np.int64) if whole.all() else values)[self.codes]

@@ -1,229 +1,166 @@
-"""From a table to training and test rows: checked, encoded, split and scaled."""
+"""`prepare`: which rows and columns to use. Each stop ends in a setting that can be pasted."""
 
 import difflib
-import re
-from collections.abc import Collection, Hashable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from gdlib import inputs
-from gdlib.fitting import LOSSES, Model, check_family
+from gdlib.fitting import check_family
 from gdlib.fitting.errors import listed
-from gdlib.fitting.targets import encode
-from gdlib.inputs import Array
-from gdlib.losses import Loss
-from gdlib.tables.looking import Survey
-from gdlib.text import Report
-
-MOST_CATEGORIES = 100
-TOTAL = re.compile(r"(?i)((grand )?totals?|sum|average|mean|合计|总计|平均):?")
-
-
-@dataclass(repr=False)
-class Prepared:
-    """X_train and X_test are encoded and scaled DataFrames. Labels in y are numbered as in `classes`."""
-
-    target: Any
-    family: str
-    classes: list[Any]
-    categories: dict[Any, list[str] | None]  # for each feature; the first category has no column
-    mean: pd.Series
-    spread: pd.Series
-    X_train: pd.DataFrame
-    y_train: Array
-    X_test: pd.DataFrame
-    y_test: Array
-    notes: list[str]
-
-    def loss(self, l2: float = 0.0) -> Loss:
-        """The family's loss on the training rows."""
-        return LOSSES[self.family](self.X_train, self.y_train, l2=l2)
-
-    def encode(self, table: pd.DataFrame) -> pd.DataFrame:
-        """New rows with the training rows' columns, in the original units."""
-        for name, known in self.categories.items():
-            _require(name, table)
-            if known and (new := sorted(set(table[name].astype(str).fillna("nan")) - set(known))):
-                raise ValueError(
-                    f"Column {name!r} has {listed(new)}, but the model knows only {listed(known)}."
-                )
-        return _one_hot(table, self.categories)
-
-    def in_own_units(self, model: Model) -> Model:
-        """A model fitted to the scaled rows, restated for the original units and labels."""
-        weights = model.weights / self.spread.to_numpy()
-        intercept = model.intercept - weights @ self.mean.to_numpy()
-        return replace(model, intercept=intercept, weights=weights, classes=self.classes)
-
-    def _report(self) -> Report:
-        title = (
-            f"Predicting {self.target!r} ({self.family}) from {len(self.y_train):,} training rows"
-        )
-        rows = [[str(k), f"{self.mean[k]:.4g}", f"{self.spread[k]:.4g}"] for k in self.mean.index]
-        title = " ".join([f"{title}, with {len(self.y_test):,} held out.", *self.notes])
-        return Report(title, [["feature", "training mean", "training spread"], *rows])
-
-    def __repr__(self) -> str:
-        return repr(self._report())
-
-    def _repr_html_(self) -> str:
-        return self._report()._repr_html_()
+from gdlib.fitting.leaks import restating
+from gdlib.fitting.model import as_frame
+from gdlib.fitting.prepared import Prepared, as_categories
+from gdlib.tables.looking import EMPTY, MOST_CATEGORIES, Survey
+from gdlib.tables.reading import as_list
 
 
 def prepare(
-    table: pd.DataFrame,
+    table: Any,
     target: Any,
-    features: Sequence[Any] | None = None,
+    features: Collection[Any] | None = None,
     family: str | None = None,
     drop_rows: bool = False,
     trust: Collection[Any] = (),
     seed: int = 0,
+    leave_out: Collection[Any] = (),
+    categories: Collection[Any] = (),
+    fill: bool = False,
 ) -> Prepared:
     """Hold out a quarter of the rows, one-hot encode text, and scale by the training rows.
 
-    :param features: column names. None takes all the others, except IDs, dates and constants.
+    :param features: column names. None takes all the others that look suitable.
     :param family: None picks bernoulli for two values, softmax for more words, else gaussian.
-    :param drop_rows: leave out rows with missing or stray cells, instead of stopping at them.
-    :param trust: columns to use although they look like an ID or date, or hold a missing-value code.
+    :param drop_rows: leave out totals, and rows with missing or stray cells, instead of stopping.
+    :param trust: columns to use although they look suspicious, as an ID or a value of −999 does.
+    :param leave_out: columns not to use.
+    :param categories: columns in which each value is a category, even 1, 2, 3 or "?".
+    :param fill: give a feature's missing cells the training mean, or a category of their own.
     """
-    if family is not None:
-        check_family(family)
-    features = [features] if isinstance(features, str) else features
-    trust = [trust] if isinstance(trust, str) else trust or ()
-    surveys, notes = _choose(table, target, features, trust)
-    table = _sound_rows(table, surveys, drop_rows, notes)
+    check_family("gaussian" if family is None else family)
+    choice = Choice(table, target, trust=trust, leave_out=leave_out, categories=categories)
+    summaries = choice.drop_summaries()
+    choice.choose_columns(features)
+    choice.refuse_missing_codes()
+    rows = choice.sound_rows(drop_rows, fill, *summaries)
 
-    numeric = {name: survey.numbers is not None for name, survey in surveys.items()}
-    y = table[target].infer_objects() if numeric[target] else table[target].astype(str)
-    family = family or (
-        "bernoulli" if y.nunique() == 2 else "gaussian" if numeric[target] else "softmax"
-    )
-    codes, classes = encode(y, family)
-    train = _training_rows(codes if classes else np.zeros(len(y)), seed)
-
-    categories: dict[Any, list[str] | None] = {}
-    for name in list(surveys)[1:]:
-        seen = table[name][train]
-        if seen.nunique() < 2:
-            notes.append(f"{name!r} is left out: it never varies in the training rows.")
-        elif numeric[name]:
-            categories[name] = None
-        else:
-            categories[name] = _categories(table[name].astype(str), train, notes)
-    if not categories:
-        raise ValueError(" ".join(["No feature is left to learn from.", *notes]))
-
-    X = _one_hot(table, categories)
-    mean, spread = X[train].mean(), X[train].std(ddof=0)
-    X = (X - mean) / spread
-    split = X[train], codes[train], X[~train], codes[~train]
-    return Prepared(target, family, classes, categories, mean, spread, *split, notes)
+    surveys, y = choice.surveys, choice.table[target].iloc[rows]
+    words = surveys.pop(target).numbers is None
+    y = pd.Series(as_categories(y), y.index, name=target) if words else pd.to_numeric(y)
+    family = family or ("bernoulli" if y.nunique() == 2 else "softmax" if words else "gaussian")
+    X = {x: as_categories(s.cells) if s.numbers is None else s.numbers for x, s in surveys.items()}
+    data = Prepared.split(X, y, rows, family, seed, choice.notes)
+    data.fill, copies = fill, restating(data)
+    fault = f"The target can be worked out exactly from {listed(copies)}."
+    if len(copies) == len(data.categories):  # then the table is a formula, such as °C to °F
+        data.notes.append(fault)
+    elif set(copies) - set(choice.lists["trust"]):
+        remedy, insist = choice.adding("leave_out", *copies), choice.adding("trust", *copies)
+        raise ValueError(f"{fault} Give prepare {remedy}. If that is no cheat, {insist}.")
+    return data
 
 
-def _require(name: Any, table: pd.DataFrame) -> None:
-    if not isinstance(name, Hashable):
-        raise ValueError(f"Give one column's name here, not {name!r}.")
-    if name not in table.columns:
-        names = {str(column).lower(): column for column in table.columns}
-        nearest = names[difflib.get_close_matches(str(name).lower(), names, n=1, cutoff=0)[0]]
+class Choice:
+    """Narrows a table down, and keeps `notes` of what it leaves out."""
+
+    def __init__(self, table: Any, target: Any, **lists: Any) -> None:
+        self.table, self.notes = as_frame(table), list[str]()
+        (self.target,) = self.columns([target])
+        self.lists = {setting: self.columns(names) for setting, names in lists.items()}
+        self.surveys = {name: self.survey(name) for name in self.table}
+
+    def columns(self, given: Any) -> list[Any]:
+        known = {str(column).lower(): column for column in self.table}
+        for name in (name for name in as_list(given) if name not in list(self.table)):
+            near = difflib.get_close_matches(str(name).lower(), known, n=1)
+            guess = f" Did you mean {known[near[0]]!r}?" if near else ""
+            raise ValueError(f"There is no column {name!r} among {listed([*self.table])}.{guess}")
+        return as_list(given)
+
+    def survey(self, name: Any) -> Survey:
+        if name in self.lists["categories"]:
+            return Survey(self.table[name], "categories")
+        survey, trusted = Survey(self.table[name]), name in self.lists["trust"]
+        if (trusted or name == self.target) and "".join(survey.words).isdecimal():
+            return Survey(survey.cells, "amounts")
+        return Survey(survey.cells, "categories") if trusted and survey.may_be_graded else survey
+
+    def adding(self, setting: str, *names: Any) -> str:
+        """The setting to paste, with the columns that it has already."""
+        return f"{setting}={[*self.lists[setting], *names]}"
+
+    def drop_summaries(self) -> tuple[int, str]:
+        """Take out rows such as totals, which would spoil every check. Say how many, and which."""
+        found = {x: s.summaries() for x, s in self.surveys.items() if x not in self.lists["trust"]}
+        if not (places := sorted(set().union(*found.values()))):
+            return 0, ""
+        rows = listed(self.table.index[places].tolist(), 5)
+        insist = self.adding("trust", *(name for name in found if found[name]))
+        self.table = self.table.iloc[np.delete(np.arange(len(self.table)), places)]
+        self.surveys = {name: self.survey(name) for name in self.table}
+        return len(places), f"Row {rows} is a summary, such as a total ({insist} keeps it)."
+
+    def choose_columns(self, features: Any) -> None:
+        if self.target in self.columns(features):
+            raise ValueError(f"{self.target!r} is the target, so it cannot also be a feature.")
+        wanted = self.table if features is None else self.columns(features)
+        wanted = [self.target, *(name for name in wanted if name not in self.lists["leave_out"])]
+        self.surveys = {name: self.surveys[name] for name in wanted}
+        for name, survey in list(self.surveys.items()):
+            why, words, size = survey.unfit(), survey.numbers is None, len(survey.distinct)
+            usable = size > 1 and not (words and size > MOST_CATEGORIES)
+            insist = self.adding("categories" if words else "trust", name)
+            if usable and name in self.lists["trust"] + self.lists["categories"]:
+                continue
+            if name == self.target and (not usable or (words and "mixed" in why)):
+                raise ValueError(f"The target {name!r} {why}. Mend it, or choose another.")
+            if why and name != self.target and (features is None or why != EMPTY):
+                why += f" ({insist} keeps it)" if usable else ""
+                if features is not None and size > 1:
+                    raise ValueError(f"{name!r} {why}. Take it out of the list of features.")
+                self.notes.append(f"{name!r} is left out: it {why}.")
+                del self.surveys[name]
+            elif twins := listed(survey.twins(), 4):
+                remedy = f"Make them alike or, if they really differ, give prepare {insist}."
+                raise ValueError(f"Column {name!r} has both {twins}. {remedy}")
+
+    def refuse_missing_codes(self) -> None:
+        doubted = {x: s.codes for x, s in self.surveys.items() if x not in self.lists["trust"]}
+        if not (found := {name: codes for name, codes in doubted.items() if codes}):
+            return
+        every, old = sorted(set().union(*found.values())), self.table.attrs.get("na_values", [])
+        real = (self.table[x].isin({*every} - {*found.get(x, ())}).any() for x in self.surveys)
+        if isinstance(old, list) and any(real):  # a code in one column is a value in another
+            old = dict.fromkeys(self.table if old else (), old)
+        new = old | {x: as_list(old.get(x)) + found[x] for x in found} if type(old) is dict else {}
         raise ValueError(
-            f"There is no column {name!r}. Did you mean {nearest!r}? There are {listed(list(table))}."
+            f"In {listed([*found], 4)}, {listed(every)} may mean missing. If so, give read_table "
+            f"na_values={new or old + every}. If not, give prepare {self.adding('trust', *found)}."
         )
 
-
-def _choose(
-    table: pd.DataFrame, target: Any, features: Sequence[Any] | None, trust: Collection[Any]
-) -> tuple[dict[Any, Survey], list[str]]:
-    """A survey of the target and then of each feature, and notes on what was left out."""
-    wanted = (
-        [name for name in table.columns if name != target] if features is None else list(features)
-    )
-    for name in [target, *wanted, *trust]:
-        _require(name, table)
-    if target in wanted:
-        raise ValueError(f"{target!r} is the target, so it cannot also be a feature.")
-    surveys, notes = {name: Survey.of(table[name], name in trust) for name in [target, *wanted]}, []
-    for name, survey in list(surveys.items()):
-        insist = f"trust=[{name!r}]"
-        if name in trust:
-            continue
-        if twins := survey.twins() if name == target else []:
-            raise ValueError(
-                f"The target has both {listed(twins)}. Make them alike, or pass {insist}."
-            )
-        if name == target and (survey.spoilt_numbers() or len(survey.distinct) < 2):
-            raise ValueError(f"The target {name!r} {survey.unfit()}. Mend it, or choose another.")
-        if name != target and (why := survey.unfit()):
-            if features is not None and len(survey.distinct) > 1:
-                raise ValueError(
-                    f"Column {name!r} {why}. Leave it out or, if it is a real feature, pass {insist}."
-                )
-            notes.append(f"{name!r} is left out: it {why} ({insist} keeps it).")
-            del surveys[name]
-        elif code := survey.missing_code():
-            raise ValueError(
-                f"In column {name!r}, {code:g} stands apart, and probably means missing. If so, read the "
-                f"file with na_values=[{code:g}]. If it is real, pass {insist}."
-            )
-    return surveys, notes
-
-
-def _sound_rows(
-    table: pd.DataFrame, surveys: dict[Any, Survey], drop: bool, notes: list[str]
-) -> pd.DataFrame:
-    faults = [f"In column {name!r}, {s.faults()}." for name, s in surveys.items() if s.bad.any()]
-    bad = np.any([survey.bad for survey in surveys.values()], axis=0)
-    if (
-        len(table)
-        and TOTAL.fullmatch(str(table.iloc[-1, 0]))
-        and (table.iloc[:, 0] == table.iloc[-1, 0]).sum() == 1
-    ):
-        faults.append(f"Row {table.index[-1]} is a summary ({table.iloc[-1, 0]}), not a sample.")
-        bad[-1] = True
-    if faults and not drop:
-        remedy = "Mend the file, leave out the column, or pass drop_rows=True "
-        remedy += f"to leave out {bad.sum():,} of its {len(bad):,} rows."
-        raise ValueError(" ".join([*faults, remedy]))
-    if (~bad).sum() < 4:
-        raise ValueError(" ".join(["Fewer than 4 usable rows are left.", *faults]))
-    notes += [f"Rows dropped: {bad.sum():,}.", *faults] if faults else []
-    return table.loc[~bad, list(surveys)]
-
-
-def _training_rows(groups: Array, seed: int) -> Array:
-    """Three quarters of each class, so that even a rare one is learned."""
-    rng, train = np.random.default_rng(seed), np.ones(len(groups), dtype=bool)
-    for group in np.unique(groups):
-        rows = rng.permutation(np.flatnonzero(groups == group))
-        train[rows[: (len(rows) + 1) // 4]] = False
-    if train.all():
-        raise ValueError("No class has 3 rows, so none can be held out. Is the target an ID?")
-    return train
-
-
-def _categories(words: pd.Series, train: Array, notes: list[str]) -> list[str]:
-    known, name = sorted(set(words[train])), words.name
-    if len(known) > MOST_CATEGORIES:
-        raise ValueError(
-            f"Column {name!r} has over {MOST_CATEGORIES} categories. Merge them, or leave it out."
-        )
-    notes.append(f"{name!r} is one-hot encoded, against {known[0]!r}.")
-    if unseen := sorted(set(words[~train]) - set(known)):
-        notes.append(f"Only held-out rows have {listed(unseen)}, so they count as {known[0]!r}.")
-    if twins := Survey.of(words).twins():
-        notes.append(f"{listed(twins)} count as different categories. Is that meant?")
-    return known
-
-
-def _one_hot(table: pd.DataFrame, categories: dict[Any, list[str] | None]) -> pd.DataFrame:
-    columns = {}
-    for name, known in categories.items():
-        if known is None:
-            columns[name] = inputs.numbers(table[name].infer_objects(), f"Column {name!r}")
-        else:
-            codes = pd.Index(known).get_indexer(table[name].astype(str))
-            columns |= {f"{name} = {word}": 1.0 * (codes == k) for k, word in enumerate(known) if k}
-    return pd.DataFrame(columns, index=table.index)
+    def sound_rows(self, drop: bool, fill: bool, totals: int, which: str) -> Any:
+        """The places of the rows to use."""
+        faulty = {name: survey for name, survey in self.surveys.items() if survey.bad.any()}
+        faults = [f"In column {name!r}, {faulty[name].faults()}." for name in [*faulty][:2]]
+        faults += [f"In all, {len(faulty)} columns have gaps."] if len(faulty) > 2 else []
+        faults += [which] if totals else []
+        no_target = self.surveys[self.target].bad
+        bad = no_target if fill else np.any([no_target, *(s.bad for s in faulty.values())], axis=0)
+        left, lost, most = (~bad).sum(), bad.sum() + totals, (~no_target).sum()
+        if most < 4:
+            raise ValueError(f"Only {most} rows have a target. It takes 4 to train and to test.")
+        if left >= 4 and (drop or not lost):
+            done = f"Rows dropped: {lost:,}." + (" Gaps in features are filled." if fill else "")
+            self.notes += [" ".join([*faults, done])] if faults else []
+            return np.flatnonzero(~bad)
+        remedy = f"drop_rows=True to leave out {lost:,} of the {left + lost:,} rows"
+        if left < max(4, 0.75 * most):
+            also = ", drop_rows=True" if (totals or no_target.any()) and not drop else ""
+            remedy = f"fill=True{also}, since only {left:,} of the {len(bad):,} rows have no gap"
+        faults.append(f"Mend the file, or give prepare {remedy}.")
+        if any(survey.numbers is None and survey.cells.hasnans for survey in faulty.values()):
+            faults.append("If NA is a real category, give read_table not_missing=['NA'].")
+        if graded := [x for x, s in faulty.items() if s.may_be_graded and x != self.target]:
+            faults.append(f"If the words are real, use {self.adding('categories', *graded)}.")
+        raise ValueError(" ".join(faults))

@@ -1,21 +1,30 @@
 """`read_table`: a file as people save it, read right or refused with the reason."""
 
-from collections.abc import Collection, Mapping
+import re
+import zipfile
+from collections.abc import Collection
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from gdlib.tables.cells import Line, refuse_large, text_lines, workbook_lines
-from gdlib.tables.header import find_header
-from gdlib.tables.numbers import Column
+from gdlib.tables.header import HEAD, Line, find_header
+from gdlib.tables.numbers import MISSING, Column
+from gdlib.tables.text_file import TextFile
+from gdlib.tables.workbook import sheet_lines
+from gdlib.text import label
+
+LIMIT = 250_000_000  # bytes, of a text file or of a workbook once unpacked
+GUESSED = "That is a guess: if the words below are garbled, give read_table encoding=."
 
 
 def read_table(
     file: str | Path,
     *,
     na_values: Any = (),
+    not_missing: Collection[str] = (),
     sep: str | None = None,
     decimal: str | None = None,
     header: Any = "auto",
@@ -28,95 +37,92 @@ def read_table(
     The layout is worked out from the file. Where it is ambiguous, the error names the argument
     that settles it. A stray word in a column of numbers is kept as it is, for `prepare` to name.
 
-    :param na_values: further values that mean "missing", such as ``[-999, "?"]``.
+    :param na_values: further values that mean "missing": ``[-999, "?"]``, or ``{"age": [99]}``.
+    :param not_missing: words that are real categories in columns of text, such as ``["NA"]``.
     :param sep: the character between cells; a space stands for any run of spaces.
     :param decimal: ``"."`` or ``","``. The other one then separates thousands.
     :param header: True if the first line names the columns, False if no line does.
     :param skip_lines: lines to leave out, numbered from 1 as an editor shows them.
-    :param encoding: as in ``"gbk"``; UTF-8, UTF-16, GBK and Western text are recognised.
+    :param encoding: as in ``"gbk"``, if `overview` shows that the guess was wrong.
     :param sheet: a sheet's name, if a workbook has several.
     """
-    path = Path(file).expanduser()
-    if not path.is_file():
-        raise ValueError(
-            f"There is no file {str(file)!r} in {Path.cwd()}. Upload it, or check its name."
-        )
-    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
-        raise ValueError(f"{path.suffix} files cannot be read. Save {path.name} as .xlsx or CSV.")
-    if decimal not in (None, ".", ","):
-        raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
-    if isinstance(skip_lines, int | str):
-        raise ValueError(f"skip_lines must be a list of line numbers, such as [{skip_lines}].")
-    if isinstance(na_values, Mapping):
-        raise ValueError("na_values must be a list, such as [-999]. It applies to every column.")
-    blanks = [] if na_values is None else [na_values] if np.isscalar(na_values) else list(na_values)
-    refuse_large(path.stat().st_size, path.name)
-
-    if path.suffix.lower() in (".xlsx", ".xlsm"):
-        lines, sep = workbook_lines(path, sheet), None
-    else:
-        lines, sep = text_lines(path, sep, encoding, decimal)
-    lines = [line for line in lines if line[0] not in skip_lines] if skip_lines else lines
+    path, skip = Path(file).expanduser(), as_list(skip_lines)
+    if (
+        decimal not in (None, ".", ",")
+        or len(sep or ",") != 1
+        or header not in ("auto", None, 0, 1)
+    ):
+        raise ValueError('decimal must be "." or ",", sep one character, and header True or False.')
+    text = None if _is_workbook(path) else TextFile(path, skip, sep, encoding, decimal)
+    lines = text.head if text else sheet_lines(path, sheet, skip)
     if len(lines) < 2:
         raise ValueError(f"{path.name} is empty, or has only one line. A table needs rows of data.")
-    names, first = _header(lines, header, blanks)
-    cells = _grid(lines[first:], names)
-    del lines
-
-    labels = _distinct(names or [], cells.shape[1])
-    kept = [j for j in range(cells.shape[1]) if any((names or [])[j : j + 1]) or cells[:, j].any()]
-    columns = [Column.of(labels[j], cells[:, j], blanks) for j in kept]
-    if len(columns) == 1 and sep == "\t" and "," in labels[0] and decimal is None:
-        raise ValueError(
-            f"Each line is one cell, as in {labels[0]!r}. Remove the quotes round the lines or, if "
-            "there is really one column, pass decimal= to say how its numbers are written."
-        )
-    # A workbook's true numbers do not show how its owner types them.
-    marks = set().union(*(column.marks_shown() for column in columns if sep))
-    table = {}
-    for column in columns:
-        if column.numeric:
-            table[column.name] = column.as_numbers(
-                decimal or column.decimal_mark(marks, sep), blanks
-            )
-        else:
-            table[column.name] = column.as_text()
-    return pd.DataFrame(table)
-
-
-def _header(lines: list[Line], header: Any, blanks: list[Any]) -> tuple[list[str] | None, int]:
+    sep = text.sep if text else None
+    shared = [] if isinstance(na_values, dict) else as_list(na_values)
+    top, named = 0, header is not None and header is not False  # pandas says header=0 for line 1
     if header == "auto":
-        return find_header(lines, blanks)
-    if header is None or header is False:
-        return None, 0
-    if header in (True, 0):  # 0 is how pandas says it
-        return lines[0][1], 1
-    raise ValueError("header must be True or False. To leave out a title, pass skip_lines=[1].")
+        top, named = find_header(lines[:HEAD], MISSING | set(map(str, shared)), skip, sep)
+    names, body = lines[top][1] if named else [], lines[top + named :]
+    labels, needed, grid = _grid(names, body)
+    if len(labels) == 1 and sep == "\t" and "," in labels[0] and decimal is None:
+        raise ValueError(f"Each line is one cell, as in {labels[0]!r}. Remove the quotes round it.")
+    codes = na_values if isinstance(na_values, dict) else dict.fromkeys(labels, shared)
+    if unknown := set(codes) - set(labels):
+        raise ValueError(f"na_values names {unknown.pop()!r}, but there is no such column.")
+    blanks = [MISSING | set(map(label, as_list(codes.get(name)))) for name in labels]
+
+    columns: Any = enumerate(grid.T)
+    marks, found = set[str](), {}  # a workbook's true numbers do not show how its owner types them
+    if text:
+        text.refuse_ragged(body[0][0], needed, len(labels))
+        sample = [Column(*column) for column in zip(labels, grid.T, blanks)]
+        marks = {decimal} if decimal else {mark for column in sample for mark in column.evidence()}
+        columns = text.columns(body[0][0], sample, marks)
+    for j, cells in columns:
+        numbers = [float(word) for word in blanks[j] if re.fullmatch(r"-?\d*\.?\d+", word)]
+        if cells.dtype.kind in "iuf":
+            found[j] = cells.mask(cells.isin(numbers)) if numbers else cells
+        elif (column := Column(labels[j], np.asarray(cells, object), blanks[j])).is_numeric:
+            found[j] = column.as_numbers(decimal or column.decimal_mark(marks, sep), numbers)
+        else:
+            found[j] = column.as_text(as_list(not_missing))
+    kept = [j for j in sorted(found) if any(names[j : j + 1]) or pd.notna(found[j]).any()]
+    table = pd.DataFrame({labels[j]: found[j] for j in kept}, copy=False)
+    how = f"Names: from line {lines[top][0]}." if named else "Names: none in the file."
+    if text:
+        sure = encoding or "utf" in text.encoding.lower()
+        how += f" Encoding: {text.encoding}." + ("" if sure else f" {GUESSED}")
+    table.attrs = {"how_read": how, "na_values": na_values if codes is na_values else shared}
+    return table
 
 
-def _grid(lines: list[Line], names: list[str] | None) -> Any:
-    """The data as a rectangle. A row of another width may have slipped sideways, so it is refused."""
-    if not lines:
-        raise ValueError("The file has a header, but no rows of data.")
-    model = names or lines[0][1]
-    width = len(model)
-    needed = max(j + 1 for j, cell in enumerate(model) if cell) if names else width
-    for number, row in lines:
-        if len(row) != width:
-            if any(row[width:]) or 1 < len(row) < needed:
-                raise ValueError(
-                    f"Line {number} has {len(row)} cells, but the table has {width} columns. Mend it "
-                    f"(a comma inside a cell needs quotes), or pass skip_lines=[{number}], or another sep=."
-                )
-            row[:] = (row + [""] * width)[:width]
-    return np.array([row for _, row in lines], dtype=object)
+def as_list(given: Any) -> list[Any]:
+    """A setting that takes a list, for which a single value or None will also do."""
+    return [] if given is None else [given] if np.isscalar(given) else list(given)
 
 
-def _distinct(names: list[str], width: int) -> list[str]:
-    labels: list[str] = []
-    for j in range(width):
-        label = name = " ".join("".join(names[j : j + 1]).split()) or f"column {j + 1}"
-        while label in labels:
-            label = f"{name} ({j + 1})" if label == name else label + "'"
-        labels.append(label)
-    return labels
+def _is_workbook(path: Path) -> bool:
+    """Which of the two kinds of file this is. Any other, or one past the limit, is refused."""
+    if not path.is_file():
+        raise ValueError(f"There is no file {path} in {Path.cwd()}. Upload it, or check its name.")
+    with path.open("rb") as file:
+        begins, size, suffix = file.read(4), path.stat().st_size, path.suffix.lower()
+    if suffix in (".ods", ".numbers", ".zip", ".gz") or begins == b"\xd0\xcf\x11\xe0":
+        cause = "has a password" if suffix == ".xlsx" else "is in a format that cannot be read"
+        raise ValueError(f"{path.name} {cause}. Open it, and save it as CSV or as a plain .xlsx.")
+    if zipfile.is_zipfile(path):
+        size = sum(part.file_size for part in zipfile.ZipFile(path).infolist())
+    if size > LIMIT:
+        raise ValueError(f"{path.name} holds {size / 1e6:,.0f} MB, and the limit is 250 MB.")
+    return begins == b"PK\x03\x04" or suffix in (".xlsx", ".xlsm")
+
+
+def _grid(names: list[Any], lines: list[Line]) -> tuple[list[str], int, Any]:
+    """A distinct name for each column, how many cells a row must have, and the rows as an array."""
+    width, labels = mode(len(row) for _, row in reversed(lines)), list[str]()
+    needed = max(j + 1 for j, cell in enumerate(names) if cell != "") if names else width
+    width = max(needed, min(len(names), width))
+    for j, name in enumerate((names + [""] * width)[:width], 1):
+        name = " ".join(label(name).split()) or f"column {j}"
+        labels.append(f"{name} ({j})" if name in labels else name)
+    return labels, needed, np.array([(row + [""] * width)[:width] for _, row in lines], object)

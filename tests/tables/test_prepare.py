@@ -5,6 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from nbclient import NotebookClient
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import gdlib as gd
@@ -46,14 +48,6 @@ def test_bad_cells_are_named_and_dropped_only_when_asked():
     assert data.classes == [0, 1] and "Rows dropped: 2" in repr(data)
 
 
-def test_a_totals_row_is_not_a_sample():
-    table = pd.DataFrame(
-        {"name": [*"abcde", "Total"], "x": [1, 3, 2, 5, 4, 15], "y": [2, 1, 4, 4, 6, 17]}
-    )
-    with pytest.raises(ValueError, match="Row 5 is a summary"):
-        gd.prepare(table, "y", ["x"])
-
-
 @pytest.mark.parametrize(
     "name, values, why",
     [
@@ -66,7 +60,7 @@ def test_a_totals_row_is_not_a_sample():
 def test_ids_and_dates_are_pointed_out(name, values, why):
     table = BIRDS.assign(**{name: values})
     assert f"{name!r} is left out: it looks like {why}" in repr(gd.prepare(table, "sex"))
-    with pytest.raises(ValueError, match=f"{why}.*trust="):
+    with pytest.raises(ValueError, match=f"{why}.*list of features"):
         gd.prepare(table, "sex", [name])
 
 
@@ -80,13 +74,64 @@ def test_a_missing_value_code_stops_until_it_is_trusted():
 def test_a_doubtful_target_is_refused_and_trusted_mixtures_are_categories():
     with pytest.raises(ValueError, match="both 'Male' and 'male'"):
         gd.prepare(BIRDS.assign(sex=["Male", *BIRDS.sex[1:]]), "sex")
-    table = BIRDS.assign(chicks=[0, 1, "2+"] * 111)
-    assert "chicks = 2+" in gd.prepare(table, "sex", trust=["chicks"]).X_train
+    with pytest.raises(ValueError, match=r"both 'Dream.' and 'Dream'.*categories=\['island'\]"):
+        gd.prepare(BIRDS.assign(island=["Dream.", *BIRDS.island[1:]]), "sex")
+    accents = gd.prepare(BIRDS.assign(isle=["\xcele", "I\u0302le", "Cap"] * 111), "sex")
+    assert accents.categories["isle"] == ["Cap", "\xcele"]
+    table = BIRDS.assign(chicks=[0, 1, "many"] * 111)
+    assert "chicks = many" in gd.prepare(table, "sex", trust=["chicks"]).X_train
 
 
 def test_a_mistyped_column_suggests_the_nearest():
     with pytest.raises(ValueError, match="Did you mean 'body_mass'"):
         gd.prepare(BIRDS, "sex", ["Body mas"])
+    with pytest.raises(ValueError, match="no column 'RENT'") as refusal:
+        gd.prepare(BIRDS, "RENT")
+    assert "Did you mean" not in str(refusal.value)
+
+
+def test_a_dict_of_columns_is_a_table_and_an_array_is_not():
+    pd.testing.assert_frame_equal(
+        gd.prepare(gd.load_penguins(), "sex").X_train, gd.prepare(BIRDS, "sex").X_train
+    )
+    assert repr(gd.overview(gd.load_penguins())) == repr(gd.overview(BIRDS))
+    with pytest.raises(ValueError, match="named columns"):
+        gd.prepare(np.ones((9, 2)), 0)
+
+
+@pytest.mark.parametrize("name", ["paid", "acid", "valid", "bid"])
+def test_an_amount_whose_name_ends_in_id_is_kept(name):
+    amounts = np.random.default_rng(0).permutation(5000)[:333]
+    assert name in gd.prepare(BIRDS.assign(**{name: amounts}), "sex").X_train
+    assert "userid" not in gd.prepare(BIRDS.assign(userid=amounts), "sex").X_train
+
+
+@pytest.mark.parametrize("declared", [pd.Categorical([1, 2, 4] * 111), [1.0, 2, 4] * 111])
+def test_numbers_can_be_categories(declared):
+    table, setting = BIRDS.assign(nest=declared), ["nest"] * isinstance(declared, list)
+    data = gd.prepare(table, "sex", ["nest"], categories=setting)
+    assert data.encode({"nest": [4, 1]}).to_dict("list") == {"nest = 2": [0, 0], "nest = 4": [1, 0]}
+    assert gd.prepare(table, "nest", categories=setting).classes == ["1", "2", "4"]
+
+
+def test_one_column_can_be_left_out():
+    assert set(gd.prepare(BIRDS, "sex", leave_out="island").categories) == {*BIRDS} - {
+        "sex",
+        "island",
+    }
+
+
+def test_filling_uses_the_training_mean_for_new_rows_too():
+    table = BIRDS.mask(np.random.default_rng(0).random(BIRDS.shape) < 0.2).assign(sex=BIRDS.sex)
+    data = gd.prepare(table, "sex", ["island", "body_mass"], fill=True)
+    train, test = (table.loc[X.index, ["body_mass"]] for X in (data.X_train, data.X_test))
+    peer = make_pipeline(SimpleImputer(), StandardScaler()).fit(train)
+    np.testing.assert_allclose(data.X_test[["body_mass"]], peer.transform(test), atol=1e-12)
+    new = data.encode(table.loc[test.index])
+    np.testing.assert_allclose((new - data.mean) / data.spread, data.X_test, atol=1e-12)
+    assert new["island = (missing)"].sum() == table.island[test.index].isna().sum() > 0
+    with pytest.raises(ValueError, match="'body_mass'.*missing"):
+        gd.prepare(BIRDS, "sex", ["body_mass"]).encode(table)
 
 
 def test_names_appear_as_typed():

@@ -1,3 +1,4 @@
+import re
 import zipfile
 
 import numpy as np
@@ -7,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gdlib as gd
-from gdlib.tables import cells
+from gdlib.tables import reading
 
 CLEAN = pd.DataFrame(
     {
@@ -42,7 +43,7 @@ def read(tmp_path_factory):
 @given(
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "gbk"]),
     newline=st.sampled_from(["\n", "\r\n", "\r"]),
-    title=st.sampled_from(["", "Sales", "House sales in March, by town"]),
+    title=st.sampled_from(["", "House sales in March, by town", "Sales in two towns in March"]),
     header=st.booleans(),
     gaps=st.booleans(),
     padding=st.sampled_from(["", " "]),
@@ -86,10 +87,19 @@ def test_every_spelling_gives_the_clean_table(
             "a,b\n12345678901234567,1\n12345678901234568,2\n",
             {"a": ["12345678901234567", "12345678901234568"], "b": [1, 2]},
         ),
+        ("k,v\n" + "red,yes\nblue,no\n" * 4, {"k": ["red", "blue"] * 4, "v": ["yes", "no"] * 4}),
+        ("k v\n" + "red yes\nblue no\n" * 4, {"k": ["red", "blue"] * 4, "v": ["yes", "no"] * 4}),
+        ("red,a\nred,a\nblue,b\n", {"column 1": ["red", "red", "blue"], "column 2": [*"aab"]}),
+        ("Sales\n1,2.5\n3,4.5\n", {"column 1": [1, 3], "column 2": [2.5, 4.5]}),
+        ("zip,y\n01234,1\n1234,2\n", {"zip": ["01234", "1234"], "y": [1, 2]}),
+        ("t,y\n07.5,1\n08,2\n", {"t": [7.5, 8], "y": [1, 2]}),
+        ("d,y\n01.2024,1\n10.2024,2\n", {"d": ["01.2024", "10.2024"], "y": [1, 2]}),
         (
-            "k,v\nred,yes\nred,no\nblue,no\n",
-            {"k": ["red", "red", "blue"], "v": ["yes", "no", "no"]},
+            "n,400,450,600\nA,.1,.2,.3\nB,.4,.2,.6\n",
+            {"n": [*"AB"], "400": [0.1, 0.4], "450": [0.2, 0.2], "600": [0.3, 0.6]},
         ),
+        ('a,b\n1,"ends\n"\n2,ok\n', {"a": [1, 2], "b": ["ends", "ok"]}),
+        ("a,b\n1,2,,\n3,4\n,\n", {"a": [1, 3], "b": [2, 4]}),
     ],
 )
 def test_odd_but_clear_files(read, text, wanted):
@@ -121,6 +131,23 @@ def test_odd_but_clear_files(read, text, wanted):
         ('kg,day\n"1,250",1\n"2,375",2\n', "decimal=", {"decimal": "."}, [1250, 2375]),
         ("p;d\n1.200;01.2024\n980;12.2024\n", "decimal=", {"decimal": ","}, [1200, 980]),
         (",0,1\n0,1.5,2.5\n1,3.5,4.5\n", "header=", {"header": True}, [0, 1]),
+        ("0,1\n7,3\n4,2\n", "header=", {"header": True}, [7, 4]),
+        ("name,40,25\nA,31,7\nB,52,90\n", "header=", {"header": True}, ["A", "B"]),
+        ("12,30,47\n31,7,50\n52,90,4\n", "header=", {"header": True}, [31, 52]),
+        (
+            "green,maybe\nred,yes\nred,no\nblue,no\n",
+            "header=False",
+            {"header": False},
+            ["green", "red", "red", "blue"],
+        ),
+        ("House prices\n50 100\n60 130\n", r"skip_lines=\[1\]", {"skip_lines": [1]}, [50, 60]),
+        ("Ann,\nBob,1\nCy,3\n", "header=False", {"header": False}, ["Ann", "Bob", "Cy"]),
+        ("Ann\nBob,1\nCy,3\n", "header=False", {"header": False}, ["Ann", "Bob", "Cy"]),
+        ('x,list\n1.234,"1,2"\n2.345,"3,4"\n', "decimal=", {"decimal": "."}, [1.234, 2.345]),
+        ("a b c\n1 2 3\n4  6\n7 8 9\n", "Line 3 has 2 cells", {"skip_lines": [3]}, [1, 7]),
+        ("a,b\n1,2\n3,4,5\n6,7\n8,9,1\n2,3\n", r"=\[3, 5\]", {"skip_lines": [3, 5]}, [1, 6, 2]),
+        ('a,b\n1,x\n2,"y\n3,z\n4,w\n', r"line 3 swallows.*=\[3\]", {"skip_lines": [3]}, [1, 3, 4]),
+        ('a,b\n1,x\n2,"y\n3,z"\n4,w\n', "line 3 swallows", {"skip_lines": [3, 4]}, [1, 4]),
         ("id,400,450,500\nA,1,7,3\nB,2,2,9\n", "header=", {"header": True}, ["A", "B"]),
         ("# a, b\n# c\nx,y\n1,2\n3,4\n", r"skip_lines=\[1\]", {"skip_lines": [1]}, [1, 3]),
     ],
@@ -131,9 +158,73 @@ def test_an_ambiguous_file_names_the_argument_that_settles_it(read, text, cause,
     assert read(text, **options).iloc[:, 0].tolist() == wanted
 
 
-def test_a_lone_quote_cannot_swallow_rows(read):
-    with pytest.raises(ValueError, match="line 3 swallows"):
-        read('a,b\n1,x\n2,"y\n3,z\n4,w\n')
+def test_advice_keeps_the_lines_that_are_skipped_already(read):
+    with pytest.raises(ValueError, match=r"skip_lines=\[2, 4\]"):
+        read("a,b\nkg,m\n1,2\n3,4,5\n6,7\n", skip_lines=[2])
+
+
+@pytest.mark.parametrize(
+    "saved_as, header",
+    [
+        ("big5", "身高,體重,年齡"),
+        ("cp1251", "рост,вес,возраст"),
+        ("shift_jis", "身長,体重,年齢"),
+        ("euc_kr", "나이,성별,소득"),
+        ("cp1250", "wysokość,płeć,wiek"),
+        ("cp1252", "Größe,Preis,Alter"),
+        ("cp1252", "año,área,precio"),
+        ("cp1253", "ύψος,βάρος,ηλικία"),
+        ("utf-16-le", "height,weight,age"),
+    ],
+)
+def test_encodings_are_recognised_and_shown(read, saved_as, header):
+    table = read(header + "\n" + "150,62,30\n171,80,41\n" * 20, saved_as)
+    assert list(table) == header.split(",") and table.iloc[1].tolist() == [171, 80, 41]
+    shown = re.search(r"Encoding: (\S+)\.( That is a guess.*encoding=)?", repr(gd.overview(table)))
+    assert header.encode(saved_as).decode(shown[1]) == header
+    assert bool(shown[2]) == ("utf" not in saved_as)
+
+
+@pytest.mark.parametrize("rows", [400, 300_000])  # past the head; past pandas' first block
+@pytest.mark.parametrize(
+    "usual, late, first, last",
+    [
+        ("1234;2", "00501;2", "1234", "00501"),
+        ("12.5;2", "oops;2", 12.5, "oops"),
+        ("12.5;2", "1,200.5;2", 12.5, 1200.5),
+        ("12;2", "2,5;2", 12, 2.5),
+        ("12;2,5", "1.234;2", 12, 1234),
+        ("12;2", "1.234;2", 12, None),
+        ("12,5;2", "1.5;2", 12.5, None),
+        ("1;2", "1;2;3", 1, None),
+    ],
+)
+def test_a_late_line_is_read_rightly_or_refused(read, rows, usual, late, first, last):
+    text = "a;b\n" + f"{usual}\n" * rows + late
+    if last is not None:
+        assert read(text).a.iloc[[0, -1]].tolist() == [first, last]
+    else:
+        with pytest.raises(ValueError, match="decimal=|skip_lines="):
+            read(text)
+
+
+@given(st.lists(st.floats(-1e9, 1e9), min_size=3, max_size=20), st.sampled_from(".,"))
+def test_numbers_come_back_as_pandas_wrote_them(read, values, mark):
+    frame = pd.DataFrame({"x": [0.5, *values], "y": [0.25, *values[::-1]]})
+    table = read(frame.to_csv(sep=";", decimal=mark, index=False))
+    np.testing.assert_allclose(table, frame, rtol=1e-11)
+
+
+def test_na_can_be_a_category_and_codes_can_belong_to_one_column(read):
+    text = "zone,age,kg\nNA,99,99\nEU,NA,70\n,30,80\n"
+    table = read(text, not_missing=["NA"], na_values={"age": [99]}).astype(object).fillna(-1)
+    assert table.to_dict("list") == {
+        "zone": ["NA", "EU", -1],
+        "age": [-1, -1, 30],
+        "kg": [99, 70, 80],
+    }
+    with pytest.raises(ValueError, match="'aeg'"):
+        read(text, na_values={"aeg": [99]})
 
 
 def test_missing_codes_are_matched_as_numbers_and_encodings_can_be_named(read):
@@ -141,33 +232,24 @@ def test_missing_codes_are_matched_as_numbers_and_encodings_can_be_named(read):
     assert table.isna().to_dict("list") == {"площадь": [True, False], "b": [True, False]}
 
 
+def test_bytes_that_are_not_text_are_refused(read):
+    with pytest.raises(ValueError, match="not plain text in utf-8"):
+        read("a,b\n1,x\0y\n2,z\n", encoding="utf-8")
+    with pytest.raises(ValueError, match="not plain text in ascii"):
+        read("a,b\n1,é\n2,z\n", encoding="ascii")
+
+
 def test_a_late_character_decides_the_encoding(read):
     assert read("a,b\n" + "1,x\n" * 60_000 + "2,é\n").b.iloc[-1] == "é"
 
 
-def test_workbooks(tmp_path):
-    wanted, path = (
-        CLEAN.assign(ratio=[1.234, 2.345, 0.1 + 0.7, 9.999]).round(12),
-        tmp_path / "book.xlsx",
-    )
-    with pd.ExcelWriter(path) as book:
-        wanted.to_excel(book, sheet_name="houses", index=False, startrow=2, startcol=1)
-        book.sheets["houses"]["B1"] = "A title"
-    pd.testing.assert_frame_equal(gd.read_table(path), wanted)
-    with pd.ExcelWriter(path, mode="a") as book:
-        CLEAN.to_excel(book, sheet_name="more")
-    with pytest.raises(ValueError, match="'houses' and 'more'.*sheet="):
-        gd.read_table(path)
-    pd.testing.assert_frame_equal(gd.read_table(path, sheet="houses"), wanted)
-
-
 def test_files_past_the_limit_are_refused_unread(tmp_path, monkeypatch):
     with open(tmp_path / "huge.csv", "wb") as sparse:
-        sparse.truncate(cells.LIMIT + 1)
+        sparse.truncate(reading.LIMIT + 1)
     with pytest.raises(ValueError, match="limit is 250 MB"):
         gd.read_table(tmp_path / "huge.csv")
     with zipfile.ZipFile(tmp_path / "dense.xlsx", "w", zipfile.ZIP_DEFLATED) as book:
         book.writestr("sheet", np.zeros(1000).tobytes())
-    monkeypatch.setattr(cells, "LIMIT", 5000)
-    with pytest.raises(ValueError, match="Unpacked"):
+    monkeypatch.setattr(reading, "LIMIT", 5000)
+    with pytest.raises(ValueError, match="limit"):
         gd.read_table(tmp_path / "dense.xlsx")

@@ -1,0 +1,42 @@
+"""Features that only restate the target, and so make a model look perfect."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gdlib.fitting.prepared import Prepared
+from gdlib.inputs import Array
+
+SAMPLE, FEWEST = 2000, 9  # rows; with fewer, columns agree by chance
+ROUNDING = 2e-3  # of the target's spread
+
+
+def restating(data: Prepared) -> list[Any]:
+    """The features that give the target away: a copy in any unit, its logarithm, or its parts."""
+    found = _columns(data.X_train, data.y_train, bool(data.classes))
+    return [
+        name
+        for name, known in data.categories.items()
+        if name in found or any(f"{name} = {word}" in found for word in known or ())
+    ]
+
+
+def _columns(X: pd.DataFrame, y: Array, labels: bool) -> list[Any]:
+    rows = np.random.default_rng(0).choice(len(y), min(len(y), SAMPLE), replace=False)
+    x, y = X.iloc[rows].to_numpy(), y[rows]
+    if len(y) < FEWEST or np.ptp(y) == 0:
+        return []
+    if labels:  # a column with one value for each class is the label under another name
+        within = np.max([np.ptp(x[y == k], axis=0) for k in np.unique(y)], axis=0)
+        if (same := (within == 0) & (np.ptp(x, axis=0) > 0)).any():
+            return list(X.columns[same])
+    x = x - x.mean(axis=0)
+    for z in [y, np.log(y)] if y.min() > 0 else [y]:
+        z = (z - z.mean()) / z.std()
+        # With nearly as many columns as rows, any target could be matched.
+        likely = np.sort(np.argsort(-np.abs(z @ x))[: min(len(y) // 3, 100)])
+        weights = np.linalg.lstsq(x[:, likely], z)[0]
+        if np.std(x[:, likely] @ weights - z) < ROUNDING:
+            return list(X.columns[likely[np.abs(weights) > 0.01]])
+    return []

@@ -1,0 +1,60 @@
+"""What a column's numbers give away by themselves: totals, and codes for a missing value."""
+
+import re
+
+import numpy as np
+
+from gdlib.inputs import Array
+
+MISSING_CODE = re.compile(r"-?9+[6-9](\.9+)?|-[1-9](00)?|777+|888+")
+
+
+def total_rows(column: Array) -> list[int]:
+    """The places of a column's total, of its subtotals, and of an average next to them."""
+    places = np.flatnonzero(np.isfinite(column) & (column != 0))
+    if len(x := column[places]) < 4:
+        return []
+    # Subtotals stand below their groups or above them, and a grand total may come first.
+    orders = [np.arange(len(x))[::step][first:] for step in (1, -1) for first in (0, 1)]
+    found = max((order[_subtotals(x[order])].tolist() for order in orders), key=len)
+    rest, ends = x.sum() - x[found].sum(), {int(np.abs(x).argmax()), len(x) - 1}
+    small = 12 if x.min() > 0 else 99  # numbers of both signs cancel, and add up by chance oftener
+    found += [k for k in ends - set(found) if _is_sum(x[k], rest - x[k], small)]
+    if found and (k := max(found) + 1) == len(x) - 1:
+        mean = np.nanmean(np.delete(column, places[[*found, k]]))
+        found += [k] if abs(x[k] - mean) < 0.01 * abs(mean) else []
+    return places[found].tolist()
+
+
+def _subtotals(x: Array) -> list[int]:
+    """The entries that add up the run above them, if such runs cover much of the column."""
+    found, running, top = [], 0.0, x.max()
+    for k, value in enumerate(x if x.min() > 0 else []):
+        if _is_sum(value, running):
+            found.append(k)
+        if (running := 0 if k in found[-1:] else running + value) > 1.01 * top:
+            break
+    # A few runs may add up by chance, and all do in a cycle such as 6, 12, 18, 6, 12, 18.
+    covers = found and found[-1] >= max(4, min(10, len(x) / 2), 3 * len(found) - 1)
+    return found if covers and (x == x[found].max()).sum() == 1 else []
+
+
+def _is_sum(value: float, total: float, small: int = 12) -> bool:
+    """Equal but for the rounding of the terms. Small whole numbers add up by chance."""
+    return abs(value - total) <= 1e-3 * abs(value) and (abs(value) > small or value % 1 != 0)
+
+
+def missing_codes(values: Array) -> list[float]:
+    """Those of a column's sorted values that look like −999 or 998, and stand apart from the rest."""
+    ends = sorted({x for x in [*values[:4], *values[-4:]] if MISSING_CODE.fullmatch(f"{x:.12g}")})
+    if not ends or not len(rest := values[~np.isin(values, ends)]):
+        return []
+    below = [
+        x for x in ends if x < 0 <= rest[0] and len(rest) > 3
+    ]  # where nothing else is negative
+    usual = below and (below[0] <= -9 or below == [-1])
+    codes = below if usual and rest[0] - below[-1] > 5 * np.median(np.diff(rest)) else []
+    for x in ends:  # −999 and 99999 are suspect after any clear gap, and the others only far out
+        enough = 50 if re.fullmatch(r"-999+|99999+", f"{x:.12g}") else 2 * np.ptp(rest) or np.inf
+        codes += [x] if max(rest[0] - x, x - rest[-1]) > enough else []
+    return [float(x) if x % 1 else int(x) for x in sorted(set(codes))]
