@@ -17,7 +17,7 @@ NUMBER = (float, int, np.number)
 ID = re.compile(r"(?i)(^|[\W_])id$|^id[\W_]|(?-i:[a-z]I[Dd]$)|编号|序号|学号")
 MAYBE_ID = re.compile(
     r"(?i)(^|[\W_])(no|nr|#|number|index|row|record|key)\.?$|^unnamed"
-    r"|^(u|p|user|customer|client|order|student|patient|passenger|person|product|item|case|emp\w*)id$"
+    r"|^(?!.*(aid|bid|acid|valid|solid|liquid|fluid|lipid|grid)$).*id$"
 )
 DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|timestamp)($|[\W_])|日期")
 DATE = re.compile(

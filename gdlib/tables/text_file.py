@@ -30,7 +30,8 @@ class TextFile:
     def __init__(self, path: Path, skip: list[int], sep: Any, encoding: Any, decimal: Any) -> None:
         with path.open(encoding="latin-1", newline="") as raw:  # plain ASCII drowns the evidence
             telling = "".join(islice((x for x in raw if not x.isascii() or "\0" in x), 2000))
-        found = chardet.detect(telling.encode("latin-1"), include_encodings=ENCODINGS)
+        words = re.sub("[ ,;\t]+", ",", telling).encode("latin-1")  # spaces suggest Korean
+        found = chardet.detect(words, include_encodings=ENCODINGS)
         self.encoding = encoding or found["encoding"] or "utf-8"
         try:
             with path.open(encoding=self.encoding) as text:

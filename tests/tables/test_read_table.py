@@ -217,7 +217,8 @@ def test_numbers_come_back_as_pandas_wrote_them(read, values, mark):
 
 def test_na_can_be_a_category_and_codes_can_belong_to_one_column(read):
     text = "zone,age,kg\nNA,99,99\nEU,NA,70\n,30,80\n"
-    table = read(text, not_missing=["NA"], na_values={"age": [99]}).astype(object).fillna(-1)
+    table = read(text, not_missing=["NA"], na_values={"age": [99]})
+    table = table.astype(object).where(table.notna(), -1)
     assert table.to_dict("list") == {
         "zone": ["NA", "EU", -1],
         "age": [-1, -1, 30],
