@@ -1,20 +1,22 @@
 """Derivations in which the line displayed is the line checked."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import sympy as sp
 
-from gdlib.derivation.comparison import compare, shape
+from gdlib.derivation.comparison import WrongStep, compare, shape
 from gdlib.derivation.equations import same_solutions
 from gdlib.derivation.notation import Domain, Line, Notation, Unreadable
 from gdlib.derivation.printing import Printer
 from gdlib.derivation.proof import prove, unfold
-from gdlib.derivation.survey import WrongStep
 from gdlib.text import plain
 
 __all__ = ["Derivation", "WrongStep"]
+
+NOT_EULERS = "is a variable here, not Euler's number"
 
 
 @dataclass(frozen=True)
@@ -70,14 +72,10 @@ class Derivation:
             expression = notation.read(line)
             check = _justify(last.expression, expression, notation, self._unknown)
         except (WrongStep, Unreadable) as error:
-            hint = "\n  e is a variable here. Euler's number to the power x is exp(x)."
-            raises_e = (
-                isinstance(error, WrongStep) and Printer([last.written, line], notation).raises_e
-            )
             raise WrongStep(
                 f"Step {len(self.lines)} ({why or 'no reason given'}) does not follow: "
                 f"{str(error).removesuffix('.')}.\n  from: {last.written}\n  to:   {line}"
-                + (hint if raises_e and "e" not in notation.definitions else "")
+                + (f"\n  e {NOT_EULERS}: write exp(x)." if self._has_power_of_e(line) else "")
             ) from None
         except NotImplementedError as error:
             raise ValueError(f"The step to {line} cannot be checked: {error}.") from None
@@ -99,16 +97,17 @@ class Derivation:
     def _joint(self) -> str:
         return "⇔" if isinstance(self.lines[0].expression, sp.Eq) else "="
 
+    def _has_power_of_e(self, *more: Line) -> bool:
+        """Does an undefined variable called e stand where Euler's number might?"""
+        text = " ".join(map(str, [*(step.written for step in self.lines), *more]))
+        return "e" not in self._notation.definitions and bool(re.search(r"\be\s*\*\*", text))
+
     def _repr_markdown_(self) -> str:
         notation = self._notation
-        # Taken from the lines as written, since sympy has already cancelled the r in r - r.
-        written = [step.written for step in self.lines]
-        used = Printer(written, notation).names
-        used |= {
-            name for defined in used & notation.needs.keys() for name in notation.needs[defined]
-        }
+        used = notation.mentioned.union(*(notation.needs.get(x, ()) for x in notation.mentioned))
         definitions = [d.written for name, d in notation.definitions.items() if name in used]
-        latex = Printer([*written, *(side for pair in definitions for side in pair)], notation)
+        bodies = [body for _, body in definitions]
+        latex = Printer([*(step.written for step in self.lines), *bodies], notation)
 
         rows = ["| Line | Why | Shape | Check |", "|:--|:--|:--|:--|"]
         for number, step in enumerate(self.lines):
@@ -119,8 +118,8 @@ class Derivation:
             )
         given = [f"${latex(head)} = {latex(body)}$" for head, body in definitions]
         given += [_in(latex.name(name), d) for name, d in notation.domains.items() if name in used]
-        if latex.raises_e and "e" not in notation.definitions:
-            given.append("$e$ is a variable, not Euler's number")
+        if self._has_power_of_e(*bodies):
+            given.append(f"${latex.name('e')}$ {NOT_EULERS}")
         return "\n".join(rows) + (f"\n\nwhere {', &ensp; '.join(given)}" if given else "")
 
 

@@ -1,35 +1,46 @@
 """Are two expressions equal? Look for a counterexample at seeded points."""
 
+import enum
 import functools
+from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 import mpmath
 import numpy as np
 import sympy as sp
+from sympy.core.function import AppliedUndef
 
-from gdlib.derivation.evaluation import Point
+from gdlib.derivation.evaluation import Excluded, Point
 from gdlib.derivation.notation import Notation
-from gdlib.derivation.record import Excluded, Record
-from gdlib.derivation.survey import (
-    Outcome,
-    WrongStep,
-    at,
-    digits_needed,
-    precisions,
-    show,
-    survey,
-    unspecified_functions,
-)
+from gdlib.derivation.regions import explore, regions
+from gdlib.derivation.sampling import MOST_DIGITS, Sampler
+
+SPARE_DIGITS = 500
+
+
+class WrongStep(ValueError):
+    """A line of a derivation does not follow from the line before it."""
+
+
+class Outcome(enum.Enum):
+    """What a point showed, short of a counterexample."""
+
+    AGREED = enum.auto()
+    NOTHING = enum.auto()  # the old line has no value here, or the point is excluded
+    LOST = enum.auto()  # the old line has a value, and the new has none
+    TOO_FAR = enum.auto()  # they seem to differ, but rounding could be the cause
+
+
+Judge = Callable[[Point], Outcome | str]  # a string says how the lines differ
 
 
 def shape(line: Any) -> tuple[Any, ...]:
     """(rows, columns), or () for a single number, which a 1×1 matrix also is."""
     if isinstance(line, sp.Derivative):
         return max(map(shape, (line.expr, *line.variables)), key=len)
-    if isinstance(line, sp.Sum):
-        return shape(line.function)
-    if isinstance(line, sp.Eq):
-        return shape(line.lhs)
+    if isinstance(line, sp.Sum | sp.Eq):
+        return shape(line.args[0])
     return tuple(line.shape) if line.is_Matrix and tuple(line.shape) != (1, 1) else ()
 
 
@@ -41,75 +52,139 @@ def compare(before: Any, after: Any, notation: Notation) -> int:
     return survey(sp.Tuple(before, after), notation, functools.partial(_judge, before, after))
 
 
-def entries(line: Any, point: Point) -> Any:
-    """The value of a line as a flat array, or None if it has no finite value."""
+def survey(lines: sp.Tuple, notation: Notation, judge: Judge) -> int:
+    """Count the points at which `judge` finds agreement; raise WrongStep at a counterexample."""
+    sampler = Sampler(lines, notation)
+    points: dict[Outcome, list[Point]] = defaultdict(list)
+
+    def visit(point: Point) -> Point:
+        outcome, judged = _settle(point, judge, lines)
+        points[outcome].append(judged)
+        return judged
+
+    first = [visit(point) for point in sampler.points()]
+    explore(first, sampler, visit)
+    inside = {outcome: [x for x in points[outcome] if not x.on_boundary] for outcome in Outcome}
+    _require_defined(inside[Outcome.AGREED], inside[Outcome.LOST], first, sampler.sizes)
+    # Where an exponential is negligible at every point of a region, a slip in it cannot show.
+    hardest_first = sorted(inside[Outcome.AGREED] + inside[Outcome.TOO_FAR], key=_digits_needed)[
+        ::-1
+    ]
+    easiest = {region: point for point in hardest_first for region in regions(point).values()}
+    for point in easiest.values():
+        digits = _digits_needed(point)
+        if digits > 2 * point.digits and (
+            digits > MOST_DIGITS
+            or _settle(point.fresh(digits=digits), judge, lines)[0] != Outcome.AGREED
+        ):
+            raise NotImplementedError("its exponentials are too large or too small to compare")
+    return len(points[Outcome.AGREED])
+
+
+def values(line: Any, point: Point) -> Any:
+    """A line's entries, or None if it has none. The record then says if they are real and sound."""
+    point.record.real, point.record.fault = True, ""
+    point.cache.clear()
     try:
-        values = np.ravel(point(line))
+        entries = np.ravel(point(line))
     except ArithmeticError:
         return None
-    return values if all(map(mpmath.isfinite, values)) else None
+    return entries if all(map(mpmath.isfinite, entries)) else None
 
 
-def _judge(before: Any, after: Any, point: Point) -> tuple[Outcome, list[Record]]:
-    """Compare two lines at one point. Rounding is outbid with more digits."""
-    records: list[Record] = []
-    earlier = None
-    for digits in precisions(point, records):
-        with mpmath.workdps(digits):
-            first, second = point.fresh(digits=digits), point.fresh(digits=digits)
-            records[:] = first.record, second.record
-            try:
-                old, new = entries(before, first), entries(after, second)
-            except Excluded:
-                return Outcome.NOTHING, records
-            enough = digits >= digits_needed(point, records) - point.digits / 2
-            if first.record.bad_index:
-                return Outcome.NOTHING, records
-            if second.record.bad_index:
-                raise WrongStep(second.record.bad_index)
-            if not first.record.real and not second.record.real:
-                return Outcome.NOT_REAL, records
-            if old is None or new is None:
-                if enough:
-                    lost = old is not None and first.record.real
-                    return Outcome.LOST if lost else Outcome.NOTHING, records
-                continue
-            if len(old) != len(new):
-                raise WrongStep(f"it has {len(new)} entries, where it should have {len(old)}")
-            wrong = _differences(old, new, earlier, point.digits)
-            if not wrong and second.record.real:
-                return Outcome.AGREED if first.record.real else Outcome.NOTHING, records
-            if point.on_boundary and not (first.record.real and second.record.real):
-                return Outcome.NOTHING, records
-            if enough and digits > point.digits:
-                raise WrongStep(_complaint(before, after, wrong, point, records))
-            earlier = old - new
-    return Outcome.NOTHING if old is None else Outcome.TOO_FAR, records
+def show(number: Any, digits: int = 8) -> str:
+    return mpmath.nstr(mpmath.mpmathify(number), digits).removesuffix(".0")
 
 
-def _differences(old: Any, new: Any, earlier: Any, digits: int) -> list[tuple[Any, Any]]:
-    """The pairs of entries that differ. `earlier` holds their differences at fewer digits."""
-    tolerance, floor = mpmath.mpf(10) ** (-0.4 * digits), mpmath.mpf(10) ** (-mpmath.mp.dps / 3)
-    wrong = []
-    for number, (a, b) in enumerate(zip(old, new)):
-        gap = abs(a - b)
-        # Where the true value is 0, only rounding error is left, and that shrinks as digits grow.
-        shrank = earlier is not None and (not earlier[number] or gap < abs(earlier[number]) * 1e-20)
-        if gap > tolerance * max(abs(a), abs(b)) and not (shrank and gap < floor):
-            wrong.append((a, b))
-    return wrong
+def _judge(before: Any, after: Any, point: Point) -> Outcome | str:
+    old = values(before, point)
+    was_real, fault = point.record.real, point.record.fault
+    new = values(after, point)
+    if fault or old is None:
+        point.record.fault = fault
+        return Outcome.NOTHING
+    if point.record.fault:
+        return point.record.fault
+    if new is None or (point.on_boundary and not (was_real and point.record.real)):
+        return Outcome.LOST if was_real else Outcome.NOTHING
+    if was_real and not point.record.real:
+        return "it is not a real number"
+    point.record.real = was_real
+    # Where the true value is 0 only rounding error is left, which spare digits show for what it is.
+    spare = mpmath.mp.dps >= _digits_needed(point) + SPARE_DIGITS
+    floor = mpmath.mpf(10) ** (-mpmath.mp.dps / 3) if spare else 0
+    for a, b in zip(*np.broadcast_arrays(old, new)):
+        if not mpmath.almosteq(a, b, mpmath.mpf(10) ** (-2 * point.digits // 5), floor):
+            if not was_real:
+                return "the line before is not a real number"
+            if show(a) == show(b):
+                return f"it is off by {show(b - a, 3)}"
+            return f"it gives {show(b)} instead of {show(a)}"
+    return Outcome.AGREED
 
 
-def _complaint(
-    before: Any, after: Any, wrong: list[Any], point: Point, records: list[Record]
-) -> str:
-    if warning := unspecified_functions(sp.Tuple(before, after), point.notation):
-        return warning
-    when = at(point, records)
-    if not (records[0].real and records[1].real):
-        which = "it" if records[0].real else "the line before"
-        return f"{which} is not a real number{when} (if that cannot happen, say so in domains=)"
-    a, b = wrong[0]
-    if show(a) == show(b):
-        return f"it is off by {show(b - a, 3)}{when}"
-    return f"it gives {show(b)} instead of {show(a)}{when}"
+def _settle(point: Point, judge: Judge, lines: sp.Tuple) -> tuple[Outcome, Point]:
+    """Judge one point, and again with more digits if rounding could explain what was found."""
+    digits = point.digits
+    while True:
+        trial = point.fresh()
+        try:
+            with mpmath.workdps(digits):
+                outcome = judge(trial)
+        except Excluded:
+            return Outcome.NOTHING, trial
+        needed = _digits_needed(trial)
+        if isinstance(outcome, Outcome) and (outcome is Outcome.AGREED or digits >= needed - 50):
+            return outcome, trial
+        if isinstance(outcome, str) and digits >= needed + SPARE_DIGITS:
+            raise WrongStep(_explain(outcome, trial, lines))
+        if digits > point.digits and needed > MOST_DIGITS:
+            return Outcome.NOTHING if outcome == Outcome.NOTHING else Outcome.TOO_FAR, trial
+        digits = SPARE_DIGITS + (needed if needed <= MOST_DIGITS else point.digits)
+
+
+def _digits_needed(point: Point) -> int:
+    """Enough digits to tell 1 + exp(−x) from 1, three times over, for the largest x met."""
+    return point.digits + int(1.5 * min(point.record.exponent, MOST_DIGITS))
+
+
+def _require_defined(
+    agreed: list[Point], lost: list[Point], first: list[Point], sizes: list[str]
+) -> None:
+    """Refuse a step whose new line has no value over a whole region, or at nearly every size."""
+    if not agreed:
+        raise WrongStep(first[0].record.fault or "one of the two is undefined at every point tried")
+    if not any(point.record.real for point in agreed):
+        raise NotImplementedError("the lines are seldom real numbers; give their domains=")
+    for name in sizes:
+        if max(x.fixed[name] for x in agreed) == 1 < max(x.fixed[name] for x in first):
+            raise WrongStep(f"one of the two is undefined unless {name} = 1")
+    # A step may divide by m − 1, and so fail at every point of one size.
+    for point in lost:
+        if any(point.fixed == other.fixed for other in agreed):
+            raise WrongStep(f"it is undefined{_at(point)}, but the line before is not")
+
+
+def _explain(difference: str, point: Point, lines: sp.Tuple) -> str:
+    calls = point.notation.with_definitions(*lines).atoms(AppliedUndef)
+    if unknown := sorted({call.name for call in calls} - point.notation.definitions.keys()):
+        return (
+            f"{max(unknown, key=len)} is not a known function, and the step is not true of "
+            "every function (check its spelling, or define it in where=)"
+        )
+    advice = " (if that cannot happen, say so in domains=)" if "not a real" in difference else ""
+    return difference + _at(point) + advice
+
+
+def _at(point: Point) -> str:
+    """Words such as " when m = 3, x = 0.5", with entries too if there are only a few."""
+    given = dict(point.fixed)
+    for (name, index), symbol in point.record.read.items():
+        if not index:
+            given[name] = point.drawn[name, index]
+        elif len(point.record.read) <= 8:
+            written = [i + 1 for i in index] if symbol.is_Matrix else list(index)
+            vector = symbol.is_Matrix and symbol.shape[1] == 1
+            given[f"{name}{written[:1] if vector else written}"] = point.drawn[name, index]
+    listed = ", ".join(f"{name} = {show(x, 4)}" for name, x in given.items())
+    return f" when {listed}" if listed else ""

@@ -6,38 +6,61 @@ on sympy's algebra, which is silently wrong for some derivatives of sums and mat
 
 import functools
 import itertools
-import math
 import operator
 import random
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import mpmath
 import numpy as np
 import sympy as sp
 from sympy.core.function import AppliedUndef
+from sympy.core.numbers import Infinity, NegativeInfinity
 from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from gdlib.derivation import numerics
 from gdlib.derivation.notation import Notation
 from gdlib.derivation.proof import closed_form
-from gdlib.derivation.record import Binding, Boundary, Excluded, Key, Record, Undefined
 from gdlib.derivation.vocabulary import Cases, Gradient, Uncancelled
 
-MOST_TERMS = 30_000  # in one line at one point
-COMPARISONS = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
-NAMES = sp.Symbol | sp.Idx | sp.Indexed
-DERIVATIVES = sp.Derivative | Gradient
-STEPPED = sp.floor | sp.ceiling | sp.frac | sp.Mod
-GROWING = sp.exp | sp.sinh | sp.cosh | sp.tanh | sp.coth | sp.sech | sp.csch
+Key = tuple[str, tuple[int, ...]]  # a name and, for an entry of an array, its indices
+
+MOST_TERMS = 60_000  # at one point
+EXPONENTIAL = sp.exp | sp.sinh | sp.cosh | sp.tanh | sp.erf
+SMOOTH = EXPONENTIAL | sp.sin | sp.cos | sp.tan | sp.atan | sp.gamma | sp.factorial | sp.binomial
+
+
+class Excluded(Exception):
+    """The derivation does not speak of this point, as a sum from 5 to m does not of m = 2."""
+
+
+class Binding(NamedTuple):
+    """Values for the index of a sum or the parameters of a function; `entry` picks from a matrix."""
+
+    symbols: tuple[Any, ...]
+    arguments: tuple[Any, ...]
+    entry: tuple[int, int] | None = None
+
+
+class Boundary(NamedTuple):
+    """A place, left = right, where a line has a `kink`, or else where it stops being defined."""
+
+    left: Any
+    right: Any
+    bindings: tuple[Binding, ...]
+    kink: bool
+
+
+@dataclass
+class Record:
+    """What was met while evaluating at one point."""
+
+    sides: dict[Boundary, int] = field(default_factory=dict)  # the sign of left − right
+    read: dict[Key, Any] = field(default_factory=dict)  # each drawn value's symbol
+    exponent: float = 0  # the size of the largest x in any exp(x)
+    terms: int = 0
+    real: bool = True
+    fault: str = ""  # not raised, because the rest of the line may yet exclude the point
 
 
 @dataclass
@@ -50,7 +73,6 @@ class Point:
     fixed: dict[str, Any]
     drawn: dict[Key, Any]
     digits: int
-    positive: bool = False  # draw no negative number where a positive one is allowed
     on_boundary: bool = False
     bindings: tuple[Binding, ...] = ()
     nudges: dict[Key, Any] = field(default_factory=dict)
@@ -65,41 +87,33 @@ class Point:
         """An mpmath number, or a two-dimensional array of them."""
         if node.is_Rational:
             return mpmath.mpf(node.p) if node.q == 1 else mpmath.mpf(node.p) / node.q
-        if isinstance(node, NAMES):
-            return self._lookup(node, self._key(node))
-        if isinstance(node, DERIVATIVES):
-            return self._derivative(node)
-        if node.is_Matrix:
-            return self._matrix(node)
         match node:
-            case Uncancelled():
-                return [self(argument) for argument in node.args][0]
+            case sp.Symbol() | sp.Indexed():
+                return self._lookup(node, self._key(node))
             case sp.Add():
-                return functools.reduce(operator.add, map(_number, map(self, node.args)))
+                return functools.reduce(operator.add, map(self, node.args))
             case sp.Mul():
-                return functools.reduce(self._times, map(self, node.args))
+                return functools.reduce(_times, map(self, node.args))
             case sp.Pow():
                 return self._power(node)
+            case Infinity() | NegativeInfinity():
+                return mpmath.inf if node is sp.oo else mpmath.ninf
+            case Uncancelled():
+                return [self(argument) for argument in node.args][0]
             case MatrixElement():
                 return self._element(node)
+            case sp.Derivative() | Gradient():
+                return self._derivative(node)
+            case sp.MatrixExpr():
+                return self._matrix(node)
             case sp.Trace():
                 return self(node.arg).trace()
-            case sp.Determinant():
-                return numerics.determinant(self(node.arg))
-            case sp.Sum() | sp.Product() if not _is_endless(node):
+            case sp.Sum() | sp.Product() if not is_endless(node.limits):
                 return self._series(node, node.limits)
             case sp.Sum() | sp.Product() | sp.Integral() | sp.Limit():
                 return self(closed_form(node, self.notation))
-            case sp.Subs():
-                return self.bind(Binding(node.variables, node.point))(node.expr)
             case AppliedUndef():
                 return self._call(node)
-            case Cases() | sp.Piecewise():
-                for value, condition in node.args:
-                    if self._holds(condition):
-                        return self(value)
-                self.record.no_case = True
-                raise Undefined
         return self._function(node)
 
     def bind(self, binding: Binding, values: Any = None) -> "Point":
@@ -112,47 +126,36 @@ class Point:
         bindings = (*self.bindings, binding)
         return self._with(fixed=self.fixed | bound, nudges=nudges, bindings=bindings)
 
-    def gap(self, left: Any, right: Any = sp.S.Zero, kink: bool = True) -> Any:
-        """left − right, recorded as the distance from a boundary."""
-        gap = _number(self(left))
-        if right is not sp.S.Zero:
-            gap = gap - _number(self(right))
-        if isinstance(gap, np.ndarray):
-            raise NotImplementedError(f"{left} is a matrix where a number is needed")
-        # On a boundary, rounding must not choose the side.
-        if (kink or self.on_boundary) and numerics.is_rounding(gap):
-            gap = mpmath.mpf(0)
-        if gap.imag == 0 and mpmath.isfinite(gap):
-            self.record.boundaries.setdefault(Boundary(left, right, self.bindings, kink), gap.real)
-        return gap
-
-    def allows(self, name: str, node: Any) -> bool:
-        """Is the value of `node` in the domain of `name`?"""
-        domain = self.notation.domains.get(name, (-sp.oo, sp.oo))
+    def allows(self, symbol: Any, node: Any) -> bool:
+        """Is the value of `node` in the domain of `symbol`?"""
+        domain = self.notation.domain(symbol)
         if isinstance(domain, set):
-            return any(self.gap(node, member) == 0 for member in sorted(domain))
-        return self._side(node, domain[0]) > 0 > self._side(node, domain[1])
-
-    def interval(self, symbol: Any, name: str) -> tuple[Any, Any]:
-        """The open interval from which a name is drawn."""
-        if domain := self.notation.domains.get(name):
-            return self(domain[0]), self(domain[1])
-        low = 0 if symbol.is_nonnegative else -mpmath.inf
-        return mpmath.mpf(low), mpmath.mpf(0 if symbol.is_nonpositive else mpmath.inf)
+            return any(self._side(node, member, kink=False) == 0 for member in domain)
+        return self._side(node, domain[0], kink=False) > 0 > self._side(node, domain[1], kink=False)
 
     def _with(self, **changes: Any) -> "Point":
         # As dataclasses.replace, which would take a tenth of the time of a lesson's checks.
         return Point(**vars(self) | changes)
 
-    def _side(self, left: Any, right: Any = sp.S.Zero) -> int:
-        gap = self.gap(left, right)
-        if gap.imag or mpmath.isnan(gap):
-            raise Undefined
-        return int(mpmath.sign(gap.real))
+    def _gap(self, left: Any, right: Any = sp.S.Zero, kink: bool = True) -> Any:
+        """left − right, with the side of that boundary noted in the record."""
+        gap = _number(self(left)) - self(right)
+        if _is_rounding(gap) and (kink or self.on_boundary):
+            gap = mpmath.mpf(0)
+        if not gap.imag and mpmath.isfinite(gap):
+            boundary = Boundary(left, right, self.bindings, kink)
+            self.record.sides.setdefault(boundary, int(mpmath.sign(gap.real)))
+        return gap
+
+    def _side(self, left: Any, right: Any = sp.S.Zero, kink: bool = True) -> int:
+        gap = self._gap(left, right, kink)
+        if not _is_rounding(gap.imag) or mpmath.isnan(gap):
+            raise ArithmeticError
+        return 0 if _is_rounding(gap) else int(mpmath.sign(gap.real))
 
     def _holds(self, condition: Any) -> bool:
         if condition.is_Relational:
-            return COMPARISONS[condition.rel_op](self._side(*condition.args), 0)
+            return bool(condition.func(self._side(*condition.args), 0))
         # Stopping early lets "x > 0 and log(x) < 1" be false where the logarithm is undefined.
         if isinstance(condition, sp.And | sp.Or):
             parts = sorted(condition.args, key=lambda part: part.has(Uncancelled, sp.log))
@@ -160,67 +163,56 @@ class Point:
         return bool(condition.func(*map(self._holds, condition.args)))
 
     def _power(self, node: Any) -> Any:
-        base, exponent = self.gap(node.base, kink=False), _number(self(node.exp))
-        if not node.exp.is_Rational and base:
-            self._grow(exponent * mpmath.log(abs(base)))
-        return (
-            base**exponent if node.exp.is_Integer else self._result(base**exponent, base, exponent)
-        )
+        if node.exp.is_Integer and abs(node.exp.p) < 10 and not self.on_boundary:
+            return _number(self(node.base)) ** node.exp.p
+        base, exponent = self._gap(node.base, kink=False), self(node.exp)
+        if base:
+            self._note_exponent(exponent * mpmath.log(abs(base)))
+        return self._checked(base**exponent)
 
     def _function(self, node: Any) -> Any:
         match node:
+            case Cases() | sp.Piecewise():
+                for value, condition in node.args:
+                    if self._holds(condition):
+                        return self(value)
+                self.record.fault = "none of its cases holds"
+                raise ArithmeticError
             case sp.Abs():
-                return abs(self.gap(node.args[0]))
+                return abs(self._gap(node.args[0]))
             case sp.sign():
                 return mpmath.mpf(self._side(node.args[0]))
-            case sp.Heaviside():
-                return self([sp.S.Zero, node.args[1], sp.S.One][self._side(node.args[0]) + 1])
             case sp.KroneckerDelta():
                 return mpmath.mpf(self._side(*node.args[:2]) == 0)
             case sp.Max() | sp.Min():
                 for pair in itertools.combinations(node.args, 2):
                     self._side(*pair)
                 return (max if isinstance(node, sp.Max) else min)(self(x).real for x in node.args)
-            case sp.DiracDelta():
-                raise NotImplementedError("DiracDelta has no value to compare")
-        if isinstance(node, STEPPED):
-            return self._stepped(node)
-        if not node.args:
-            return numerics.from_sympy(node)
-        if not isinstance(node, sp.Function) or not all(isinstance(x, sp.Expr) for x in node.args):
+            case sp.log():
+                return self._checked(mpmath.log(self._gap(node.args[0], kink=False)))
+        if node is sp.zoo or node is sp.nan:
+            raise ArithmeticError
+        if node.is_Atom and node.is_number:
+            return node._to_mpmath(mpmath.mp.prec)
+        if not isinstance(node, SMOOTH):
             raise NotImplementedError(f"{type(node).__name__} is not known to the checker")
-        arguments = [self.gap(argument, kink=False) for argument in node.args]
-        if isinstance(node, GROWING):
-            self._grow(arguments[0])
-        if isinstance(node, sp.erf | sp.erfc):
-            self._grow(arguments[0] ** 2)
-        if isinstance(node, sp.exp | sp.log | sp.tanh):  # the common ones skip the trip to sympy
-            return self._result(getattr(mpmath, type(node).__name__)(*arguments), *arguments)
-        return self._result(
-            numerics.from_sympy(node.func(*map(numerics.to_sympy, arguments))), *arguments
-        )
+        arguments = [_number(self(argument)) for argument in node.args]
+        if isinstance(node, EXPONENTIAL):
+            self._note_exponent(arguments[0] ** (2 if isinstance(node, sp.erf) else 1))
+        try:
+            return self._checked(getattr(mpmath, type(node).__name__)(*arguments))
+        except ValueError:  # mpmath's word for a pole of the gamma function
+            raise ArithmeticError from None
 
-    def _stepped(self, node: Any) -> Any:
-        top, *unit = node.args
-        ratio = top / unit[0] if unit else top
-        # The steps go on for ever, so those at 0 and 1 stand for the rest.
-        self._side(ratio), self._side(ratio, sp.S.One)
-        x = self(ratio).real
-        if numerics.is_rounding(x - mpmath.nint(x)):
-            x = mpmath.nint(x)
-        if isinstance(node, sp.floor | sp.ceiling):
-            return mpmath.floor(x) if isinstance(node, sp.floor) else mpmath.ceil(x)
-        return mpmath.frac(x) * (self(unit[0]) if unit else 1)
-
-    def _grow(self, exponent: Any) -> None:
+    def _note_exponent(self, exponent: Any) -> None:
         self.record.exponent = max(self.record.exponent, float(abs(exponent)))
         if abs(exponent) > 1e20:
             raise OverflowError
 
-    def _result(self, value: Any, *arguments: Any) -> Any:
+    def _checked(self, value: Any) -> Any:
         if not mpmath.isfinite(value):
-            raise Undefined
-        if value.imag and not any(x.imag for x in arguments):
+            raise ArithmeticError
+        if value.imag:
             self.record.real = False
         return value
 
@@ -234,7 +226,7 @@ class Point:
         return isinstance(node, sp.Symbol) and isinstance(self.fixed.get(node.name), int)
 
     def _whole(self, node: Any) -> int:
-        if isinstance(node, int | sp.Integer):
+        if isinstance(node, (int, sp.Integer)):
             return int(node)
         if self._is_count(node):
             return self.fixed[node.name]
@@ -242,15 +234,15 @@ class Point:
             return sum(map(self._whole, node.args))
         value = self(node)
         if not mpmath.isint(value):
-            raise Excluded(f"{node} is not a whole number")
+            raise Excluded
         return int(value.real)
 
     def _key(self, node: Any) -> Key:
-        if isinstance(node, MatrixElement):
-            return getattr(node.parent, "name", ""), (self._whole(node.i), self._whole(node.j))
+        if isinstance(node, MatrixElement) and node.parent.is_symbol:
+            return node.parent.name, (self._whole(node.i), self._whole(node.j))
         if isinstance(node, sp.Indexed):
             return node.base.name, tuple(map(self._whole, node.indices))
-        if not hasattr(node, "name") or isinstance(node, AppliedUndef):
+        if not isinstance(node, sp.Symbol | sp.MatrixSymbol):
             raise NotImplementedError(f"cannot differentiate by {node}; give it a name in where=")
         return node.name, ()
 
@@ -266,7 +258,7 @@ class Point:
                 self.drawn[key] = self._draw(symbol, key)
             self.record.read[key] = symbol
             value = self.drawn[key]
-            value = self(value) if isinstance(value, sp.Basic) else mpmath.mpf(value)
+            value = self(value) if isinstance(value, sp.Basic) else value
         return value + self.nudges[key] if key in self.nudges else value
 
     def _defined(self, symbol: Any, key: Key) -> Any:
@@ -278,7 +270,7 @@ class Point:
             body = MatrixElement(body, *index) if name in self.notation.domains else body
         elif not index and not count and not body.is_Matrix:
             point, value = self, self._body(name)
-        elif definition.is_indexed and (
+        elif "[" in definition.written[0] and (
             count == len(index) or (symbol.is_Matrix and count == symbol.shape[1] == 1)
         ):
             indices = tuple(i + 1 if symbol.is_Matrix else i for i in index[:count])
@@ -286,8 +278,8 @@ class Point:
             value = point(body)
         else:
             raise NotImplementedError(f"{name} is defined as {definition.written[0]}")
-        if name in self.notation.domains and not point.allows(name, body):
-            raise Excluded(f"{name} is outside its domain")
+        if name in self.notation.domains and not point.allows(symbol, body):
+            raise Excluded
         return value
 
     def _body(self, name: str) -> Any:
@@ -301,59 +293,42 @@ class Point:
 
     def _draw(self, symbol: Any, key: Key) -> Any:
         rng = random.Random(f"{self.seed} {key}")
-        domain = self.notation.domains.get(key[0])
+        domain = self.notation.domain(symbol)
         if isinstance(domain, set):
             return rng.choice(sorted(domain))
-        low, high = self.interval(symbol, key[0])
-        if self.positive and low < 0 < high:
-            low = mpmath.mpf(0)
-        size = rng.uniform(0.02, 1) * self.reach
+        low, high = map(self, domain)
+        size = mpmath.mpf(rng.uniform(0.02, 1)) * self.reach
         if high - low < mpmath.inf:
-            value = low + (high - low) * rng.uniform(0.001, 0.999)
-        elif low == -mpmath.inf and high == mpmath.inf:
-            value = mpmath.mpf(rng.choice([-size, size]))
-        else:
-            value = low + size if high == mpmath.inf else high - size
-        if symbol.is_integer:
-            return min(math.ceil(value), mpmath.ceil(high) - 1)
-        return value
+            inwards = (high - low) * rng.uniform(0.001, 0.999) * min(self.reach, 1)
+            return rng.choice([low + inwards, high - inwards])
+        if low == -high:
+            return rng.choice([-size, size])
+        return low + size if high == mpmath.inf else high - size
 
     def _element(self, node: MatrixElement) -> Any:
-        key = self._key(node)
-        if not all(0 <= i < size for i, size in zip(key[1], self._shape(node.parent))):
-            # Not raised, because the rest of the line may yet show that the point is excluded.
-            self.record.bad_index = f"an index of {node.parent} runs outside its shape"
+        index = self._whole(node.i), self._whole(node.j)
+        if not all(0 <= i < self._whole(size) for i, size in zip(index, node.parent.shape)):
+            self.record.fault = f"an index of {node.parent} runs outside its shape"
             return mpmath.mpf(1)
         if isinstance(node.parent, sp.MatrixSymbol):
-            return self._lookup(node.parent, key)
-        return self(node.parent)[key[1]]
-
-    def _shape(self, matrix: Any) -> tuple[int, ...]:
-        shape = tuple(map(self._whole, matrix.shape))
-        if min(shape) < 1:
-            raise Excluded(f"{matrix} has no entries")
-        return shape
+            return self._lookup(node.parent, (node.parent.name, index))
+        return self(node.parent)[index]
 
     def _fill(self, matrix: Any, entry: Any) -> Any:
-        rows, columns = self._shape(matrix)
+        rows, columns = map(self._whole, matrix.shape)
+        if min(rows, columns) < 1:
+            raise Excluded
         self._spend(rows * columns)
         return np.array([[entry(i, j) for j in range(columns)] for i in range(rows)], dtype=object)
 
     def _matrix(self, node: Any) -> Any:
         match node:
-            case sp.MatrixSymbol() if self._is_plain_definition(node.name):
-                return self._body(node.name)
             case sp.MatrixSymbol():
                 return self._fill(node, lambda *ij: self._lookup(node, (node.name, ij)))
-            case sp.MatAdd():
-                return functools.reduce(operator.add, map(self, node.args))
-            case sp.MatMul():
-                return functools.reduce(self._times, map(self, node.args))
             case sp.Transpose():
                 return self(node.arg).T
             case sp.MatPow():
-                exponent = self._whole(node.exp)
-                return numerics.matrix_power(self(node.base), exponent)
+                return _matrix_power(self(node.base), self._whole(node.exp))
             case sp.DiagMatrix():
                 return np.diag(self(node.args[0]).ravel()) + mpmath.mpf(0)
             case ElementwiseApplyFunction():
@@ -366,18 +341,6 @@ class Point:
                 return self._fill(node, entry)
         return self._fill(node, lambda i, j: self(node._entry(i, j)))
 
-    def _is_plain_definition(self, name: str) -> bool:
-        """Is this matrix just its definition, with no entry nudged, restricted or overridden?"""
-        definition = self.notation.definitions.get(name)
-        special = {*self.fixed, *self.notation.domains, *(key[0] for key in self.nudges)}
-        return bool(definition and definition.body.is_Matrix and name not in special)
-
-    def _times(self, a: Any, b: Any) -> Any:
-        if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
-            self._spend(a.size * b.shape[1] // 10)  # a product is cheaper than a term of a sum
-            return a @ b
-        return b * a if isinstance(b, np.ndarray) else a * b
-
     def _series(self, node: Any, limits: Any) -> Any:
         if not limits:
             return self(node.function)
@@ -386,31 +349,29 @@ class Point:
         if high < low - 1:
             # An inner sum may well be empty for the last few terms of an outer one.
             outer = {symbol.name for binding in self.bindings for symbol in binding.symbols}
-            if not outer & self.notation.used_by(sp.Tuple(*ends)):
-                raise Excluded(f"the range from {ends[0]} to {ends[1]} runs backwards")
+            if not outer & self.notation.used_by(*ends):
+                raise Excluded
         self._spend(max(high - low + 1, 0))
         points = (self.bind(Binding((index,), (i,))) for i in range(low, high + 1))
         terms = [point._series(node, limits[:-1]) for point in points]
         if isinstance(node, sp.Sum):
             return functools.reduce(operator.add, terms) if terms else mpmath.mpf(0)
-        return functools.reduce(self._times, terms, mpmath.mpf(1))
+        return functools.reduce(_times, terms, mpmath.mpf(1))
 
     def _derivative(self, node: Any) -> Any:
-        f, *rest = node.args[:1] + (node.args[1:] if isinstance(node, Gradient) else node.variables)
-        if any(map(self._is_count, rest)):
+        f, *variables = node.args if isinstance(node, Gradient) else (node.expr, *node.variables)
+        if any(map(self._is_count, variables)):
             raise NotImplementedError("cannot differentiate by a count or an index")
-        if len(rest) == 1 and rest[0].is_Matrix:
-            name = self._key(rest[0])[0]
-            return self._fill(rest[0], lambda *ij: _number(self._slope(f, [(name, ij)])))
-        keys = [self._key(variable) for variable in rest]
-        if any(not name for name, _ in keys):
-            raise NotImplementedError("cannot differentiate by that entry; name it in where=")
+        keys = [self._key(variable) for variable in variables]
+        if len(keys) == 1 and variables[0].is_Matrix:
+            name = variables[0].name
+            return self._fill(variables[0], lambda *ij: _number(self._slope(f, [(name, ij)])))
         return self._slope(f, keys)
 
     def _slope(self, f: Any, keys: list[Key]) -> Any:
         if not keys:
             return self(f)
-        key, bits = keys[0], 2 * self.digits
+        key, bits = keys[0], mpmath.mp.prec * 3 // 5
         h = mpmath.ldexp(1, -bits)
 
         def nudged(by: Any) -> Any:
@@ -421,28 +382,51 @@ class Point:
         with mpmath.extraprec(bits):
             middle = nudged(0) if self.on_boundary else None
             above, below = nudged(h), nudged(-h)
-            slope = (above - below) / (2 * h)
-            if middle is not None:
-                jumps = zip(np.ravel((above - 2 * middle + below) / h), np.ravel(slope))
-                if any(abs(jump) > mpmath.sqrt(h) * 1e-3 * (1 + abs(s)) for jump, s in jumps):
-                    raise Undefined  # the slopes from the two sides differ
-            return slope
+            if middle is not None and np.max(np.abs(above - 2 * middle + below)) > h**1.5:
+                raise ArithmeticError  # the slopes from the two sides differ
+            return (above - below) / (2 * h)
 
     def _call(self, node: Any) -> Any:
         if definition := self.notation.definitions.get(node.name):
             if len(definition.parameters) != len(node.args):
                 raise NotImplementedError(f"{node.name} is defined as {definition.written[0]}")
             return self.bind(Binding(definition.parameters, node.args))(definition.body)
+        # A stand-in for "any function": smooth, with no symmetry, using each argument differently.
         arguments = [x for argument in node.args for x in np.ravel(self(argument))]
-        value = numerics.unremarkable_function(f"{self.seed} {node.name}", arguments)
-        return abs(value) + 0.1 if self.positive else value
+        rng = random.Random(f"{self.seed} {node.name}")
+        total = mpmath.mpf(0)
+        for _ in range(len(arguments) + 1):
+            mixed = rng.random() + sum(rng.uniform(-1, 1) * x for x in arguments)
+            total += rng.uniform(-1, 1) * mpmath.exp(mpmath.sin(mixed)) + mixed / 3
+        return total
 
 
-def _is_endless(series: Any) -> bool:
-    return any(
-        end is sp.oo or end is sp.S.NegativeInfinity for limit in series.limits for end in limit
-    )
+def is_endless(limits: Any) -> bool:
+    """Does any of these ranges run to infinity?"""
+    return any(isinstance(end, Infinity | NegativeInfinity) for limit in limits for end in limit)
+
+
+def _is_rounding(value: Any) -> bool:
+    return mpmath.mag(value) < -0.8 * mpmath.mp.prec
 
 
 def _number(value: Any) -> Any:
-    return value.item() if isinstance(value, np.ndarray) and value.size == 1 else value
+    if isinstance(value, np.ndarray) and value.size > 1:
+        raise NotImplementedError("it has a matrix where a number is needed")
+    return value.item() if isinstance(value, np.ndarray) else value
+
+
+def _times(a: Any, b: Any) -> Any:
+    if isinstance(b, np.ndarray):
+        return a @ b if isinstance(a, np.ndarray) else b * a
+    return a * b
+
+
+def _matrix_power(matrix: Any, exponent: int) -> Any:
+    square = mpmath.matrix(matrix.tolist())
+    try:
+        if exponent < 0 and mpmath.cond(square) > mpmath.mpf(10) ** (mpmath.mp.dps // 2):
+            raise ArithmeticError
+    except TypeError:  # mpmath found no pivot
+        raise ArithmeticError from None
+    return np.array((square**exponent).tolist(), dtype=object)

@@ -18,21 +18,17 @@ SPECIAL = {"X1": r"\tilde{X}"}
 
 
 class Lettering:
-    """How each name is set. `arrays` are the names that are given subscripts."""
+    """How each name is set. `arrays` are given subscripts, and built-ins have `taken` some letters."""
 
-    def __init__(self, names: Iterable[str] = (), arrays: Iterable[str] = ()) -> None:
-        self._counts = Counter(map(_usual, set(names)))
+    def __init__(self, names: Iterable[str], arrays: Iterable[str], taken: Iterable[str]) -> None:
+        self._counts = Counter([*map(_usual, names), *taken])
         self._entries = tuple(f"{_usual(name)}_" for name in arrays)
 
     def __call__(self, name: str) -> str:
-        """The usual form, or the name as typed if that would pass for another name or an entry."""
+        """The usual form, or the name as typed if that would pass for something else."""
         usual = _usual(name)
         clash = self._counts[usual] > 1 or name in OPERATORS or usual.startswith(self._entries)
         return rf"\mathtt{{{_escaped(name)}}}" if clash else usual
-
-    def uses(self, latex: str) -> bool:
-        """Is some name, or its entries, already set as this letter?"""
-        return any(usual.partition("_")[0] == latex for usual in self._counts)
 
 
 def _usual(name: str) -> str:

@@ -4,7 +4,7 @@ import ast
 import copy
 import operator
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,10 +27,10 @@ OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Pow: power,
 }
 RELATIONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
-CONNECTIVES = {ast.And: sp.And, ast.BitAnd: sp.And, ast.Or: sp.Or, ast.BitOr: sp.Or}
 # A pattern in a line that cannot be read, and what to write instead.
 HINTS = {
     r"\^": "Write a power as **.",
+    r"[&|]": "Join conditions with and, or.",
     r"\blambda\b": "Write λ as lam.",
     r"\b(np|numpy|sp|sympy|math)\.": "Write exp(x), with no module before it.",
     r"[^=!<>]=[^=]": "Write an equation with ==.",
@@ -49,10 +49,6 @@ class Definition:
     written: tuple[str, Line]
     parameters: tuple[sp.Symbol, ...]
     body: sp.Basic
-
-    @property
-    def is_indexed(self) -> bool:
-        return "[" in self.written[0]
 
 
 class Notation:
@@ -74,12 +70,13 @@ class Notation:
         self.domains = {name: _exact_domain(name, d) for name, d in (domains or {}).items()}
         self.names: dict[str, Any] = {}
         self.definitions: dict[str, Definition] = {}
+        self.built_ins: set[str] = set()  # the built-in constants and functions in use
+        self.arrays: set[str] = set()  # the names that are given subscripts
+        self.mentioned: set[str] = set()
+        self.functions = {head.partition("(")[0].strip() for head in where if "(" in head}
         self._from_zero: set[str] = set()  # matrices that came from sympy keep its numbering
-        self._functions = {head.partition("(")[0].strip() for head in where if "(" in head}
-        self._called = set(self._functions)  # these, and the built-in or unspecified ones in use
-        self._declared = {*shapes, *self.domains, *([unknown] if unknown else [])}
-        for text in [*shapes.values(), *where]:
-            self._declared |= set(re.findall(r"[^\W\d]\w*", text)) - self._functions
+        given = " ".join([*shapes, *shapes.values(), *self.domains, *where, unknown or ""])
+        self._declared = set(re.findall(r"\w+", given)) - self.functions
         for name, shape in shapes.items():
             sizes = [self.read(size) for size in shape.split(",") if size.strip()]
             if len(sizes) not in (1, 2):
@@ -88,6 +85,8 @@ class Notation:
         for head, body in where.items():
             self._define(head, body)
         self.needs = {name: self.used_by(d.body) for name, d in self.definitions.items()}
+        # From here on, the names in the lines as written: sympy cancels the r in r - r.
+        self.mentioned = set()
 
     def copy(self) -> "Notation":
         """A notation that can read a new line without changing this one."""
@@ -95,21 +94,22 @@ class Notation:
         vars(other).update({field: copy.copy(value) for field, value in vars(self).items()})
         return other
 
-    def is_authors(self, name: str) -> bool:
-        """Does this name stand for something of the author's, and not for something built in?"""
-        in_use = name in self.names and self.names[name] is not CONSTANTS.get(name)
-        return in_use or name in self._declared or name in self._functions
+    def domain(self, symbol: Any) -> Any:
+        """The set of values, or the open interval, in which a name or its entries lie."""
+        name = symbol.base.name if isinstance(symbol, sp.Indexed) else symbol.name
+        low = sp.S.Zero if symbol.is_nonnegative else sp.S.NegativeInfinity
+        return self.domains.get(name) or (low, sp.S.Zero if symbol.is_nonpositive else sp.oo)
 
-    def used_by(self, expression: sp.Basic) -> set[str]:
-        """Every name in an expression, and in the definitions that it leans on."""
-        names = {node.name for node in sp.preorder_traversal(expression) if _is_named(node)}
+    def used_by(self, *lines: sp.Basic) -> set[str]:
+        """Every name in the lines, and in the definitions that they lean on."""
+        names = {x.name for x in sp.Tuple(*lines).atoms(sp.Symbol, sp.MatrixSymbol, AppliedUndef)}
         for name in names & self.definitions.keys():
             names |= self.used_by(self.definitions[name].body)
         return names
 
     def with_definitions(self, *lines: sp.Basic) -> sp.Tuple:
         """The lines, followed by the body of each definition that they lean on."""
-        used = self.used_by(sp.Tuple(*lines)) & self.definitions.keys()
+        used = self.used_by(*lines) & self.definitions.keys()
         return sp.Tuple(*lines, *(self.definitions[name].body for name in sorted(used)))
 
     def read(self, line: Line) -> sp.Basic:
@@ -147,21 +147,21 @@ class Notation:
             self.names[name] = sp.MatrixSymbol(name, *body.shape)
         self.definitions[name] = Definition((head, line), parameters, body)
 
-    def _declare(self, names: Iterable[str]) -> None:
-        for name in names:
-            if name in CONSTANTS and self.names.get(name) is CONSTANTS[name]:
-                raise ValueError(f"{name} has been used as a constant; choose another name")
-            if name in self._called - self._declared:
-                raise ValueError(f"{name} has been used as a function; choose another name")
-            self._declared.add(name)
+    def _declare(self, names: set[str]) -> None:
+        if taken := names & self.built_ins:
+            raise ValueError(f"{min(taken)} has been used as a built-in; choose another name")
+        self._declared |= names
 
     def _adopt(self, expression: sp.Basic) -> sp.Basic:
         """Let later strings use the symbols of this expression, assumptions and all."""
+        expression = expression.xreplace({x: x.label for x in expression.atoms(sp.Idx)})
         self._from_zero |= {x.name for x in expression.atoms(sp.MatrixSymbol)} - self.names.keys()
-        self._functions |= {call.name for call in expression.atoms(AppliedUndef)}
-        for kind in (sp.MatrixSymbol, sp.IndexedBase, sp.Idx, sp.Symbol):
+        self.functions |= {call.name for call in expression.atoms(AppliedUndef)}
+        self.arrays |= {array.name for array in expression.atoms(sp.IndexedBase)}
+        self.mentioned |= self.used_by(expression)
+        for kind in (sp.MatrixSymbol, sp.IndexedBase, sp.Symbol):
             for symbol in expression.atoms(kind):
-                self._declare([symbol.name])
+                self._declare({symbol.name})
                 self.names.setdefault(symbol.name, symbol)
         same = {x: self.names[x.name] for x in expression.atoms(sp.Symbol)}
         same = {x: known for x, known in same.items() if isinstance(known, sp.Symbol)}
@@ -179,8 +179,6 @@ class Notation:
                 return tuple(self._build(item) for item in items)
             case ast.UnaryOp(op=ast.USub(), operand=inner):
                 return -self._number(inner)
-            case ast.UnaryOp(op=ast.UAdd(), operand=inner):
-                return self._number(inner)
             case ast.BinOp(left=left, op=op, right=right) if type(op) in OPERATORS:
                 return _combine(OPERATORS[type(op)], self._number(left), self._number(right))
             case ast.Attribute(value=inner, attr="T"):
@@ -202,9 +200,8 @@ class Notation:
                 links = zip(sides, sides[1:], (RELATIONS[type(op)] for op in ops))
                 return sp.And(*(sp.Rel(*link, evaluate=False) for link in links), evaluate=False)
             case ast.BoolOp(op=connective, values=parts):
-                return CONNECTIVES[type(connective)](*map(self._condition, parts))
-            case ast.BinOp(left=left, op=ast.BitAnd() | ast.BitOr() as op, right=right):
-                return CONNECTIVES[type(op)](self._condition(left), self._condition(right))
+                join = sp.And if isinstance(connective, ast.And) else sp.Or
+                return join(*map(self._condition, parts))
             case ast.UnaryOp(op=ast.Not(), operand=inner):
                 return sp.Not(self._condition(inner))
         raise ValueError(f"{ast.unparse(node)} is not notation that a derivation knows")
@@ -221,15 +218,17 @@ class Notation:
         return built
 
     def _variable(self, name: str) -> Any:
-        if name in self._called and name not in self._declared:
+        if name in CONSTANTS and name not in self._declared | self.functions:
+            self.built_ins.add(name)
+            return CONSTANTS[name]
+        if name in self.functions or name in self.built_ins:
             raise ValueError(f"{name} is used as a function too; write a product as {name}*(…)")
-        constant = name in CONSTANTS and not self.is_authors(name)
-        return self.names.setdefault(
-            name, CONSTANTS[name] if constant else sp.Symbol(name, real=True)
-        )
+        self.mentioned.add(name)
+        return self.names.setdefault(name, sp.Symbol(name, real=True))
 
     def _entry(self, node: ast.expr, index: Any) -> Any:
         array, indices = self._build(node), index if isinstance(index, tuple) else (index,)
+        self.arrays.add(ast.unparse(node))
         if isinstance(array, sp.Symbol):
             return sp.IndexedBase(array.name, real=True)[indices]
         if not array.is_Matrix:
@@ -242,50 +241,39 @@ class Notation:
         return MatrixElement(array, row, column)
 
     def _function(self, name: str) -> Callable[..., Any]:
-        if name in self._functions:
-            definition = self.definitions.get(name)
-            if definition is None:
-                return sp.Function(name)
-            function = sp.Function(name, nargs=len(definition.parameters))
-            of_vectors = any(parameter.is_Matrix for parameter in definition.parameters)
-            return function if of_vectors else vocabulary.entrywise(function)
-        if name in self._declared or name in self.names:
-            raise ValueError(f"{name} is not a function; write a product as {name}*(…)")
-        self._called.add(name)
-        return vocabulary.built_in(name) or sp.Function(name)
+        if name not in self.functions:
+            if name in self._declared or name in self.names or name in CONSTANTS:
+                raise ValueError(f"{name} is not a function; write a product as {name}*(…)")
+            if known := vocabulary.built_in(name):
+                self.built_ins.add(name)
+                return known
+        self.functions.add(name)
+        self.mentioned.add(name)
+        if name not in self.definitions:
+            return sp.Function(name)
+        parameters = self.definitions[name].parameters
+        function = sp.Function(name, nargs=len(parameters))
+        return function if any(x.is_Matrix for x in parameters) else vocabulary.entrywise(function)
 
 
 def _combine(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
     result = operation(left, right)
-    if result.is_Matrix:
-        # As on paper, a 1×1 product such as rᵀr is a number.
-        return sp.Trace(result) if result.shape == (1, 1) else result
-    cancelled = sp.Tuple(left, right).atoms(Uncancelled) - result.atoms(Uncancelled)
-    return Uncancelled(result, left, right) if cancelled else result
+    if sp.Tuple(left, right).atoms(Uncancelled) - result.atoms(Uncancelled):
+        result = vocabulary.uncancelled(result, left, right)
+    # As on paper, a 1×1 product such as rᵀr is a number.
+    return sp.Trace(result) if result.is_Matrix and result.shape == (1, 1) else result
 
 
-def _is_named(node: Any) -> bool:
-    # An Indexed has a name too, but that is "x[i]", and its base gives the "x".
-    return hasattr(node, "name") and not isinstance(node, sp.Indexed)
-
-
-def _used_as_variables(tree: ast.expr) -> Iterator[str]:
-    """Names that stand where no constant could: an array, an index, a count, the x of d/dx."""
+def _used_as_variables(tree: ast.expr) -> set[str]:
+    """pi and E, if they stand where no constant could: as an array, a count or the x of d/dx."""
+    places: list[ast.expr] = []
     for node in ast.walk(tree):
-        places: list[ast.expr] = []
         match node:
-            case ast.Subscript(value=array, slice=index):
-                places = [array, *getattr(index, "elts", [index])]
-            case ast.Call(func=ast.Name(id="Sum" | "Product"), args=[_, *ranges]):
-                places = [part for each in ranges for part in getattr(each, "elts", [])]
-                places = [x for x in places if getattr(x, "id", "") not in ("oo", "inf")]
-            case ast.Call(
-                func=ast.Name(id="diff" | "slope" | "Derivative" | "Integral"), args=rest
-            ):
-                places = [getattr(each, "elts", [each])[0] for each in rest[1:]]
-            case ast.Call(func=ast.Name(id="Limit"), args=[_, variable, _]):
-                places = [variable]
-        yield from (place.id for place in places if isinstance(place, ast.Name))
+            case ast.Subscript(value=ast.Name()):
+                places.append(node)
+            case ast.Call(func=ast.Name(id="Sum" | "Product" | "diff" | "slope" | "Derivative")):
+                places += node.args[1:]
+    return {getattr(x, "id", "") for place in places for x in ast.walk(place)} & {"pi", "E"}
 
 
 def _exact(number: Any) -> Any:

@@ -2,31 +2,37 @@
 
 import ast
 import re
-from collections.abc import Iterable
 from typing import Any, cast
 
 import sympy as sp
-from sympy.core.function import AppliedUndef
 from sympy.printing.latex import LatexPrinter
 
 from gdlib.derivation.lettering import Lettering
 from gdlib.derivation.notation import Line, Notation
-from gdlib.derivation.vocabulary import CONSTANTS, SYNONYMS, branches, built_in, parse
+from gdlib.derivation.vocabulary import CONSTANTS, SYNONYMS, branches, parse
 
 # How tightly a piece holds together. An operator such as Σ reaches over all that follows it.
-EITHER, BOTH, SUM, SIGNED, OPERATOR, PRODUCT, FRACTION, POWER, ATOM = range(9)
+CLAUSE, SUM, SIGNED, OPERATOR, PRODUCT, FRACTION, POWER, ATOM = range(8)
 Piece = tuple[str, int]
 
 TEMPLATES = {
     "sqrt": r"\sqrt{%s}",
     "Abs": r"\left\lvert %s \right\rvert",
     "norm": r"\left\lVert %s \right\rVert",
-    "floor": r"\left\lfloor %s \right\rfloor",
-    "ceiling": r"\left\lceil %s \right\rceil",
+    "eye": "I_{%s}",
     "ones": r"\mathbf{1}_{%s}",
     "zeros": r"\mathbf{0}_{%s}",
 }
-CALLED = {"log": r"\ln", "Max": r"\max", "Min": r"\min"}
+CALLED = {"sigmoid": r"\sigma", "log": r"\ln", "Max": r"\max", "Min": r"\min"}
+# The letters that built-ins are set with, which a name of the author's must then do without.
+LETTERS = {
+    "e": {"exp", "E", "Exp1"},
+    "i": {"ImaginaryUnit"},
+    "I": {"eye", "Identity"},
+    r"\delta": {"KroneckerDelta"},
+    r"\pi": {"pi", "Pi"},
+    r"\sigma": {"sigmoid"},
+}
 RANGES = {"Sum": r"\sum", "Product": r"\prod"}
 # Markdown would take < and > for a tag.
 RELATIONS = {
@@ -40,43 +46,24 @@ RELATIONS = {
 
 
 class Printer:
-    """Sets the lines of one derivation, all of which it must know so that no two things look alike."""
+    """Sets the lines of one derivation, so that no two things in it look alike."""
 
-    def __init__(self, lines: Iterable[Line], notation: Notation) -> None:
+    def __init__(self, lines: list[Line], notation: Notation) -> None:
         self._notation = notation
-        self.names: set[str] = set()
-        arrays: set[str] = set()
-        self.raises_e = False  # does a variable called e stand where Euler's number might?
-        for line in lines:
-            if isinstance(line, str):
-                for node in ast.walk(parse(line)):
-                    match node:
-                        case ast.Name(id=name) if self._is_authors(name):
-                            self.names.add(name)
-                        case ast.Subscript(value=ast.Name(id=name)):
-                            arrays.add(name)
-                        case ast.BinOp(left=ast.Name(id="e"), op=ast.Pow()):
-                            self.raises_e = True
-            else:
-                line = sp.sympify(line, strict=True)
-                self.names |= {x.name for x in line.atoms(sp.Symbol, sp.MatrixSymbol, AppliedUndef)}
-                arrays |= {x.name for x in line.atoms(sp.IndexedBase)}
-                self.raises_e |= any(str(power.base) == "e" for power in line.atoms(sp.Pow))
-        self.name = Lettering(self.names, arrays)
+        self._names = notation.names.keys() | notation.functions | notation.definitions.keys()
+        objects = sp.Tuple(*(line for line in lines if not isinstance(line, str)))
+        in_use = notation.built_ins | {type(x).__name__ for x in sp.preorder_traversal(objects)}
+        taken = {letter for letter, built_ins in LETTERS.items() if built_ins & in_use}
+        self.name = Lettering(self._names, notation.arrays, taken)
 
     def __call__(self, line: Line) -> str:
         """A string as it was written; a sympy expression as sympy holds it."""
         if isinstance(line, str):
             return self._text(parse(line))
-        text = _SympyPrinter(self.name, self.names).doprint(line)
+        text = _SympyPrinter(self.name, self._names).doprint(line)
         return text.replace("|", r"\vert ").replace("<", r"\lt ").replace(">", r"\gt ")
 
-    def _is_authors(self, name: str) -> bool:
-        if self._notation.is_authors(name):
-            return True
-        return name not in CONSTANTS and built_in(name) is None
-
-    def _text(self, node: ast.expr, needs: int = EITHER) -> str:
+    def _text(self, node: ast.expr, needs: int = CLAUSE) -> str:
         text, holds = self._piece(node)
         return text if holds >= needs else rf"\left({text}\right)"
 
@@ -89,51 +76,40 @@ class Printer:
                 return rf"\text{{{str(truth).lower()}}}", ATOM
             case ast.Constant(value=number):
                 digits, _, exponent = repr(number).partition("e")
-                return (
-                    (rf"{digits} \times 10^{{{int(exponent)}}}", SUM)
-                    if exponent
-                    else (digits, ATOM)
-                )
-            case ast.Name(id=name) if self._is_authors(name):
+                if exponent:
+                    return rf"{digits} \times 10^{{{int(exponent)}}}", SUM
+                return digits, ATOM
+            case ast.Name(id=name) if name in self._names:
                 return self.name(name), ATOM
             case ast.Name(id=name):
-                return _SympyPrinter(self.name, self.names).doprint(CONSTANTS[name]), ATOM
+                return sp.latex(CONSTANTS[name]), ATOM
             case ast.Tuple(elts=items) | ast.List(elts=items):
                 return rf"\left({self._list(items)}\right)", ATOM
             case ast.UnaryOp(op=ast.Not(), operand=inner):
                 return rf"\text{{not }} {self._text(inner, ATOM)}", SUM
-            case ast.UnaryOp(op=sign, operand=inner):
-                return ("-" if isinstance(sign, ast.USub) else "+") + self._text(
-                    inner, OPERATOR
-                ), SIGNED
+            case ast.UnaryOp(operand=inner):
+                return "-" + self._text(inner, OPERATOR), SIGNED
             case ast.Attribute(value=inner):
                 return rf"{self._text(inner, ATOM)}^{{\top}}", POWER
             case ast.Subscript(value=inner, slice=index):
                 base = self._text(inner, ATOM)
-                indices = (
-                    self._list(index.elts) if isinstance(index, ast.Tuple) else self._text(index)
-                )
+                indices = self._list(getattr(index, "elts", [index]))
                 return (f"{{{base}}}" if "_" in base else base) + f"_{{{indices}}}", ATOM
             case ast.Compare(left=left, ops=ops, comparators=rest):
                 links = (f" {RELATIONS[type(op)]} {self._text(x, SUM)}" for op, x in zip(ops, rest))
                 return self._text(left, SUM) + "".join(links), SUM
             case ast.BoolOp(op=connective, values=parts):
-                return self._joined(isinstance(connective, ast.And), parts)
-            case ast.BinOp(left=left, op=ast.BitAnd() | ast.BitOr() as op, right=right):
-                return self._joined(isinstance(op, ast.BitAnd), [left, right])
+                word = r" \text{ and } " if isinstance(connective, ast.And) else r" \text{ or } "
+                return word.join(self._text(part, SUM) for part in parts), CLAUSE
             case ast.BinOp(left=left, op=op, right=right):
                 return self._operation(left, op, right)
             case ast.IfExp():
                 return self._cases(branches(node))
-            case ast.Call(func=ast.Name(id=name), args=arguments) if self._is_authors(name):
+            case ast.Call(func=ast.Name(id=name), args=arguments) if name in self._names:
                 return rf"{self.name(name)}\!\left({self._list(arguments)}\right)", POWER
             case ast.Call(func=ast.Name(id=name), args=arguments):
                 return self._call(SYNONYMS.get(name, name), arguments)
         raise ValueError(f"Cannot print {ast.unparse(node)}.")
-
-    def _joined(self, both: bool, parts: list[ast.expr]) -> Piece:
-        word = r" \text{ and } " if both else r" \text{ or } "
-        return word.join(self._text(part, SUM) for part in parts), BOTH if both else EITHER
 
     def _cases(self, pairs: list[tuple[ast.expr, ast.expr]]) -> Piece:
         rows: list[str] = []
@@ -144,14 +120,14 @@ class Printer:
             when = r"\text{otherwise}" if always else rf"\text{{{word} }} {self._text(condition)}"
             rows.append(f"{self._text(value)} & {when}")
         # The brace has no partner to show where it ends, so it is bracketed wherever more follows.
-        return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", BOTH
+        return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", CLAUSE
 
     def _operation(self, left: ast.expr, op: ast.operator, right: ast.expr) -> Piece:
         match op:
             case ast.Add() | ast.Sub():
                 sign = "+" if isinstance(op, ast.Add) else "-"
                 return f"{self._text(left, SUM)} {sign} {self._text(right, OPERATOR)}", SUM
-            case ast.Div() if isinstance(left, ast.UnaryOp) and isinstance(left.op, ast.USub):
+            case ast.Div() if isinstance(left, ast.UnaryOp):
                 return rf"-\frac{{{self._text(left.operand)}}}{{{self._text(right)}}}", SIGNED
             case ast.Div():
                 return rf"\frac{{{self._text(left)}}}{{{self._text(right)}}}", FRACTION
@@ -178,20 +154,12 @@ class Printer:
         match name, arguments:
             case _, [inner] if name in TEMPLATES:
                 return TEMPLATES[name] % self._text(inner), ATOM
-            case "exp", [inner] if not re.search(
-                r"\\frac|\\sum|\\ln|\^", self._text(inner)
-            ) and not self.name.uses("e"):
+            case "exp", [inner] if not re.search(r"\\frac|\\sum|\\ln|\^", self._text(inner)):
                 return f"e^{{{self._text(inner)}}}", POWER
-            case "sigmoid", [inner] if not self.name.uses(r"\sigma"):
-                return rf"\sigma\!\left({self._text(inner)}\right)", POWER
-            case "eye", [size] if not self.name.uses("I"):
-                return f"I_{{{self._text(size)}}}", ATOM
             case "log", [inner, base]:
                 return rf"\log_{{{self._text(base)}}}\!\left({self._text(inner)}\right)", POWER
             case "Piecewise", pairs:
-                return self._cases(
-                    [(pair.elts[0], pair.elts[1]) for pair in cast(list[ast.Tuple], pairs)]
-                )
+                return self._cases([cast(Any, pair).elts for pair in pairs])
             case "Limit", [body, x, to]:
                 limit = rf"\lim_{{{self._text(x)} \to {self._text(to)}}}"
                 return f"{limit} {self._text(body, OPERATOR)}", OPERATOR
@@ -242,7 +210,7 @@ class _SympyPrinter(LatexPrinter):
     """sympy's own LaTeX, but with the derivation's lettering."""
 
     def __init__(self, lettering: Lettering, names: set[str]) -> None:
-        super().__init__({"ln_notation": True, "imaginary_unit": "ri"})
+        super().__init__({"ln_notation": True})
         self._lettering, self._names = lettering, names
 
     def _print_Symbol(self, symbol: Any, style: str = "plain") -> str:
@@ -250,16 +218,3 @@ class _SympyPrinter(LatexPrinter):
 
     def _hprint_Function(self, name: str) -> str:
         return self._lettering(name) if name in self._names else super()._hprint_Function(name)
-
-    def _print(self, node: Any, **settings: Any) -> str:
-        # These two print themselves, so no method of the printer would be asked.
-        if node is sp.pi and self._lettering.uses(r"\pi"):
-            return r"\arccos\left(-1\right)"
-        if node is sp.E and self._lettering.uses("e"):
-            return r"\exp\left(1\right)"
-        return super()._print(node, **settings)
-
-    def _print_ExpBase(self, node: Any, exp: str | None = None) -> str:
-        if not self._lettering.uses("e"):
-            return super()._print_ExpBase(node, exp)
-        return self._do_exponent(rf"\exp\left({self._print(node.args[0])}\right)", exp)

@@ -60,24 +60,28 @@ def closed_form(node: Any, notation: Notation) -> Any:
     keep -= {name for name, definition in notation.definitions.items() if definition.parameters}
     written_out = unfold(node, notation, frozenset(keep | bound))
     positive = {
-        symbol: sp.Symbol(symbol.name, positive=True)
-        for symbol in written_out.free_symbols
-        if symbol.is_Symbol
-        and symbol.name not in bound
-        and _is_positive(notation.domains.get(symbol.name))
+        x: sp.Symbol(x.name, positive=True)
+        for x in written_out.atoms(sp.Symbol)
+        if x.name not in bound and _within(notation.domain(x)).is_positive
     }
     result = written_out.xreplace(positive).doit()
     # A Piecewise keeps the node in the case where it diverges, which the domains may rule out.
-    answered = result.args[0].expr if isinstance(result, sp.Piecewise) else result
-    if answered.has(type(node)) or result == node:
+    pairs = result.args if isinstance(result, sp.Piecewise) else [(result, sp.true)]
+    if pairs[0][0].has(type(node)):
         raise NotImplementedError(f"sympy finds no closed form for {written_out}")
-    if isinstance(result, sp.Piecewise):
-        return Cases(*(sp.Tuple(*pair) for pair in result.args if not pair.expr.has(type(node))))
-    return result
+    return Cases(*(sp.Tuple(*pair) for pair in pairs if not pair[0].has(type(node))))
 
 
-def _is_positive(domain: Any) -> bool:
-    return bool(domain and (min(domain) > 0 if isinstance(domain, set) else domain[0] >= 0))
+def keeps_sign(expression: Any, notation: Notation) -> bool:
+    """Can sympy show that this is never negative, or never positive, within the domains?"""
+    if notation.with_definitions(expression).has(sp.Sum, sp.Product, sp.Trace, sp.Derivative):
+        return False
+    expression = _as_indexed(unfold(expression, notation, frozenset(notation.domains)))
+    ranges = {x: _within(notation.domain(x)) for x in expression.atoms(sp.Symbol, sp.Indexed)}
+    if expression.has(sp.MatrixExpr):
+        return False
+    factored = sp.factor(expression.xreplace(ranges))
+    return bool(factored.is_nonnegative or factored.is_nonpositive)
 
 
 def prove(before: Any, after: Any, notation: Notation) -> str | None:
@@ -101,17 +105,21 @@ def _prove(before: Any, after: Any, notation: Notation) -> str | None:
             return None
     if before.is_Matrix or after.is_Matrix or everything.has(Gradient):
         return None
-    difference = unfold(before, notation, arrays) - unfold(after, notation, arrays)
-    entries = [x for x in difference.atoms(MatrixElement) if x.parent.is_symbol]
-    difference = difference.xreplace(
-        {x: sp.IndexedBase(x.parent.name, real=True)[x.i, x.j] for x in entries}
-    )
+    difference = _as_indexed(unfold(before, notation, arrays) - unfold(after, notation, arrays))
     if difference.has(sp.MatrixExpr):
         return None
     summand = _summand(difference)
     if summand is not None and _vanishes(summand, notation):
         return "proved term by term"
     return _vanishes(difference, notation)
+
+
+def _as_indexed(expression: Any) -> Any:
+    """With the entries of named matrices as indexed numbers, which sympy handles better."""
+    entries = [x for x in expression.atoms(MatrixElement) if x.parent.is_symbol]
+    return expression.xreplace(
+        {x: sp.IndexedBase(x.parent.name, real=True)[x.i, x.j] for x in entries}
+    )
 
 
 def _vanishes(difference: Any, notation: Notation) -> str | None:
@@ -123,14 +131,14 @@ def _vanishes(difference: Any, notation: Notation) -> str | None:
     if any(max(abs(x.p), x.q) > HIGHEST_POWER for x in exponents.atoms(sp.Rational)):
         return None
     cases = {}
-    for unknown in difference.free_symbols:
-        name = unknown.base.name if isinstance(unknown, sp.Indexed) else unknown.name
-        domain = notation.domains.get(name)
-        if isinstance(domain, set):
-            cases[unknown] = sorted(domain)
-        elif domain and (isinstance(unknown, sp.Indexed) or not _indexed(difference, name)):
-            difference = difference.subs(unknown, _within(*domain))
-    cases = {x: v for x, v in cases.items() if not x.is_Symbol or not _indexed(difference, str(x))}
+    arrays = {array.name for array in difference.atoms(sp.IndexedBase)}
+    for x in difference.free_symbols:
+        name = x.base.name if isinstance(x, sp.Indexed) else x.name
+        if name in notation.domains and x.name not in arrays:
+            if isinstance(notation.domains[name], set):
+                cases[x] = sorted(notation.domains[name])
+            else:
+                difference = difference.subs(x, _within(notation.domains[name]))
     if _is_zero(difference):
         return "proved"
     each = (dict(zip(cases, values)) for values in itertools.product(*cases.values()))
@@ -139,12 +147,11 @@ def _vanishes(difference: Any, notation: Notation) -> str | None:
     return None
 
 
-def _indexed(expression: Any, name: str) -> bool:
-    return any(base.name == name for base in expression.atoms(sp.IndexedBase))
-
-
-def _within(low: Any, high: Any) -> Any:
-    """The whole interval as an expression in a positive t, which sympy can reason about."""
+def _within(domain: Any) -> Any:
+    """An expression in a new variable that takes every value in the domain."""
+    low, high = min(domain), max(domain)
+    if isinstance(domain, set):
+        return low + sp.Dummy(nonnegative=True)
     t = sp.Dummy("t", positive=True)
     if low.is_finite:
         return low + ((high - low) * t / (1 + t) if high.is_finite else t)

@@ -15,22 +15,36 @@ class Gradient(sp.MatrixExpr):
         return self.args[1].shape
 
 
-class Uncancelled(sp.Function):
-    """A logarithm, root or reciprocal that sympy may not cancel.
+class Uncancelled(sp.Expr):
+    """A logarithm, root, reciprocal or inverse that sympy may not cancel.
 
     Left alone it turns exp(log(x)) into x, which hides that the line needs x > 0. The value is
     the first argument. Any others are terms that cancelled, and that must be defined too.
     """
 
-    @classmethod
-    def eval(cls, inner: Any, *cancelled: Any) -> Any:
-        return inner if inner.is_Matrix or (inner.is_number and not cancelled) else None
+    is_commutative = True
+
+
+class UncancelledMatrix(sp.MatrixExpr, Uncancelled):
+    """The same, where the value is a vector or matrix."""
+
+    is_commutative = False
+
+    @property
+    def shape(self) -> tuple[Any, Any]:
+        return self.args[0].shape
 
 
 class Cases(sp.Expr):
     """Pairs (value, condition). Unlike Piecewise, sympy neither merges them nor moves them."""
 
     is_commutative = True
+
+
+def uncancelled(value: Any, *cancelled: Any) -> Any:
+    if not cancelled and (value.is_number or isinstance(value, sp.MatrixBase)):
+        return value
+    return (UncancelledMatrix if value.is_Matrix else Uncancelled)(value, *cancelled)
 
 
 def cases(*pairs: tuple[Any, Any]) -> Cases:
@@ -50,7 +64,7 @@ def is_condition(node: Any) -> bool:
 def power(base: Any, exponent: Any) -> Any:
     result = base**exponent
     always_defined = base.is_positive or (exponent.is_Integer and exponent >= 0)
-    return result if always_defined else Uncancelled(result)
+    return result if always_defined else uncancelled(result)
 
 
 def derivative(f: Any, x: Any, *more: Any) -> Any:
@@ -77,18 +91,9 @@ def entrywise(function: Callable[..., Any]) -> Callable[..., Any]:
         if len(matrices) > 1:
             raise ValueError("write a function of two vectors by index")
         matrix = matrices.pop()
-        return matrix.applyfunc(lambda x: function(*(x if a == matrix else a for a in arguments)))
-
-    return apply
-
-
-def _unless_square(function: Callable[..., Any]) -> Callable[..., Any]:
-    """As `entrywise`, for functions whose usual symbol means something else of a square matrix."""
-
-    def apply(x: Any, *more: Any) -> Any:
-        if x.is_Matrix and x.shape[0] == x.shape[1] != 1:
+        if matrix.shape[0] == matrix.shape[1] != 1:
             raise ValueError("of a square matrix this could mean two things, so write it by index")
-        return entrywise(function)(x, *more)
+        return matrix.applyfunc(lambda x: function(*(x if a == matrix else a for a in arguments)))
 
     return apply
 
@@ -105,11 +110,9 @@ def _extreme(function: Callable[..., Any]) -> Callable[..., Any]:
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "diff": derivative,
     "slope": derivative,
-    "exp": _unless_square(sp.exp),
-    "Abs": _unless_square(sp.Abs),
-    "log": _unless_square(lambda *arguments: Uncancelled(sp.log(*arguments))),
+    "log": entrywise(lambda *arguments: uncancelled(sp.log(*arguments))),
     "sigmoid": entrywise(lambda z: 1 / (1 + sp.exp(-z))),
-    "sqrt": _unless_square(lambda x: power(x, sp.S.Half)),
+    "sqrt": entrywise(lambda x: power(x, sp.S.Half)),
     "Max": _extreme(sp.Max),
     "Min": _extreme(sp.Min),
     "Piecewise": cases,
@@ -129,41 +132,14 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "Rational": lambda top, bottom: sp.Rational(top, bottom),
 }
 CONSTANTS = {"pi": sp.pi, "E": sp.E, "oo": sp.oo, "inf": sp.oo}
-SYNONYMS = {
-    "Derivative": "diff",
-    "ln": "log",
-    "abs": "Abs",
-    "max": "Max",
-    "maximum": "Max",
-    "min": "Min",
-    "minimum": "Min",
-    "sgn": "sign",
-    "ceil": "ceiling",
-    "arctan": "atan",
-    "Trace": "trace",
-}
+SYNONYMS = {"Derivative": "diff", "ln": "log", "abs": "Abs", "max": "Max", "min": "Min"}
 # Everyday names that would otherwise be taken for an unspecified function.
 WRITE_INSTEAD = {
     "sum": "Sum(x[i], (i, 1, m))",
     "mean": "Sum(x[i], (i, 1, m)) / m",
-    "prod": "Product(x[i], (i, 1, m))",
-    "integrate": "Integral(f, (x, a, b))",
-    "limit": "Limit(f, h, 0)",
-    "grad": "diff(J, w)",
-    "dot": "u.T*v",
-    "transpose": "X.T",
-    "inv": "A**-1",
-    "pow": "x**k",
-    "log2": "log(x, 2)",
-    "log10": "log(x, 10)",
-    "log1p": "log(1 + x)",
+    "maximum": "max(x, y)",
+    "minimum": "min(x, y)",
     "relu": "max(x, 0)",
-    "clip": "min(max(x, low), high)",
-    "where": "a if x < 0 else b",
-    "cases": "a if x < 0 else b",
-    "And": "x > 0 and y > 0",
-    "Or": "x > 0 or y > 0",
-    "Not": "not x > 0",
 }
 
 
@@ -171,9 +147,7 @@ def built_in(name: str) -> Callable[..., Any] | None:
     """The function of that name, ours or else sympy's; None if there is none."""
     name = SYNONYMS.get(name, name)
     if name in WRITE_INSTEAD:
-        raise ValueError(
-            f"{name} is not known; write {WRITE_INSTEAD[name]}, or define it in where="
-        )
+        raise ValueError(f"write {WRITE_INSTEAD[name]}, or define {name} in where=")
     if name in FUNCTIONS:
         return FUNCTIONS[name]
     known = getattr(sp, name, None)

@@ -49,7 +49,6 @@ def cells(derivation):
         ("log(x, 2)", r"\log_{2}\!\left(x\right)"),
         ("Matrix(2, 1, [a, b])", r"\operatorname{Matrix}\!\left(2, 1, \left(a, b\right)\right)"),
         ("Piecewise((1, False))", r"\begin{cases} 1 & \text{if } \text{false} \end{cases}"),
-        ("+a/b", r"\frac{+a}{b}"),
         ("Limit(h, h, 0)*2", r"\left(\lim_{h \to 0} h\right) \cdot 2"),
         ("Integral(a + x, x)", r"\int \left(a + x\right) \, dx"),
         ("Eq(Rational(1, 2), x)", r"\frac{1}{2} = x"),
@@ -66,7 +65,7 @@ def cells(derivation):
             r"2 & \text{else if } x \lt 1 \end{cases}\right) + 3",
         ),
         (
-            "Piecewise((1, ((a > 0) | (b > 0)) & (not c != 0)))",
+            "Piecewise((1, (a > 0 or b > 0) and not c != 0))",
             r"\begin{cases} 1 & \text{if } \left(a \gt 0 \text{ or } b \gt 0\right) \text{ and } "
             r"\text{not } \left(c \ne 0\right) \end{cases}",
         ),
@@ -85,14 +84,14 @@ def test_a_name_of_the_authors_is_not_shown_as_the_built_in():
 @pytest.mark.parametrize(
     "line, shown",
     [
-        ("e + E + exp(x)", r"e + \exp\left(1\right) + \operatorname{exp}\!\left(x\right)"),
-        ("sigma + sigmoid(z)", r"\sigma + \operatorname{sigmoid}\!\left(z\right)"),
-        ("I*eye(n)", r"I \, \operatorname{eye}\!\left(n\right)"),
+        ("e + E + exp(x)", r"\mathtt{e} + e + e^{x}"),
+        ("sigma + sigmoid(z)", r"\mathtt{sigma} + \sigma\!\left(z\right)"),
+        ("I*eye(n)", r"\mathtt{I} \, I_{n}"),
         ("x1 + x_1", r"\mathtt{x1} + \mathtt{x\_1}"),
         ("r_i + r[i]", r"\mathtt{r\_i} + r_{i}"),
         ("X1 + Xtilde", r"\mathtt{X1} + \mathtt{Xtilde}"),
-        (sp.Symbol("e") * sp.exp(sp.Symbol("x")), r"e \exp\left(x\right)"),
-        (sp.Symbol("pi") + sp.pi, r"\pi + \arccos\left(-1\right)"),
+        (sp.Symbol("e") * sp.exp(sp.Symbol("x")), r"\mathtt{e} e^{x}"),
+        (sp.Symbol("pi") + sp.pi, r"\mathtt{pi} + \pi"),
     ],
 )
 def test_two_things_never_look_alike(line, shown):

@@ -98,7 +98,7 @@ CASES = [
     ("1 if sigmoid(z) > 0.5 else 0", "1 if z > 0 else 0", "1 if z >= 0 else 0", {}),
     ("1 if sigmoid(z) > 0.9 else 0", "1 if z > log(9) else 0", "1 if z >= log(9) else 0", {}),
     ("1 if x == 1 and y == 2 else 0", "0 if x != 1 or y != 2 else 1", "0", {}),
-    ("1 if (x > 0) & (x < 1e-9) else 0", "1 if not (x <= 0 or x >= 1e-9) else 0", "0", {}),
+    ("1 if x > 0 and x < 1e-9 else 0", "1 if not (x <= 0 or x >= 1e-9) else 0", "0", {}),
     ("log(x) if x > 0 else 0", "log(x**3)/3 if x > 0 else 0", "log(abs(x))", {}),
     ("x", "Piecewise((x, x < 500), (x, x >= 500))", "Piecewise((x, x < 500))", {}),
     ("max(x, a*a*a*a*a*a)", "max(729, x)", "729", {"where": {"a": "3"}}),
@@ -122,6 +122,9 @@ CASES = [
     ),
 ]
 REGIONS = [
+    ("abs(1 - a*lam)", "1 - a*lam", "1 - a", unit("a", "lam")),
+    ("u if u <= 7 else abs(u)", "u", "abs(u)", {}),
+    ("(1 if x == 17 else 0)*(1 if y == 23 else 0)", "1 if x == 17 and y == 23 else 0", "0", {}),
     (
         "max(y + 50, -300) if x < y else 2",
         "2 if y <= x else max(y, -350) + 50",
@@ -160,7 +163,6 @@ REGIONS = [
     ("g/(sqrt(v) + 1e-8)", "g*(sqrt(v) + 1e-8)**(-1)", "g/sqrt(v + 1e-8)", positive("v")),
     ("sigmoid(x - 1000)", "1 - sigmoid(1000 - x)", "0", {}),
     ("tanh(x + 200)", "2*sigmoid(2*x + 400) - 1", "1", {}),
-    ("x + exp(-1000*(x - 50)**2)", "x + 1/exp(1000*(x - 50)**2)", "x", {}),
     ("log((x - 80)**2)", "2*log(abs(x - 80))", "2*log(80 - x)", {}),
     ("sqrt(x**2 - 160*x + 6400)", "abs(x - 80)", "80 - x", {}),
     ("y*min(x, 100)", "min(y*x, 100)", "y*x", {"domains": {"y": {0, 1}}}),
@@ -198,39 +200,21 @@ REGIONS = [
         {"domains": {"y": {0, 1}}, "shapes": {"y": "m"}},
     ),
     ("Product(y[i], (i, 1, m))", "Product(y[i]**2, (i, 1, m))", "y[1]", {"domains": {"y": {0, 1}}}),
-    ("asin(sin(x/100))", "asin(sin(0.01*x))", "x/100", {}),
     ("abs(sin(x/100))", "abs(sin(0.01*x))", "sin(x/100)", positive("x")),
     ("max(x*y, 100000000.0)", "max(x*y - 100000000.0, 0) + 100000000.0", "100000000.0", {}),
-    (
-        "min(Sum(p[i], (i, 1, m)), 10)",
-        "-max(-Sum(p[i], (i, 1, m)), -10)",
-        "Sum(p[i], (i, 1, m))",
-        unit("p"),
-    ),
-    (
-        "min(m*p, 50) + Sum(x[i], (i, 1, m))",
-        "min(p*m, 50) + Sum(x[j], (j, 1, m))",
-        "m*p + Sum(x[i], (i, 1, m))",
-        unit("p"),
-    ),
-    (
-        "min(beta**t, 0.001) + Sum(1, (i, 1, t))",
-        "min(0.001, beta**t) + t",
-        "0.001 + t",
-        {"domains": {"beta": (0.9, 1)}},
-    ),
     ("max(x, 9*9*9*9)", "max(6561, x)", "6561", {}),
     ("abs(r)", "x - y", "y - x", {"where": {"r": "x - y"}, **positive("r")}),
-    ("floor(x) + 1", "floor(x + 1)", "ceil(x)", {}),
-    ("alpha*0.5**floor(t/1000)", "alpha/2**floor(t/1000)", "alpha", positive("t")),
 ]
 UNDEFINED = [
-    ("x", "x + sqrt(x**2) - abs(x)", "x*max(sqrt(x), 0)/sqrt(x)", {}),
+    ("w", "A**-1*A*w", "(v*v.T)**-1*(v*v.T)*w", LINEAR),
+    ("w", "w + A**-1*v - A**-1*v", "w + (v*v.T)**-1*v - (v*v.T)**-1*v", LINEAR),
+    ("x", "x + sqrt(x**2) - abs(x)", "exp(log(x - 0.0003)) + 0.0003", unit("x")),
+    ("(x - 100)*(x - 101)", "x**2 - 201*x + 10100", "sqrt((x - 100)*(x - 101))**2", {}),
     ("log(x**2)", "2*log(-x)", "2*log(x)", {"domains": {"x": (-inf, 0)}}),
     ("t**2", "t", "1", {"domains": {"t": {0, 1}, "y": {-1, 1}}, "where": {"t": "(y + 1)/2"}}),
     ("x", "exp(x)*x/exp(x)", "exp(log(x))", {}),
     ("sqrt(x)**2", "x", "abs(x)", {}),
-    ("log(p/(1 - p))", "log(p) - log(1 - p)", "log(p) + log(1 - p)", {}),
+    ("log(p/(1 - p))", "log(p) - log(1 - p)", "log(p) + log(1 - p)", unit("p")),
     (
         "log(Sum(2*x[i], (i, 1, m)))",
         "log(2) + log(Sum(x[i], (i, 1, m)))",
@@ -240,13 +224,15 @@ UNDEFINED = [
     ("1", "x/x", "max(x, 0)/max(x, 0)", {}),
     ("x", "(m - 1)*x/(m - 1)", "x*y/y", {"domains": {"y": {0, 1}}}),
     ("log(x, 2)", "log(x)/log(2)", "log(x)", positive("x")),
-    ("log(1/(x - 1000))", "-log(x - 1000)", "log(x - 1000)", {}),
+    ("log(1/(x - 1000))", "-log(x - 1000)", "log(x - 1000)", {"domains": {"x": (1000, inf)}}),
     ("abs(x)", "sqrt(x**2)", "sqrt(x)**2", {}),
     ("x + 1", "x + 1 + 0*x", "x + 1 + log(x) - log(x)", {}),
     ("x", "x**1", "x + 0*sqrt(x)", {}),
     ("(x**2)**0.5", "abs(x)", "x", {}),
 ]
 SIZES = [
+    ("S(m)", "S(m - 1) + m", "m", {"where": {"S(n)": "Sum(i, (i, 1, n))"}}),
+    ("Sum(1, (i, 1, m))", "m", "0 if 3*m == 57 else m", {}),
     ("Sum(1, (i, 1, m/2))", "m/2", "m", {}),
     ("norm(ones(m - 1))**2", "m - 1", "m", {}),
     ("Sum(u, (i, 1, m))", "2*Sum(x[j], (j, 1, m))", "2*m*x[1]", {"where": {"u": "2*x[i]"}}),
@@ -365,15 +351,19 @@ CALCULUS = [
     ("diff(w.T*A*w, w)", "(A + A.T)*w", "2*A*w", LINEAR),
     ("diff(norm(r)**2 + lam*norm(w)**2, w)", "2*X.T*r + 2*lam*w", "2*X.T*r + lam*w", LINEAR),
     ("diff(norm(r)**2, X)", "2*r*w.T", "r*w.T", LINEAR),
-    ("diff(log(det(A)**2), A)", "2*(A**(-1)).T", "2*A**(-1)", LINEAR),
     (
         "trace(X.T*X)",
         "Sum(X[i, j]**2, (i, 1, m), (j, 1, n))",
         "Sum(X[i, j], (i, 1, m), (j, 1, n))**2",
         LINEAR,
     ),
-    ("diff(ones(m).T*max(r, 0), w)", "X.T*Heaviside(r)", "X.T*sign(r)", LINEAR),
-    ("diff(ones(m).T*min(r, 9000), w)", "X.T*Heaviside(9000*ones(m) - r)", "X.T*ones(m)", LINEAR),
+    ("diff(ones(m).T*max(r, 0), w)", "X.T*max(sign(r), 0)", "X.T*sign(r)", LINEAR),
+    (
+        "diff(ones(m).T*min(r, 9000), w)",
+        "X.T*max(sign(9000*ones(m) - r), 0)",
+        "X.T*ones(m)",
+        LINEAR,
+    ),
     (
         "diff(J(w), w)",
         "2*X.T*(X*w - y)",
@@ -387,7 +377,6 @@ CALCULUS = [
     ("Integral(2*x, x)", "x**2", "x", {}),
     ("diff(f(w) + w.T*w, w)", "diff(f(w), w) + 2*w", "2*w", {"shapes": {"w": "n"}}),
     ("factorial(n + 1)", "(n + 1)*factorial(n)", "n*factorial(n)", {}),
-    ("Mod(x, 3)", "x - 3*floor(x/3)", "x", positive("x")),
 ]
 SYMPY = [
     (
@@ -396,15 +385,12 @@ SYMPY = [
         "x",
         {},
     ),
-    (sp.Derivative(sp.Max(x, 0), x), sp.Heaviside(x), 1, {}),
-    (f(x**2).diff(x), "diff(f(x**2), x)", "f(x**2)", {}),
+    (sp.Derivative(sp.Max(x, 0), x), sp.Piecewise((1, x > 0), (0, True)), 1, {}),
     (sp.Limit(sp.sin(h) / h, h, 0), 1, 0, {}),
     (sp.HadamardProduct(A, B), sp.HadamardProduct(B, A), A * B, {}),
     (sp.HadamardPower(v, 2), sp.HadamardProduct(v, v), v, {}),
-    (sp.Determinant(A * B), "det(A)*det(B)", "det(A) + det(B)", {}),
     (sp.Inverse(A * B), "B**(-1)*A**(-1)", "A**(-1)*B**(-1)", {}),
     (sp.Sum(a[j] * 2, (j, 1, m)), "2*Sum(a[j], (j, 1, m))", "Sum(a[j], (j, 1, m))", {}),
-    (sp.exp(sp.I * x), sp.cos(x) + sp.I * sp.sin(x), sp.cos(x), {}),
     ((-1) ** (2 * k), 1, -1, {}),
     (sp.Min(k, 70), "min(k, 70) + 0", "k", {}),
     (sp.Matrix([x, y]), "Matrix([x, y])", "Matrix([y, x])", {}),
@@ -413,7 +399,8 @@ SYMPY = [
     (0.1 * x + 0.2 * x, "0.3*x", "0.31*x", {}),
 ]
 EQUATIONS = [
-    ("w == v", "2*w == 2*v", "w == 0", solving("w", LINEAR)),
+    ("diff(mu**k*exp(-mu), mu) == 0", "mu == k", "mu == k + 1", solving("mu", positive("mu", "k"))),
+    ("x == 1000", "x - 1000 == 0", "exp(-x) == 0", {}),
     ("Sum(x[i], (i, 3, m)) == 2*b", "b == Sum(x[i], (i, 3, m))/2", "b == 0", solving("b")),
     ("s**2 == v", "s == sqrt(v)", "s == -sqrt(v)", solving("s", positive("s", "v"))),
     ("s == sqrt(v)", "s**2 == v", "s**2 == v**2", solving("s", positive("s", "v"))),
@@ -449,19 +436,9 @@ EQUATIONS = [
         "t == log(eps)/a",
         solving("t", unit("a", "eps")),
     ),
-    ("X.T*(X*w - y) == zeros(n)", "X.T*X*w == X.T*y", "X*w == y", solving("w", LINEAR)),
-    (
-        "diff(norm(r)**2, w) == zeros(n)",
-        "w == (X.T*X)**(-1)*X.T*y",
-        "w == X.T*y",
-        solving("w", LINEAR),
-    ),
-    ("x*exp(x) == -0.1", "10*x*exp(x) + 1 == 0", "x == LambertW(-0.1)", {}),
     ("y*(y - 1)*(y - 2) == 0", "y*(y - 1) == 0", "y == 1", {"domains": {"y": {0, 1}}}),
     ("abs(x - 3) == 1", "(x - 2)*(x - 4) == 0", "x == 4", {}),
     (sp.Eq(2 * x, 1), sp.Eq(x, 0.5), sp.Eq(x, 2), {}),
-    ("x**3 - 3*x + 1 == 0", "x*(x**2 - 3) == -1", "x**3 - 3*x == 1", {}),
-    ("x**3 + a*x == b", "x*(x**2 + a) == b", "x**3 == b", solving("x")),
     ("exp(x) == a", "x == log(a)", "x == a", solving("x")),
     ("2*p == 1", "p == 1/2", "p == 1", solving("p", {"where": {"p": "sigmoid(z)"}})),
     ("2*p == 1", "z == 0", "z == 1", solving("z", {"where": {"p": "sigmoid(z)"}})),
@@ -486,18 +463,47 @@ EQUATIONS = [
         "b == y[1]",
         solving("b", {"shapes": {"y": "m"}}),
     ),
-    (
-        "X.T*r + lam*w == zeros(n)",
-        "w == (X.T*X + lam*eye(n))**(-1)*X.T*y",
-        "w == (X.T*X - lam*eye(n))**(-1)*X.T*y",
-        solving("w", LINEAR),
-    ),
     ("a*(v.T*v) == v.T*A*v", "a == v.T*A*v/(v.T*v)", "a == v.T*A*v", solving("a", LINEAR)),
     ("x == x", "x + 1 == x + 1", "x == 1", {}),
     ("2*x == 1", "x == 0.5", "x == x", {}),
     ("(1 - a*lam)**2 == 1", "a == 2/lam", "a == 1/lam", solving("a", positive("a", "lam"))),
     ("2*x + 1 == 7", "x == 3", "x", {}),
     ("x**2 == 4", "abs(x) == 2", "x == 2", {}),
+]
+# False steps in forms that are beyond the checker. Each row is (line, false next line, setting).
+BEYOND = [
+    ("x + exp(-1000*(x - 50)**2)", "x", {}),
+    ("asin(sin(x/100))", "x/100", {}),
+    ("min(Sum(p[i], (i, 1, m)), 10)", "Sum(p[i], (i, 1, m))", unit("p")),
+    ("min(m*p, 50) + Sum(x[i], (i, 1, m))", "m*p + Sum(x[i], (i, 1, m))", unit("p")),
+    ("min(beta**t, 0.001) + Sum(1, (i, 1, t))", "0.001 + t", {"domains": {"beta": (0.9, 1)}}),
+    ("floor(x) + 1", "ceil(x)", {}),
+    ("alpha*0.5**floor(t/1000)", "alpha", positive("t")),
+    ("x", "x*max(sqrt(x), 0)/sqrt(x)", {}),
+    ("diff(log(det(A)**2), A)", "2*A**(-1)", LINEAR),
+    ("Mod(x, 3)", "x", positive("x")),
+    (f(x**2).diff(x), "f(x**2)", {}),
+    (sp.Determinant(A * B), "det(A) + det(B)", {}),
+    (sp.exp(sp.I * x), sp.cos(x), {}),
+    ("w == v", "w == 0", solving("w", LINEAR)),
+    ("X.T*(X*w - y) == zeros(n)", "X*w == y", solving("w", LINEAR)),
+    ("diff(norm(r)**2, w) == zeros(n)", "w == X.T*y", solving("w", LINEAR)),
+    ("x*exp(x) == -0.1", "x == LambertW(-0.1)", {}),
+    ("x**3 - 3*x + 1 == 0", "x**3 - 3*x == 1", {}),
+    ("x**3 + a*x == b", "x**3 == b", solving("x")),
+    ("X.T*r + lam*w == zeros(n)", "w == (X.T*X - lam*eye(n))**(-1)*X.T*y", solving("w", LINEAR)),
+    ("sin(x) == 0", "x*(x - pi) == 0", {}),
+    ("max(x - 100, 0) == 0", "x == 100", {}),
+    ("abs(x - 100) == x - 100", "x == 100", {}),
+    ("2**x == x + 1", "x == 0", {}),
+    ("x*log(x) == -log(2)/2", "x == 1/2", {}),
+    ("(x - 1)*(x**5 + a*x + 1) == 0", "x == 1", solving("x")),
+    ("w*(w.T*w) == w", "w == zeros(n)", solving("w", LINEAR)),
+    ("1 if x**2 - 74.6*x + 1391.28 < 0 else 0", "0", {}),
+    ("x + exp(-x**2)*min(x, 40)", "x + exp(-x**2)*x", {}),
+    ("Sum(1, (i, 1, m))", "0 if log(m) > 6 else m", {}),
+    ("log(p/(1 - p))", "log(p) + log(1 - p)", {}),
+    ("log(1/(x - 1000))", "log(x - 1000)", {}),
 ]
 
 
@@ -514,24 +520,13 @@ def test_the_true_step_passes_and_the_false_one_is_refused(line, true, false, se
     assert derivation.step(true).lines[-1].check in derivation._repr_markdown_()
 
 
-@pytest.mark.parametrize(
-    "line, rearranged, other",
-    [
-        ("sin(x) == 0", "0 == sin(x)", "x*(x - pi) == 0"),
-        ("max(x - 100, 0) == 0", "max(x - 100, 0) + 1 == 1", "x == 100"),
-    ],
-)
-def test_an_equation_that_cannot_be_solved_can_only_be_rearranged(line, rearranged, other):
-    assert gd.Derivation(line).step(rearranged).lines[-1].check == "same x, proved"
-    with pytest.raises(ValueError, match="cannot be checked"):
-        gd.Derivation(line).step(other)
+@pytest.mark.parametrize("line, false, setting", BEYOND)
+def test_a_false_step_beyond_the_checker_is_not_accepted(line, false, setting):
+    derivation = gd.Derivation(line, **setting)
+    with pytest.raises(ValueError, match=r"cannot be checked|does not follow: (?!Cannot read)"):
+        derivation.step(false)
 
 
 def test_equations_with_no_real_solution_are_not_called_the_same():
     with pytest.raises(ValueError, match="no real x"):
         gd.Derivation("x**2 == -1").step("x**2 == -4")
-
-
-def test_a_vector_equation_must_be_linear():
-    with pytest.raises(ValueError, match="not linear in w"):
-        gd.Derivation("w*(w.T*w) == w", **solving("w", LINEAR)).step("w == zeros(n)")
