@@ -1,121 +1,165 @@
 """Is θ at the bottom of the loss? One test, for every solver and every loss.
 
-A small gradient proves nothing: it is also small on a plateau, at a saddle and along a narrow
-valley. So the bottom of the local parabola must be close, the loss must behave as that parabola
-says, and wherever the parabola is flat the loss itself must show that there is no way down.
+A small gradient proves nothing: it is also small on a plateau, at a saddle and in a narrow valley.
+So Newton's step must be short, the loss must be smooth enough to trust that step, and in any
+direction that does not curve upwards the loss must be level, as it is when two columns are equal.
 """
 
 import numpy as np
 
 from gdlib.inputs import Array
-from gdlib.solvers.curvature import Parabola, Point, local_parabola
 from gdlib.solvers.objective import Objective, gradients_at, values_at
 
-CLOSE = 1e-5  # the error allowed in the parameters as a whole
-ROUGH = 1e-3  # the error allowed in each one, against its own size
-ROUNDING = 1e-12
-DISTANCES = np.array([3e-5, 3e-4, 3e-3, 0.03, 0.2, 1, 5, 25])  # at which a flat direction is tried
+CLOSE = 1e-5  # the error allowed, against the largest parameter
+ROUGH = 1e-3  # the error allowed in each parameter, against its own size
+TINY = 1e-11  # a scaled curvature, or a share of the largest parameter, that counts as zero
+ROUNDING = 2e-15
+FEW = 100  # the most parameters for which a whole Hessian is made
+
+
+class Parabola:
+    """The loss near θ, with each parameter multiplied by `scale` so that units do not matter."""
+
+    def __init__(self, loss: Objective, path: Array, value: float, gradient: Array) -> None:
+        self.loss, self.path = loss, path
+        self.root_loss = abs(value) ** 0.5  # in the same units as a scaled parameter
+        self.extent = np.maximum(np.abs(path[0]), np.abs(path[-1]))
+        self.few, self.all_curved = len(gradient) <= FEW, False
+        H = self._measure(gradient)
+        self.found = bool(H.any() and np.isfinite(H).all())
+        if self.found and self.few:
+            curvatures, axes = np.linalg.eigh((H + H.T) / 2)
+            curved = curvatures > TINY * abs(curvatures[-1])
+            self.inverse = axes[:, curved] / curvatures[curved] @ axes[:, curved].T
+            self.all_curved = bool(curved.all())
+
+    def _measure(self, gradient: Array) -> Array:
+        """Rescale to curvatures near 1. Gives H, or random sums of its rows if large, or nan."""
+        count, hessian = len(gradient), getattr(self.loss, "hessian", None)
+        if self.few and hessian:
+            H = np.atleast_2d(hessian(self.path[-1]))
+            self._rescale(np.abs(np.diag(H)) ** 0.5)
+            return H / self.scale / self.scale[:, None]
+        moves = np.eye(count) if self.few else np.random.default_rng(0).choice([-1, 1], (8, count))
+        self._rescale(1 / np.where(self.extent > 0, self.extent, 1))
+        for _ in range(16):
+            H = self.hessian_times(moves, self.nudge)
+            curvatures = np.abs(np.diag(H)) if self.few else np.abs(H).mean(axis=0)
+            used = H.any(axis=0) | (gradient != 0)
+            if (np.abs(np.log(curvatures[used])) < 1).all():
+                return H
+            # The right nudge depends on the scale, so one that vanished or overflowed is retried.
+            self._rescale(used * self.scale * np.fmin(curvatures + TINY, 1 / TINY) ** 0.5)
+        return np.array(np.nan)
+
+    def _rescale(self, scale: Array) -> None:
+        self.largest = (self.extent * scale).max()
+        self.size = max(self.largest, self.root_loss) or 1.0  # rounding errors grow with this
+        # Too short for the curvature to change, and too long to be lost in rounding.
+        self.nudge = max(1e-5 * self.root_loss, 1e-7 * self.size)
+        # A parameter with no curvature gets a scale that lets a long move test it too.
+        self.scale = np.where(scale > 0, scale, self.size / np.maximum(self.extent, 1))
+        self.theta = self.path[-1] * self.scale
+
+    def values(self, moves: Array) -> Array:
+        """The loss after each of these moves from θ."""
+        return values_at(self.loss, self.path[-1] + moves / self.scale)
+
+    def gradients(self, moves: Array) -> Array:
+        """The gradient after each of these moves from θ."""
+        return gradients_at(self.loss, self.path[-1] + moves / self.scale) / self.scale
+
+    def hessian_times(self, vectors: Array, length: float) -> Array:
+        """H times a vector, or times each row, by central differences over this length."""
+        factor = length / (np.abs(vectors).max() or 1)
+        ahead, behind = np.split(self.gradients(factor * np.vstack([vectors, -vectors])), 2)
+        return (ahead - behind).reshape(vectors.shape) / (2 * factor)
+
+    def solve(self, target: Array, limit: float = np.inf) -> Array:
+        """Solve Hx = target in the directions that curve upwards.
+
+        Many parameters get the conjugate residual method, which needs no matrix and allows a
+        singular one. It gives nan if it takes too long or if x grows beyond `limit`.
+        """
+        if self.few:
+            return self.inverse @ target
+        x, direction, change = np.zeros((3, len(target)))
+        residual, previous = target, np.inf
+        close = max(ROUNDING * self.size, 1e-9 * np.abs(target).max())
+        for _ in range(1000):
+            if np.abs(residual).max() <= close:
+                return x
+            product = self.hessian_times(residual, self.nudge)
+            curvature = float(residual @ product)
+            if curvature <= TINY * (residual @ residual):
+                return x
+            direction = residual + curvature / previous * direction
+            change = product + curvature / previous * change
+            length, previous = curvature / (change @ change), curvature
+            x, residual = x + length * direction, residual - length * change
+            if not np.abs(x).max() <= limit:
+                break
+        return np.full(len(x), np.nan)
 
 
 def at_bottom(loss: Objective, path: Array, first: float, value: float) -> bool:
     """Does the path end at a minimum of the loss? `first` and `value` are the loss at its ends."""
-    theta = path[-1]
     with np.errstate(all="ignore"):
-        gradient = gradients_at(loss, theta[None])[0]
-        here = Point(theta, value, gradient, np.maximum(np.abs(theta), np.abs(path[0])))
-        if not np.isfinite(gradient).all() or _still_falling(loss, here):
+        gradient = gradients_at(loss, path[-1:])[0]
+        downhill = path[-1:] - _stretched(gradient, ROUGH * np.abs(path[[0, -1]]).max())
+        if values_at(loss, downhill)[0] < value - ROUGH * abs(value):
+            return False  # a cheap answer for a run that is far from done
+        near = Parabola(loss, path, value, gradient)
+        if not near.found:
             return False
-        parabola = local_parabola(loss, here, 10 * CLOSE, effort=200 + len(path))
+        gradient = gradient / near.scale
+        step = -near.solve(gradient, limit=10 * CLOSE * near.size)
         return (
-            parabola is not None
-            and _step_is_short(here, parabola)
-            and _fall_is_small(here, parabola, first)
-            and _gradient_agrees(loss, here, parabola)
-            and _no_way_down(loss, here, parabola)
+            _is_short(near, gradient, step, first)
+            and _is_smooth(near, gradient, step)
+            and (near.all_curved or _is_level(near, step))
         )
 
 
-def _still_falling(loss: Objective, here: Point) -> bool:
-    """Is the loss clearly lower a little way downhill, or with every parameter a little larger?
+def _is_short(near: Parabola, gradient: Array, step: Array, first: float) -> bool:
+    """Would Newton's step hardly change θ as a whole, any parameter not near zero, or the loss?"""
+    error, best, zero = np.abs(step), np.abs(near.theta + step), TINY * near.size
+    whole = error.max() <= CLOSE * near.largest + zero
+    each = (error <= ROUGH * np.maximum(best, near.root_loss) + zero) | (best <= zero)
+    # Huge parameters that cancel can be right to five digits while the loss is far too high.
+    small_fall = -gradient @ step <= ROUGH**2 * max(abs(first), near.root_loss**2) + zero**2
+    return bool(whole and each.all() and small_fall)
 
-    The first answers most unfinished runs cheaply. The second is the way down on separable data.
+
+def _is_smooth(near: Parabola, gradient: Array, step: Array) -> bool:
+    """Does the gradient match the loss, and change alike on both sides of θ?
+
+    It does not at a kink, on separable data, or if its formula is wrong.
     """
-    downhill = -here.gradient / (np.abs(here.gradient).max() or 1) * here.extent.max()
-    nearby = values_at(loss, here.theta + ROUGH * np.array([downhill, here.theta]))
-    return bool((nearby < here.value - ROUGH * abs(here.value)).any())
+    beyond = _stretched(step, max(near.nudge, 10 * np.abs(step).max()))
+    anywhere = near.nudge * np.random.default_rng(0).normal(size=len(step))
+    changes = near.gradients(np.array([beyond, anywhere, -beyond, -anywhere])) - gradient
+    ahead, behind = changes[:2], -changes[2:]
+    alike = np.abs(ahead - behind).max(axis=1) <= 0.1 * np.abs(ahead + behind).max(axis=1)
+    mismatch = near.values(np.array([anywhere, -anywhere])) @ [0.5, -0.5] - gradient @ anywhere
+    return bool(alike.all() and abs(mismatch) <= ROUGH * near.size * near.nudge)
 
 
-def _step_is_short(here: Point, parabola: Parabola) -> bool:
-    """Is Newton's step small, with the parameters scaled, as they are given, and one by one?"""
-    scale, reach = parabola.scale, here.reach(parabola.scale)
-    error, best = np.abs(parabola.step) * scale, np.abs(here.theta + parabola.step) * scale
-    short = (error <= CLOSE * reach) & (np.abs(parabola.step) <= ROUGH * here.extent.max())
-    # One huge parameter, or a distant start, must not excuse a wrong one. But a parameter whose
-    # best value is zero has no digits to get right, and nor has one that the loss hardly feels.
-    short &= (error <= ROUGH * np.maximum(best, abs(here.value) ** 0.5)) | (best <= 1e-9 * reach)
-    return bool((short | (error <= ROUNDING * here.size(scale))).all())
+def _is_level(near: Parabola, step: Array) -> bool:
+    """Take the curved part out of a random move. Is the loss unchanged far along what is left?"""
+    move = near.size * np.random.default_rng(0).normal(size=len(step))
+    far = 1000  # enough to undo a weight that has grown until it lost its curvature
+    rounding = ROUNDING * far * np.linalg.norm(move)
+    noise = rounding * near.root_loss + (100 * rounding) ** 2
+    # Short differences find the flat directions, and long ones then remove their rounding errors.
+    for length in (near.nudge, near.nudge, near.size, near.size):
+        move = move - near.solve(near.hessian_times(move, length))
+        values = near.values(step + np.outer([0, far, -far], move))
+        if np.abs(move).max() <= CLOSE * near.size or np.ptp(values) <= noise:
+            return True
+    return False
 
 
-def _fall_is_small(here: Point, parabola: Parabola, first: float) -> bool:
-    """Would Newton's step hardly lower the loss? Huge parameters that cancel can hide a large fall."""
-    fall, rounding = -here.gradient @ parabola.step / 2, (1e-14 * here.size(parabola.scale)) ** 2
-    perfect_fit = abs(here.value - fall) <= ROUGH * fall  # then all that is left is always to come
-    return bool(perfect_fit or fall <= max(ROUGH * abs(here.value), 1e-6 * first, rounding))
-
-
-def _gradient_agrees(loss: Objective, here: Point, parabola: Parabola) -> bool:
-    """Does the gradient shrink at the parabola's bottom, and point back from well beyond it?
-
-    It does not at a kink, which finite differences mistake for a very sharp curve.
-    """
-    scale, step = parabola.scale, parabola.step
-    steepness = np.abs(here.gradient / scale).max()
-    # The second term allows for a gradient that was itself worked out by finite differences.
-    rounding = ROUNDING * here.size(scale) + 1e-7 * abs(here.value) ** 0.5
-    if steepness <= rounding:
-        return True
-    there, beyond = gradients_at(loss, here.theta + np.outer([1, 100], step))
-    shrinks = np.abs(there / scale).max() <= max(steepness / 2, rounding)
-    return bool(shrinks and beyond @ step > -10 * here.gradient @ step)
-
-
-def _no_way_down(loss: Objective, here: Point, parabola: Parabola) -> bool:
-    """Try the loss itself in each direction about which the parabola says too little.
-
-    It may rise both ways, as in a valley, or neither way, as when two columns are the same.
-    If it falls, or rises one way only as it does on separable data, this is no minimum.
-    """
-    bottom, directions = here.theta + parabola.step, parabola.flat
-    # A weight that grows for ever loses its curvature, and so its step looks short when scaled.
-    drifting = np.abs(parabola.step) > ROUGH * np.abs(here.theta)
-    if drifting.any():
-        directions = [*directions, here.theta * drifting]
-    if not directions:
-        return True
-
-    moves = np.array([side * t * v for v in directions for side in (1, -1) for t in DISTANCES])
-    values = values_at(loss, np.vstack([bottom, bottom + moves]))
-    rises = np.where(np.isnan(values[1:]), np.inf, values[1:] - values[0])
-    rises, noise = rises.reshape(len(directions), 2, -1), _noise(loss, here, parabola)
-    if not rises[:, :, DISTANCES <= 1].min() >= -noise:  # further off, there is more rounding
-        return False
-
-    lower, higher = np.sort(rises, axis=1).swapaxes(0, 1)
-    gentle = lower <= noise + ROUGH * abs(here.value)
-    one_way = gentle & (higher > 1e4 * np.maximum(lower, noise))
-    if parabola.curved:
-        return not one_way.any()
-    # A level floor, such as absolute error has between two middle values, needs walls all round.
-    return bool(not one_way[:, -1].any() and (lower > noise).any())
-
-
-def _noise(loss: Objective, here: Point, parabola: Parabola) -> float:
-    """The largest change in the loss, near the parabola's bottom, that means nothing."""
-    size, height = here.size(parabola.scale), abs(here.value)
-    expected = 1e-15 * size * (height**0.5 + 1e-15 * size)
-    # A formula whose terms cancel has more rounding than that, which changing θ's last digits shows.
-    digits = 1e-14 * here.extent * np.random.default_rng(0).normal(size=(6, len(here.theta)))
-    measured = 4 * np.ptp(values_at(loss, here.theta + parabola.step + digits))
-    # The loss is not exactly a parabola, so Newton's step leaves a little of the fall undone.
-    undone = 1e-4 * abs(here.gradient @ parabola.step)
-    return float(expected + measured + undone)
+def _stretched(v: Array, length: float) -> Array:
+    """`v` scaled so that its largest entry has this length, unless it is zero."""
+    return v / (np.abs(v).max() or 1) * length

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from gdlib import inputs
 from gdlib.inputs import Array
-from gdlib.solvers.curvature import FLAT, unit_diagonal
+from gdlib.solvers.convergence import TINY
 from gdlib.solvers.line_search import Place, line_search, visit
 from gdlib.solvers.objective import Objective, starting_point
 from gdlib.solvers.trace import Trace, blown_up
@@ -37,7 +37,7 @@ def newton(
             here = places[-1]
             if blown_up(here.value, places[0].value) or not np.isfinite(here.gradient).all():
                 break
-            H, scale = unit_diagonal(np.atleast_2d(np.asarray(hessian(here.theta), dtype=float)))
+            H, scale = _unit_diagonal(np.atleast_2d(np.asarray(hessian(here.theta), dtype=float)))
             if not np.isfinite(H).all():
                 return _trace(loss, places, advice, cause="the Hessian overflowed or is undefined")
             jump, curved = _jump(H, here.gradient / scale, downhill=damped)
@@ -56,12 +56,19 @@ def newton(
     return _trace(loss, places, advice)
 
 
+def _unit_diagonal(hessian: Array) -> tuple[Array, Array]:
+    """A Hessian with the parameters' units taken out, and those units."""
+    scale = np.sqrt(np.abs(np.diag(hessian)))
+    scale[scale < 1e-150] = 1
+    return hessian / scale / scale[:, None], scale
+
+
 def _jump(H: Array, gradient: Array, downhill: bool) -> tuple[Array, bool]:
     """−H⁻¹·gradient, axis by axis, and whether all curve upwards. A flat one gets a plain step."""
     curvatures, axes = np.linalg.eigh(H)
     flat = np.abs(curvatures) <= 1e-15 * max(np.abs(curvatures).max(), 1)
     used = np.where(flat, 1, np.abs(curvatures) if downhill else curvatures)
-    return -axes @ (axes.T @ gradient / used), bool(curvatures.min() > FLAT)
+    return -axes @ (axes.T @ gradient / used), bool(curvatures.min() > TINY)
 
 
 def _is_last(jump: Array, scale: Array, here: Place, start: Array) -> bool:

@@ -98,7 +98,8 @@ class Trace:
 
         A small gradient is not enough: the bottom of the local parabola must be close, which it
         is not on a plateau, at a saddle or in a long flat valley. The loss needs no Hessian.
-        At a kink, as in absolute error, there is no parabola, so even a minimum may give False.
+        Even a minimum may give False where there is no parabola, as with absolute error or θ⁴, or
+        where rounding hides it, as with a column whose mean is 100,000 times its spread.
         """
         return not self.diverged and (self.settled or at_bottom(self.loss, self.path, *self.ends))
 
