@@ -88,22 +88,22 @@ class Columns:
                 l2_helps=True,
             )
 
-    def basis(self, R: Array, m: int, pull: Array) -> tuple[Array, Array]:
-        """B such that θ = Bφ makes least squares a round bowl in φ, and the penalty on each φ.
+    def basis(self, R: Array, m: int, root_l2: Array) -> tuple[Array, Array]:
+        """B such that θ = Bφ gives least squares a unit Hessian in φ, and the penalty on each φ.
 
-        `pull` is the root of the penalty on each scaled column. The data says nothing about a
+        `root_l2` is the root of the penalty on each scaled column. The data says nothing about a
         redundant combination, so B leaves those out, at the place where the penalty is least.
         """
         B = np.eye(len(R))
-        if pull.any() and len(empty := self.redundant(R, m)):
-            costs = empty * pull
-            costs = costs / np.abs(costs).max(axis=1, keepdims=True) * pull
+        if root_l2.any() and len(empty := self.redundant(R, m)):
+            costs = empty * root_l2
+            costs = costs / np.abs(costs).max(axis=1, keepdims=True) * root_l2
             B = np.linalg.qr(costs.T, mode="complete")[0][:, len(empty) :]
-        both = triangle([R @ B / np.sqrt(m), pull[:, None] * B], B.shape[1])
+        both = triangle([R @ B / np.sqrt(m), root_l2[:, None] * B], B.shape[1])
         B = linalg.solve_triangular(both, B.T, trans="T").T
-        if not pull.any():
+        if not root_l2.any():
             return B, np.zeros(len(R))
-        _, roots, turn = np.linalg.svd(pull[:, None] * B, full_matrices=False)
+        _, roots, turn = np.linalg.svd(root_l2[:, None] * B, full_matrices=False)
         return B @ turn.T, roots**2
 
 

@@ -18,8 +18,8 @@ def least_squares(loss: Loss, columns: Columns) -> Array:
     R = both[:d, :d]
     if not loss.penalty.any():
         columns.refuse_dependent(R, m)
-    pull = _pull(loss, columns)
-    B, _ = columns.basis(R, m, pull)
+    root_l2 = _root_l2(loss, columns)
+    B, _ = columns.basis(R, m, root_l2)
     with np.errstate(over="ignore", invalid="ignore"):
         theta = columns.unscale(B @ ((R @ B).T @ both[:d, d]) / m)
     if not np.isfinite(theta).all():
@@ -28,22 +28,23 @@ def least_squares(loss: Loss, columns: Columns) -> Array:
     # Scaling and unscaling each cost digits. Newton steps with a precise gradient win them back.
     precise_gradient = PreciseGradient(X1, y, columns)
     for _ in range(2):
-        gradient = precise_gradient(theta) + pull**2 * (theta * columns.spread)
+        gradient = precise_gradient(theta) + root_l2**2 * (theta * columns.spread)
         theta = theta - columns.unscale(B @ (B.T @ gradient))
     return theta[None]
 
 
-def _pull(loss: Loss, columns: Columns) -> Array:
+def _root_l2(loss: Loss, columns: Columns) -> Array:
+    """The root of the penalty on each scaled column, capped so that its square fits a float."""
     return np.minimum(np.sqrt(loss.penalty[: len(columns.spread)]) / columns.spread, 1e140)
 
 
 def maximum_likelihood(loss: Loss, columns: Columns) -> Array:
     """By Newton's method. The loss's own copy of the data is rescaled in place."""
-    X1, m, pull = loss.X1, loss.m, _pull(loss, columns)
+    X1, m, root_l2 = loss.X1, loss.m, _root_l2(loss, columns)
     for rows in blocks(m):
         X1[rows] = columns.scale(X1[rows])
     curvatures = np.linalg.eigvalsh(gram := X1.T @ X1)
-    awkward, penalised = curvatures[0] <= 1e-4 * curvatures[-1], pull.any()
+    awkward, penalised = curvatures[0] <= 1e-4 * curvatures[-1], root_l2.any()
     R = (
         triangle((X1[rows] for rows in blocks(m)), len(gram))
         if awkward
@@ -53,9 +54,9 @@ def maximum_likelihood(loss: Loss, columns: Columns) -> Array:
         columns.refuse_dependent(R, m)
         refuse_separation(loss, columns)
 
-    B, penalty = np.eye(len(R)), pull**2
+    B, penalty = np.eye(len(R)), root_l2**2
     if awkward:  # nearly dependent columns are exchanged for perpendicular ones
-        B, penalty = columns.basis(R, m, pull)
+        B, penalty = columns.basis(R, m, root_l2)
         for rows in blocks(m):
             X1[rows, : len(penalty)] = X1[rows] @ B
     d = len(penalty)
