@@ -138,6 +138,11 @@ def zeros_and_ones(y: Array) -> None:
         )
 
 
+def as_list(given: Any) -> list[Any]:
+    """A setting that takes a list, for which a single value or None will also do."""
+    return [] if given is None else [given] if np.isscalar(given) else list(given)
+
+
 def positive(value: Any, name: str) -> float:
     """A finite number above zero."""
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < np.inf:

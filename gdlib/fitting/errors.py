@@ -1,6 +1,8 @@
 """The refusal that `fit` gives in place of a meaningless answer."""
 
-from collections.abc import Sequence
+import difflib
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 
 class FitError(ValueError):
@@ -17,3 +19,15 @@ def listed(names: Sequence[object], most: int = 12) -> str:
     shown = [repr(name) for name in names[:most]]
     shown += [f"{len(names) - most} more"] * (len(names) > most)
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def require(names: Iterable[Any], columns: Iterable[Any]) -> list[Any]:
+    """The names as a list, if all are among the columns. A near miss gets a suggestion."""
+    names, columns = list(names), list(columns)
+    for name in names:
+        if name not in columns:
+            known = {str(column).lower(): column for column in columns}
+            near = difflib.get_close_matches(str(name).lower(), known, n=1)
+            guess = f" Did you mean {known[near[0]]!r}?" if near else ""
+            raise ValueError(f"There is no column {name!r} among {listed(columns)}.{guess}")
+    return names

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from gdlib import inputs
-from gdlib.fitting import LOSSES, Model, units
-from gdlib.fitting.errors import listed
+from gdlib.fitting import LOSSES, Model, check_family, units
+from gdlib.fitting.errors import listed, require
 from gdlib.fitting.model import as_frame
 from gdlib.fitting.targets import encode
 from gdlib.inputs import Array
@@ -35,23 +35,33 @@ class Prepared:
     X_test: pd.DataFrame
     y_test: Array
     notes: list[str]
+    unseen: list[str]  # categories that only held-out rows have, as "town = Ulm"
     fill: bool = False
 
     @classmethod
     def split(
         cls,
-        features: dict[Any, Any],
-        y: pd.Series,
+        table: pd.DataFrame,
+        amounts: dict[Any, Any],
         rows: Array,
-        family: str,
+        family: str | None,
         seed: int,
         notes: list[str],
     ) -> Self:
-        """Use the given `rows` of each feature, which is numbers or `as_categories`. y has only those."""
+        """Use these `rows` of the table, and the columns in `amounts`, of which the target is first.
+
+        `amounts` holds each column's numbers, or None for a column of categories.
+        """
+        target, *names = amounts
+        y, words = table[target].iloc[rows], amounts[target] is None
+        y = pd.Series(as_categories(y), y.index, name=target) if words else pd.to_numeric(y)
+        family = family or ("bernoulli" if y.nunique() == 2 else "softmax" if words else "gaussian")
+        features = {x: as_categories(table[x]) if amounts[x] is None else amounts[x] for x in names}
+        check_family(family)
         codes, classes = encode(y, family)
         chosen = _training_rows(codes if classes else np.zeros(len(y)), seed)
         train, test = rows[chosen], rows[~chosen]
-        categories = _learn_categories(features, train, test, notes)
+        categories, unseen = _learn_categories(features, train, test, notes)
         X_train, X_test, means, spreads = {}, {}, {}, {}
         for name, known in categories.items():
             for key, x in _one_hot(name, features[name], known).items():
@@ -64,7 +74,7 @@ class Prepared:
         held = pd.DataFrame(X_test, y.index[~chosen], copy=False)
         seen.attrs[units.KEY] = held.attrs[units.KEY] = units.scaled_by(mean, spread)
         parts = seen, codes[chosen], held, codes[~chosen]
-        return cls(y.name, family, classes, categories, mean, spread, *parts, notes)
+        return cls(target, family, classes, categories, mean, spread, *parts, notes, unseen)
 
     def loss(self, l2: float = 0.0) -> Loss:
         """The family's loss on the training rows."""
@@ -74,13 +84,14 @@ class Prepared:
         """New rows with the training rows' columns, in the original units."""
         if getattr(table, "attrs", {}).get(units.KEY, units.OWN) != units.OWN:
             raise ValueError("These rows are already encoded and scaled. Use rows of a table.")
-        table, columns = as_frame(table), dict[Any, Array]()
-        if absent := [name for name in self.categories if name not in table]:
-            raise ValueError(f"The new rows lack {listed(absent)}, which the model needs.")
+        one_row = isinstance(table, pd.Series) and set(self.categories) <= set(table.index)
+        table, columns = as_frame(table.to_dict() if one_row else table), dict[Any, Array]()
+        require(self.categories, table)
         for name, known in self.categories.items():
             if known:
                 x = as_categories(table[name])
-                if new := sorted(set(x.categories) - set(known) - ({GAP} if self.fill else set())):
+                others = set(x.categories) - set(known) - ({GAP} if self.fill else set())
+                if new := sorted(word for word in others if f"{name} = {word}" not in self.unseen):
                     raise ValueError(
                         f"Column {name!r} has {listed(new)}, but the model knows only {listed(known)}."
                     )
@@ -151,8 +162,8 @@ def _training_rows(groups: Array, seed: int) -> Array:
 
 def _learn_categories(
     features: dict[Any, Any], train: Array, test: Array, notes: list[str]
-) -> Categories:
-    """The features that vary in the training rows, each with the categories that it has there."""
+) -> tuple[Categories, list[str]]:
+    """The features that vary in the training rows, with their categories; and those unseen."""
     categories: Categories = {}
     unseen = []
     for name, x in features.items():
@@ -171,7 +182,7 @@ def _learn_categories(
         notes.append(f"Categories are one-hot encoded, against {listed(firsts, 6)}.")
     if unseen:
         notes.append(f"Only held-out rows have {listed(unseen, 3)}: these count as the reference.")
-    return categories
+    return categories, unseen
 
 
 def _one_hot(name: Any, x: Any, known: list[str] | None) -> dict[Any, Array]:

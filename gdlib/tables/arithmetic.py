@@ -17,9 +17,8 @@ def total_rows(column: Array) -> list[int]:
     # Subtotals stand below their groups or above them, and a grand total may come first.
     orders = [np.arange(len(x))[::step][first:] for step in (1, -1) for first in (0, 1)]
     found = max((order[_subtotals(x[order])].tolist() for order in orders), key=len)
-    rest, ends = x.sum() - x[found].sum(), {int(np.abs(x).argmax()), len(x) - 1}
-    small = 12 if x.min() > 0 else 99  # numbers of both signs cancel, and add up by chance oftener
-    found += [k for k in ends - set(found) if _is_sum(x[k], rest - x[k], small)]
+    rest, ends = x.sum() - x[found].sum(), {int(np.abs(x).argmax()), len(x) - 1} - set(found)
+    found += [k for k in ends if _is_sum(x[k], rest - x[k], signed=x.min() < 0)]
     if found and (k := max(found) + 1) == len(x) - 1:
         mean = np.nanmean(np.delete(column, places[[*found, k]]))
         found += [k] if abs(x[k] - mean) < 0.01 * abs(mean) else []
@@ -35,13 +34,16 @@ def _subtotals(x: Array) -> list[int]:
         if (running := 0 if k in found[-1:] else running + value) > 1.01 * top:
             break
     # A few runs may add up by chance, and all do in a cycle such as 6, 12, 18, 6, 12, 18.
-    covers = found and found[-1] >= max(4, min(10, len(x) / 2), 3 * len(found) - 1)
-    return found if covers and (x == x[found].max()).sum() == 1 else []
+    if not found or found[-1] < max(4, min(10, len(x) / 2), 3 * len(found) - 1):
+        return []
+    rivals = x[x > 0.8 * x[found].max()]
+    return found if len(set(rivals)) == len(rivals) <= len(found) + 1 else []
 
 
-def _is_sum(value: float, total: float, small: int = 12) -> bool:
-    """Equal but for the rounding of the terms. Small whole numbers add up by chance."""
-    return abs(value - total) <= 1e-3 * abs(value) and (abs(value) > small or value % 1 != 0)
+def _is_sum(value: float, total: float, signed: bool = False) -> bool:
+    """Equal but for rounding. Small whole numbers add up by chance, above all if some cancel."""
+    telling = value % 1 != 0 or abs(value) > (99 if signed else 12)
+    return telling and abs(value - total) <= 1e-3 * abs(value)
 
 
 def missing_codes(values: Array) -> list[float]:
@@ -49,9 +51,7 @@ def missing_codes(values: Array) -> list[float]:
     ends = sorted({x for x in [*values[:4], *values[-4:]] if MISSING_CODE.fullmatch(f"{x:.12g}")})
     if not ends or not len(rest := values[~np.isin(values, ends)]):
         return []
-    below = [
-        x for x in ends if x < 0 <= rest[0] and len(rest) > 3
-    ]  # where nothing else is negative
+    below = [x for x in ends if x < 0 <= rest[0] and len(rest) > 3]  # the only negative values
     usual = below and (below[0] <= -9 or below == [-1])
     codes = below if usual and rest[0] - below[-1] > 5 * np.median(np.diff(rest)) else []
     for x in ends:  # −999 and 99999 are suspect after any clear gap, and the others only far out

@@ -12,8 +12,8 @@ from gdlib.tables.arithmetic import missing_codes, total_rows
 from gdlib.tables.numbers import PLACEHOLDERS
 from gdlib.text import Report, label
 
-FEW, MOST_CATEGORIES, EMPTY = 20, 100, "is mostly empty"
 NUMBER = (float, int, np.number)
+FEW, MOST_CATEGORIES, EMPTY = 20, 100, "is mostly empty"
 ID = re.compile(r"(?i)(^|[\W_])id$|^id[\W_]|(?-i:[a-z]I[Dd]$)|编号|序号|学号")
 MAYBE_ID = re.compile(
     r"(?i)(^|[\W_])(no|nr|#|number|index|row|record|key)\.?$|^unnamed"
@@ -26,7 +26,11 @@ DATE = re.compile(
 )
 AMOUNT = re.compile(r"(?!\d+$)[(<>~]?[-+]?[\d.,]+ ?\D{0,6}")
 OPEN_ENDED = re.compile(r"(?i)[<>≤≥]=? ?\d+|\d+ ?(\+|(or )?more|以上)|more")
-SUMMARY = re.compile(r"(?i)((grand |sub-? ?)?totals?|sum|average|mean|合计|总计|小计|平均):?")
+SUMMARY = re.compile(
+    r"(?i)((grand |sub-? ?)?total[es]?|sum(me)?|gesamt|итого|[合总小][计計]|합계"
+    r"|average|mean|median|mittelwert|moyenne|promedio|平均):?"
+)
+STATISTIC = re.compile(r"(?i)(min|max)(imum)?|sd|std|st\w*\W*dev\w*|count")  # or Max, a name
 
 
 class Survey:
@@ -70,10 +74,10 @@ class Survey:
             return EMPTY
         if len(values) < 2:
             return "has only one value"
-        dated = DATE_NAME.search(name) and len(values) > 2
+        text, dated = self.numbers is None, DATE_NAME.search(name) and len(values) > 2
         if dated or all(DATE.match(label(x)) for x in values[:20]):
             return "looks like a date or a time"
-        if self.numbers is None:
+        if text:
             amounts = sum(bool(AMOUNT.fullmatch(x)) for x in values[:50]) / len(values[:50])
             mixed, numbered = len(values) > 8 and amounts > 0.7, len(values) > max(5, 0.6 * present)
         else:
@@ -84,9 +88,8 @@ class Survey:
         if mixed:
             return f"looks like numbers mixed with text, such as {self.words[0]!r}"
         if numbered or ID.search(name):
-            return "looks like an ID"
-        too_many = self.numbers is None and len(values) > MOST_CATEGORIES
-        return f"has over {MOST_CATEGORIES} categories" if too_many else ""
+            return "looks like an ID" + (f", such as {values[0]!r}" if text else "")
+        return f"has {len(values):,} categories" if text and len(values) > MOST_CATEGORIES else ""
 
     def twins(self) -> list[str]:
         """Categories that differ only in capitals or a full stop, as "yes" and "Yes." do."""
@@ -97,6 +100,7 @@ class Survey:
     def summaries(self) -> list[int]:
         """The places of rows such as totals, going by this column's words or its arithmetic."""
         words = [*filter(SUMMARY.fullmatch, self.words)]
+        words += filter(STATISTIC.fullmatch, self.words[-6:] if words else [])
         named = np.flatnonzero(self.cells.isin(words)).tolist() if words else []
         named = named if len(named) == len(words) else []  # one that recurs is a category
         return sorted({*named, *([] if self.numbers is None else total_rows(self.numbers))})

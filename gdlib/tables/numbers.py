@@ -1,7 +1,6 @@
 """Numbers as people write them: 1,234.5 or 1.234,5 or 1 234,5, perhaps with $ or %."""
 
 import re
-from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from gdlib.text import label
 
 MISSING = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"}
 PLACEHOLDERS = {"?", "??", "-", "--", "–", "—", ".", "..", "#DIV/0!", "#VALUE!"}
-SPACES, UNITS = " \u00a0\u202f\u2009'’", "$€£¥￥%"
+SPACES, MONEY = " \u00a0\u202f\u2009'’", "$€£¥￥₹₩₽₺₫₱₪₴"
 OTHER = {".": ",", ",": "."}
 
 
@@ -19,7 +18,9 @@ def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}{SPACES}]\d{{3}})+"
     grouped += r"|[1-9]\d?(?:,\d\d)+,\d{3}" if thousands == "," else ""  # as in India: 12,34,567
     digits = rf"(?:(?:{grouped}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
-    return re.compile(rf"(?:[-+−]?[$€£¥￥]?|[$€£¥￥]\s?[-−]?){digits}(?:\s?[{UNITS}])?")
+    signed = rf"(?:[-+−]?[{MONEY}]?|[{MONEY}]\s*[-−]?){digits}(?:\s?[{MONEY}%])?"
+    accounting = rf"[{MONEY}]?\s*\([{MONEY}]?{digits}\)|[{MONEY}]\s*-"  # a loss, and zero
+    return re.compile(f"{signed}|{accounting}")
 
 
 STYLES = {".": _pattern(".．", ","), ",": _pattern(",", ".")}
@@ -57,6 +58,7 @@ class Column:
         numbers = self.fits["."] | self.fits[","]
         words = ~numbers & ~self.missing & ~self.cells.isin(PLACEHOLDERS).to_numpy()
         coded = self.matches(CODE).any() and not self.matches(re.compile(r".*\d[.,]\d+")).any()
+        coded |= 0 < numbers.sum() == self.matches(re.compile(r"\(.*")).sum()  # as in (0,10)
         first = "".join(f"{cell} " for cell in self.cells[~self.missing][:50])
         dated = re.fullmatch(r"([0-3]\d\.(\d\d){1,2} )+", first) and re.search(r"\.20\d\d", first)
         return not (coded or dated) and numbers[self.codes].sum() >= words[self.codes].sum()
@@ -93,13 +95,13 @@ class Column:
         """Floats, with NaN for the missing-value `codes`. A stray cell stays the text that it was."""
         good, stray = self.fits[mark] & self.typed, ~self.fits[mark] & self.typed
         text = "\n".join(self.cells[good].tolist())
-        units = [unit for unit in UNITS if unit in text]
+        units = [unit for unit in MONEY + "%" if unit in text]
         if len(units) > 1 or 0 < text.count("%") < good.sum():
             raise ValueError(f"Only some cells of {self.name!r} have {units[0]}. Make them alike.")
-        plain = {mark: ".", "．": ".", "−": "-"} | dict.fromkeys(OTHER[mark] + SPACES + UNITS)
-        cells = text.translate(str.maketrans(plain)).split()
+        plain = str.maketrans(f"{mark}．−(", "..--", f"{OTHER[mark]}{SPACES}{MONEY}%)\t")
+        cells = ["0" if cell == "-" else cell for cell in text.translate(plain).split()]
         values = np.where(self.typed | self.missing, np.nan, self.cells).astype(float)
-        values[good] = [float(Decimal(cell) / 100 if units == ["%"] else cell) for cell in cells]
+        values[good] = [round(float(x) / 100, 15) if units == ["%"] else float(x) for x in cells]
         values[np.isin(values, codes)] = np.nan
         whole = (values == np.round(values)) & (np.abs(values) < 2**53)
         if stray.any():

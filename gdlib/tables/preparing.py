@@ -1,19 +1,16 @@
 """`prepare`: which rows and columns to use. Each stop ends in a setting that can be pasted."""
 
-import difflib
 from collections.abc import Collection
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from gdlib.fitting import check_family
-from gdlib.fitting.errors import listed
+from gdlib.fitting.errors import listed, require
 from gdlib.fitting.leaks import restating
 from gdlib.fitting.model import as_frame
-from gdlib.fitting.prepared import Prepared, as_categories
+from gdlib.fitting.prepared import Prepared
+from gdlib.inputs import as_list
 from gdlib.tables.looking import EMPTY, MOST_CATEGORIES, Survey
-from gdlib.tables.reading import as_list
 
 
 def prepare(
@@ -38,26 +35,20 @@ def prepare(
     :param categories: columns in which each value is a category, even 1, 2, 3 or "?".
     :param fill: give a feature's missing cells the training mean, or a category of their own.
     """
-    check_family("gaussian" if family is None else family)
     choice = Choice(table, target, trust=trust, leave_out=leave_out, categories=categories)
     summaries = choice.drop_summaries()
     choice.choose_columns(features)
     choice.refuse_missing_codes()
     rows = choice.sound_rows(drop_rows, fill, *summaries)
-
-    surveys, y = choice.surveys, choice.table[target].iloc[rows]
-    words = surveys.pop(target).numbers is None
-    y = pd.Series(as_categories(y), y.index, name=target) if words else pd.to_numeric(y)
-    family = family or ("bernoulli" if y.nunique() == 2 else "softmax" if words else "gaussian")
-    X = {x: as_categories(s.cells) if s.numbers is None else s.numbers for x, s in surveys.items()}
-    data = Prepared.split(X, y, rows, family, seed, choice.notes)
+    amounts = {name: survey.numbers for name, survey in choice.surveys.items()}
+    data = Prepared.split(choice.table, amounts, rows, family, seed, choice.notes)
     data.fill, copies = fill, restating(data)
     fault = f"The target can be worked out exactly from {listed(copies)}."
     if len(copies) == len(data.categories):  # then the table is a formula, such as °C to °F
         data.notes.append(fault)
     elif set(copies) - set(choice.lists["trust"]):
         remedy, insist = choice.adding("leave_out", *copies), choice.adding("trust", *copies)
-        raise ValueError(f"{fault} Give prepare {remedy}. If that is no cheat, {insist}.")
+        raise ValueError(f"{fault}\nGive prepare {remedy}. If that is fair, use {insist}.")
     return data
 
 
@@ -66,17 +57,9 @@ class Choice:
 
     def __init__(self, table: Any, target: Any, **lists: Any) -> None:
         self.table, self.notes = as_frame(table), list[str]()
-        (self.target,) = self.columns([target])
-        self.lists = {setting: self.columns(names) for setting, names in lists.items()}
+        (self.target,) = require([target], self.table)
+        self.lists = {key: require(as_list(names), self.table) for key, names in lists.items()}
         self.surveys = {name: self.survey(name) for name in self.table}
-
-    def columns(self, given: Any) -> list[Any]:
-        known = {str(column).lower(): column for column in self.table}
-        for name in (name for name in as_list(given) if name not in list(self.table)):
-            near = difflib.get_close_matches(str(name).lower(), known, n=1)
-            guess = f" Did you mean {known[near[0]]!r}?" if near else ""
-            raise ValueError(f"There is no column {name!r} among {listed([*self.table])}.{guess}")
-        return as_list(given)
 
     def survey(self, name: Any) -> Survey:
         if name in self.lists["categories"]:
@@ -90,36 +73,34 @@ class Choice:
         """The setting to paste, with the columns that it has already."""
         return f"{setting}={[*self.lists[setting], *names]}"
 
-    def drop_summaries(self) -> tuple[int, str]:
-        """Take out rows such as totals, which would spoil every check. Say how many, and which."""
+    def drop_summaries(self) -> tuple[list[Any], str]:
+        """Take out rows such as totals. Return them, and the setting that would keep them."""
         found = {x: s.summaries() for x, s in self.surveys.items() if x not in self.lists["trust"]}
-        if not (places := sorted(set().union(*found.values()))):
-            return 0, ""
-        rows = listed(self.table.index[places].tolist(), 5)
-        insist = self.adding("trust", *(name for name in found if found[name]))
-        self.table = self.table.iloc[np.delete(np.arange(len(self.table)), places)]
-        self.surveys = {name: self.survey(name) for name in self.table}
-        return len(places), f"Row {rows} is a summary, such as a total ({insist} keeps it)."
+        rows = self.table.index[places := sorted(set().union(*found.values()))].tolist()
+        if places:
+            self.table = self.table.iloc[np.delete(np.arange(len(self.table)), places)]
+            self.surveys = {name: self.survey(name) for name in self.table}
+        return rows, self.adding("trust", *(name for name in found if found[name]))
 
     def choose_columns(self, features: Any) -> None:
-        if self.target in self.columns(features):
-            raise ValueError(f"{self.target!r} is the target, so it cannot also be a feature.")
-        wanted = self.table if features is None else self.columns(features)
-        wanted = [self.target, *(name for name in wanted if name not in self.lists["leave_out"])]
-        self.surveys = {name: self.surveys[name] for name in wanted}
+        given, unwanted = require(as_list(features), self.table), self.lists["leave_out"]
+        if self.target in given + unwanted:
+            raise ValueError(f"{self.target!r} is the target: it cannot be a feature, or left out.")
+        wanted = self.table if features is None else given
+        self.surveys = {x: self.surveys[x] for x in [self.target, *wanted] if x not in unwanted}
         for name, survey in list(self.surveys.items()):
             why, words, size = survey.unfit(), survey.numbers is None, len(survey.distinct)
             usable = size > 1 and not (words and size > MOST_CATEGORIES)
             insist = self.adding("categories" if words else "trust", name)
             if usable and name in self.lists["trust"] + self.lists["categories"]:
                 continue
-            if name == self.target and (not usable or (words and "mixed" in why)):
-                raise ValueError(f"The target {name!r} {why}. Mend it, or choose another.")
+            reason = why + (f" ({insist} keeps it)" if usable else "")
+            if name == self.target and (not usable or (words and why not in ("", EMPTY))):
+                raise ValueError(f"The target {name!r} {reason}. Mend it, or choose another.")
             if why and name != self.target and (features is None or why != EMPTY):
-                why += f" ({insist} keeps it)" if usable else ""
                 if features is not None and size > 1:
-                    raise ValueError(f"{name!r} {why}. Take it out of the list of features.")
-                self.notes.append(f"{name!r} is left out: it {why}.")
+                    raise ValueError(f"{name!r} {reason}. Take it out of the list of features.")
+                self.notes.append(f"{name!r} is left out: it {reason}.")
                 del self.surveys[name]
             elif twins := listed(survey.twins(), 4):
                 remedy = f"Make them alike or, if they really differ, give prepare {insist}."
@@ -135,32 +116,33 @@ class Choice:
             old = dict.fromkeys(self.table if old else (), old)
         new = old | {x: as_list(old.get(x)) + found[x] for x in found} if type(old) is dict else {}
         raise ValueError(
-            f"In {listed([*found], 4)}, {listed(every)} may mean missing. If so, give read_table "
-            f"na_values={new or old + every}. If not, give prepare {self.adding('trust', *found)}."
+            f"In {listed([*found], 4)}, {listed(every)} may mean missing.\nIf so, give read_table "
+            f"na_values={new or old + every}.\nIf not, give prepare {self.adding('trust', *found)}."
         )
 
-    def sound_rows(self, drop: bool, fill: bool, totals: int, which: str) -> Any:
+    def sound_rows(self, drop: bool, fill: bool, totals: list[Any], insist: str) -> Any:
         """The places of the rows to use."""
-        faulty = {name: survey for name, survey in self.surveys.items() if survey.bad.any()}
+        checked = {self.target: self.surveys[self.target]} if fill else self.surveys
+        faulty = {name: survey for name, survey in checked.items() if survey.bad.any()}
         faults = [f"In column {name!r}, {faulty[name].faults()}." for name in [*faulty][:2]]
         faults += [f"In all, {len(faulty)} columns have gaps."] if len(faulty) > 2 else []
-        faults += [which] if totals else []
-        no_target = self.surveys[self.target].bad
-        bad = no_target if fill else np.any([no_target, *(s.bad for s in faulty.values())], axis=0)
-        left, lost, most = (~bad).sum(), bad.sum() + totals, (~no_target).sum()
+        faults += [f"Totals or averages are in row {listed(totals, 5)}."] if totals else []
+        bad, no_target = np.any([s.bad for s in checked.values()], axis=0), checked[self.target].bad
+        left, lost, most = (~bad).sum(), bad.sum() + len(totals), (~no_target).sum()
         if most < 4:
             raise ValueError(f"Only {most} rows have a target. It takes 4 to train and to test.")
         if left >= 4 and (drop or not lost):
-            done = f"Rows dropped: {lost:,}." + (" Gaps in features are filled." if fill else "")
-            self.notes += [" ".join([*faults, done])] if faults else []
+            self.notes += [" ".join([f"Rows dropped: {lost:,}.", *faults])] if lost else []
+            self.notes += ["Gaps in the features are filled."] if fill else []
             return np.flatnonzero(~bad)
         remedy = f"drop_rows=True to leave out {lost:,} of the {left + lost:,} rows"
         if left < max(4, 0.75 * most):
             also = ", drop_rows=True" if (totals or no_target.any()) and not drop else ""
             remedy = f"fill=True{also}, since only {left:,} of the {len(bad):,} rows have no gap"
-        faults.append(f"Mend the file, or give prepare {remedy}.")
-        if any(survey.numbers is None and survey.cells.hasnans for survey in faulty.values()):
-            faults.append("If NA is a real category, give read_table not_missing=['NA'].")
+        advice = [" ".join(faults), f"Mend the file, or give prepare {remedy}."]
+        advice += [f"If those rows are real samples, give prepare {insist}."] if totals else []
+        if faulty and self.table.attrs.get("has_na"):
+            advice.append("If NA is a real category, give read_table not_missing=['NA'].")
         if graded := [x for x, s in faulty.items() if s.may_be_graded and x != self.target]:
-            faults.append(f"If the words are real, use {self.adding('categories', *graded)}.")
-        raise ValueError(" ".join(faults))
+            advice.append(f"For real words, give prepare {self.adding('categories', *graded)}.")
+        raise ValueError("\n".join(advice))

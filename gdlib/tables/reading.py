@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gdlib.fitting.errors import require
+from gdlib.inputs import as_list
 from gdlib.tables.header import HEAD, Line, find_header
 from gdlib.tables.numbers import MISSING, Column
 from gdlib.tables.text_file import TextFile
@@ -17,7 +19,7 @@ from gdlib.tables.workbook import sheet_lines
 from gdlib.text import label
 
 LIMIT = 250_000_000  # bytes, of a text file or of a workbook once unpacked
-GUESSED = "That is a guess: if the words below are garbled, give read_table encoding=."
+GUESSED = " (a guess: if the words below are garbled, give read_table encoding=)"
 
 
 def read_table(
@@ -47,33 +49,32 @@ def read_table(
     :param sheet: a sheet's name, if a workbook has several.
     """
     path, skip = Path(file).expanduser(), as_list(skip_lines)
-    if (
-        decimal not in (None, ".", ",")
-        or len(sep or ",") != 1
-        or header not in ("auto", None, 0, 1)
-    ):
-        raise ValueError('decimal must be "." or ",", sep one character, and header True or False.')
+    if decimal not in (None, ".", ",") or len(sep or ",") != 1:
+        raise ValueError('decimal must be "." or ",", and sep one character (" " for any spaces).')
+    if header not in ("auto", None, False, True):
+        raise ValueError("header must be True or False. To leave out a title, use skip_lines=[1].")
     text = None if _is_workbook(path) else TextFile(path, skip, sep, encoding, decimal)
     lines = text.head if text else sheet_lines(path, sheet, skip)
     if len(lines) < 2:
         raise ValueError(f"{path.name} is empty, or has only one line. A table needs rows of data.")
     sep = text.sep if text else None
-    shared = [] if isinstance(na_values, dict) else as_list(na_values)
+    shared, by_column = ([], na_values) if isinstance(na_values, dict) else (as_list(na_values), {})
     top, named = 0, header is not None and header is not False  # pandas says header=0 for line 1
     if header == "auto":
         top, named = find_header(lines[:HEAD], MISSING | set(map(str, shared)), skip, sep)
     names, body = lines[top][1] if named else [], lines[top + named :]
+    if sep == " " and named:  # numpy puts a # first, and R has no name for its first column
+        names = names[1:] if names[0] == "#" and len(names) > len(body[0][1]) else names
+        names = ["", *names] if len(names) == len(body[0][1]) - 1 else names
     labels, needed, grid = _grid(names, body)
     if len(labels) == 1 and sep == "\t" and "," in labels[0] and decimal is None:
         raise ValueError(f"Each line is one cell, as in {labels[0]!r}. Remove the quotes round it.")
-    codes = na_values if isinstance(na_values, dict) else dict.fromkeys(labels, shared)
-    if unknown := set(codes) - set(labels):
-        raise ValueError(f"na_values names {unknown.pop()!r}, but there is no such column.")
-    blanks = [MISSING | set(map(label, as_list(codes.get(name)))) for name in labels]
+    require(by_column, labels)
+    blanks = [MISSING | {*map(label, shared + as_list(by_column.get(name)))} for name in labels]
 
     columns: Any = enumerate(grid.T)
-    marks, found = set[str](), {}  # a workbook's true numbers do not show how its owner types them
-    if text:
+    marks, found, has_na = set[str](), {}, False
+    if text:  # a workbook's true numbers do not show which decimal mark its owner types
         text.refuse_ragged(body[0][0], needed, len(labels))
         sample = [Column(*column) for column in zip(labels, grid.T, blanks)]
         marks = {decimal} if decimal else {mark for column in sample for mark in column.evidence()}
@@ -86,19 +87,14 @@ def read_table(
             found[j] = column.as_numbers(decimal or column.decimal_mark(marks, sep), numbers)
         else:
             found[j] = column.as_text(as_list(not_missing))
+            has_na |= "NA" in set(column.cells[column.missing]) - set(as_list(not_missing))
     kept = [j for j in sorted(found) if any(names[j : j + 1]) or pd.notna(found[j]).any()]
     table = pd.DataFrame({labels[j]: found[j] for j in kept}, copy=False)
     how = f"Names: from line {lines[top][0]}." if named else "Names: none in the file."
-    if text:
-        sure = encoding or "utf" in text.encoding.lower()
-        how += f" Encoding: {text.encoding}." + ("" if sure else f" {GUESSED}")
-    table.attrs = {"how_read": how, "na_values": na_values if codes is na_values else shared}
+    guessed = text and not encoding and "utf" not in str(text.encoding).lower()
+    how += f" Encoding: {text.encoding}{GUESSED if guessed else ''}." if text else ""
+    table.attrs = {"how_read": how, "has_na": has_na, "na_values": shared or by_column or []}
     return table
-
-
-def as_list(given: Any) -> list[Any]:
-    """A setting that takes a list, for which a single value or None will also do."""
-    return [] if given is None else [given] if np.isscalar(given) else list(given)
 
 
 def _is_workbook(path: Path) -> bool:

@@ -21,6 +21,8 @@ from gdlib.tables.numbers import BARE, MISSING, Column, is_number
 # Left to choose among all encodings, chardet takes short headers for obscure ones.
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs"]
 ENCODINGS += ["cp874", "cp932", "cp949", *(f"cp{page}" for page in range(1250, 1257))]
+# chardet judges by letters, so it would take a lone £ or ² for a Thai or a Polish one.
+WESTERN_SIGNS = re.compile("([ -~\r\n]*+[£€¥°²³µ±½–’](?![^ -~\r\n]))+[ -~\r\n]*".encode("cp1252"))
 END = "\x03"  # follows the last line, so it falls inside a quotation that is never closed
 
 
@@ -31,10 +33,10 @@ class TextFile:
         with path.open(encoding="latin-1", newline="") as raw:  # plain ASCII drowns the evidence
             telling = "".join(islice((x for x in raw if not x.isascii() or "\0" in x), 2000))
         words = re.sub("[ ,;\t]+", ",", telling).encode("latin-1")  # spaces suggest Korean
-        found = chardet.detect(words, include_encodings=ENCODINGS)
-        self.encoding = encoding or found["encoding"] or "utf-8"
+        among = ["cp1252"] if WESTERN_SIGNS.fullmatch(words) else ENCODINGS
+        self.encoding = encoding or chardet.detect(words, include_encodings=among)["encoding"]
         try:
-            with path.open(encoding=self.encoding) as text:
+            with path.open(encoding=self.encoding or "utf-8") as text:
                 data = b"".join(part.encode() for part in iter(lambda: text.read(2**20), ""))
         except (UnicodeError, LookupError):
             data = b"\0"
@@ -131,6 +133,8 @@ def _separator(data: bytes, decimal: str | None) -> str:
             return 0
         share = sum(len(x) + 1 for x in cells if is_number(x)) / sum(len(x) + 1 for x in cells)
         bonus = 0.5 if sep != " " else 0.3 if share else 0.01
+        incidental = sep == " " or (sep == "," and re.search(r", |\d,\d", first))
+        bonus += 1 if widths[len(rows[0])] == len(rows) and not incidental else 0  # all rows agree
         return max(widths.values()) / len(rows) * (share + bonus)
 
     return max("\t;|, ", key=merit)  # on a tie, the first

@@ -32,7 +32,7 @@ def follow(tmp_path_factory):
                 return gd.prepare(table, target, **settings["prepare"]), stops
             except ValueError as error:
                 stops.append(str(error))
-            assert len(stops[-1]) < 400
+            assert len(stops[-1]) < 450
             function, pasted = re.search(ADVICE, stops[-1]).groups()
             call = ast.parse(f"dict({pasted})", mode="eval").body
             settings[function] |= {x.arg: ast.literal_eval(x.value) for x in call.keywords}
@@ -55,7 +55,7 @@ def with_rows(frame, place, *rows):
 def test_a_total_is_found_anywhere_in_any_language(follow, place, name, digits):
     total = CLEAN[["size", "cost"]].sum().round(digits).to_dict() | {"shop": name, "age": 40}
     data, stops = follow(with_rows(CLEAN, place, total))
-    assert f"Row {place} is a summary" in stops[0] and costs(data) == sorted(CLEAN.cost)
+    assert f"in row {place}." in stops[0] and costs(data) == sorted(CLEAN.cost)
 
 
 def test_subtotals_their_total_and_an_average_are_all_found(follow):
@@ -167,6 +167,24 @@ def test_many_columns_with_gaps_keep_all_the_rows(follow):
 def test_a_stop_says_how_to_keep_na_as_a_category(follow):
     _, stops = follow(CLEAN.assign(zone=["EU", "AS", "AF", "SA", "OC", "NA"] * 20))
     assert "read_table not_missing=['NA']" in stops[0]
+    assert (
+        "not_missing"
+        not in follow(CLEAN.assign(zone=["EU", "AS", "AF", "SA", "OC", ""] * 20))[1][0]
+    )
+
+
+def test_a_block_of_statistics_goes_but_a_man_called_max_stays(follow):
+    people = CLEAN.assign(shop=[*(f"N{k}" for k in range(M - 1)), "Max"])
+    assert not follow(people)[1]
+    block = (
+        CLEAN[["age", "size", "cost"]].agg(["mean", "std", "min", "max"]).reset_index(names="shop")
+    )
+    assert costs(follow(pd.concat([CLEAN, block]))[0]) == sorted(CLEAN.cost)
+
+
+def test_a_target_of_unread_amounts_is_not_a_class_for_each_row():
+    with pytest.raises(ValueError, match="target 'cost'.*such as 'CHF "):
+        gd.prepare(CLEAN[:30].assign(cost=CLEAN.cost.map("CHF {}".format)), "cost")
 
 
 def test_tickets_with_some_letters_cost_no_rows(follow):

@@ -42,7 +42,9 @@ def test_bad_cells_are_named_and_dropped_only_when_asked():
     table = pd.DataFrame(
         {"x": [5.0, 3, 8, 1, 9, 4, 7, 2], "ok": [0, 1, None, 0, 1, "it broke", 0, 1]}
     )
-    with pytest.raises(ValueError, match="'ok', row 2 is missing, row 5 is 'it broke'.*drop_rows"):
+    with pytest.raises(
+        ValueError, match="'ok', row 2 is missing, row 5 is 'it broke'.\n.*drop_rows"
+    ):
         gd.prepare(table, "ok")
     data = gd.prepare(table, "ok", drop_rows=True)
     assert data.classes == [0, 1] and "Rows dropped: 2" in repr(data)
@@ -66,7 +68,7 @@ def test_ids_and_dates_are_pointed_out(name, values, why):
 
 def test_a_missing_value_code_stops_until_it_is_trusted():
     table = BIRDS.assign(bill_depth=BIRDS.bill_depth.mask(BIRDS.index == 4, -999))
-    with pytest.raises(ValueError, match=r"'bill_depth'.*na_values=\[-999\]"):
+    with pytest.raises(ValueError, match=r"(?s)'bill_depth'.*na_values=\[-999\]"):
         gd.prepare(table, "sex")
     assert "bill_depth" in gd.prepare(table, "sex", trust=["bill_depth"]).X_train
 
@@ -112,6 +114,14 @@ def test_numbers_can_be_categories(declared):
     data = gd.prepare(table, "sex", ["nest"], categories=setting)
     assert data.encode({"nest": [4, 1]}).to_dict("list") == {"nest = 2": [0, 0], "nest = 4": [1, 0]}
     assert gd.prepare(table, "nest", categories=setting).classes == ["1", "2", "4"]
+
+
+def test_the_learners_own_table_can_always_be_encoded():
+    rare = gd.prepare(BIRDS, "sex").X_test.index[0]
+    table = BIRDS.assign(island=BIRDS.island.mask(BIRDS.index == rare, "Anvers"))
+    data = gd.prepare(table, "sex", ["island"])
+    assert data.encode(table).loc[rare].tolist() == [0, 0]
+    assert data.encode(table.iloc[1]).to_numpy().tolist() == [[0, 1]]
 
 
 def test_one_column_can_be_left_out():

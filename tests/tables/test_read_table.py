@@ -70,6 +70,9 @@ def test_every_spelling_gives_the_clean_table(
     "text, wanted",
     [
         ("x\n1\n2\n", {"x": [1, 2]}),
+        ("a,b (kg)\n21,53 kg\n33,60 kg\n", {"a": [21, 33], "b (kg)": ["53 kg", "60 kg"]}),
+        ("a,b\n($30.50),₹5\n$ (2),₹6\n$-,₹7\n$8,₹8\n", {"a": [-30.5, -2, 0, 8], "b": [5, 6, 7, 8]}),
+        ('a,b\n"(0,10)",1\n"(10,20)",2\n', {"a": ["(0,10)", "(10,20)"], "b": [1, 2]}),
         ("price\n1.200,5\n13,25\n", {"price": [1200.5, 13.25]}),
         ("2024,,\nx,y,z\n1,2,3\n", {"x": [1], "y": [2], "z": [3]}),
         ("Ann,?\nBob,1\nCy,3\n", {"column 1": ["Ann", "Bob", "Cy"], "column 2": ["?", 1, 3]}),
@@ -131,6 +134,8 @@ def test_odd_but_clear_files(read, text, wanted):
         ('kg,day\n"1,250",1\n"2,375",2\n', "decimal=", {"decimal": "."}, [1250, 2375]),
         ("p;d\n1.200;01.2024\n980;12.2024\n", "decimal=", {"decimal": ","}, [1200, 980]),
         (",0,1\n0,1.5,2.5\n1,3.5,4.5\n", "header=", {"header": True}, [0, 1]),
+        ('"a" "b"\n"r" 1.5 2\n"s" 2.5 3\n', "header=", {"header": True}, ["r", "s"]),
+        ("# a b\n1.5 2\n2.5 3\n", "header=", {"header": True}, [1.5, 2.5]),
         ("0,1\n7,3\n4,2\n", "header=", {"header": True}, [7, 4]),
         ("name,40,25\nA,31,7\nB,52,90\n", "header=", {"header": True}, ["A", "B"]),
         ("12,30,47\n31,7,50\n52,90,4\n", "header=", {"header": True}, [31, 52]),
@@ -172,6 +177,7 @@ def test_advice_keeps_the_lines_that_are_skipped_already(read):
         ("euc_kr", "나이,성별,소득"),
         ("cp1250", "wysokość,płeć,wiek"),
         ("cp1252", "Größe,Preis,Alter"),
+        ("cp1252", "Price (£),Area (m²),Volume (m³)"),
         ("cp1252", "año,área,precio"),
         ("cp1253", "ύψος,βάρος,ηλικία"),
         ("utf-16-le", "height,weight,age"),
@@ -180,7 +186,7 @@ def test_advice_keeps_the_lines_that_are_skipped_already(read):
 def test_encodings_are_recognised_and_shown(read, saved_as, header):
     table = read(header + "\n" + "150,62,30\n171,80,41\n" * 20, saved_as)
     assert list(table) == header.split(",") and table.iloc[1].tolist() == [171, 80, 41]
-    shown = re.search(r"Encoding: (\S+)\.( That is a guess.*encoding=)?", repr(gd.overview(table)))
+    shown = re.search(r"Encoding: ([\w-]+)( .a guess.*encoding=)?", repr(gd.overview(table)))
     assert header.encode(saved_as).decode(shown[1]) == header
     assert bool(shown[2]) == ("utf" not in saved_as)
 
@@ -231,6 +237,11 @@ def test_na_can_be_a_category_and_codes_can_belong_to_one_column(read):
 def test_missing_codes_are_matched_as_numbers_and_encodings_can_be_named(read):
     table = read("площадь;b\n-200,0;?\n2,5;1\n", "cp1251", encoding="cp1251", na_values=[-200, "?"])
     assert table.isna().to_dict("list") == {"площадь": [True, False], "b": [True, False]}
+
+
+@pytest.mark.parametrize("sign", "£¥€")
+def test_money_from_a_western_spreadsheet(read, sign):
+    assert read(f"pay,x\n{sign}25000,1\n{sign}32000,3\n", "cp1252").pay.tolist() == [25000, 32000]
 
 
 def test_bytes_that_are_not_text_are_refused(read):
