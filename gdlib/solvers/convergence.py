@@ -148,14 +148,15 @@ def _is_smooth(near: Parabola, gradient: Array, step: Array) -> bool:
 def _is_level(near: Parabola, step: Array) -> bool:
     """Take the curved part out of a random move. Is the loss unchanged far along what is left?"""
     move = near.size * np.random.default_rng(0).normal(size=len(step))
-    far = 1000  # enough to undo a weight that has grown until it lost its curvature
-    rounding = ROUNDING * far * np.linalg.norm(move)
+    # Far enough to undo a weight that has lost its curvature, even if the move barely includes it.
+    far = np.array([10, -10, 1e6, -1e6])
+    rounding = ROUNDING * np.abs(far) * np.linalg.norm(move)
     noise = rounding * near.root_loss + (100 * rounding) ** 2
     # Short differences find the flat directions, and long ones then remove their rounding errors.
     for length in (near.nudge, near.nudge, near.size, near.size):
         move = move - near.solve(near.hessian_times(move, length))
-        values = near.values(step + np.outer([0, far, -far], move))
-        if np.abs(move).max() <= CLOSE * near.size or np.ptp(values) <= noise:
+        values = near.values(step + np.outer([0, *far], move))
+        if np.abs(move).max() <= CLOSE * near.size or (abs(values[1:] - values[0]) <= noise).all():
             return True
     return False
 

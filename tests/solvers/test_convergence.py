@@ -127,6 +127,16 @@ def test_separable_data_never_converges_with_parameters_that_cancel(solver, seed
     assert not any(verdicts(gd.CrossEntropy, X, y, solver(gd.CrossEntropy(X, y), steps=100).theta))
 
 
+@pytest.mark.parametrize("column", range(6))
+def test_a_saturated_weight_is_not_hidden_by_a_constant_column(column):
+    rng = np.random.default_rng(0)
+    X, y = np.c_[rng.normal(size=(100, 6)), np.ones(100)], np.r_[1, 1, rng.integers(2, size=98)]
+    X[:, column] = (np.arange(100) < 2) + 1
+    theta = gd.newton(gd.CrossEntropy(X, y), steps=40).theta
+    theta[[0, column + 1]] += [-2000, 2000]
+    assert not any(verdicts(gd.CrossEntropy, X, y, theta))
+
+
 @pytest.mark.parametrize("n", [2, 120])
 @pytest.mark.parametrize("offset", [4, 8, 10])
 def test_huge_parameters_that_cancel_excuse_no_error(n, offset):
