@@ -27,6 +27,12 @@ def test_a_fit_to_the_bare_array_is_restated_too():
     np.testing.assert_allclose(DATA.in_own_units(gd.fit(X.to_numpy(), Y)).theta, OWN.theta)
 
 
+def test_a_table_that_the_learner_has_standardised_is_left_alone():
+    own = (HOUSES[NAMES] - HOUSES[NAMES].mean()) / HOUSES[NAMES].std(ddof=0)
+    wanted = gd.fit(HOUSES[NAMES], HOUSES.price).predict(HOUSES)
+    np.testing.assert_allclose(gd.fit(own, HOUSES.price).predict(own.join(HOUSES.price)), wanted)
+
+
 def test_scaled_rows_may_be_picked_and_joined():
     wanted = OWN.predict(HOUSES.loc[DATA.X_test.index[:1]])
     for rows in [DATA.X_test.iloc[0], DATA.X_test[NAMES[::-1]], pd.concat([DATA.X_test, X])]:
@@ -43,6 +49,7 @@ def test_scaled_rows_may_be_picked_and_joined():
         lambda: SCALED.predict({"area": 120, "bedrooms": 3, "year_built": 1990}),
         lambda: SCALED.predict(OTHER.X_test),
         lambda: gd.fit(X.to_numpy(), Y).predict(DATA.encode(NEW)),
+        lambda: gd.fit(X.to_numpy(), Y).predict(NEW[NAMES]),
         lambda: gd.fit(X.area, Y).predict(NEW),
         lambda: OWN.predict(DATA.X_test),
         lambda: OWN.predict(DATA.X_test.iloc[0]),

@@ -31,6 +31,10 @@ def _columns(X: pd.DataFrame, y: Array, labels: bool) -> list[Any]:
         within = np.max([np.ptp(x[y == k], axis=0) for k in np.unique(y)], axis=0)
         if (same := (within == 0) & (np.ptp(x, axis=0) > 0)).any():
             return list(X.columns[same])
+    else:
+        closest = np.sort(np.argsort(-np.abs((y - y.mean()) @ x))[:20])
+        if copies := [X.columns[j] for j in closest if _rounded_copy(x[:, j], y)]:
+            return copies
     x = x - x.mean(axis=0)
     for z in [y, np.log(y)] if y.min() > 0 else [y]:
         z = (z - z.mean()) / z.std()
@@ -40,3 +44,13 @@ def _columns(X: pd.DataFrame, y: Array, labels: bool) -> list[Any]:
         if np.std(x[:, likely] @ weights - z) < ROUNDING:
             return list(X.columns[likely[np.abs(weights) > 0.01]])
     return []
+
+
+def _rounded_copy(x: Array, y: Array) -> bool:
+    """Is x nearly proportional to y, and never out of order with it?"""
+    x, y = x[x != 0], y[x != 0]  # a filled gap is exactly 0 once scaled
+    if len(x) < FEWEST or np.ptp(x) == 0 or np.ptp(y) == 0:
+        return False
+    r = np.corrcoef(x, y)[0, 1]
+    x = np.sign(r) * x
+    return bool(abs(r) > 0.998 and (np.diff(x[np.lexsort((x, y))]) >= 0).all())

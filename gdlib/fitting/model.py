@@ -56,7 +56,7 @@ class Model:
         Rows that `prepare` has scaled and rows in the original units cannot be mixed up.
         """
         X = as_table(X) if isinstance(X, Mapping) else X
-        units.refuse_mixed(self.fitted_in, X)
+        units.refuse_mixed(self.fitted_in, X, self.names)
         if isinstance(X, pd.Series) and self.named and set(self.names) <= set(X.index):
             X = X.to_dict()  # one row of a table
         X = as_table(X)

@@ -96,8 +96,11 @@ class Prepared:
                         f"Column {name!r} has {listed(new)}, but the model knows only {listed(known)}."
                     )
             else:
-                x = pd.to_numeric(table[name], errors="coerce").astype(float)
-                x = x.fillna(self.mean[name] if self.fill else table[name])
+                cells = table[name]
+                x = pd.to_numeric(cells, errors="coerce").astype(float)
+                if self.fill:  # text such as "$90" is no gap, but a number that was not read
+                    x = x.mask(x.isna() & ~cells.astype(str).str.contains(r"\d"), self.mean[name])
+                x = x.astype(object).where(x.notna(), cells) if x.hasnans else x
                 x = inputs.numbers(x, f"Column {name!r}")
             columns |= _one_hot(name, x, known)
         X = pd.DataFrame(columns, table.index, dtype=float)

@@ -33,9 +33,10 @@ def of_training_rows(X: Any, table: Array) -> str | None:
     return OWN if isinstance(X, pd.DataFrame) else None
 
 
-def refuse_mixed(fitted_in: str | None, X: Any) -> None:
+def refuse_mixed(fitted_in: str | None, X: Any, names: list[Any]) -> None:
     """Raise if X is known to be in other units than the model was fitted in."""
     given = getattr(X, "attrs", {}).get(KEY)
+    labelled = isinstance(X, pd.DataFrame | pd.Series)
     if fitted_in is None or given == fitted_in:
         return
     if fitted_in == OWN:
@@ -44,8 +45,16 @@ def refuse_mixed(fitted_in: str | None, X: Any) -> None:
                 "This model works in the original units, but these rows are scaled. "
                 "Give it data.encode(rows) instead."
             )
-    elif given == OWN or (fitted_in != STANDARD and isinstance(X, pd.DataFrame | pd.Series)):
+    elif given == OWN or (labelled and (fitted_in != STANDARD or _far_from_standard(X, names))):
         raise ValueError(
             "This model was fitted to scaled rows, and these rows are not scaled as those were. "
             "Use data.in_own_units(model).predict(data.encode(rows))."
         )
+
+
+def _far_from_standard(X: Any, names: list[Any]) -> bool:
+    """Does an unmarked table have a column that lies wholly beyond twenty standard deviations?"""
+    table = X.to_frame().T if isinstance(X, pd.Series) and set(names) <= set(X.index) else X
+    numbers = pd.DataFrame(table).infer_objects().select_dtypes("number")
+    numbers = numbers[names] if set(names) <= set(numbers) else numbers
+    return KEY not in X.attrs and bool((numbers.abs().min() > 20).any())

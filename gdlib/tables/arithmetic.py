@@ -10,7 +10,7 @@ MISSING_CODE = re.compile(r"-?9+[6-9](\.9+)?|-[1-9](00)?|777+|888+")
 
 
 def total_rows(column: Array) -> list[int]:
-    """The places of a column's total, of its subtotals, and of an average next to them."""
+    """The places of a column's total, its subtotals, and a last row that is its average."""
     places = np.flatnonzero(np.isfinite(column) & (column != 0))
     if len(x := column[places]) < 4:
         return []
@@ -19,9 +19,9 @@ def total_rows(column: Array) -> list[int]:
     found = max((order[_subtotals(x[order])].tolist() for order in orders), key=len)
     rest, ends = x.sum() - x[found].sum(), {int(np.abs(x).argmax()), len(x) - 1} - set(found)
     found += [k for k in ends if _is_sum(x[k], rest - x[k], signed=x.min() < 0)]
-    if found and (k := max(found) + 1) == len(x) - 1:
-        mean = np.nanmean(np.delete(column, places[[*found, k]]))
-        found += [k] if abs(x[k] - mean) < 0.01 * abs(mean) else []
+    mean = (x.sum() - x[found].sum() - x[-1]) / max(np.isfinite(column).sum() - len(found) - 1, 1)
+    near = 0.01 if len(x) - 2 in found else 1e-7 if x[-1] % 0.5 and x[-1] not in x[:-1] else 0
+    found += [len(x) - 1] if abs(x[-1] - mean) < near * abs(mean) else []
     return places[found].tolist()
 
 
@@ -34,10 +34,9 @@ def _subtotals(x: Array) -> list[int]:
         if (running := 0 if k in found[-1:] else running + value) > 1.01 * top:
             break
     # A few runs may add up by chance, and all do in a cycle such as 6, 12, 18, 6, 12, 18.
-    if not found or found[-1] < max(4, min(10, len(x) / 2), 3 * len(found) - 1):
-        return []
-    rivals = x[x > 0.8 * x[found].max()]
-    return found if len(set(rivals)) == len(rivals) <= len(found) + 1 else []
+    fewest = max(4, min(len(x) - 3, 10 if top > 99 else 99), 3 * len(found) - 1)
+    rivals = x[x > 0.8 * x[found].max()] if found and found[-1] >= fewest else []
+    return found if 0 < len(rivals) == len(set(rivals)) <= len(found) + 1 else []
 
 
 def _is_sum(value: float, total: float, signed: bool = False) -> bool:
@@ -55,6 +54,6 @@ def missing_codes(values: Array) -> list[float]:
     usual = below and (below[0] <= -9 or below == [-1])
     codes = below if usual and rest[0] - below[-1] > 5 * np.median(np.diff(rest)) else []
     for x in ends:  # −999 and 99999 are suspect after any clear gap, and the others only far out
-        enough = 50 if re.fullmatch(r"-999+|99999+", f"{x:.12g}") else 2 * np.ptp(rest) or np.inf
-        codes += [x] if max(rest[0] - x, x - rest[-1]) > enough else []
+        enough = 50 if re.fullmatch(r"-999+|99999+", f"{x:.12g}") else 0.8 * np.ptp(rest) or np.inf
+        codes += [x] if max(rest[0] - x, x - rest[-1]) > max(enough, 9) else []
     return [float(x) if x % 1 else int(x) for x in sorted(set(codes))]

@@ -17,9 +17,9 @@ FEW, MOST_CATEGORIES, EMPTY = 20, 100, "is mostly empty"
 ID = re.compile(r"(?i)(^|[\W_])id$|^id[\W_]|(?-i:[a-z]I[Dd]$)|编号|序号|学号")
 MAYBE_ID = re.compile(
     r"(?i)(^|[\W_])(no|nr|#|number|index|row|record|key)\.?$|^unnamed"
-    r"|^(?!.*(aid|bid|acid|valid|solid|liquid|fluid|lipid|grid)$).*id$"
+    r"|^(?!.*(aid|bid|acid|valid|solid|liquid|fluid|lipid|grid|humid|covid)$).*id$"
 )
-DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|timestamp)($|[\W_])|日期")
+DATE_NAME = re.compile(r"(?i)(^|(?<!\bto)[\W_])(date|timestamp)($|[\W_])|日期")
 DATE = re.compile(
     r"(?i)\d{1,4}[-/.年]\d\d?[-/.月]\d|\d\d?:\d\d|\d{4}-\d\d$|(19|20)\d\d(0\d|1[012])[0-3]\d$"
     r"|(\d\d?[- ])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[- ]\d\d?"
@@ -28,7 +28,7 @@ AMOUNT = re.compile(r"(?!\d+$)[(<>~]?[-+]?[\d.,]+ ?\D{0,6}")
 OPEN_ENDED = re.compile(r"(?i)[<>≤≥]=? ?\d+|\d+ ?(\+|(or )?more|以上)|more")
 SUMMARY = re.compile(
     r"(?i)((grand |sub-? ?)?total[es]?|sum(me)?|gesamt|итого|[合总小][计計]|합계"
-    r"|average|mean|median|mittelwert|moyenne|promedio|平均):?"
+    r"|average|avg|mean|median|média|mittelwert|durchschnitt|moyenne|promedio|среднее|平均值?):?"
 )
 STATISTIC = re.compile(r"(?i)(min|max)(imum)?|sd|std|st\w*\W*dev\w*|count")  # or Max, a name
 

@@ -26,6 +26,7 @@ def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 STYLES = {".": _pattern(".．", ","), ",": _pattern(",", ".")}
 EITHER = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")  # 1,234 is a number in both styles
 CODE = re.compile(r"0\d+|\d{16,}")  # as a number it would lose its first or its last digits
+DATES = re.compile(r"((0\d|1[012])\.(19|20)\d\d )+|(?=.*\b0\d\.)([0-3]\d\.[01]\d )+")
 BARE = re.compile(r"-?\d*[.,]?\d+([eE][-+]?\d+)?", re.ASCII)  # what pandas can read unaided
 
 
@@ -59,8 +60,7 @@ class Column:
         words = ~numbers & ~self.missing & ~self.cells.isin(PLACEHOLDERS).to_numpy()
         coded = self.matches(CODE).any() and not self.matches(re.compile(r".*\d[.,]\d+")).any()
         coded |= 0 < numbers.sum() == self.matches(re.compile(r"\(.*")).sum()  # as in (0,10)
-        first = "".join(f"{cell} " for cell in self.cells[~self.missing][:50])
-        dated = re.fullmatch(r"([0-3]\d\.(\d\d){1,2} )+", first) and re.search(r"\.20\d\d", first)
+        dated = DATES.fullmatch("".join(f"{cell} " for cell in self.cells[~self.missing][:50]))
         return not (coded or dated) and numbers[self.codes].sum() >= words[self.codes].sum()
 
     def evidence(self) -> dict[str, str]:
@@ -77,11 +77,11 @@ class Column:
         if len(own) == 2:
             raise ValueError(f"Column {self.name!r} has both {own['.']} and {own[',']}. {advice}")
         either = "; ".join(self.cells[self.matches(EITHER) & self.fits["."]][:3])
-        # Between commas, 1.234 is a fraction, unless quoted cells such as "1,2" cast doubt on it.
-        unquoted = sep == "," and "," not in either
-        if own or not either or (unquoted and "," not in elsewhere):
+        # Between commas, a bare 1.234 is a fraction, unless cells such as "1,2" cast doubt on it.
+        bare = sep == "," and not re.search(f"[,{MONEY}]", either)
+        if own or not either or (bare and "," not in elsewhere):
             return min(own, default=".")
-        if len(elsewhere) == 1 and not unquoted:
+        if len(elsewhere) == 1 and not bare:
             return min(elsewhere)
         raise ValueError(f"In {self.name!r}, {either} could be thousands or a fraction. {advice}")
 

@@ -57,7 +57,7 @@ class Choice:
 
     def __init__(self, table: Any, target: Any, **lists: Any) -> None:
         self.table, self.notes = as_frame(table), list[str]()
-        (self.target,) = require([target], self.table)
+        self.target, self.has_na = target, self.table.attrs.get("has_na", [])
         self.lists = {key: require(as_list(names), self.table) for key, names in lists.items()}
         self.surveys = {name: self.survey(name) for name in self.table}
 
@@ -83,8 +83,8 @@ class Choice:
         return rows, self.adding("trust", *(name for name in found if found[name]))
 
     def choose_columns(self, features: Any) -> None:
-        given, unwanted = require(as_list(features), self.table), self.lists["leave_out"]
-        if self.target in given + unwanted:
+        given = require([self.target, *as_list(features)], self.table)[1:]
+        if self.target in given + (unwanted := self.lists["leave_out"]):
             raise ValueError(f"{self.target!r} is the target: it cannot be a feature, or left out.")
         wanted = self.table if features is None else given
         self.surveys = {x: self.surveys[x] for x in [self.target, *wanted] if x not in unwanted}
@@ -94,9 +94,10 @@ class Choice:
             insist = self.adding("categories" if words else "trust", name)
             if usable and name in self.lists["trust"] + self.lists["categories"]:
                 continue
-            reason = why + (f" ({insist} keeps it)" if usable else "")
+            keep = "not_missing=['NA']" if why == EMPTY and name in self.has_na else insist
+            reason = f"{why} ({keep} keeps it)" if usable and "mixed" not in why else why
             if name == self.target and (not usable or (words and why not in ("", EMPTY))):
-                raise ValueError(f"The target {name!r} {reason}. Mend it, or choose another.")
+                raise ValueError(f"The target {name!r} {why}. Mend it, or choose another.")
             if why and name != self.target and (features is None or why != EMPTY):
                 if features is not None and size > 1:
                     raise ValueError(f"{name!r} {reason}. Take it out of the list of features.")
@@ -141,7 +142,7 @@ class Choice:
             remedy = f"fill=True{also}, since only {left:,} of the {len(bad):,} rows have no gap"
         advice = [" ".join(faults), f"Mend the file, or give prepare {remedy}."]
         advice += [f"If those rows are real samples, give prepare {insist}."] if totals else []
-        if faulty and self.table.attrs.get("has_na"):
+        if faulty.keys() & self.has_na:
             advice.append("If NA is a real category, give read_table not_missing=['NA'].")
         if graded := [x for x, s in faulty.items() if s.may_be_graded and x != self.target]:
             advice.append(f"For real words, give prepare {self.adding('categories', *graded)}.")

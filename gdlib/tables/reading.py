@@ -48,7 +48,7 @@ def read_table(
     :param encoding: as in ``"gbk"``, if `overview` shows that the guess was wrong.
     :param sheet: a sheet's name, if a workbook has several.
     """
-    path, skip = Path(file).expanduser(), as_list(skip_lines)
+    path, skip, real = Path(file).expanduser(), as_list(skip_lines), as_list(not_missing)
     if decimal not in (None, ".", ",") or len(sep or ",") != 1:
         raise ValueError('decimal must be "." or ",", and sep one character (" " for any spaces).')
     if header not in ("auto", None, False, True):
@@ -63,9 +63,9 @@ def read_table(
     if header == "auto":
         top, named = find_header(lines[:HEAD], MISSING | set(map(str, shared)), skip, sep)
     names, body = lines[top][1] if named else [], lines[top + named :]
-    if sep == " " and named:  # numpy puts a # first, and R has no name for its first column
-        names = names[1:] if names[0] == "#" and len(names) > len(body[0][1]) else names
-        names = ["", *names] if len(names) == len(body[0][1]) - 1 else names
+    if text and named and body[0][1][-1] and (sep == " " or text.data.startswith(b'"')):
+        names = names[1:] if names[0] == "#" and len(names) > len(body[0][1]) else names  # numpy's
+        names = ["", *names] if len(names) == len(body[0][1]) - 1 else names  # R's row names
     labels, needed, grid = _grid(names, body)
     if len(labels) == 1 and sep == "\t" and "," in labels[0] and decimal is None:
         raise ValueError(f"Each line is one cell, as in {labels[0]!r}. Remove the quotes round it.")
@@ -73,7 +73,7 @@ def read_table(
     blanks = [MISSING | {*map(label, shared + as_list(by_column.get(name)))} for name in labels]
 
     columns: Any = enumerate(grid.T)
-    marks, found, has_na = set[str](), {}, False
+    marks, found, has_na = set[str](), {}, list[str]()
     if text:  # a workbook's true numbers do not show which decimal mark its owner types
         text.refuse_ragged(body[0][0], needed, len(labels))
         sample = [Column(*column) for column in zip(labels, grid.T, blanks)]
@@ -86,8 +86,8 @@ def read_table(
         elif (column := Column(labels[j], np.asarray(cells, object), blanks[j])).is_numeric:
             found[j] = column.as_numbers(decimal or column.decimal_mark(marks, sep), numbers)
         else:
-            found[j] = column.as_text(as_list(not_missing))
-            has_na |= "NA" in set(column.cells[column.missing]) - set(as_list(not_missing))
+            found[j] = column.as_text(real)
+            has_na += [labels[j]] if "NA" in {*column.cells[column.missing]} - {*real} else []
     kept = [j for j in sorted(found) if any(names[j : j + 1]) or pd.notna(found[j]).any()]
     table = pd.DataFrame({labels[j]: found[j] for j in kept}, copy=False)
     how = f"Names: from line {lines[top][0]}." if named else "Names: none in the file."

@@ -133,8 +133,8 @@ def _separator(data: bytes, decimal: str | None) -> str:
             return 0
         share = sum(len(x) + 1 for x in cells if is_number(x)) / sum(len(x) + 1 for x in cells)
         bonus = 0.5 if sep != " " else 0.3 if share else 0.01
-        incidental = sep == " " or (sep == "," and re.search(r", |\d,\d", first))
-        bonus += 1 if widths[len(rows[0])] == len(rows) and not incidental else 0  # all rows agree
+        if sep == "," and widths[len(rows[0])] == len(rows) and not re.search(r", |\d,\d", first):
+            bonus += 1  # commas that cut a header and every row alike are not decimal marks
         return max(widths.values()) / len(rows) * (share + bonus)
 
     return max("\t;|, ", key=merit)  # on a tie, the first

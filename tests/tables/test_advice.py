@@ -92,6 +92,7 @@ def test_ordinary_columns_have_no_totals_and_no_codes(seed, m):
     rng = np.random.default_rng(seed)
     table = {
         "count": rng.poisson(2, m),
+        "constant": np.full(m, 2.7),
         "hour": np.arange(m) % 4 * 6,
         "mark": rng.integers(0, 101, m),
         "price": rng.integers(99_900, 100_000, m),
@@ -100,7 +101,9 @@ def test_ordinary_columns_have_no_totals_and_no_codes(seed, m):
     assert not re.search("a total|mean missing", repr(gd.overview(table)))
 
 
-@pytest.mark.parametrize("codes", [[998, 999], [-1, 999], [-9, -8], [777, 888, 999], [-999, 9999]])
+@pytest.mark.parametrize(
+    "codes", [[998, 999], [-99], [-1, 999], [-9, -8], [777, 888, 999], [-999, 9999]]
+)
 def test_missing_codes_do_not_hide_one_another(follow, codes):
     data, stops = follow(CLEAN.assign(age=[*codes, *CLEAN.age[len(codes) :]]))
     assert f"na_values={codes}" in stops[0] and costs(data) == sorted(CLEAN.cost[len(codes) :])
@@ -128,6 +131,7 @@ def test_a_question_mark_is_neither_a_category_nor_a_class(follow):
     [
         ("cost", {"cents": CLEAN.cost * 100}),
         ("cost", {"thousands": (CLEAN.cost / 1000).round(4)}),
+        ("cost", {"euros": (CLEAN.cost * 0.92).round()}),
         ("cost", {"log": np.log(CLEAN.cost)}),
         (
             "cost",
@@ -171,6 +175,21 @@ def test_a_stop_says_how_to_keep_na_as_a_category(follow):
         "not_missing"
         not in follow(CLEAN.assign(zone=["EU", "AS", "AF", "SA", "OC", ""] * 20))[1][0]
     )
+
+
+def test_an_exact_average_is_found_without_a_total(follow):
+    mean = CLEAN.mean(numeric_only=True).to_dict() | {"shop": "ortalama"}
+    assert costs(follow(with_rows(CLEAN, M, mean))[0]) == sorted(CLEAN.cost)
+
+
+def test_a_copy_with_a_filled_gap_is_still_a_copy(follow):
+    data, _ = follow(CLEAN.assign(again=CLEAN.cost.mask(CLEAN.index < 9)), fill=True)
+    assert "again" not in data.categories
+
+
+def test_a_column_that_is_mostly_na_says_how_to_keep_it(follow):
+    data, _ = follow(CLEAN.assign(zone=["NA", "NA", "NA", "EU", "AS"] * 24))
+    assert "'zone' is left out: it is mostly empty (not_missing=['NA'] keeps it)." in data.notes
 
 
 def test_a_block_of_statistics_goes_but_a_man_called_max_stays(follow):

@@ -140,6 +140,8 @@ def test_filling_uses_the_training_mean_for_new_rows_too():
     new = data.encode(table.loc[test.index])
     np.testing.assert_allclose((new - data.mean) / data.spread, data.X_test, atol=1e-12)
     assert new["island = (missing)"].sum() == table.island[test.index].isna().sum() > 0
+    with pytest.raises(ValueError, match="'body_mass'.*'4,200'"):
+        data.encode({"island": "Dream", "body_mass": "4,200"})
     with pytest.raises(ValueError, match="'body_mass'.*missing"):
         gd.prepare(BIRDS, "sex", ["body_mass"]).encode(table)
 

@@ -70,6 +70,11 @@ def test_every_spelling_gives_the_clean_table(
     "text, wanted",
     [
         ("x\n1\n2\n", {"x": [1, 2]}),
+        ("lat,y\n34.0522,1\n34.2011,2\n", {"lat": [34.0522, 34.2011], "y": [1, 2]}),
+        (
+            '18.5  8\t"a b"\n15.5  6\t"a b"\n',
+            {"column 1": [18.5, 15.5], "column 2": [8, 6], "column 3": ["a b"] * 2},
+        ),
         ("a,b (kg)\n21,53 kg\n33,60 kg\n", {"a": [21, 33], "b (kg)": ["53 kg", "60 kg"]}),
         ("a,b\n($30.50),₹5\n$ (2),₹6\n$-,₹7\n$8,₹8\n", {"a": [-30.5, -2, 0, 8], "b": [5, 6, 7, 8]}),
         ('a,b\n"(0,10)",1\n"(10,20)",2\n', {"a": ["(0,10)", "(10,20)"], "b": [1, 2]}),
@@ -136,6 +141,8 @@ def test_odd_but_clear_files(read, text, wanted):
         (",0,1\n0,1.5,2.5\n1,3.5,4.5\n", "header=", {"header": True}, [0, 1]),
         ('"a" "b"\n"r" 1.5 2\n"s" 2.5 3\n', "header=", {"header": True}, ["r", "s"]),
         ("# a b\n1.5 2\n2.5 3\n", "header=", {"header": True}, [1.5, 2.5]),
+        ('"a"\t"b"\n"r"\t1.5\t2\n"s"\t2.5\t3\n', "header=", {"header": True}, ["r", "s"]),
+        ("p,x\n950 €,1\n1.200 €,2\n", "decimal=", {"decimal": ","}, [950, 1200]),
         ("0,1\n7,3\n4,2\n", "header=", {"header": True}, [7, 4]),
         ("name,40,25\nA,31,7\nB,52,90\n", "header=", {"header": True}, ["A", "B"]),
         ("12,30,47\n31,7,50\n52,90,4\n", "header=", {"header": True}, [31, 52]),
