@@ -63,6 +63,7 @@ class Derivation:
         self._notation = Notation(shapes, domains, where, solve_for)
         self._unknown = solve_for
         self.lines = [Step(line, self._notation.read(line), "", "")]
+        self._joint = "⇔" if isinstance(self.lines[0].expression, sp.Eq) else "="
 
     def step(self, line: Line, why: str = "") -> "Derivation":
         """Add a line. Raise WrongStep if it does not follow, or ValueError if that cannot be told."""
@@ -72,6 +73,9 @@ class Derivation:
             expression = notation.read(line)
             check = _justify(last.expression, expression, notation, self._unknown)
         except (WrongStep, Unreadable) as error:
+            # Shapes that do not fit make a line wrong. Any other that cannot be read may be true.
+            if isinstance(error, Unreadable) and not isinstance(error.__cause__, sp.ShapeError):
+                raise
             raise WrongStep(
                 f"Step {len(self.lines)} ({why or 'no reason given'}) does not follow: "
                 f"{str(error).removesuffix('.')}.\n  from: {last.written}\n  to:   {line}"
@@ -93,10 +97,6 @@ class Derivation:
         steps = [f"  {self._joint} {s.written}    [{s.why}; {s.shape}; {s.check}]" for s in rest]
         return "\n".join([str(first.written), *steps])
 
-    @property
-    def _joint(self) -> str:
-        return "⇔" if isinstance(self.lines[0].expression, sp.Eq) else "="
-
     def _has_power_of_e(self, *more: Line) -> bool:
         """Does an undefined variable called e stand where Euler's number might?"""
         text = " ".join(map(str, [*(step.written for step in self.lines), *more]))
@@ -113,9 +113,8 @@ class Derivation:
         for number, step in enumerate(self.lines):
             joint = {"=": r"\quad = ", "⇔": r"\iff "}[self._joint] if number else ""
             maths = rf"$\displaystyle {joint}{latex(step.written)}$"
-            rows.append(
-                f"| {maths} | {plain(step.why)} | {plain(step.shape)} | {plain(step.check)} |"
-            )
+            words = " | ".join(map(plain, [step.why, step.shape, step.check]))
+            rows.append(f"| {maths} | {words} |")
         given = [f"${latex(head)} = {latex(body)}$" for head, body in definitions]
         given += [_in(latex.name(name), d) for name, d in notation.domains.items() if name in used]
         if self._has_power_of_e(*bodies):

@@ -67,10 +67,8 @@ def survey(lines: sp.Tuple, notation: Notation, judge: Judge) -> int:
     inside = {outcome: [x for x in points[outcome] if not x.on_boundary] for outcome in Outcome}
     _require_defined(inside[Outcome.AGREED], inside[Outcome.LOST], first, sampler.sizes)
     # Where an exponential is negligible at every point of a region, a slip in it cannot show.
-    hardest_first = sorted(inside[Outcome.AGREED] + inside[Outcome.TOO_FAR], key=_digits_needed)[
-        ::-1
-    ]
-    easiest = {region: point for point in hardest_first for region in regions(point).values()}
+    by_digits = sorted(inside[Outcome.AGREED] + inside[Outcome.TOO_FAR], key=_digits_needed)
+    easiest = {region: point for point in reversed(by_digits) for region in regions(point).values()}
     for point in easiest.values():
         digits = _digits_needed(point)
         if digits > 2 * point.digits and (
@@ -94,6 +92,16 @@ def values(line: Any, point: Point) -> Any:
 
 def show(number: Any, digits: int = 8) -> str:
     return mpmath.nstr(mpmath.mpmathify(number), digits).removesuffix(".0")
+
+
+def show_inside(number: Any, symbol: Any, point: Point, digits: int = 8) -> str:
+    """A name's value, with more digits if it would round to an end of its domain."""
+    domain = point.notation.domain(symbol)
+    with mpmath.workdps(point.digits):
+        ends = [] if isinstance(domain, set) else [point(end) for end in domain]
+    while digits < point.digits and any(show(number, digits) == show(x, digits) for x in ends):
+        digits += 1
+    return show(number, digits)
 
 
 def _judge(before: Any, after: Any, point: Point) -> Outcome | str:
@@ -152,6 +160,8 @@ def _require_defined(
     agreed: list[Point], lost: list[Point], first: list[Point], sizes: list[str]
 ) -> None:
     """Refuse a step whose new line has no value over a whole region, or at nearly every size."""
+    if not (agreed or lost or first[0].record.fault):
+        raise NotImplementedError("the line before has no value at any point tried")
     if not agreed:
         raise WrongStep(first[0].record.fault or "one of the two is undefined at every point tried")
     if not any(point.record.real for point in agreed):
@@ -180,11 +190,12 @@ def _at(point: Point) -> str:
     """Words such as " when m = 3, x = 0.5", with entries too if there are only a few."""
     given = dict(point.fixed)
     for (name, index), symbol in point.record.read.items():
+        value = show_inside(point.drawn[name, index], symbol, point, 4)
         if not index:
-            given[name] = point.drawn[name, index]
+            given[name] = value
         elif len(point.record.read) <= 8:
             written = [i + 1 for i in index] if symbol.is_Matrix else list(index)
             vector = symbol.is_Matrix and symbol.shape[1] == 1
-            given[f"{name}{written[:1] if vector else written}"] = point.drawn[name, index]
-    listed = ", ".join(f"{name} = {show(x, 4)}" for name, x in given.items())
+            given[f"{name}{written[:1] if vector else written}"] = value
+    listed = ", ".join(f"{name} = {x}" for name, x in given.items())
     return f" when {listed}" if listed else ""

@@ -10,10 +10,10 @@ import mpmath
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from gdlib.derivation.comparison import Outcome, WrongStep, shape, show, survey, values
+from gdlib.derivation.comparison import Outcome, WrongStep, shape, show_inside, survey, values
 from gdlib.derivation.evaluation import Binding, Point
 from gdlib.derivation.notation import Notation
-from gdlib.derivation.proof import prove, unfold
+from gdlib.derivation.proof import factor_out, keeps_sign, prove, unfold
 
 # The formulas for cubics and quartics are slow to check. Without them sympy must not skip a root.
 NO_LONG_FORMULAS = {"cubics": False, "quartics": False, "incomplete": False}
@@ -48,7 +48,8 @@ def same_solutions(before: Any, after: Any, notation: Notation, name: str | None
             x, binding = point(candidate).real, Binding((unknown,), (candidate,))
             was, now = (_holds(column, binding, x, point) for column in columns)
             if bool(was) != bool(now) and not (point.on_boundary and None in (was, now)):
-                return f"it {'loses' if was else 'gains'} the solution {name} = {show(x)}"
+                shown = show_inside(x, unknown, point)
+                return f"it {'loses' if was else 'gains'} the solution {name} = {shown}"
             if was and not (point.on_boundary and candidate == unknown):
                 solutions.add(candidate)
         point.record.real = True
@@ -69,7 +70,8 @@ def _solve(line: Any, unknown: Any, notation: Notation) -> list[Any]:
     """A list that includes every real solution."""
     refusal = NotImplementedError(f"sympy cannot solve the equation for {unknown}")
     side = unfold(line.lhs - line.rhs, notation, frozenset({unknown.name}))
-    side = side.replace(lambda node: isinstance(node, sp.Sum), _factor_out)
+    side = side.replace(sp.sign, lambda x: keeps_sign(x, notation, strictly=True) or sp.sign(x))
+    side = side.replace(lambda node: isinstance(node, sp.Sum), factor_out)
     opaque = side.atoms(sp.Sum, sp.Product, sp.Indexed, sp.Trace, MatrixElement, sp.Derivative)
     opaque |= side.atoms(sp.Function, sp.Max, sp.Min) - side.atoms(sp.exp, sp.log, sp.tanh, sp.Abs)
     if any(node.has(unknown) for node in opaque):
@@ -97,17 +99,6 @@ def _is_mixed(factor: Any, unknown: Any) -> bool:
         if hidden and part.xreplace(hidden).has(unknown):
             return True
     return False
-
-
-def _factor_out(total: sp.Sum) -> Any:
-    """Σ(a·x[i] + b) as a·Σx[i] + b·m, so that an unknown inside a sum comes outside it."""
-    result = total.function
-    for index, low, high in total.limits:
-        terms, result = sp.Add.make_args(sp.expand(result)), sp.S.Zero
-        for term in terms:
-            common, rest = term.as_independent(index, as_Add=False)
-            result += common * (high - low + 1 if rest == 1 else sp.Sum(rest, (index, low, high)))
-    return result
 
 
 def _holds(column: Any, binding: Binding, x: Any, point: Point) -> bool | None:

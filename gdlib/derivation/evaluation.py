@@ -27,7 +27,8 @@ Key = tuple[str, tuple[int, ...]]  # a name and, for an entry of an array, its i
 
 MOST_TERMS = 60_000  # at one point
 EXPONENTIAL = sp.exp | sp.sinh | sp.cosh | sp.tanh | sp.erf
-SMOOTH = EXPONENTIAL | sp.sin | sp.cos | sp.tan | sp.atan | sp.gamma | sp.factorial | sp.binomial
+GAMMA = sp.gamma | sp.loggamma | sp.factorial | sp.binomial
+SMOOTH = EXPONENTIAL | GAMMA | sp.sin | sp.cos | sp.tan | sp.atan
 
 
 class Excluded(Exception):
@@ -111,7 +112,7 @@ class Point:
             case sp.Sum() | sp.Product() if not is_endless(node.limits):
                 return self._series(node, node.limits)
             case sp.Sum() | sp.Product() | sp.Integral() | sp.Limit():
-                return self(closed_form(node, self.notation))
+                return self._converged(node)
             case AppliedUndef():
                 return self._call(node)
         return self._function(node)
@@ -182,6 +183,9 @@ class Point:
                 return abs(self._gap(node.args[0]))
             case sp.sign():
                 return mpmath.mpf(self._side(node.args[0]))
+            case sp.Heaviside():
+                side = self._side(node.args[0])
+                return mpmath.mpf(side > 0) if side else self(node.args[1])
             case sp.KroneckerDelta():
                 return mpmath.mpf(self._side(*node.args[:2]) == 0)
             case sp.Max() | sp.Min():
@@ -357,6 +361,17 @@ class Point:
         if isinstance(node, sp.Sum):
             return functools.reduce(operator.add, terms) if terms else mpmath.mpf(0)
         return functools.reduce(_times, terms, mpmath.mpf(1))
+
+    def _converged(self, node: Any) -> Any:
+        """An integral, a limit or an endless sum. It may diverge at single points, but no more."""
+        pairs = closed_form(node, self.notation)
+        for value, condition in pairs:
+            if self._holds(condition):
+                return self(value)
+        if self.on_boundary:
+            raise ArithmeticError
+        needed = " or ".join(str(condition) for _, condition in pairs)
+        raise NotImplementedError(f"a line may diverge unless {needed}; say so in domains=")
 
     def _derivative(self, node: Any) -> Any:
         f, *variables = node.args if isinstance(node, Gradient) else (node.expr, *node.variables)

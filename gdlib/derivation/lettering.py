@@ -13,8 +13,8 @@ GREEK = (
 LETTERS = {name: f"\\{name}" for name in GREEK.split()} | {"lam": r"\lambda", "lamda": r"\lambda"}
 ACCENTS = "hat|bar|tilde|dot|vec"
 OPERATORS = {"ln", "max", "min"}  # as log, Max and Min are set
-# The course's design matrix, with its column of ones.
-SPECIAL = {"X1": r"\tilde{X}"}
+# X1 is the course's design matrix, with its column of ones.
+SPECIAL = {"X1": r"\tilde{X}", "lambda_": r"\lambda"}
 
 
 class Lettering:

@@ -27,8 +27,9 @@ OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Pow: power,
 }
 RELATIONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
-# A pattern in a line that cannot be read, and what to write instead.
+# A pattern in a line that cannot be read, or in the reason, and what to write instead.
 HINTS = {
+    "Mix of Matrix|has powers": 'To act on each entry, write f(v) with where={"f(u)": "1 - u**2"}.',
     r"\^": "Write a power as **.",
     r"[&|]": "Join conditions with and, or.",
     r"\blambda\b": "Write λ as lam.",
@@ -123,8 +124,15 @@ class Notation:
                 expression = self._adopt(sp.sympify(line, strict=True))
             if not isinstance(expression, sp.Expr | sp.Eq):
                 raise ValueError("a line must be an expression or an equation")
-        except (SyntaxError, TypeError, AttributeError, IndexError, ValueError) as error:
-            hints = (hint for pattern, hint in HINTS.items() if re.search(pattern, str(line)))
+        except (
+            SyntaxError,
+            TypeError,
+            AttributeError,
+            IndexError,
+            ValueError,
+            RuntimeError,
+        ) as error:
+            hints = (hint for clue, hint in HINTS.items() if re.search(clue, f"{line} {error}"))
             message = f"Cannot read {line!r}: {str(error).strip().removesuffix('.')}."
             raise Unreadable(f"{message} {next(hints, '')}".strip()) from error
         return expression
@@ -193,9 +201,7 @@ class Notation:
             case ast.IfExp():
                 pairs = vocabulary.branches(node)
                 return vocabulary.cases(*((self._number(a), self._condition(b)) for a, b in pairs))
-            case ast.Compare(left=left, ops=ops, comparators=rest) if all(
-                type(op) in RELATIONS for op in ops
-            ):
+            case ast.Compare(left, ops, rest) if all(type(op) in RELATIONS for op in ops):
                 sides = [self._number(side) for side in (left, *rest)]
                 links = zip(sides, sides[1:], (RELATIONS[type(op)] for op in ops))
                 return sp.And(*(sp.Rel(*link, evaluate=False) for link in links), evaluate=False)

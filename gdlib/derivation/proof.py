@@ -1,5 +1,6 @@
-"""Proofs by sympy that a difference is zero: outright, by cases, or a summand at a time."""
+"""What sympy is asked: a closed form, the sign of an expression, and that a difference is zero."""
 
+import contextlib
 import functools
 import itertools
 from typing import Any
@@ -51,37 +52,100 @@ def unfold(node: Any, notation: Notation, keep: frozenset[str] = frozenset()) ->
     return node.func(*(unfold(argument, notation, keep) for argument in node.args))
 
 
+def factor_out(total: sp.Sum) -> Any:
+    """Σ(a·x[i] + b) as a·Σx[i] + b·m, so that only the index is left inside a sum."""
+    result = total.function
+    for index, low, high in total.limits:
+        terms, result = sp.Add.make_args(sp.expand(result)), sp.S.Zero
+        for term in terms:
+            common, rest = term.as_independent(index, as_Add=False)
+            result += common * (high - low + 1 if rest == 1 else sp.Sum(rest, (index, low, high)))
+    return result
+
+
 @functools.lru_cache(maxsize=64)
-def closed_form(node: Any, notation: Notation) -> Any:
-    """An integral, a limit or an endless sum, worked out by sympy."""
+def closed_form(node: Any, notation: Notation) -> list[tuple[Any, Any]]:
+    """An integral, limit or endless sum as cases (value, condition). Outside them it may diverge."""
     bound = {x.name for x in ([node.args[1]] if isinstance(node, sp.Limit) else node.variables)}
     # Other named quantities stay, so that the result can be differentiated by them.
     keep = {name for name, needs in notation.needs.items() if not needs & bound}
     keep -= {name for name, definition in notation.definitions.items() if definition.parameters}
-    written_out = unfold(node, notation, frozenset(keep | bound))
-    positive = {
-        x: sp.Symbol(x.name, positive=True)
-        for x in written_out.atoms(sp.Symbol)
-        if x.name not in bound and _within(notation.domain(x)).is_positive
-    }
-    result = written_out.xreplace(positive).doit()
-    # A Piecewise keeps the node in the case where it diverges, which the domains may rule out.
-    pairs = result.args if isinstance(result, sp.Piecewise) else [(result, sp.true)]
-    if pairs[0][0].has(type(node)):
-        raise NotImplementedError(f"sympy finds no closed form for {written_out}")
-    return Cases(*(sp.Tuple(*pair) for pair in pairs if not pair[0].has(type(node))))
+    node = unfold(node, notation, frozenset(keep | bound))
+    positive = [x for x in node.atoms(sp.Symbol) if keeps_sign(x, notation, strictly=True) > 0]
+    known = {x: sp.Symbol(x.name, positive=True) for x in positive if x.name not in bound}
+    node = node.xreplace(known)
+    for integral in node.atoms(sp.Integral):
+        _require_no_pole(integral, notation)
+    result = factor_out(node) if isinstance(node, sp.Sum) else node
+    with contextlib.suppress(NotImplementedError, ValueError):
+        result = _limit(node) if isinstance(node, sp.Limit) else result.doit()
+    # sympy writes a > 0 as |arg(a)| < π/2.
+    result = result.replace(sp.arg, lambda x: sp.Piecewise((0, x > 0), (sp.pi, True)))
+    result, pairs = sp.piecewise_fold(result), []
+    for value, condition in result.args if result.is_Piecewise else [(result, sp.true)]:
+        if value.has(type(node), sp.AccumBounds, sp.oo, -sp.oo, sp.zoo, sp.nan):
+            break
+        powers_of_zero = (x.exp > 0 for x in value.atoms(sp.Pow) if x.base == 0)
+        pairs.append((value, sp.And(condition, *powers_of_zero)))
+    if not pairs:
+        raise NotImplementedError(f"sympy finds no closed form for {node}, which may diverge")
+    return pairs
 
 
-def keeps_sign(expression: Any, notation: Notation) -> bool:
-    """Can sympy show that this is never negative, or never positive, within the domains?"""
-    if notation.with_definitions(expression).has(sp.Sum, sp.Product, sp.Trace, sp.Derivative):
-        return False
-    expression = _as_indexed(unfold(expression, notation, frozenset(notation.domains)))
-    ranges = {x: _within(notation.domain(x)) for x in expression.atoms(sp.Symbol, sp.Indexed)}
-    if expression.has(sp.MatrixExpr):
-        return False
-    factored = sp.factor(expression.xreplace(ranges))
-    return bool(factored.is_nonnegative or factored.is_nonpositive)
+def _require_no_pole(integral: sp.Integral, notation: Notation) -> None:
+    """sympy would integrate straight across a pole whose place depends on a name."""
+    inside = [(x, _within(*ends)) for x, *ends in integral.limits if len(ends) == 2]
+    for power in integral.function.replace(sp.tan, lambda x: 1 / sp.cos(x)).atoms(sp.Pow):
+        base = power.base.subs(inside)
+        harmless = power.exp.is_nonnegative or base == power.base
+        if not (harmless or keeps_sign(base, notation, strictly=True)):
+            raise NotImplementedError(f"{integral} may diverge, if {power.base} reaches 0")
+
+
+def _limit(node: sp.Limit) -> Any:
+    """sympy cannot be told that |q| < 1, so qᵗ is put to it as c·exp(−st), for any real c."""
+    body, t, end, _ = node.args
+    powers = [x for x in body.atoms(sp.Pow) if end is sp.oo and x.exp.diff(t).is_positive]
+    powers = [x for x in powers if x.base.free_symbols and not x.base.has(t)]
+    decays = {x: sp.Dummy(real=True) * sp.exp(-sp.Dummy(positive=True) * x.exp) for x in powers}
+    value = node.xreplace(decays).doit()
+    holds = not value.has(sp.Dummy) and sp.And(*(abs(x.base) < 1 for x in powers))
+    return sp.Piecewise((value, holds), (node, True))
+
+
+def keeps_sign(expression: Any, notation: Notation, strictly: bool = False) -> int:
+    """1 or −1 if sympy can show that this has that sign (or is 0) within the domains; else 0."""
+    # A named quantity stands for its domain, unless it may have to be differentiated.
+    keep = () if notation.with_definitions(expression).has(sp.Derivative) else notation.domains
+    expression = _as_indexed(unfold(expression, notation, frozenset(keep)))
+    # A sum has the sign of its terms, and vᵀv is never negative.
+    signs = {x: keeps_sign(x.function, notation) for x in expression.atoms(sp.Sum)}
+    products = [x.arg for x in expression.atoms(sp.Trace) if x.arg.is_MatMul]
+    signs |= {sp.Trace(x): 1 for x in products if x == x.args[-1].T * x.args[-1]}
+    totals = {x: sign * sp.Dummy(nonnegative=True) for x, sign in signs.items() if sign}
+    expression = expression.xreplace(totals)
+    if expression.has(sp.MatrixExpr, sp.Derivative, sp.Integral, sp.Limit, sp.Sum, sp.Product):
+        return 0
+    _, cases = _in_domains(expression, notation)
+    forms = [sp.factor(sp.bottom_up(case, _bounded)) for case in cases]
+    for sign in 1, -1:
+        if all((sign * x).is_positive if strictly else (sign * x).is_nonnegative for x in forms):
+            return sign
+    return 0
+
+
+def _bounded(node: Any) -> Any:
+    """A function's range in its place, where that is narrower than sympy knows."""
+    match node:
+        case sp.tanh():
+            return _within(-1, 1)
+        case sp.log() if sp.factor(node.args[0] * (1 - node.args[0])).is_positive:
+            return _within(-sp.oo, 0)
+        case sp.Pow() if node.exp.is_positive and sp.factor(node.base - node.base**2).is_positive:
+            return node if node.exp.is_Integer else _within(0, 1)
+        case sp.Abs() if sp.factor(1 - node.args[0] ** 2).is_positive:
+            return 1 - 1 / (1 + sp.Dummy(nonnegative=True))
+    return node
 
 
 def prove(before: Any, after: Any, notation: Notation) -> str | None:
@@ -90,13 +154,6 @@ def prove(before: Any, after: Any, notation: Notation) -> str | None:
     sympy overlooks where a line is undefined, and is sometimes wrong. So ask only about lines
     that have already agreed at points.
     """
-    try:
-        return _prove(before, after, notation)
-    except (ArithmeticError, NotImplementedError, TypeError, ValueError, BasePolynomialError):
-        return None  # sympy gives up in many ways, and the check at points still stands
-
-
-def _prove(before: Any, after: Any, notation: Notation) -> str | None:
     everything = notation.with_definitions(before, after)
     arrays = frozenset(array.name for array in everything.atoms(sp.MatrixSymbol))
     # sympy's derivatives cannot be trusted through a matrix, or by an indexed variable.
@@ -105,57 +162,57 @@ def _prove(before: Any, after: Any, notation: Notation) -> str | None:
             return None
     if before.is_Matrix or after.is_Matrix or everything.has(Gradient):
         return None
-    difference = _as_indexed(unfold(before, notation, arrays) - unfold(after, notation, arrays))
-    if difference.has(sp.MatrixExpr):
-        return None
-    summand = _summand(difference)
-    if summand is not None and _vanishes(summand, notation):
-        return "proved term by term"
-    return _vanishes(difference, notation)
+    try:
+        difference = _as_indexed(unfold(before, notation, arrays) - unfold(after, notation, arrays))
+        if difference.has(sp.MatrixExpr):
+            return None
+        summand = _summand(difference)
+        if summand is not None and _vanishes(summand, notation):
+            return "proved term by term"
+        return _vanishes(difference, notation)
+    except (ArithmeticError, NotImplementedError, TypeError, ValueError, BasePolynomialError):
+        return None  # sympy gives up in many ways, and the check at points still stands
 
 
 def _as_indexed(expression: Any) -> Any:
     """With the entries of named matrices as indexed numbers, which sympy handles better."""
     entries = [x for x in expression.atoms(MatrixElement) if x.parent.is_symbol]
-    return expression.xreplace(
-        {x: sp.IndexedBase(x.parent.name, real=True)[x.i, x.j] for x in entries}
-    )
+    indexed = {x: sp.IndexedBase(x.parent.name, real=True)[x.i, x.j] for x in entries}
+    return expression.xreplace(indexed)
 
 
 def _vanishes(difference: Any, notation: Notation) -> str | None:
-    if sp.count_ops(difference) > LONGEST or any(
-        series.has(sp.Indexed) for series in difference.atoms(sp.Sum, sp.Product)
-    ):
+    series = difference.atoms(sp.Sum, sp.Product)
+    if sp.count_ops(difference) > LONGEST or any(x.has(sp.Indexed) for x in series):
         return None
     exponents = sp.Tuple(*(power.exp for power in difference.atoms(sp.Pow, sp.exp)))
     if any(max(abs(x.p), x.q) > HIGHEST_POWER for x in exponents.atoms(sp.Rational)):
         return None
-    cases = {}
-    arrays = {array.name for array in difference.atoms(sp.IndexedBase)}
-    for x in difference.free_symbols:
-        name = x.base.name if isinstance(x, sp.Indexed) else x.name
-        if name in notation.domains and x.name not in arrays:
-            if isinstance(notation.domains[name], set):
-                cases[x] = sorted(notation.domains[name])
-            else:
-                difference = difference.subs(x, _within(notation.domains[name]))
+    difference, cases = _in_domains(difference, notation)
     if _is_zero(difference):
         return "proved"
-    each = (dict(zip(cases, values)) for values in itertools.product(*cases.values()))
-    if cases and all(_is_zero(difference.subs(case)) for case in each):
-        return "proved by cases"
-    return None
+    return "proved by cases" if cases != [difference] and all(map(_is_zero, cases)) else None
 
 
-def _within(domain: Any) -> Any:
-    """An expression in a new variable that takes every value in the domain."""
-    low, high = min(domain), max(domain)
-    if isinstance(domain, set):
-        return low + sp.Dummy(nonnegative=True)
-    t = sp.Dummy("t", positive=True)
-    if low.is_finite:
-        return low + ((high - low) * t / (1 + t) if high.is_finite else t)
-    return high - t if high.is_finite else sp.log(t)
+def _in_domains(expression: Any, notation: Notation) -> tuple[Any, list[Any]]:
+    """The expression with its names held to their intervals, and its cases for any sets."""
+    arrays, sets = {array.label for array in expression.atoms(sp.IndexedBase)}, {}
+    for x in sorted(expression.free_symbols - arrays, key=str):
+        domain = notation.domains.get(x.base.name if isinstance(x, sp.Indexed) else x.name)
+        if isinstance(domain, set):
+            sets[x] = sorted(domain)
+        elif domain:
+            expression = expression.subs(x, _within(*domain))
+    choices = itertools.product(*sets.values())
+    return expression, [expression.subs(dict(zip(sets, choice))) for choice in choices]
+
+
+def _within(low: Any, high: Any) -> Any:
+    """An expression in a new variable that takes every value between two ends."""
+    t = sp.Dummy(positive=True)
+    if abs(low) is not sp.oo:
+        return low + (sp.sign(high) * t if abs(high) is sp.oo else (high - low) * t / (1 + t))
+    return sp.log(t) if abs(high) is sp.oo else _within(high, low)
 
 
 def _summand(difference: Any) -> Any:

@@ -11,9 +11,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import mpmath
+import sympy as sp
 
 from gdlib.derivation.evaluation import Boundary, Excluded, Key, Point
-from gdlib.derivation.proof import keeps_sign
+from gdlib.derivation.proof import keeps_sign, unfold
 from gdlib.derivation.sampling import Sampler, digits_for
 
 MOST_REGIONS = 300
@@ -57,11 +58,14 @@ def explore(first: list[Point], sampler: Sampler, visit: Callable[[Point], Point
                 gaps = (_distance(move.fresh(), boundary) for move in moves if not move.on_boundary)
                 sides |= {mpmath.sign(gap) for gap in gaps if gap}
         points += map(visit, moves)
+    notation = sampler.notation.copy()
+    notation.domains = dict.fromkeys(sampler.sizes, (sp.S.Zero, sp.oo)) | notation.domains
     for (left, right, _, kink), sides in reached.items():
         # A count may end on its boundary, as i does in i < m.
-        ended = 0 in sides and sampler.notation.used_by(left, right) <= sampler.counts
-        if kink and not ({-1, 1} <= sides or ended or keeps_sign(left - right, sampler.notation)):
-            raise NotImplementedError("no point was found on the far side of one of its kinks")
+        ended = 0 in sides and notation.used_by(left, right) <= sampler.counts
+        if kink and not ({-1, 1} <= sides or ended or keeps_sign(left - right, notation)):
+            place = " = ".join(str(unfold(x, notation)) for x in (left, right))
+            raise NotImplementedError(f"no point was found on the far side of {place}")
 
 
 def _worth_crossing(start: Point, seen: set[Any], sampler: Sampler) -> list[Boundary]:
@@ -126,7 +130,9 @@ def _distance(point: Point, boundary: Boundary) -> Any:
         gap = point(boundary.left) - point(boundary.right)
     except (ArithmeticError, Excluded):
         return None
-    return None if gap.imag else gap.real
+    # Far enough out, sigmoid(z) − 1 rounds to 0 without crossing it.
+    rounded = not gap and point.record.exponent > mpmath.mp.dps
+    return None if gap.imag or rounded else gap.real
 
 
 def _gap(point: Point, boundary: Boundary, key: Key, value: Any) -> Any:

@@ -62,6 +62,8 @@ def is_condition(node: Any) -> bool:
 
 
 def power(base: Any, exponent: Any) -> Any:
+    if base.is_Matrix and base.shape[0] != base.shape[1]:
+        raise ValueError("only a square matrix has powers")
     result = base**exponent
     always_defined = base.is_positive or (exponent.is_Integer and exponent >= 0)
     return result if always_defined else uncancelled(result)
@@ -98,13 +100,10 @@ def entrywise(function: Callable[..., Any]) -> Callable[..., Any]:
     return apply
 
 
-def _extreme(function: Callable[..., Any]) -> Callable[..., Any]:
-    def apply(*arguments: Any) -> Any:
-        if len(arguments) < 2:
-            raise ValueError("max and min compare two or more things, as in max(x, 0)")
-        return entrywise(function)(*arguments)
-
-    return apply
+def _extreme(function: Callable[..., Any], *arguments: Any) -> Any:
+    if len(arguments) < 2:
+        raise ValueError("max and min compare two or more things, as in max(x, 0)")
+    return entrywise(function)(*arguments)
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -113,8 +112,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "log": entrywise(lambda *arguments: uncancelled(sp.log(*arguments))),
     "sigmoid": entrywise(lambda z: 1 / (1 + sp.exp(-z))),
     "sqrt": entrywise(lambda x: power(x, sp.S.Half)),
-    "Max": _extreme(sp.Max),
-    "Min": _extreme(sp.Min),
+    "Max": lambda *arguments: _extreme(sp.Max, *arguments),
+    "Min": lambda *arguments: _extreme(sp.Min, *arguments),
     "Piecewise": cases,
     "norm": lambda v: sp.sqrt(sp.Trace(v.T * v)),
     "ones": lambda rows: sp.OneMatrix(rows, 1),

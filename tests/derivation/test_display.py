@@ -28,6 +28,7 @@ def cells(derivation):
     "line, shown",
     [
         ("theta - alpha*g", r"\theta - \alpha \, g"),
+        ("lambda_*w", r"\lambda \, w"),
         ("a - a + 0", "a - a + 0"),
         ("a - (b - c)", r"a - \left(b - c\right)"),
         ("(-a)**2", r"\left(-a\right)^{2}"),
@@ -89,6 +90,7 @@ def test_a_name_of_the_authors_is_not_shown_as_the_built_in():
         ("I*eye(n)", r"\mathtt{I} \, I_{n}"),
         ("x1 + x_1", r"\mathtt{x1} + \mathtt{x\_1}"),
         ("r_i + r[i]", r"\mathtt{r\_i} + r_{i}"),
+        ("lambda_ + lam", r"\mathtt{lambda\_} + \mathtt{lam}"),
         ("X1 + Xtilde", r"\mathtt{X1} + \mathtt{Xtilde}"),
         (sp.Symbol("e") * sp.exp(sp.Symbol("x")), r"\mathtt{e} e^{x}"),
         (sp.Symbol("pi") + sp.pi, r"\mathtt{pi} + \pi"),

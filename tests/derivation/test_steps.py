@@ -97,8 +97,7 @@ def test_a_refused_line_leaves_no_names_behind():
         ("w[1]", "w[0]", {"shapes": {"w": "n"}}, "outside its shape"),
         ("w", "(w*w.T)**-1*w", {"shapes": {"w": "n"}}, "instead of"),
         ("(w*w.T)**-1*w", "w/norm(w)**2", {"shapes": {"w": "n"}}, "undefined unless n = 1"),
-        ("2*pi", "Sum(2*pi, (pi, 1, 1))", {}, "pi has been used as a built-in"),
-        ("gamma(3)", "Sum(2, (gamma, 1, 1))", {}, "gamma is used as a function too"),
+        ("min(p, 1 - 1e-15)", "p", {"domains": {"p": (0, 1)}}, r"when p = 0\.9{15}"),
     ],
 )
 def test_a_refusal_names_its_cause(before, after, setting, message):
@@ -118,6 +117,9 @@ def test_a_refusal_names_its_cause(before, after, setting, message):
         (sp.Order(sp.Symbol("x")), "0", "Order is not known"),
         ("DiracDelta(x)", "0", "DiracDelta is not known"),
         ("Integral(f(u), (u, 0, 1))", "1", "no closed form"),
+        ("Limit(1/x**2, x, 0)", "oo", "may diverge"),
+        ("1/(x - x)", "1/0", "the line before has no value"),
+        ("max(log(1 + exp(z)), z)", "log(1 + exp(z))", r"far side of z = log\(exp\(z\) \+ 1\)"),
     ],
 )
 def test_what_cannot_be_checked_is_called_neither_right_nor_wrong(before, after, reason):
@@ -196,6 +198,27 @@ def test_what_cannot_be_read_comes_with_what_to_write(line, setting, advice):
 def test_a_setting_that_rules_out_a_check_is_named(before, after, setting, reason):
     with pytest.raises(ValueError, match=re.escape(reason)):
         gd.Derivation(before, **setting).step(after)
+
+
+@pytest.mark.parametrize(
+    "before, after, advice",
+    [
+        ("2*pi", "Sum(2*pi, (pi, 1, 1))", "pi has been used as a built-in"),
+        ("gamma(3)", "Sum(2, (gamma, 1, 1))", "gamma is used as a function too"),
+        ("x*x", "x^2", "Write a power as **"),
+        ("v", "1 - tanh(W*v)**2", 'write f(v) with where={"f(u)"'),
+        ("v", "1 - tanh(W*v)", 'write f(v) with where={"f(u)"'),
+    ],
+)
+def test_a_step_that_cannot_be_read_is_not_called_wrong(before, after, advice):
+    with pytest.raises(ValueError, match=re.escape(advice)) as refusal:
+        gd.Derivation(before, shapes={"W": "h, n", "v": "n"}).step(after)
+    assert not isinstance(refusal.value, gd.WrongStep)
+
+
+def test_the_advice_for_a_function_of_each_entry_works():
+    setting = {"shapes": {"W": "h, n", "x": "n", "v": "h"}, "where": {"f(u)": "1 - u**2"}}
+    gd.Derivation("diff(v.T*tanh(W*x), x)", **setting).step("W.T*diag(f(tanh(W*x)))*v")
 
 
 def test_a_search_that_is_cut_short_is_not_a_check(monkeypatch):

@@ -40,6 +40,8 @@ HUBER_MATRIX = positive("delta") | {
 }
 SOFTMAX = {"where": {"p[c]": "exp(z[c])/Sum(exp(z[j]), (j, 1, K))"}}
 SIGNS = {"domains": {"y": {-1, 1}}}
+LABEL = {"domains": {"y": {0, 1}, "p": (0, 1)}}
+LASSO = solving("w", positive("w", "lam"))
 
 x, y, h = sp.symbols("x y h", real=True)
 m, n, k = sp.symbols("m n k", positive=True, integer=True)
@@ -378,7 +380,44 @@ CALCULUS = [
     ("diff(f(w) + w.T*w, w)", "diff(f(w), w) + 2*w", "2*w", {"shapes": {"w": "n"}}),
     ("factorial(n + 1)", "(n + 1)*factorial(n)", "n*factorial(n)", {}),
 ]
+ENDLESS = [
+    ("Sum((1 - beta)*beta**k, (k, 0, oo))", "1", "beta", unit("beta")),
+    ("Sum(gamma**k, (k, 0, oo))", "1/(1 - gamma)", "1", {"domains": {"gamma": (-1, 1)}}),
+    ("Sum(gamma**k*r, (k, 0, oo))", "r/(1 - gamma)", "r*gamma/(1 - gamma)", unit("gamma")),
+    ("eta*Sum((1 - eta*L)**k, (k, 0, oo))", "1/L", "eta/L", unit("eta", "L")),
+    ("Sum(x**k/k, (k, 1, oo))", "-log(1 - x)", "log(1 + x)", {"domains": {"x": (-1, 1)}}),
+    ("Sum(x**k, (k, 0, oo)) if abs(x) < 1 else 0", "1/(1 - x) if abs(x) < 1 else 0", "0", {}),
+    ("Limit((1 - eta)**t, t, oo)", "0", "1", unit("eta")),
+    ("Limit((1 - eta)**t, t, oo)", "0", "1", {"domains": {"eta": (0, 2)}}),
+    ("Limit(beta**t, t, oo)", "0", "beta", unit("beta")),
+    ("Limit((1 - beta**t)/(1 - beta), t, oo)", "1/(1 - beta)", "1", unit("beta")),
+    ("Integral(x**(-a), (x, 1, oo))", "1/(a - 1)", "1/a", {"domains": {"a": (1, inf)}}),
+    ("Integral(1/x**2, (x, 1, a))", "1 - 1/a", "1/a - 1", positive("a")),
+]
+ONE_SIDED = [
+    ("p**y*(1 - p)**(1 - y)", "p if y == 1 else 1 - p", "p if y == 0 else 1 - p", LABEL),
+    (
+        "-y*log(p) - (1 - y)*log(1 - p)",
+        "-log(p) if y == 1 else -log(1 - p)",
+        "-log(p) if y == 0 else -log(1 - p)",
+        LABEL,
+    ),
+    ("max(0, 1 - y*z)", "max(0, 1 - z) if y == 1 else max(0, 1 + z)", "max(0, 1 - z)", SIGNS),
+    ("Sum(y[i], (i, 1, m))", "Sum(1 if y[i] == 1 else 0, (i, 1, m))", "m", LABEL),
+    ("abs(y - sigmoid(z))", "y*(1 - sigmoid(z)) + (1 - y)*sigmoid(z)", "y - sigmoid(z)", LABEL),
+    ("abs(log(p))", "-log(p)", "log(p)", unit("p")),
+    ("abs(1 - b**t)", "1 - b**t", "b**t - 1", {"domains": {"b": (0, 1), "t": (0, inf)}}),
+    ("abs(1 - tanh(x)**2)", "1/cosh(x)**2", "1/cosh(x)", {}),
+    ("abs(diff(sigmoid(z), z))", "sigmoid(z)*(1 - sigmoid(z))", "sigmoid(z)", {}),
+    ("abs(norm(w))", "norm(w)", "-norm(w)", LINEAR),
+    ("abs(Sum(x[i]**2, (i, 1, m)))", "Sum(x[i]**2, (i, 1, m))", "Sum(x[i], (i, 1, m))**2", {}),
+    ("abs(Sum(x[i]**2, (i, 1, m))/m)", "Sum(x[i]**2, (i, 1, m))/m", "x[1]**2", {}),
+    ("min(sigmoid(z), 1)", "sigmoid(z)", "min(sigmoid(z), 1 - 1e-30)", {}),
+]
 SYMPY = [
+    (sp.Derivative(sp.Max(0, x), x), sp.Heaviside(x), sp.Heaviside(x - 1), {}),
+    (sp.Heaviside(x), "(1 + sign(x))/2", "1 if x > 0 else 0", {}),
+    (sp.loggamma(x + 1), sp.loggamma(x) + sp.log(x), sp.loggamma(x), positive("x")),
     (
         sp.Piecewise((x**2 / 2, sp.Abs(x) <= 90), (90 * sp.Abs(x) - 4050, True)).diff(x),
         "max(-90, min(x, 90))",
@@ -399,6 +438,8 @@ SYMPY = [
     (0.1 * x + 0.2 * x, "0.3*x", "0.31*x", {}),
 ]
 EQUATIONS = [
+    ("diff((w - z)**2/2 + lam*abs(w), w) == 0", "w == z - lam", "w == z + lam", LASSO),
+    ("w - z + lam*sign(w) == 0", "w == z - lam", "w == z + lam", LASSO),
     ("diff(mu**k*exp(-mu), mu) == 0", "mu == k", "mu == k + 1", solving("mu", positive("mu", "k"))),
     ("x == 1000", "x - 1000 == 0", "exp(-x) == 0", {}),
     ("Sum(x[i], (i, 3, m)) == 2*b", "b == Sum(x[i], (i, 3, m))/2", "b == 0", solving("b")),
@@ -477,6 +518,8 @@ BEYOND = [
     ("min(Sum(p[i], (i, 1, m)), 10)", "Sum(p[i], (i, 1, m))", unit("p")),
     ("min(m*p, 50) + Sum(x[i], (i, 1, m))", "m*p + Sum(x[i], (i, 1, m))", unit("p")),
     ("min(beta**t, 0.001) + Sum(1, (i, 1, t))", "0.001 + t", {"domains": {"beta": (0.9, 1)}}),
+    ("max(Sum(y[i], (i, 1, m)) - 20, 0)", "0", LABEL),
+    ("w - z + lam*sign(w) == 0", "w == z - lam", solving("w", positive("lam"))),
     ("floor(x) + 1", "ceil(x)", {}),
     ("alpha*0.5**floor(t/1000)", "alpha", positive("t")),
     ("x", "x*max(sqrt(x), 0)/sqrt(x)", {}),
@@ -509,7 +552,18 @@ BEYOND = [
 
 @pytest.mark.parametrize(
     "line, true, false, setting",
-    [*NAMES, *CASES, *REGIONS, *UNDEFINED, *SIZES, *CALCULUS, *SYMPY, *EQUATIONS],
+    [
+        *NAMES,
+        *CASES,
+        *REGIONS,
+        *UNDEFINED,
+        *SIZES,
+        *CALCULUS,
+        *ENDLESS,
+        *ONE_SIDED,
+        *SYMPY,
+        *EQUATIONS,
+    ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_the_true_step_passes_and_the_false_one_is_refused(line, true, false, setting):
@@ -525,6 +579,31 @@ def test_a_false_step_beyond_the_checker_is_not_accepted(line, false, setting):
     derivation = gd.Derivation(line, **setting)
     with pytest.raises(ValueError, match=r"cannot be checked|does not follow: (?!Cannot read)"):
         derivation.step(false)
+
+
+@pytest.mark.parametrize(
+    "line, formal, domains, reason",
+    [
+        ("Sum(gamma**k, (k, 0, oo))", "1/(1 - gamma)", {}, "unless Abs(gamma) < 1"),
+        ("Sum(x**k, (k, 0, oo))", "1/(1 - x)", {"x": (0, 1.0001)}, "unless x < 1"),
+        ("Sum(x**k, (k, 0, oo))", "1/(1 - x)", {"x": {0.5, 1}}, "unless x < 1"),
+        ("eta*Sum((1 - eta*L)**k, (k, 0, oo))", "1/L", {"eta": (0, inf), "L": (0, inf)}, "unless"),
+        ("Sum(x**k/k, (k, 1, oo))", "-log(1 - x)", {"x": (-5, 1)}, "Abs(x) <= 1"),
+        ("Sum((-2)**k, (k, 0, oo))", "1/3", {}, "no closed form"),
+        ("Integral(x**(-a), (x, 1, oo))", "1/(a - 1)", {"a": (0, inf)}, "unless a > 1"),
+        ("Integral(x**(a - 1), (x, 0, 1))", "1/a", {"a": (-0.001, 5)}, "a > 0"),
+        ("Integral(exp(-a*x), (x, 0, oo))", "1/a", {}, "unless a > 0; say so in domains="),
+        ("Integral(1/x**2, (x, -1, a))", "-1 - 1/a", {"a": (0, inf)}, "if x reaches 0"),
+        ("Integral(tan(x)**2, (x, 0, a))", "tan(a) - a", {"a": (0, inf)}, "cos(x) reaches 0"),
+        ("Limit((1 - eta)**t, t, oo)", "0", {"eta": (0, 2.001)}, "unless Abs(eta - 1) < 1"),
+        ("Limit(sign(q**t), t, oo)", "1", {"q": (-1, 1)}, "no closed form"),
+        ("Limit(abs(h)/h, h, 0)", "1", {}, "no closed form"),
+    ],
+)
+def test_what_may_diverge_is_not_given_its_formal_value(line, formal, domains, reason):
+    with pytest.raises(ValueError, match="cannot be checked.*may diverge") as refusal:
+        gd.Derivation(line, domains=domains).step(formal)
+    assert reason in str(refusal.value)
 
 
 def test_equations_with_no_real_solution_are_not_called_the_same():
