@@ -2,6 +2,7 @@
 
 import tempfile
 import tracemalloc
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -60,4 +61,5 @@ def row(file: File) -> list[str]:
 
 def main() -> None:
     heading = ["File", "Rows", "MB", "Time", "÷ pandas (aim 10)", "Memory ÷ file (aim 5)"]
-    table(heading, map(row, files()))
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        table(heading, map(row, files()))

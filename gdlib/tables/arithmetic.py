@@ -15,8 +15,8 @@ def total_rows(column: Array) -> list[int]:
     if len(x := column[places]) < 4:
         return []
     # Subtotals stand below their groups or above them, and a grand total may come first.
-    orders = [np.arange(len(x))[::step][first:] for step in (1, -1) for first in (0, 1)]
-    found = max((order[_subtotals(x[order])].tolist() for order in orders), key=len)
+    orders = np.s_[:], np.s_[1:], np.s_[::-1], np.s_[-2::-1]
+    found = max(([range(len(x))[s][k] for k in _subtotals(x[s])] for s in orders), key=len)
     rest, ends = x.sum() - x[found].sum(), {int(np.abs(x).argmax()), len(x) - 1} - set(found)
     found += [k for k in ends if _is_sum(x[k], rest - x[k], signed=x.min() < 0)]
     mean = (x.sum() - x[found].sum() - x[-1]) / max(np.isfinite(column).sum() - len(found) - 1, 1)

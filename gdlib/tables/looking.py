@@ -56,7 +56,7 @@ class Survey:
                 self.distinct: Any = [*map(label, found[~blank & ~is_word]), *self.words]
                 return
         self.bad = ~np.isfinite(self.numbers)
-        self.distinct = np.unique(self.numbers[~self.bad])
+        self.distinct = np.unique(self.numbers[~self.bad].astype(float))  # floats sort sooner
         self.codes = missing_codes(self.distinct)
         self.may_be_graded = bool(self.words) and len(self.distinct) < FEW  # as 1, 2 and "many" are
 

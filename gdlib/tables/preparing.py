@@ -103,7 +103,7 @@ class Choice:
                     raise ValueError(f"{name!r} {reason}. Take it out of the list of features.")
                 self.notes.append(f"{name!r} is left out: it {reason}.")
                 del self.surveys[name]
-            elif twins := listed(survey.twins(), 4):
+            elif words and (twins := listed(survey.twins(), 4)):
                 remedy = f"Make them alike or, if they really differ, give prepare {insist}."
                 raise ValueError(f"Column {name!r} has both {twins}. {remedy}")
 
