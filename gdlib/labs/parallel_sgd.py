@@ -11,7 +11,7 @@ from gdlib.losses import SquaredError
 from gdlib.solvers.parallel import delayed_descent, parallel_descent
 
 ROW, MESSAGES = 0.002, 5.0  # the modelled clock, in ms: one row's gradient, and one exchange
-FIXED = 8  # ms in every round on Dask, as docs/performance.md measures
+FIXED = 9  # ms in every round on Dask, as docs/performance.md measures
 
 
 def simulation() -> Live:
@@ -100,5 +100,5 @@ def speed_up() -> Live:
         draw,
         "More workers cut the computing but add communication, so the speed-up peaks and falls.",
         work=log_slider("computing in a round (ms)", 1, 1e5, 1000),
-        each=log_slider("cost of each worker (ms)", 0.01, 10, 1.3),
+        each=log_slider("cost of each worker (ms)", 0.01, 10, 2.2),
     )

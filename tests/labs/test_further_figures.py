@@ -103,7 +103,7 @@ def test_speed_up():
     lab = parallel_sgd.speed_up()
     for work, each, best in [(1000, 2.5, 20), (9, 1, 3), (1e4, 4, 50)]:
         k, gain = lab.set(work=work, each=each)["gain"].get_data()
-        close(gain, work * k / (work + 8 * k + each * k**2))
+        close(gain, work * k / (work + 9 * k + each * k**2))
         assert f"with {best} working" in lab.caption
 
 
