@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gdlib.fitting.prepared import Prepared
+from gdlib.fitting.prepared import Prepared, category_column
 from gdlib.inputs import Array
 
 SAMPLE, FEWEST = 2000, 9  # rows; with fewer, columns agree by chance
@@ -18,7 +18,7 @@ def restating(data: Prepared) -> list[Any]:
     return [
         name
         for name, known in data.categories.items()
-        if name in found or any(f"{name} = {word}" in found for word in known or ())
+        if name in found or any(category_column(name, word) in found for word in known or ())
     ]
 
 

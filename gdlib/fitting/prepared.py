@@ -90,8 +90,8 @@ class Prepared:
         for name, known in self.categories.items():
             if known:
                 x = as_categories(table[name])
-                others = set(x.categories) - set(known) - ({GAP} if self.fill else set())
-                if new := sorted(word for word in others if f"{name} = {word}" not in self.unseen):
+                others = sorted(set(x.categories) - set(known) - ({GAP} if self.fill else set()))
+                if new := [w for w in others if category_column(name, w) not in self.unseen]:
                     raise ValueError(
                         f"Column {name!r} has {listed(new)}, but the model knows only {listed(known)}."
                     )
@@ -142,6 +142,11 @@ class Prepared:
         return self._report()._repr_html_()
 
 
+def category_column(name: Any, word: str) -> str:
+    """The name of a category's 0/1 column, such as "town = Ulm"."""
+    return f"{name} = {word}"
+
+
 def as_categories(cells: pd.Series) -> pd.Categorical:
     """Each cell as the name of a category. Missing cells make one of their own."""
     codes, found = pd.factorize(cells.to_numpy(object), use_na_sentinel=False)
@@ -174,14 +179,17 @@ def _learn_categories(
             known = sorted(x[train].unique(), key=lambda word: (word in (GAP, "?"), word))
             if len(known) > 1:
                 categories[name] = known
-                unseen += [f"{name} = {word}" for word in x[test].unique() if word not in known]
+                unseen += [
+                    category_column(name, word) for word in x[test].unique() if word not in known
+                ]
         elif np.fmin.reduce(x[train]) < np.fmax.reduce(x[train]):
             categories[name] = None
         if name not in categories:
             notes.append(f"{name!r} is left out: it never varies in the training rows.")
     if not categories:
         raise ValueError(" ".join(["No feature is left to learn from.", *notes[:5]]))
-    if firsts := [f"{name} = {known[0]}" for name, known in categories.items() if known]:
+    firsts = [category_column(name, known[0]) for name, known in categories.items() if known]
+    if firsts:
         notes.append(f"Categories are one-hot encoded, against {listed(firsts, 6)}.")
     if unseen:
         notes.append(f"Only held-out rows have {listed(unseen, 3)}: these count as the reference.")
@@ -190,4 +198,4 @@ def _learn_categories(
 
 def _one_hot(name: Any, x: Any, known: list[str] | None) -> dict[Any, Array]:
     """A feature's columns: its numbers, or a 0/1 column for each category but the first."""
-    return {f"{name} = {word}": x == word for word in known[1:]} if known else {name: x}
+    return {category_column(name, word): x == word for word in known[1:]} if known else {name: x}
