@@ -6,17 +6,21 @@ LESSONS ?= $(wildcard notebooks/*.ipynb)
 VENV ?= .venv
 FLOORS ?= .venv-floors
 BIN = $(VENV)/bin
+PYTEST = $(BIN)/python -m pytest $(NBVAL) --nbval-current-env -n 2 --dist loadgroup
 
-.PHONY: lab test floors lint notebooks bench site
+.PHONY: lab test test-slow floors lint notebooks bench site
 
 lab: $(VENV)/course.done
 	$(BIN)/gdlib start my-course $(ARGS)
 
 test: $(VENV)/dev.done
-	$(BIN)/python -m pytest $(NBVAL) --nbval-current-env -n 2 --dist loadgroup $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: $(VENV)/dev.done
+	$(PYTEST) -m slow tests $(ARGS)
 
 floors: $(FLOORS)/floors.txt
-	$(MAKE) test VENV=$(FLOORS) PINS="-c $<" NBVAL=--nbval-lax
+	$(MAKE) test test-slow VENV=$(FLOORS) PINS="-c $<" NBVAL=--nbval-lax
 
 lint: $(VENV)/dev.done
 	$(BIN)/ruff check .

@@ -13,8 +13,7 @@ import nbformat
 from playwright.sync_api import Page
 
 from benchmarks import table
-from gdlib import style
-from gdlib.live import Live
+from gdlib.live import Live, style
 from tools import browser
 from tools.catalogue import ROOT, labs
 

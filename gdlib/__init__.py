@@ -23,7 +23,7 @@ from gdlib.solvers.trace import DivergenceWarning, Trace
 _LAZY = {
     "Derivation": "derivation",
     "WrongStep": "derivation",
-    "FitError": "fitting",
+    "FitError": "errors",
     "Model": "fitting",
     "fit": "fitting",
     "cluster_descent": "solvers.cluster",
@@ -31,8 +31,8 @@ _LAZY = {
     "overview": "tables.looking",
     "prepare": "tables.preparing",
     "read_table": "tables.reading",
-    "exercise": "exercises",
-    "progress": "exercises",
+    "exercise": "labs.finding",
+    "progress": "labs.finding",
 }
 
 __all__ = [

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -17,6 +18,16 @@ def label(cell: object) -> str:
     if isinstance(cell, float):
         return str(cell).removesuffix(".0")
     return unicodedata.normalize("NFC", str(cell))
+
+
+def listed(names: Sequence[object], most: int = 12) -> str:
+    """Names for a sentence: 'a', 'b' and 'c'."""
+    shown = [repr(name) for name in names[:most]]
+    if len(names) > most:
+        shown.append(f"{len(names) - most} more")
+    if len(shown) < 2:
+        return "".join(shown)
+    return f"{', '.join(shown[:-1])} and {shown[-1]}"
 
 
 @dataclass(repr=False)

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 import urllib.error
 import urllib.request
 
@@ -15,6 +17,8 @@ from playwright.sync_api import expect
 from gdlib.server import WIDGET
 from tools import browser
 from tools.catalogue import LESSONS, ROOT
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -194,13 +198,14 @@ def test_a_slider_on_a_second_thread_leaves_a_running_cell_alone(tmp_path, chrom
         expect(overlay).not_to_have_js_property("innerHTML", before, timeout=30_000)
 
 
-@pytest.mark.skipif(not (ROOT / "site").exists(), reason="Run `make site` first to check the site.")
-def test_the_site_works_offline_on_a_phone(chromium):
+def test_the_site_works_offline_on_a_phone(chromium, tmp_path):
+    build = [sys.executable, "-m", "sphinx", "-W", "-q", "-c", "docs", ".", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True)
     page = chromium.new_page(viewport={"width": 375, "height": 667}, offline=True)
     lost = []
     page.on("requestfailed", lambda request: lost.append(request.url))
     for lesson in LESSONS:
-        page.goto((ROOT / f"site/notebooks/{lesson.stem}.html").as_uri())
+        page.goto((tmp_path / f"notebooks/{lesson.stem}.html").as_uri())
         page.evaluate("MathJax.startup.promise")
         assert page.locator("mjx-container").count() and not page.locator("mjx-merror").count()
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, lesson.stem
@@ -208,5 +213,5 @@ def test_the_site_works_offline_on_a_phone(chromium):
             "[...document.images].every(i => i.naturalWidth && i.alt.includes(' '))"
         )
     assert not lost
-    page.goto((ROOT / "site/search.html").as_uri() + "?q=logit")
+    page.goto((tmp_path / "search.html").as_uri() + "?q=logit")
     expect(page.locator("#search-results")).to_contain_text("From a coin toss")

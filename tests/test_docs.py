@@ -4,6 +4,7 @@ import runpy
 import pytest
 
 import gdlib as gd
+from gdlib.labs.finding import by_lesson
 from tools.catalogue import LESSONS, ROOT, cells
 
 
@@ -17,8 +18,10 @@ def test_the_contributors_examples_run(tmp_path):
 
 
 def test_the_teaching_plans_name_real_exercises():
-    names = re.findall(r"`([a-z]+_\w+)`", (ROOT / "docs/teaching.md").read_text(encoding="utf-8"))
-    assert len({gd.exercise(name) for name in names}) > 20
+    text = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+    names = set(re.findall(r"`(\w+)`", text)) - {"code", "gdlib", "wheels"}
+    exercises = {task.name for tasks in by_lesson().values() for task in tasks}
+    assert "sigmoid" in names and names - exercises == set()
 
 
 @pytest.mark.parametrize("lesson", LESSONS[1:], ids=lambda path: path.stem)

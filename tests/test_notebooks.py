@@ -5,8 +5,9 @@ import re
 import nbformat
 import pytest
 
+from gdlib.labs import folders
 from gdlib.server import WIDGET
-from tools.catalogue import LESSONS, ROOT, cells, labs
+from tools.catalogue import LESSONS, cells, folder_of, labs
 
 each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 
@@ -41,8 +42,16 @@ def test_links_lead_to_lessons_and_headings_that_exist(lesson):
         assert not anchor or anchor in anchors, f"{name}#{anchor}"
 
 
-def test_every_lab_has_a_test_of_its_coordinates():
-    tests = "".join(
-        path.read_text(encoding="utf-8") for path in ROOT.glob("tests/labs/test_*figures.py")
-    )
-    assert labs() and not [name for name in labs() if name not in tests]
+@each_lesson
+def test_the_lesson_shows_each_live_figure_of_its_folder(lesson):
+    shown = {
+        f"{folder_of(lesson)}.{name}"
+        for cell in cells(lesson)
+        if any("<Live figure" in out.get("data", {}).get("text/plain", "") for out in cell.outputs)
+        for name in re.findall(r"lab\.(\w+)\(", cell.source)
+    }
+    assert shown and shown == {name for name in labs() if name.startswith(f"{folder_of(lesson)}.")}
+
+
+def test_each_lesson_has_one_folder_and_each_folder_a_lesson():
+    assert sorted(map(folder_of, LESSONS)) == folders()

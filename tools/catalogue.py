@@ -1,14 +1,17 @@
 """The lessons and their live figures, found rather than listed, so that none is overlooked."""
 
+import inspect
 import re
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 import nbformat
 
 import gdlib as gd
+from gdlib.labs import folders
 from gdlib.live import Live
 
 ROOT = Path(__file__).parent.parent
@@ -19,29 +22,32 @@ def cells(lesson: Path, kind: str = "code") -> list[Any]:
     return [cell for cell in nbformat.read(lesson, as_version=4).cells if cell.cell_type == kind]
 
 
-def lab_module(lesson: Path) -> Any:
-    return import_module("gdlib.labs." + re.sub(r"^\d+_", "", lesson.stem))
+def folder_of(lesson: Path) -> str:
+    """The lesson's folder in gdlib/labs, which is its name without the number."""
+    return re.sub(r"^\d+_", "", lesson.stem)
 
 
 def labs() -> dict[str, Callable[[], Live]]:
-    """A maker for each figure that has controls, by "module.function", as its lesson calls it."""
-    found = {}
-    for lesson in LESSONS:
-        module = lab_module(lesson)
-        for cell in cells(lesson):
-            shown = "".join(out.get("data", {}).get("text/plain", "") for out in cell.outputs)
-            if shown.startswith("<Live figure"):
-                name = re.findall(r"lab\.(\w+)\(", cell.source)[-1]
-                key = f"{module.__name__.split('.')[-1]}.{name}"
-                found[key] = _maker(getattr(module, name), cell.source)
-    return found
+    """A maker for each public function that returns `Live` (not `Still`), by "folder.function"."""
+    return {
+        f"{folder}.{name}": partial(_with_examples, function)
+        for folder in folders()
+        for name, function in vars(import_module(f"gdlib.labs.{folder}.figures")).items()
+        if inspect.isfunction(function)
+        and function.__module__ == f"gdlib.labs.{folder}.figures"
+        and not name.startswith("_")
+        and get_type_hints(function).get("return") is Live
+    }
 
 
-def _maker(lab: Callable[..., Live], source: str) -> Callable[[], Live]:
-    if exercise := re.search(r'gd\.exercise\("(\w+)"\)\.answer', source):
-        return lambda: lab(gd.exercise(exercise[1]).reference)
-    if "(data, " in source:
-        table = gd.read_table(gd.example_file("penguins.csv"))
-        data = gd.prepare(table, "sex")
-        return lambda: lab(data, gd.fit(data.X_train, data.y_train, data.family))
-    return lab
+def _with_examples(lab: Callable[..., Live]) -> Live:
+    """The figure, given an example for each parameter in place of the learner's own work."""
+    return lab(*map(_example, inspect.signature(lab).parameters))
+
+
+def _example(parameter: str) -> Any:
+    """The penguins as `data`, their fit as `model`, or the solution to the exercise of this name."""
+    if parameter not in ("data", "model"):
+        return gd.exercise(parameter).reference
+    data = gd.prepare(gd.read_table(gd.example_file("penguins.csv")), "sex")
+    return data if parameter == "data" else gd.fit(data.X_train, data.y_train, data.family)

@@ -1,11 +1,13 @@
 """Exercises of the kind "do the algebra", judged by the engine behind derivations."""
 
+from __future__ import annotations
+
 import math
 import re
 from collections.abc import Sequence
 from typing import Any
 
-from gdlib.exercises.base import Exercise, Verdict
+from gdlib.exercises.base import Exercise, Mistake, Verdict
 
 FACTORS = {
     "-1": "The size is right, but the sign is the wrong way round.",
@@ -15,7 +17,7 @@ FACTORS = {
 
 
 class Algebra(Exercise):
-    """A number or a formula. `mistakes` maps a wrong answer to its diagnosis.
+    """A question whose answer is a number or a formula. `mistakes` are wrong answers to name.
 
     `domains` and `where` are as for a Derivation. A whole number must be exact; any other
     number must be right to three significant figures.
@@ -30,11 +32,11 @@ class Algebra(Exercise):
         answer: str,
         hints: Sequence[str],
         why: str,
-        mistakes: dict[str, str],
+        mistakes: Sequence[Mistake],
         **setting: Any,
     ) -> None:
         super().__init__(name, question, answer, hints, why)
-        self.mistakes, self.setting = mistakes, setting
+        self.mistakes, self.setting = dict(mistakes), setting
 
     def judge(self, answer: Any) -> Verdict:
         # sympy is slow to load, so a lesson pays for it only when an answer comes.

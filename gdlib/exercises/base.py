@@ -1,9 +1,11 @@
 """What every kind of exercise shares: the question, the hints and the verdict."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from gdlib.text import plain
 
@@ -13,6 +15,13 @@ class Markdown(str):
 
     def _repr_markdown_(self) -> str:
         return str(self)
+
+
+class Mistake(NamedTuple):
+    """A wrong answer (a formula or a function), and the reply to a learner who gives it."""
+
+    answer: Any
+    reply: str
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,21 +1,31 @@
 """Exercises of the kind "predict, or find the error"."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from gdlib.exercises.base import Exercise, Verdict
 
 
+class Option(NamedTuple):
+    """One answer to a choice, and the reply to a learner who picks it."""
+
+    text: str
+    reply: str
+
+
 class Choose(Exercise):
-    """A choice. `options` maps each option to what is said to one who picks it."""
+    """A choice among `options`, which are lettered a, b, c … `answer` is the right letter."""
 
     kind = "choose"
 
     def __init__(
-        self, name: str, question: str, options: dict[str, str], answer: str, hints: Sequence[str]
+        self, name: str, question: str, options: Sequence[Option], answer: str, hints: Sequence[str]
     ) -> None:
-        self.replies = dict(zip("abcdef", options.values()))
-        listed = "".join(f"\n- **{letter}.** {text}" for letter, text in zip(self.replies, options))
+        by_text = dict(options)
+        self.replies = dict(zip("abcdef", by_text.values()))
+        listed = "".join(f"\n- **{letter}.** {text}" for letter, text in zip(self.replies, by_text))
         super().__init__(name, f"{question}\n{listed}", answer, hints, self.replies[answer])
 
     def judge(self, answer: Any) -> Verdict:

@@ -1,14 +1,16 @@
 """Exercises of the kind "write the function", judged only by what the function does."""
 
+from __future__ import annotations
+
 import inspect
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from gdlib.exercises.base import Exercise, Verdict
+from gdlib.exercises.base import Exercise, Mistake, Verdict
 from gdlib.exercises.running import Run, explain, is_empty, run
 
 Arguments = tuple[Any, ...]
@@ -68,12 +70,12 @@ class Write(Exercise):
         cases: Sequence[Arguments],
         hints: Sequence[str],
         why: str,
-        mistakes: Mapping[Function, str],
+        mistakes: Sequence[Mistake],
         edges: Sequence[tuple[Arguments, str]] = (),
         scaled: str | None = None,
     ) -> None:
         super().__init__(reference.__name__, question, reference, hints, why)
-        self.cases, self.edges, self.mistakes, self.scaled = cases, edges, mistakes, scaled
+        self.cases, self.edges, self.mistakes, self.scaled = cases, edges, dict(mistakes), scaled
         self.parameters = list(inspect.signature(reference).parameters)
         self._subject = f"The term with `{scaled}` is" if scaled else "It is"
         self.signature = f"{self.name}({', '.join(self.parameters)})"

@@ -6,13 +6,15 @@ import numpy as np
 import pandas as pd
 
 from gdlib import inputs
+from gdlib.errors import FitError
 from gdlib.fitting import units
 from gdlib.fitting.columns import Columns
-from gdlib.fitting.errors import FitError, listed
-from gdlib.fitting.model import Model, as_frame, as_table
+from gdlib.fitting.model import Model
 from gdlib.fitting.solving import least_squares, maximum_likelihood
 from gdlib.fitting.targets import encode
+from gdlib.frames import as_frame, as_table
 from gdlib.losses import CrossEntropy, Loss, Poisson, Softmax, SquaredError
+from gdlib.text import listed
 
 __all__ = ["LOSSES", "FitError", "Model", "fit"]
 

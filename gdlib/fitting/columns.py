@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from scipy import linalg
 
-from gdlib.fitting.errors import FitError, listed
+from gdlib.errors import FitError
 from gdlib.inputs import Array
 from gdlib.losses import blocks
+from gdlib.text import listed
 
 EPS = np.finfo(float).eps
 COARSE = {"float32": 2.0**-23, "float16": 2.0**-10}

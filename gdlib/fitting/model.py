@@ -9,10 +9,10 @@ import pandas as pd
 
 from gdlib import inputs
 from gdlib.fitting import units
-from gdlib.fitting.errors import FitError, listed
+from gdlib.frames import as_table
 from gdlib.inputs import Array
 from gdlib.losses import sigmoid, softmax, with_reference
-from gdlib.text import Report
+from gdlib.text import Report, listed
 
 MEANS: dict[str, Any] = {
     "gaussian": lambda z: z,
@@ -96,28 +96,3 @@ class Model:
 
     def _repr_html_(self) -> str:
         return self._report()._repr_html_()
-
-
-def as_frame(table: Any) -> pd.DataFrame:
-    """A DataFrame, from one or from a dict of columns such as `load_houses` gives."""
-    frame = as_table(table)
-    if not isinstance(frame, pd.DataFrame):
-        found = type(table).__name__
-        raise ValueError(
-            f"This needs a table with named columns, as read_table gives, not a {found}."
-        )
-    if frame.columns.has_duplicates:
-        twice = listed(list(frame.columns[frame.columns.duplicated()]))
-        raise FitError(f"There are duplicate columns named {twice}. Drop or rename one")
-    return frame
-
-
-def as_table(X: Any) -> Any:
-    """A dict of columns, or a named Series, as a DataFrame; anything else as it is."""
-    if isinstance(X, Mapping):
-        inputs.same_order(X)
-        X = {name: np.atleast_1d(column) for name, column in X.items()}
-        if len(set(map(len, X.values()))) > 1:
-            raise ValueError(f"The columns of X differ in length: {[*map(len, X.values())]}.")
-        return pd.DataFrame(X)
-    return X.to_frame() if isinstance(X, pd.Series) and X.name is not None else X

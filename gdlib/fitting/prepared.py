@@ -8,12 +8,11 @@ import pandas as pd
 
 from gdlib import inputs
 from gdlib.fitting import LOSSES, Model, check_family, units
-from gdlib.fitting.errors import listed, require
-from gdlib.fitting.model import as_frame
 from gdlib.fitting.targets import encode
+from gdlib.frames import as_frame, require
 from gdlib.inputs import Array
 from gdlib.losses import Loss
-from gdlib.text import Report, label
+from gdlib.text import Report, label, listed
 
 GAP = "(missing)"
 MOST_NOTES = 12  # shown above the report; `notes` has them all

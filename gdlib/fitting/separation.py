@@ -7,10 +7,11 @@ another's, or, for counts, it lowers only the scores of zeros. Large weights are
 import numpy as np
 from scipy.optimize import linprog
 
+from gdlib.errors import FitError
 from gdlib.fitting.columns import Columns
-from gdlib.fitting.errors import FitError, listed
 from gdlib.inputs import Array
 from gdlib.losses import Loss, Poisson
+from gdlib.text import listed
 
 OVERLAP = 1e-9  # of a column's spread; anything less is taken for rounding
 MOST_TO_TRY = 40  # columns; beyond this, naming the fewest at fault would take too long

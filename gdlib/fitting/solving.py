@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from gdlib.errors import FitError
 from gdlib.fitting.columns import Columns, triangle
-from gdlib.fitting.errors import FitError, listed
 from gdlib.fitting.refinement import PreciseGradient
 from gdlib.fitting.separation import refuse_separation
 from gdlib.inputs import Array
 from gdlib.losses import Loss, blocks
 from gdlib.solvers.second_order import newton
+from gdlib.text import listed
 
 
 def least_squares(loss: Loss, columns: Columns) -> Array:

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from gdlib import inputs
-from gdlib.fitting.errors import FitError, listed
+from gdlib.errors import FitError
 from gdlib.inputs import Array
+from gdlib.text import listed
 
 MOST_CLASSES = 50
 

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from gdlib import style
 from gdlib.exercises.running import explain, run
 from gdlib.inputs import Array
-from gdlib.labs.drawing import Span, contour_map, legend, losses_at, trouble
-from gdlib.live import Live, Update, moving
+from gdlib.live import Live, Update, moving, style
+from gdlib.live.drawing import Span, contour_map, legend, losses_at, trouble
 from gdlib.losses import Loss
 from gdlib.solvers.descent import gradient_descent
 

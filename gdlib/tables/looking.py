@@ -6,11 +6,10 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from gdlib.fitting.errors import listed
-from gdlib.fitting.model import as_frame
+from gdlib.frames import as_frame
 from gdlib.tables.arithmetic import missing_codes, total_rows
 from gdlib.tables.numbers import PLACEHOLDERS
-from gdlib.text import Report, label
+from gdlib.text import Report, label, listed
 
 NUMBER = (float, int, np.number)
 FEW, MOST_CATEGORIES, EMPTY = 20, 100, "is mostly empty"

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from gdlib.fitting.errors import listed, require
 from gdlib.fitting.leaks import restating
-from gdlib.fitting.model import as_frame
 from gdlib.fitting.prepared import Prepared
+from gdlib.frames import as_frame, require
 from gdlib.inputs import as_list
 from gdlib.tables.looking import EMPTY, MOST_CATEGORIES, Survey
+from gdlib.text import listed
 
 
 def prepare(

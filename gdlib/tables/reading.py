@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gdlib.fitting.errors import require
+from gdlib.frames import require
 from gdlib.inputs import as_list
 from gdlib.tables.header import HEAD, Line, find_header
 from gdlib.tables.numbers import MISSING, Column

@@ -19,6 +19,13 @@ def with_ones(*columns):
 
 
 AREA1 = with_ones(zscore(HOUSES.area))
+HUNDREDS = with_ones(HOUSES.area / 100)
+X, Y = np.array([50.0, 60, 70]), np.array([5000.0, 5500, 6000])
+
+
+def parabola(theta):
+    """The loss on the three houses, X and Y."""
+    return (11000 * theta**2 - 2e6 * theta + 91.25e6) / 6
 
 
 def squared(z, y):
@@ -36,11 +43,11 @@ def sigmoid_squared(z, y):
 def descend(X1, y, rate, steps, batch=None, start=None, slope=squared):
     rng, queue = np.random.default_rng(0), []
     path = [np.zeros(X1.shape[1]) if start is None else np.array(start, dtype=float)]
-    for step in range(steps):
+    for alpha in np.broadcast_to(rate, steps):
         queue = queue or list(rng.permutation(len(y)))
         rows, queue = queue[: batch or len(y)], queue[batch or len(y) :]
         gradient = np.mean(slope(X1[rows] @ path[-1], y[rows])[:, None] * X1[rows], axis=0)
-        path.append(path[-1] - (rate(step) if callable(rate) else rate) * gradient)
+        path.append(path[-1] - alpha * gradient)
     return np.array(path)
 
 
@@ -58,3 +65,16 @@ def log_loss(X1, y, path):
 
 def close(got, wanted, atol=1e-7):
     np.testing.assert_allclose(np.asarray(got, dtype=float), wanted, rtol=1e-7, atol=atol)
+
+
+def halved(slope):
+    """A learner's gradient that is half of what it should be."""
+    return lambda theta, X1, y: X1.T @ slope(X1 @ theta, y) / len(y) / 2
+
+
+def shows_a_path_at_half_the_rate(lab, X1, y, start, slope=squared):
+    for rate in (0.11, 0.2, 0.33):
+        lab.set(rate=rate)
+        close(lab["true path"].get_xydata(), descend(X1, y, rate, 25, None, start, slope))
+        close(lab["your path"].get_xydata(), descend(X1, y, rate / 2, 25, None, start, slope))
+        assert "leaves the true one at step 1" in lab.caption

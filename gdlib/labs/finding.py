@@ -1,0 +1,42 @@
+"""Finding an exercise by its name, and a lesson's exercises by its number."""
+
+from __future__ import annotations
+
+import difflib
+from functools import cache
+from importlib import import_module
+
+from gdlib.exercises.base import Exercise, Markdown
+from gdlib.labs import folders
+
+
+@cache
+def by_lesson() -> dict[str, list[Exercise]]:
+    """The `EXERCISES` in each lesson's folder, under the `LESSON` that is declared beside them."""
+    modules = [import_module(f"gdlib.labs.{folder}.exercises") for folder in folders()]
+    return {module.LESSON: module.EXERCISES for module in modules}
+
+
+def of_lesson(lesson: str) -> list[Exercise]:
+    """A lesson's exercises, in the order in which it sets them."""
+    if lesson not in by_lesson():
+        raise ValueError(f"There is no lesson {lesson!r}. Choose from {sorted(by_lesson())}.")
+    return by_lesson()[lesson]
+
+
+def exercise(name: str) -> Exercise:
+    """The exercise with this name. It remembers its hints and verdict until the kernel restarts."""
+    known = {task.name: task for tasks in by_lesson().values() for task in tasks}
+    if name not in known:
+        nearest = difflib.get_close_matches(str(name), known, n=1, cutoff=0)[0]
+        raise ValueError(f"There is no exercise {name!r}. Did you mean {nearest!r}?")
+    return known[name]
+
+
+def progress(lesson: str) -> Markdown:
+    """What has been passed so far in a lesson, such as "03"."""
+    tasks = of_lesson(lesson)
+    passed = sum(task.verdict.passed for task in tasks)
+    rows = "".join(f"\n| `{task.name}` | {task.kind} | {task.verdict.status} |" for task in tasks)
+    header = "| Exercise | Kind | So far |\n|:--|:--|:--|"
+    return Markdown(f"**{passed} of {len(tasks)} exercises passed.**\n\n{header}{rows}")

@@ -1,0 +1,5 @@
+"""Lesson 12: More models from the same recipe."""
+
+from gdlib.labs import figures_on_first_use
+
+__getattr__, __dir__ = figures_on_first_use(__name__)

@@ -1,0 +1,118 @@
+"""Pieces of drawing that several lessons share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from gdlib.inputs import Array
+from gdlib.live import Still, style
+from gdlib.live.style import Style
+from gdlib.losses import Loss, Softmax, SquaredError
+from gdlib.solvers.trace import Trace
+
+Span = tuple[float, float]
+
+
+def losses_at(loss: Loss, thetas: Array) -> Array:
+    """The loss at every row of `thetas` at once: a frame has no time for a loop."""
+    if isinstance(loss, SquaredError):  # a quadratic, so its cost need not grow with m
+        zero = np.zeros(loss.size)
+        slopes = loss.gradient(zero) + thetas @ loss.hessian(zero) / 2
+        return np.maximum(loss(zero) + (slopes * thetas).sum(axis=1), 0)
+    if isinstance(loss, Softmax):
+        z = np.einsum(
+            "tkj,ij->kti", thetas.reshape(len(thetas), loss.outputs, -1), loss.X1, optimize=True
+        )
+        z = np.concatenate([np.zeros_like(z[:1]), z])
+        z -= z.max(axis=0)
+        own = z[loss.y.astype(int), :, np.arange(loss.m)].T
+        return (np.log(np.exp(z).sum(axis=0)) - own).mean(axis=1) + thetas**2 @ loss.penalty / 2
+    blocks = np.array_split(thetas, len(thetas) * loss.m // 100_000 + 1)
+    costs = [loss.cost(block @ loss.X1.T, loss.y).mean(axis=1) for block in blocks]
+    return np.concatenate(costs) + thetas**2 @ loss.penalty / 2
+
+
+def above_lowest(loss: Loss, path: Array, lowest: float) -> Array:
+    """How far the loss is above its bottom along a path, kept positive for a log axis."""
+    return np.maximum(losses_at(loss, path) - lowest, 1e-9)
+
+
+def surface(loss: Loss, across: Span, up: Span, points: int = 70) -> tuple[Array, Array, Array]:
+    """A grid over two parameters, and the loss on it."""
+    first, second = np.meshgrid(np.linspace(*across, points), np.linspace(*up, points))
+    heights = losses_at(loss, np.column_stack([first.ravel(), second.ravel()]))
+    return first, second, heights.reshape(first.shape)
+
+
+def contour_map(axes: Axes, loss: Loss, across: Span, up: Span, **labels: Any) -> None:
+    """Level lines of a loss with two parameters: θ₀ runs across, θ₁ runs up."""
+    first, second, heights = surface(
+        loss, across, up, 200 if isinstance(loss, SquaredError) else 70
+    )
+    levels = heights.min() + np.ptp(heights) * np.linspace(0.09, 1, 12) ** 3
+    axes.contour(first, second, heights, levels, colors=style.PALE, linewidths=1)
+    axes.set(xlim=across, ylim=up, **labels)
+
+
+def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> tuple[Array, Array]:
+    """Many strokes as one line with gaps, which draws far faster than many lines."""
+    x0, y0, x1, y1, gap = np.broadcast_arrays(x0, y0, x1, y1, np.nan)
+    return np.column_stack([x0, x1, gap]).ravel(), np.column_stack([y0, y1, gap]).ravel()
+
+
+def legend(figure: Figure, columns: int = 4) -> None:
+    """One legend above all panels, where nothing that moves can cover it."""
+    named = {
+        label: handle
+        for axes in figure.axes
+        for handle, label in zip(*axes.get_legend_handles_labels())
+    }
+    key = figure.legend(named.values(), named.keys(), loc="outside upper center", ncols=columns)
+    for sample in key.findobj():
+        sample.set_animated(False)
+
+
+def chart(alt: str, lines: Mapping[str, tuple[Any, Any, Style]], **axes: Any) -> Still:
+    """A still picture of named lines, each given as (x, y, style), on one pair of axes."""
+
+    def draw(figure: Figure) -> None:
+        panel = figure.subplots()
+        for label, (x, y, look) in lines.items():
+            panel.plot(x, y, label=label, **look)
+        panel.set(**axes)
+        legend(figure, columns=3)
+
+    return Still(draw, alt, size=(7.5, 3.5))
+
+
+def labelled_points(axes: Axes, x: Array, y: Array, labels: Array) -> None:
+    """Penguins at (x, y), marked by sex."""
+    axes.plot(x[labels == 0], y[labels == 0], label="female (y = 0)", **style.LABEL_0)
+    axes.plot(x[labels == 1], y[labels == 1], label="male (y = 1)", **style.LABEL_1)
+
+
+def trouble(trace: Trace, name: str = "The run") -> str:
+    """A sentence for the caption if the run went wrong, and otherwise nothing."""
+    if trace.diverged:
+        return f"{name} diverged by step {trace.steps}: its steps overshoot more and more. "
+    if trace.ends[1] > trace.ends[0]:
+        return f"{name} ended worse than it began: its steps are too long. "
+    return ""
+
+
+def bell(noise: Array, sigma: float = 1) -> Array:
+    """The normal density, with mean zero."""
+    return np.exp(-((noise / sigma) ** 2) / 2) / (sigma * np.sqrt(2 * np.pi))
+
+
+def ovals(hessian: Array, heights: ArrayLike) -> tuple[Array, Array]:
+    """Contours of ½eᵀHe as one line with gaps, for a bowl whose shape moves with a slider."""
+    curvatures, axes = np.linalg.eigh(hessian)
+    turn = np.append(np.linspace(0, 2 * np.pi, 73), np.nan)
+    unit = axes @ (np.array([np.cos(turn), np.sin(turn)]) / np.sqrt(curvatures)[:, None])
+    radii = np.sqrt(2 * np.asarray(heights))
+    return np.outer(radii, unit[0]).ravel(), np.outer(radii, unit[1]).ravel()

@@ -1,0 +1,45 @@
+"""Exercises as a teacher declares them: with lists of `Mistake` and `Option`, or with dicts."""
+
+import pytest
+
+from gdlib.exercises import Algebra, Choose, Mistake, Option, Write
+
+each_form = pytest.mark.parametrize("form", [list, dict])
+
+
+@each_form
+def test_each_option_has_its_own_letter_and_reply(form):
+    options = [Option("Three.", "Too few."), Option("Four.", "Yes."), Option("Five.", "Too many.")]
+    task = Choose("sum", "2 + 2?", form(options), answer="b", hints=[])
+    assert task.question == "2 + 2?\n\n- **a.** Three.\n- **b.** Four.\n- **c.** Five."
+    assert [repr(task.check(letter)) for letter in "abcd"] == [
+        "Not yet. Too few.",
+        "Passed. Yes.",
+        "Not yet. Too many.",
+        "Not yet. Answer with one letter in quotes: a, b, c.",
+    ]
+    assert task.solution().startswith("**Solution.** Yes.")
+
+
+@each_form
+def test_a_declared_formula_is_recognised_in_another_spelling(form):
+    task = Algebra("twice", "Twice x?", "2*x", [], "Add.", form([Mistake("x**2", "Squared.")]))
+    assert repr(task.check("x*x")) == "Not yet. Squared." and task.check("x + x").passed
+
+
+@each_form
+def test_a_declared_function_is_recognised_by_what_it_does(form):
+    def twice(x):
+        return 2 * x
+
+    mistakes = form([Mistake(lambda x: x**2, "Squared.")])
+    task = Write(twice, "Return twice x.", [(3.0,), (-0.5,)], [], "Add.", mistakes)
+    assert repr(task.check(lambda x: x * x)) == "Not yet. Squared."
+    assert task.check(lambda x: x + x).passed
+
+
+def test_hints_come_one_at_a_time_and_then_point_to_the_solution():
+    task = Algebra("new", "Twice x?", "2*x", ["first", "second"], "Add.", [])
+    shown = [task.hint() for _ in range(3)]
+    assert "first" in shown[0] and "second" not in shown[0]
+    assert "second" in shown[1] and "solution()" in shown[2]

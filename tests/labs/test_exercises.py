@@ -1,0 +1,82 @@
+"""Every declared exercise, and the notebooks that set them."""
+
+import re
+from copy import deepcopy
+from importlib import import_module
+
+import nbformat
+import numpy as np
+import pytest
+from nbclient import NotebookClient
+
+import gdlib as gd
+from gdlib.exercises import Algebra, Choose, Write
+from gdlib.labs.finding import by_lesson, of_lesson
+from tools.catalogue import LESSONS, cells, folder_of
+
+TASKS = [task for tasks in by_lesson().values() for task in tasks]
+each_task = pytest.mark.parametrize("task", TASKS, ids=lambda task: task.name)
+each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+
+
+def set_in(lesson):
+    return of_lesson(lesson.stem.split("_")[0])
+
+
+@each_task
+def test_the_shown_solution_passes_and_the_stub_is_not_attempted(task):
+    assert gd.exercise(task.name) is task
+    exec(re.search(r"```python\n(.*)```", task.solution(), re.S)[1], {"gd": gd, "np": np})
+    assert task.verdict.passed, task.verdict
+    exec(task.cell(), {"gd": gd})
+    assert task.verdict.status == "Not attempted" and task.answer is None
+
+
+@pytest.mark.parametrize(
+    "task", [task for task in TASKS if not isinstance(task, Choose)], ids=lambda task: task.name
+)
+def test_each_declared_mistake_gets_its_own_diagnosis(task):
+    assert task.mistakes
+    for wrong, message in task.mistakes.items():
+        verdict = task.check((lambda *a, f=wrong: f(*deepcopy(a))) if callable(wrong) else wrong)
+        assert not verdict.passed and verdict.message == message
+
+
+@each_lesson
+def test_only_the_option_that_the_lessons_own_test_names_passes(lesson):
+    key = getattr(import_module(f"tests.labs.test_{folder_of(lesson)}"), "RIGHT_OPTIONS", {})
+    choices = [task for task in set_in(lesson) if isinstance(task, Choose)]
+    assert [task.name for task in choices] == list(key)
+    for task in choices:
+        shown = dict(re.findall(r"^- \*\*(\w)\.\*\* (.*)", task._repr_markdown_(), re.M))
+        right = [letter for letter, text in shown.items() if key[task.name] in text]
+        verdicts = {letter: task.check(letter) for letter in shown}
+        assert len(right) == 1 and [k for k in shown if verdicts[k].passed] == right, task.name
+        assert len({verdict.message for verdict in verdicts.values()}) == len(shown) >= 3
+
+
+def test_a_mistyped_name_suggests_the_nearest():
+    with pytest.raises(ValueError, match="'mse_gradient'"):
+        gd.exercise("mse_gradeint")
+
+
+@each_lesson
+def test_a_lesson_sets_its_exercises_untouched(lesson):
+    tasks = set_in(lesson)
+    answers = [cell for cell in cells(lesson) if "exercise" in cell.metadata.get("tags", [])]
+    assert [cell.source for cell in answers] == [task.cell() for task in tasks]
+    assert not [cell for cell in cells(lesson) if re.search(r"\.(hint|solution)\(", cell.source)]
+    if lesson.stem[0].isdigit():
+        assert len(tasks) >= 4 and {type(task) for task in tasks} == {Write, Algebra, Choose}
+
+
+@pytest.mark.slow
+@each_lesson
+def test_a_lesson_runs_with_its_solutions_filled_in(lesson):
+    notebook, tasks = nbformat.read(lesson, as_version=4), set_in(lesson)
+    solved = {task.cell(): task.cell(solved=True) for task in tasks}
+    for cell in notebook.cells:
+        cell.source = solved.get(cell.source, cell.source)
+    NotebookClient(notebook, store_widget_state=False).execute()
+    summary = next(cell for cell in notebook.cells if cell.id == "progress")
+    assert f"{len(tasks)} of {len(tasks)} " in summary.outputs[0].data["text/markdown"]
