@@ -40,7 +40,7 @@ def copy_lessons(folder: Path) -> None:
 def _sources(path: Path) -> list[str] | None:
     try:
         return [cell.source for cell in nbformat.read(path, as_version=4).cells]
-    except Exception:  # whatever is there and is no notebook is still the learner's
+    except Exception:  # a file that is not a notebook is still the learner's, so it is kept
         return None
 
 
@@ -67,13 +67,15 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(f"Cannot copy the lessons to {folder}: {error.strerror}. Choose another folder.")
     if not ours.copy_only:
         sys.stdout.flush()
-        _open_lab(folder, options + ["--no-browser"] * ours.no_browser)
+        if ours.no_browser:
+            options.append("--no-browser")
+        _open_lab(folder, options)
 
 
 def _open_lab(folder: Path, options: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
-    # Given as options, these outrank a Jupyter config file that would expose the server.
+    # Given as options, these override a Jupyter config file that would expose the server.
     defaults = {
         "ip": "--ServerApp.ip=127.0.0.1",
         "token": "--ServerApp.identity_provider_class=gdlib.server.AlwaysToken",

@@ -38,7 +38,7 @@ def as_table(X: Any) -> Any:
 
 
 def require(names: Iterable[Any], columns: Iterable[Any]) -> list[Any]:
-    """The names as a list, if all are among the columns. A near miss gets a suggestion."""
+    """The names as a list. Raise if one is not a column, and suggest a similar name."""
     names, columns = list(names), list(columns)
     for name in names:
         if name not in columns:

@@ -1,5 +1,7 @@
 """The course's data sets. CREDITS.md, beside this file, gives their sources and licences."""
 
+from __future__ import annotations
+
 from pathlib import Path
 from typing import Any
 

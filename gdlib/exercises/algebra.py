@@ -39,7 +39,7 @@ class Algebra(Exercise):
         self.mistakes, self.setting = dict(mistakes), setting
 
     def judge(self, answer: Any) -> Verdict:
-        # sympy is slow to load, so a lesson pays for it only when an answer comes.
+        # sympy is slow to load, so it is imported only when there is an answer to check.
         import sympy as sp
         from sympy.core.function import AppliedUndef
 
@@ -49,7 +49,7 @@ class Algebra(Exercise):
         wanted = notation.read(self.reference)
         allowed = notation.used_by(wanted) | notation.domains.keys()
         try:
-            got = notation.read(_as_typed(answer, allowed) if isinstance(answer, str) else answer)
+            got = notation.read(_normalise(answer, allowed) if isinstance(answer, str) else answer)
             # An unknown function is nearly always a product, as in p(1 - p).
             if not isinstance(got, sp.Expr) or got.is_Matrix or got.atoms(AppliedUndef):
                 raise ValueError
@@ -58,9 +58,9 @@ class Algebra(Exercise):
             return Verdict(False, f"I cannot read that. {advice}, with `*` for every product.")
         if got.has(sp.Derivative):
             return Verdict(False, "That still has a derivative in it. Work the derivative out.")
-        if stray := notation.used_by(got) - allowed:
+        if unexpected := notation.used_by(got) - allowed:
             need = f"use only {', '.join(sorted(allowed))}" if allowed else "be a number"
-            return Verdict(False, f"Your answer contains {min(stray)}, but it should {need}.")
+            return Verdict(False, f"Your answer contains {min(unexpected)}, but it should {need}.")
 
         difference = _difference(wanted, got, notation)
         if difference is None:
@@ -72,8 +72,8 @@ class Algebra(Exercise):
         return Verdict(False, f"That is not it: {difference}. Try `{self._call}.hint()`.")
 
 
-def _as_typed(text: str, names: set[str]) -> str:
-    """Forgive the spellings that people bring from paper and from numpy."""
+def _normalise(text: str, names: set[str]) -> str:
+    """Rewrite notation from paper or numpy, such as x^2 or np.exp, so that sympy can read it."""
     text = re.sub(r"\b(np|numpy|sp|sympy|math|gd)\.", "", text).replace("^", "**")
     for sign, spelling in {"−": "-", "×": "*", "·": "*", "σ(": "sigmoid("}.items():
         text = text.replace(sign, spelling)
@@ -93,8 +93,8 @@ def _difference(wanted: Any, got: Any, notation: Any) -> str | None:
         if not (got.is_real and got.is_finite):
             return "it is not a finite real number"
         target, miss = float(wanted), float(got - wanted)
-        slack = 1e-9 if wanted.is_integer else 0.0051 * 10 ** math.floor(math.log10(abs(target)))
-        if abs(miss) <= slack:
+        allowed = 1e-9 if wanted.is_integer else 0.0051 * 10 ** math.floor(math.log10(abs(target)))
+        if abs(miss) <= allowed:
             return None
         if abs(miss) < 0.03 * abs(target) and not wanted.is_integer:
             return "it is close, so check that you kept three significant figures"

@@ -34,7 +34,9 @@ class Verdict:
 
     @property
     def status(self) -> str:
-        return "Passed" if self.passed else "Not yet" if self.attempted else "Not attempted"
+        if self.passed:
+            return "Passed"
+        return "Not yet" if self.attempted else "Not attempted"
 
     def __bool__(self) -> bool:
         return self.passed
@@ -43,7 +45,9 @@ class Verdict:
         return f"{self.status}. {self.message}" if self.attempted else self.message
 
     def _repr_html_(self) -> str:
-        colour = "#009E73" if self.passed else "#E69F00" if self.attempted else "#999999"
+        colour = {"Passed": "#009E73", "Not yet": "#E69F00", "Not attempted": "#999999"}[
+            self.status
+        ]
         parts = enumerate(map(plain, self.message.split("`")))
         text = "".join(f"<code>{part}</code>" if k % 2 else part for k, part in parts)
         lead = f"<b>{self.status}.</b> " if self.attempted else ""
@@ -62,14 +66,14 @@ class Exercise(ABC):
         self.name, self.question, self.reference = name, question, reference
         self.hints, self.why = hints, why
         self.answer: Any = None
-        self.verdict = self._untouched()
+        self.verdict = self._not_attempted()
         self._hints_given = 0
 
     def check(self, answer: Any) -> Verdict:
         """Judge an answer. An attempt is kept in ``answer``, for the figures that run it."""
         verdict = None if answer is ... or answer is None else self.judge(answer)
         self.answer = None if verdict is None else answer
-        self.verdict = self._untouched() if verdict is None else verdict
+        self.verdict = self._not_attempted() if verdict is None else verdict
         return self.verdict
 
     def hint(self) -> Markdown:
@@ -98,7 +102,7 @@ class Exercise(ABC):
     def _call(self) -> str:
         return f'gd.exercise("{self.name}")'
 
-    def _untouched(self) -> Verdict:
+    def _not_attempted(self) -> Verdict:
         advice = f"Put your answer in place of `...`. For a nudge, run `{self._call}.hint()`."
         return Verdict(False, f"Not attempted yet. {advice}", attempted=False)
 

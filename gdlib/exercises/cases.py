@@ -1,4 +1,4 @@
-"""Test inputs that hide no mistake.
+"""Test inputs chosen so that a wrong function does not give the right result by chance.
 
 θ is never zero, the columns are uncentred and correlated, and m is never 2 nor the number of
 parameters. The first case is small and round, because a learner may be shown it.

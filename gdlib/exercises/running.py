@@ -1,4 +1,4 @@
-"""Calling a learner's function, and putting what goes wrong into their terms."""
+"""Calling a learner's function, and explaining its errors in plain words."""
 
 import copy
 import dis
@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-NOT_THEIRS = (str(Path(__file__).parents[1]), *map(sysconfig.get_path, ("stdlib", "purelib")))
+LIBRARY_PATHS = (str(Path(__file__).parents[1]), *map(sysconfig.get_path, ("stdlib", "purelib")))
 ADVICE = {
     "math range error": "That is an overflow: the exponential of a large score does not fit.",
     "math domain error": "That is log(0): a probability has rounded to exactly 0 or 1.",
@@ -51,34 +51,36 @@ class Run:
 
 
 def run(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Run:
-    copies, result = copy.deepcopy(arguments), Run()
+    copies = copy.deepcopy(arguments)
+    result = Run()
     with warnings.catch_warnings(record=True, action="always") as caught:
         try:
             result.value = function(*copies)
         except (Exception, SystemExit) as error:
             result.error = error
     result.warned = any("overflow" in str(warning.message) for warning in caught or ())
-    pairs = enumerate(zip(arguments, copies))
-    altered = (k for k, (a, b) in pairs if not callable(a) and not np.array_equal(a, b))
-    result.changed = next(altered, None)
+    for k, (before, after) in enumerate(zip(arguments, copies)):
+        if not callable(before) and not np.array_equal(before, after):
+            result.changed = k
+            break
     return result
 
 
 def is_empty(function: Any) -> bool:
-    """Is the body nothing but ``pass`` or ``...``? That is no attempt, unlike a lost return."""
-    idle = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
-    return inspect.isfunction(function) and idle >= {
-        step.opname for step in dis.get_instructions(function)
-    }
+    """Is the body nothing but ``pass`` or ``...``? A forgotten ``return`` is not empty."""
+    empty_body = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
+    if not inspect.isfunction(function):
+        return False
+    return all(step.opname in empty_body for step in dis.get_instructions(function))
 
 
 def explain(error: BaseException) -> str:
-    """The error, at the last line of the learner's own that it passed through."""
+    """Describe the error, with the last line of the learner's code in its traceback."""
     frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if not frame.filename.startswith(NOT_THEIRS)]
-    where = f" at line {theirs[-1].lineno}, in {theirs[-1].name}" if theirs else ""
-    line = f"\n`{theirs[-1].line}`" if theirs and theirs[-1].line else ""
-    # numpy's matmul error carries a signature that would only frighten.
+    own = [frame for frame in frames if not frame.filename.startswith(LIBRARY_PATHS)]
+    where = f" at line {own[-1].lineno}, in {own[-1].name}" if own else ""
+    line = f"\n`{own[-1].line}`" if own and own[-1].line else ""
+    # numpy's matmul error includes a gufunc signature, which would only confuse a learner.
     said = str(error).partition(", with gufunc signature")[0].strip()
     advice = next((f"\n{text}" for sign, text in ADVICE.items() if sign in str(error)), "")
     return f"Your code raised {type(error).__name__}{where}: {said}{line}{advice}"

@@ -6,6 +6,7 @@ import inspect
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -38,11 +39,11 @@ FACTORS: list[tuple[Factor, str]] = [
         "The mean divides by one less than the number of samples.",
     ),
 ]
-# Two slips at once, such as a sum that also lacks the half.
+# Two mistakes at once, such as a sum that also lacks the half.
+PAIRS = [*product(FACTORS[:1], FACTORS[1:5]), *product(FACTORS[1:3], FACTORS[3:5])]
 FACTORS += [
     (lambda given, f=f, g=g: f(given) * g(given), f"{first} Also: {second}")
-    for k, (f, first) in enumerate(FACTORS[:3])
-    for g, second in FACTORS[1 if k == 0 else 3 : 5]
+    for (f, first), (g, second) in PAIRS
 ]
 SKIPPED = [
     (slice(1, None), "The first sample is left out. Python counts from 0."),
@@ -56,8 +57,8 @@ class Write(Exercise):
     """A function, compared with `reference` on each tuple of arguments in `cases`.
 
     :param mistakes: wrong versions of the function, each with its diagnosis.
-    :param edges: further arguments, each with what it means if it is the first to fail.
-    :param scaled: the argument in which a constant slip shows, if it is not the result:
+    :param edges: edge cases: more arguments, each with the message to give if it fails first.
+    :param scaled: the argument that a wrong constant factor multiplies, if not the result:
         in descent, twice the gradient acts like twice the learning rate.
     """
 
@@ -75,7 +76,8 @@ class Write(Exercise):
         scaled: str | None = None,
     ) -> None:
         super().__init__(reference.__name__, question, reference, hints, why)
-        self.cases, self.edges, self.mistakes, self.scaled = cases, edges, dict(mistakes), scaled
+        self.cases, self.edges = cases, edges
+        self.mistakes, self.scaled = dict(mistakes), scaled
         self.parameters = list(inspect.signature(reference).parameters)
         self._subject = f"The term with `{scaled}` is" if scaled else "It is"
         self.signature = f"{self.name}({', '.join(self.parameters)})"
@@ -93,20 +95,20 @@ class Write(Exercise):
         nothing = first.value is None and is_empty(answer)
         if nothing or first.value is ... or isinstance(first.error, NotImplementedError):
             return None
-        if fault := self._fault(trials):
+        if fault := self._diagnose(trials):
             return Verdict(False, fault)
         for arguments, meaning in self.edges:
             trials.append((arguments, run(answer, arguments)))
-            if fault := self._fault(trials, meaning):
+            if fault := self._diagnose(trials, meaning):
                 return Verdict(False, fault)
-        return Verdict(
-            True, f"Right on all {len(trials)} test inputs.{self._remarks(answer, trials)}"
-        )
+        remarks = self._remarks(answer, trials)
+        return Verdict(True, f"Right on all {len(trials)} test inputs.{remarks}")
 
-    def _fault(self, trials: list[tuple[Arguments, Run]], meaning: str = "") -> str:
+    def _diagnose(self, trials: list[tuple[Arguments, Run]], meaning: str = "") -> str:
+        """What is wrong with the results so far, or "" if nothing is."""
         for arguments, result in trials:
             if result.error:
-                return f"{meaning} {self._raised(result.error, arguments)}".strip()
+                return f"{meaning} {self._explain_error(result.error, arguments)}".strip()
             if result.value is None:
                 return "Your function gives back None. Is its `return` missing?"
             if result.changed is not None:
@@ -120,23 +122,24 @@ class Write(Exercise):
         wrong = [trial for trial in trials if not self._behaves_as(self.reference, [trial])]
         if not wrong:
             return ""
-        for suspect, message in self._suspects():
-            if self._behaves_as(suspect, trials):
+        for wrong_version, message in self._wrong_versions():
+            if self._behaves_as(wrong_version, trials):
                 return message
-        return self._symptoms(*wrong[0], meaning, trials)
+        return self._describe_difference(*wrong[0], meaning, trials)
 
     def _behaves_as(self, function: Function, trials: list[tuple[Arguments, Run]]) -> bool:
         return all(_same(got.numbers, run(function, case).numbers) for case, got in trials)
 
-    def _suspects(self) -> Iterator[tuple[Function, str]]:
+    def _wrong_versions(self) -> Iterator[tuple[Function, str]]:
+        """Each known wrong version of the function, with the reply to it."""
         yield from self.mistakes.items()
         if "y" in self.parameters:
             for rows, message in SKIPPED:
                 yield partial(self._on_rows, rows), message
         for function, message in {self.reference: "", **self.mistakes}.items():
-            for factor, slip in FACTORS:
-                slip = slip.replace("It is", self._subject)
-                yield self._times(function, factor), f"{message} Also: {slip}" if message else slip
+            prefix = f"{message} Also: " if message else ""
+            for factor, reply in FACTORS:
+                yield self._times(function, factor), prefix + reply.replace("It is", self._subject)
 
     def _on_rows(self, rows: slice, *arguments: Any) -> Any:
         """The reference, adding over only some samples but still dividing by all of them."""
@@ -146,6 +149,8 @@ class Write(Exercise):
         return self._times(self.reference, lambda _: share)(*(given | some).values())
 
     def _times(self, function: Function, factor: Factor) -> Function:
+        """`function`, with its result (or its `scaled` argument) multiplied by the factor."""
+
         def scaled(*arguments: Any) -> Any:
             given = dict(zip(self.parameters, arguments))
             if self.scaled is None:
@@ -154,10 +159,10 @@ class Write(Exercise):
 
         return scaled
 
-    def _symptoms(
+    def _describe_difference(
         self, arguments: Arguments, result: Run, meaning: str, trials: list[tuple[Arguments, Run]]
     ) -> str:
-        """With no known mistake to name, say only what can be seen."""
+        """Say how the result differs from the right one, when no known mistake matches."""
         got, wanted = result.numbers, run(self.reference, arguments).numbers
         given = dict(zip(self.parameters, arguments))
         if got.shape != wanted.shape and not (got.size == 1 and wanted.ndim == 0):
@@ -204,7 +209,7 @@ class Write(Exercise):
             share = np.median((result.numbers - origin) / (run(total, arguments).numbers - origin))
         return share > 0 and self._behaves_as(self._times(total, lambda _: share), trials)
 
-    def _raised(self, error: BaseException, arguments: Arguments) -> str:
+    def _explain_error(self, error: BaseException, arguments: Arguments) -> str:
         if isinstance(error, TypeError) and "positional argument" in str(error):
             frames = error.__traceback__
             if frames and frames.tb_next is None:  # the call itself failed

@@ -1,4 +1,4 @@
-"""Features that only restate the target, and so make a model look perfect."""
+"""Target leakage: features that contain the target, and so make a model look perfect."""
 
 from typing import Any
 
@@ -8,13 +8,13 @@ import pandas as pd
 from gdlib.fitting.prepared import Prepared, category_column
 from gdlib.inputs import Array
 
-SAMPLE, FEWEST = 2000, 9  # rows; with fewer, columns agree by chance
-ROUNDING = 2e-3  # of the target's spread
+SAMPLE_ROWS, FEWEST_ROWS = 2000, 9  # with fewer than 9 rows, columns agree by chance
+ROUNDING = 2e-3  # the error allowed, as a fraction of the target's standard deviation
 
 
-def restating(data: Prepared) -> list[Any]:
-    """The features that give the target away: a copy in any unit, its logarithm, or its parts."""
-    found = _columns(data.X_train, data.y_train, bool(data.classes))
+def leaking_features(data: Prepared) -> list[Any]:
+    """The features that reveal the target: a copy in any unit, its logarithm, or its parts."""
+    found = _leaking_columns(data.X_train, data.y_train, bool(data.classes))
     return [
         name
         for name, known in data.categories.items()
@@ -22,10 +22,10 @@ def restating(data: Prepared) -> list[Any]:
     ]
 
 
-def _columns(X: pd.DataFrame, y: Array, labels: bool) -> list[Any]:
-    rows = np.random.default_rng(0).choice(len(y), min(len(y), SAMPLE), replace=False)
+def _leaking_columns(X: pd.DataFrame, y: Array, labels: bool) -> list[Any]:
+    rows = np.random.default_rng(0).choice(len(y), min(len(y), SAMPLE_ROWS), replace=False)
     x, y = X.iloc[rows].to_numpy(), y[rows]
-    if len(y) < FEWEST or np.ptp(y) == 0:
+    if len(y) < FEWEST_ROWS or np.ptp(y) == 0:
         return []
     if labels:  # a column with one value for each class is the label under another name
         within = np.max([np.ptp(x[y == k], axis=0) for k in np.unique(y)], axis=0)
@@ -33,7 +33,7 @@ def _columns(X: pd.DataFrame, y: Array, labels: bool) -> list[Any]:
             return list(X.columns[same])
     else:
         closest = np.sort(np.argsort(-np.abs((y - y.mean()) @ x))[:20])
-        if copies := [X.columns[j] for j in closest if _rounded_copy(x[:, j], y)]:
+        if copies := [X.columns[j] for j in closest if _is_rounded_copy(x[:, j], y)]:
             return copies
     x = x - x.mean(axis=0)
     for z in [y, np.log(y)] if y.min() > 0 else [y]:
@@ -46,10 +46,10 @@ def _columns(X: pd.DataFrame, y: Array, labels: bool) -> list[Any]:
     return []
 
 
-def _rounded_copy(x: Array, y: Array) -> bool:
-    """Is x nearly proportional to y, and never out of order with it?"""
+def _is_rounded_copy(x: Array, y: Array) -> bool:
+    """Is x nearly proportional to y, and sorted in the same (or the reverse) order?"""
     x, y = x[x != 0], y[x != 0]  # a filled gap is exactly 0 once scaled
-    if len(x) < FEWEST or np.ptp(x) == 0 or np.ptp(y) == 0:
+    if len(x) < FEWEST_ROWS or np.ptp(x) == 0 or np.ptp(y) == 0:
         return False
     r = np.corrcoef(x, y)[0, 1]
     x = np.sign(r) * x

@@ -1,4 +1,6 @@
-"""Sound rows as training and test rows: split, one-hot encoded and scaled."""
+"""A table's usable rows, split into training and test rows, one-hot encoded and scaled."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -52,9 +54,13 @@ class Prepared:
         `amounts` holds each column's numbers, or None for a column of categories.
         """
         target, *names = amounts
-        y, words = table[target].iloc[rows], amounts[target] is None
+        y = table[target].iloc[rows]
+        words = amounts[target] is None
         y = pd.Series(as_categories(y), y.index, name=target) if words else pd.to_numeric(y)
-        family = family or ("bernoulli" if y.nunique() == 2 else "softmax" if words else "gaussian")
+        if not family and y.nunique() == 2:
+            family = "bernoulli"
+        elif not family:
+            family = "softmax" if words else "gaussian"
         features = {x: as_categories(table[x]) if amounts[x] is None else amounts[x] for x in names}
         check_family(family)
         codes, classes = encode(y, family)
@@ -84,8 +90,9 @@ class Prepared:
         if getattr(table, "attrs", {}).get(units.KEY, units.OWN) != units.OWN:
             raise ValueError("These rows are already encoded and scaled. Use rows of a table.")
         one_row = isinstance(table, pd.Series) and set(self.categories) <= set(table.index)
-        table, columns = as_frame(table.to_dict() if one_row else table), dict[Any, Array]()
+        table = as_frame(table.to_dict() if one_row else table)
         require(self.categories, table)
+        columns: dict[Any, Array] = {}
         for name, known in self.categories.items():
             if known:
                 x = as_categories(table[name])
@@ -97,7 +104,7 @@ class Prepared:
             else:
                 cells = table[name]
                 x = pd.to_numeric(cells, errors="coerce").astype(float)
-                if self.fill:  # text such as "$90" is no gap, but a number that was not read
+                if self.fill:  # text such as "$90" is an unread number, not a missing one
                     x = x.mask(x.isna() & ~cells.astype(str).str.contains(r"\d"), self.mean[name])
                 x = x.astype(object).where(x.notna(), cells) if x.hasnans else x
                 x = inputs.numbers(x, f"Column {name!r}")
@@ -154,8 +161,9 @@ def as_categories(cells: pd.Series) -> pd.Categorical:
 
 
 def _training_rows(groups: Array, seed: int) -> Array:
-    """Three quarters of each class, so that even a rare one is learned."""
-    rng, train = np.random.default_rng(seed), np.ones(len(groups), dtype=bool)
+    """Mark three quarters of each class for training, so that even a rare class is learned."""
+    rng = np.random.default_rng(seed)
+    train = np.ones(len(groups), dtype=bool)
     for group in np.unique(groups):
         rows = rng.permutation(np.flatnonzero(groups == group))
         train[rows[: (len(rows) + 1) // 4]] = False
@@ -170,7 +178,7 @@ def _training_rows(groups: Array, seed: int) -> Array:
 def _learn_categories(
     features: dict[Any, Any], train: Array, test: Array, notes: list[str]
 ) -> tuple[Categories, list[str]]:
-    """The features that vary in the training rows, with their categories; and those unseen."""
+    """The categories of each feature that varies in training, and those only in test rows."""
     categories: Categories = {}
     unseen = []
     for name, x in features.items():
@@ -178,9 +186,8 @@ def _learn_categories(
             known = sorted(x[train].unique(), key=lambda word: (word in (GAP, "?"), word))
             if len(known) > 1:
                 categories[name] = known
-                unseen += [
-                    category_column(name, word) for word in x[test].unique() if word not in known
-                ]
+                new = [word for word in x[test].unique() if word not in known]
+                unseen += [category_column(name, word) for word in new]
         elif np.fmin.reduce(x[train]) < np.fmax.reduce(x[train]):
             categories[name] = None
         if name not in categories:

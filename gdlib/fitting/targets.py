@@ -36,7 +36,9 @@ def encode(y: Any, family: str) -> tuple[Array, list[Any]]:
         raise ValueError("y is empty: it needs a label for every row.")
     codes, found = pd.factorize(inputs.target(labels, labels.size), sort=True)
     classes = [label.item() if isinstance(label, np.generic) else label for label in found]
-    faults = [f"is missing in {_rows(codes < 0)}"] * bool((codes < 0).any())
+    faults = []
+    if (codes < 0).any():
+        faults.append(f"is missing in {_rows(codes < 0)}")
     words = [k for k, label in enumerate(classes) if isinstance(label, str)]
     if 0 < len(words) < len(classes):
         odd = listed([classes[k] for k in words], 3)
@@ -48,12 +50,10 @@ def encode(y: Any, family: str) -> tuple[Array, list[Any]]:
             f"has {len(classes)} labels, not two, with {odd} in {_rows(np.isin(codes, rare))}"
         )
     if faults:
-        other = (
-            ' For more than two classes, use family="softmax"' if "not two" in faults[-1] else ""
-        )
-        raise FitError(
-            f"{name} {', and '.join(faults)}. Correct or drop those rows.{other}".rstrip(".")
-        )
+        message = f"{name} {', and '.join(faults)}. Correct or drop those rows"
+        if "not two" in faults[-1]:
+            message += '. For more than two classes, use family="softmax"'
+        raise FitError(message)
     if len(classes) == 1:
         raise FitError(f"{name} has a single class, {classes[0]!r}. Add rows of another class")
     if len(classes) > MOST_CLASSES:

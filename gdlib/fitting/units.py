@@ -1,4 +1,4 @@
-"""Which units a table is in, so that a model is never given rows in the other ones.
+"""Which units a table is in, so that scaled and unscaled rows are never mixed up.
 
 `prepare` and `encode` mark their tables, and pandas carries the mark through any selection of rows
 or columns. A bare array has no mark, and is taken to be in the units that the model expects.
@@ -18,12 +18,12 @@ STANDARD = "standard"  # unmarked, but every column has mean 0 and spread 1
 
 
 def scaled_by(mean: pd.Series, spread: pd.Series) -> str:
-    """The mark of rows scaled by these. Another split gives other means, and so another mark."""
+    """The mark for rows scaled by this mean and spread. Another split gives another mark."""
     return f"scaled {zlib.crc32(np.r_[mean, spread].tobytes()):08x}"
 
 
 def of_training_rows(X: Any, table: Array) -> str | None:
-    """The units of an X that is being fitted, whose numbers are `table`; None if nothing tells."""
+    """The units of an X that is being fitted, whose numbers are `table`; None if unknown."""
     if marked := getattr(X, "attrs", {}).get(KEY):
         return marked
     if all(

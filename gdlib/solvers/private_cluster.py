@@ -66,7 +66,7 @@ class _Worker(_NoWebPages, Worker):
 
 
 class _Security(Security):
-    """Dask's TLS settings, with sockets whose errors stay their own."""
+    """Dask's TLS settings, with sockets whose errors do not affect other sockets."""
 
     def _get_tls_context(self, *arguments: Any) -> ssl.SSLContext:
         context = super()._get_tls_context(*arguments)
@@ -75,27 +75,27 @@ class _Security(Security):
 
 
 class _Socket(ssl.SSLSocket):
-    """A TLS socket that does not break its neighbours when its peer hangs up.
+    """A TLS socket that does not break other sockets when its connection is lost.
 
     After a broken pipe, Python 3.13 leaves the error in OpenSSL's queue, and raises it again for
     healthy sockets of the same thread: https://github.com/python/cpython/issues/148594
     """
 
     def do_handshake(self, *arguments: Any, **options: Any) -> None:
-        with _leaving_no_error():
+        with _clearing_error_queue():
             super().do_handshake(*arguments, **options)
 
     def read(self, *arguments: Any, **options: Any) -> Any:
-        with _leaving_no_error():
+        with _clearing_error_queue():
             return super().read(*arguments, **options)
 
     def send(self, *arguments: Any, **options: Any) -> int:
-        with _leaving_no_error():
+        with _clearing_error_queue():
             return super().send(*arguments, **options)
 
 
 @contextmanager
-def _leaving_no_error() -> Iterator[None]:
+def _clearing_error_queue() -> Iterator[None]:
     """Empty OpenSSL's error queue after a lost connection."""
     try:
         yield

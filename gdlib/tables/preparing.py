@@ -1,11 +1,13 @@
-"""`prepare`: which rows and columns to use. Each stop ends in a setting that can be pasted."""
+"""`prepare`: which rows and columns to use. Errors suggest a setting that can be pasted."""
+
+from __future__ import annotations
 
 from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 
-from gdlib.fitting.leaks import restating
+from gdlib.fitting.leaks import leaking_features
 from gdlib.fitting.prepared import Prepared
 from gdlib.frames import as_frame, require
 from gdlib.inputs import as_list
@@ -29,58 +31,66 @@ def prepare(
 
     :param features: column names. None takes all the others that look suitable.
     :param family: None picks bernoulli for two values, softmax for more words, else gaussian.
-    :param drop_rows: leave out totals, and rows with missing or stray cells, instead of stopping.
+    :param drop_rows: instead of stopping, drop totals and rows with gaps or words among numbers.
     :param trust: columns to use although they look suspicious, as an ID or a value of −999 does.
     :param leave_out: columns not to use.
     :param categories: columns in which each value is a category, even 1, 2, 3 or "?".
     :param fill: give a feature's missing cells the training mean, or a category of their own.
     """
     choice = Choice(table, target, trust=trust, leave_out=leave_out, categories=categories)
-    summaries = choice.drop_summaries()
+    totals, keep_totals = choice.drop_summary_rows()
     choice.choose_columns(features)
     choice.refuse_missing_codes()
-    rows = choice.sound_rows(drop_rows, fill, *summaries)
+    rows = choice.usable_rows(drop_rows, fill, totals, keep_totals)
     amounts = {name: survey.numbers for name, survey in choice.surveys.items()}
     data = Prepared.split(choice.table, amounts, rows, family, seed, choice.notes)
-    data.fill, copies = fill, restating(data)
+    data.fill = fill
+    copies = leaking_features(data)
     fault = f"The target can be worked out exactly from {listed(copies)}."
     if len(copies) == len(data.categories):  # then the table is a formula, such as °C to °F
         data.notes.append(fault)
     elif set(copies) - set(choice.lists["trust"]):
-        remedy, insist = choice.adding("leave_out", *copies), choice.adding("trust", *copies)
-        raise ValueError(f"{fault}\nGive prepare {remedy}. If that is fair, use {insist}.")
+        remedy, keep = choice.setting("leave_out", *copies), choice.setting("trust", *copies)
+        raise ValueError(f"{fault}\nGive prepare {remedy}. If that is fair, use {keep}.")
     return data
 
 
 class Choice:
-    """Narrows a table down, and keeps `notes` of what it leaves out."""
+    """Chooses the rows and columns to use, and keeps `notes` of what it leaves out."""
 
     def __init__(self, table: Any, target: Any, **lists: Any) -> None:
-        self.table, self.notes = as_frame(table), list[str]()
-        self.target, self.has_na = target, self.table.attrs.get("has_na", [])
+        self.table, self.target = as_frame(table), target
+        self.notes: list[str] = []
+        self.has_na = self.table.attrs.get("has_na", [])
         self.lists = {key: require(as_list(names), self.table) for key, names in lists.items()}
         self.surveys = {name: self.survey(name) for name in self.table}
 
     def survey(self, name: Any) -> Survey:
         if name in self.lists["categories"]:
             return Survey(self.table[name], "categories")
-        survey, trusted = Survey(self.table[name]), name in self.lists["trust"]
+        survey = Survey(self.table[name])
+        trusted = name in self.lists["trust"]
         if (trusted or name == self.target) and "".join(survey.words).isdecimal():
             return Survey(survey.cells, "amounts")
-        return Survey(survey.cells, "categories") if trusted and survey.may_be_graded else survey
+        return Survey(survey.cells, "categories") if trusted and survey.may_be_ordinal else survey
 
-    def adding(self, setting: str, *names: Any) -> str:
-        """The setting to paste, with the columns that it has already."""
-        return f"{setting}={[*self.lists[setting], *names]}"
+    def setting(self, key: str, *names: Any) -> str:
+        """Text such as "trust=['age']" for a message: the columns already given, and `names`."""
+        return f"{key}={[*self.lists[key], *names]}"
 
-    def drop_summaries(self) -> tuple[list[Any], str]:
+    def untrusted(self) -> list[tuple[Any, Survey]]:
+        """The name and survey of each column that is not listed in `trust`."""
+        return [(x, survey) for x, survey in self.surveys.items() if x not in self.lists["trust"]]
+
+    def drop_summary_rows(self) -> tuple[list[Any], str]:
         """Take out rows such as totals. Return them, and the setting that would keep them."""
-        found = {x: s.summaries() for x, s in self.surveys.items() if x not in self.lists["trust"]}
-        rows = self.table.index[places := sorted(set().union(*found.values()))].tolist()
+        found = {name: survey.summary_rows() for name, survey in self.untrusted()}
+        places = sorted(set().union(*found.values()))
+        rows = self.table.index[places].tolist()
         if places:
             self.table = self.table.iloc[np.delete(np.arange(len(self.table)), places)]
             self.surveys = {name: self.survey(name) for name in self.table}
-        return rows, self.adding("trust", *(name for name in found if found[name]))
+        return rows, self.setting("trust", *(name for name in found if found[name]))
 
     def choose_columns(self, features: Any) -> None:
         given = require([self.target, *as_list(features)], self.table)[1:]
@@ -89,12 +99,13 @@ class Choice:
         wanted = self.table if features is None else given
         self.surveys = {x: self.surveys[x] for x in [self.target, *wanted] if x not in unwanted}
         for name, survey in list(self.surveys.items()):
-            why, words, size = survey.unfit(), survey.numbers is None, len(survey.distinct)
+            why = survey.why_unsuitable()
+            words, size = survey.numbers is None, len(survey.distinct)
             usable = size > 1 and not (words and size > MOST_CATEGORIES)
-            insist = self.adding("categories" if words else "trust", name)
+            accept = self.setting("categories" if words else "trust", name)
             if usable and name in self.lists["trust"] + self.lists["categories"]:
                 continue
-            keep = "not_missing=['NA']" if why == EMPTY and name in self.has_na else insist
+            keep = "not_missing=['NA']" if why == EMPTY and name in self.has_na else accept
             reason = f"{why} ({keep} keeps it)" if usable and "mixed" not in why else why
             if name == self.target and (not usable or (words and why not in ("", EMPTY))):
                 raise ValueError(f"The target {name!r} {why}. Mend it, or choose another.")
@@ -103,47 +114,58 @@ class Choice:
                     raise ValueError(f"{name!r} {reason}. Take it out of the list of features.")
                 self.notes.append(f"{name!r} is left out: it {reason}.")
                 del self.surveys[name]
-            elif words and (twins := listed(survey.twins(), 4)):
-                remedy = f"Make them alike or, if they really differ, give prepare {insist}."
-                raise ValueError(f"Column {name!r} has both {twins}. {remedy}")
+            elif words and (similar := listed(survey.near_duplicates(), 4)):
+                remedy = f"Make them alike or, if they really differ, give prepare {accept}."
+                raise ValueError(f"Column {name!r} has both {similar}. {remedy}")
 
     def refuse_missing_codes(self) -> None:
-        doubted = {x: s.codes for x, s in self.surveys.items() if x not in self.lists["trust"]}
-        if not (found := {name: codes for name, codes in doubted.items() if codes}):
+        found = {name: s.missing_codes for name, s in self.untrusted() if s.missing_codes}
+        if not found:
             return
-        every, old = sorted(set().union(*found.values())), self.table.attrs.get("na_values", [])
+        every = sorted(set().union(*found.values()))
+        old = self.table.attrs.get("na_values", [])
         real = (self.table[x].isin({*every} - {*found.get(x, ())}).any() for x in self.surveys)
         if isinstance(old, list) and any(real):  # a code in one column is a value in another
             old = dict.fromkeys(self.table if old else (), old)
-        new = old | {x: as_list(old.get(x)) + found[x] for x in found} if type(old) is dict else {}
+        if type(old) is dict:
+            changed = {x: as_list(old.get(x)) + found[x] for x in found}
+            new = old | changed
+        else:
+            new = old + every
         raise ValueError(
             f"In {listed([*found], 4)}, {listed(every)} may mean missing.\nIf so, give read_table "
-            f"na_values={new or old + every}.\nIf not, give prepare {self.adding('trust', *found)}."
+            f"na_values={new}.\nIf not, give prepare {self.setting('trust', *found)}."
         )
 
-    def sound_rows(self, drop: bool, fill: bool, totals: list[Any], insist: str) -> Any:
-        """The places of the rows to use."""
+    def usable_rows(self, drop: bool, fill: bool, totals: list[Any], keep_totals: str) -> Any:
+        """The positions of the rows to use. Raise if too few remain, or dropping is not allowed."""
         checked = {self.target: self.surveys[self.target]} if fill else self.surveys
         faulty = {name: survey for name, survey in checked.items() if survey.bad.any()}
-        faults = [f"In column {name!r}, {faulty[name].faults()}." for name in [*faulty][:2]]
-        faults += [f"In all, {len(faulty)} columns have gaps."] if len(faulty) > 2 else []
-        faults += [f"Totals or averages are in row {listed(totals, 5)}."] if totals else []
-        bad, no_target = np.any([s.bad for s in checked.values()], axis=0), checked[self.target].bad
-        left, lost, most = (~bad).sum(), bad.sum() + len(totals), (~no_target).sum()
-        if most < 4:
-            raise ValueError(f"Only {most} rows have a target. It takes 4 to train and to test.")
+        faults = [f"In column {x!r}, {faulty[x].describe_bad_cells()}." for x in [*faulty][:2]]
+        if len(faulty) > 2:
+            faults.append(f"In all, {len(faulty)} columns have gaps.")
+        if totals:
+            faults.append(f"Totals or averages are in row {listed(totals, 5)}.")
+        bad = np.any([survey.bad for survey in checked.values()], axis=0)
+        left, lost = (~bad).sum(), bad.sum() + len(totals)
+        no_target = checked[self.target].bad
+        if (targets := (~no_target).sum()) < 4:
+            raise ValueError(f"Only {targets} rows have a target. It takes 4 to train and to test.")
         if left >= 4 and (drop or not lost):
-            self.notes += [" ".join([f"Rows dropped: {lost:,}.", *faults])] if lost else []
-            self.notes += ["Gaps in the features are filled."] if fill else []
+            if lost:
+                self.notes.append(" ".join([f"Rows dropped: {lost:,}.", *faults]))
+            if fill:
+                self.notes.append("Gaps in the features are filled.")
             return np.flatnonzero(~bad)
         remedy = f"drop_rows=True to leave out {lost:,} of the {left + lost:,} rows"
-        if left < max(4, 0.75 * most):
+        if left < max(4, 0.75 * targets):
             also = ", drop_rows=True" if (totals or no_target.any()) and not drop else ""
             remedy = f"fill=True{also}, since only {left:,} of the {len(bad):,} rows have no gap"
         advice = [" ".join(faults), f"Mend the file, or give prepare {remedy}."]
-        advice += [f"If those rows are real samples, give prepare {insist}."] if totals else []
+        if totals:
+            advice.append(f"If those rows are real samples, give prepare {keep_totals}.")
         if faulty.keys() & self.has_na:
             advice.append("If NA is a real category, give read_table not_missing=['NA'].")
-        if graded := [x for x, s in faulty.items() if s.may_be_graded and x != self.target]:
-            advice.append(f"For real words, give prepare {self.adding('categories', *graded)}.")
+        if ordinal := [x for x, s in faulty.items() if s.may_be_ordinal and x != self.target]:
+            advice.append(f"For real words, give prepare {self.setting('categories', *ordinal)}.")
         raise ValueError("\n".join(advice))

@@ -14,12 +14,12 @@ from gdlib.tables.header import Line
 def sheet_lines(path: Path, sheet: str | None, skip: list[int]) -> list[Line]:
     """The rows that are not empty, of the named sheet or else of the only visible one."""
     try:
-        with warnings.catch_warnings(action="ignore"):  # of styles, which do not matter here
-            sheets = {(name, shown): rows for name, shown, rows in _sheets(path) if rows[1:]}
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles, unused here
+            sheets = {(name, shown): rows for name, shown, rows in _sheets(path) if len(rows) > 1}
     except Exception as error:  # openpyxl lets each parser's own kind of error through
         cause = "is damaged" if path.read_bytes()[:2] == b"PK" else "is no workbook (is it CSV?)"
         raise ValueError(f"{path.name} {cause}. Save or upload it again.") from error
-    found = [key for key in sheets if (key[1] if sheet is None else key[0] == sheet)]
+    found = [(name, shown) for name, shown in sheets if name == sheet or (sheet is None and shown)]
     if len(found) != 1 and sheets:
         names = ", ".join(f"{name!r}{'' if shown else ' (hidden)'}" for name, shown in sheets)
         longest = max(found or sheets, key=lambda key: len(sheets[key]))[0]
@@ -39,9 +39,11 @@ def _sheets(path: Path) -> Iterator[tuple[str, bool, list[Line]]]:
         uncalculated = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
         written, saved = (openpyxl.load_workbook(file, True, data_only=x) for x in (False, True))
         for page, results in zip(written.worksheets, saved.worksheets):
-            page.reset_dimensions(), results.reset_dimensions()  # some programs misstate them
+            page.reset_dimensions()  # some programs save the wrong size
+            results.reset_dimensions()
             rows = [[_value(cell) for cell in row] for row in page.rows]
-            for row, cells in zip(rows, results.rows if any(None in x for x in rows) else ()):
+            saved_rows = results.rows if any(None in row for row in rows) else ()  # for formulas
+            for row, cells in zip(rows, saved_rows):
                 for j, cell in enumerate(cells):
                     unsaved = cell.data_type == "n" and cell.value is None
                     if row[j] is None and not (unsaved or (uncalculated and cell.value == 0)):
