@@ -1,4 +1,6 @@
-"""Derivations in which the line displayed is the line checked."""
+"""Derivations that check each line against the one before, and show those lines in a table."""
+
+from __future__ import annotations
 
 import re
 from collections.abc import Mapping
@@ -21,7 +23,7 @@ NOT_EULERS = "is a variable here, not Euler's number"
 
 @dataclass(frozen=True)
 class Step:
-    """One line: as written, as sympy reads it, why it follows, and how that was established."""
+    """One line: as written, as sympy reads it, why it follows, and how it was checked."""
 
     written: Line
     expression: Any
@@ -63,17 +65,17 @@ class Derivation:
         self._notation = Notation(shapes, domains, where, solve_for)
         self._unknown = solve_for
         self.lines = [Step(line, self._notation.read(line), "", "")]
-        self._joint = "⇔" if isinstance(self.lines[0].expression, sp.Eq) else "="
+        self._relation = "⇔" if isinstance(self.lines[0].expression, sp.Eq) else "="
 
-    def step(self, line: Line, why: str = "") -> "Derivation":
-        """Add a line. Raise WrongStep if it does not follow, or ValueError if that cannot be told."""
-        # A refused line must leave no trace of its names.
-        last, notation = self.lines[-1], self._notation.copy()
+    def step(self, line: Line, why: str = "") -> Derivation:
+        """Add a line. Raise WrongStep if it does not follow, ValueError if it cannot be checked."""
+        last = self.lines[-1]
+        notation = self._notation.copy()  # so that the names in a refused line are not kept
         try:
             expression = notation.read(line)
             check = _justify(last.expression, expression, notation, self._unknown)
         except (WrongStep, Unreadable) as error:
-            # Shapes that do not fit make a line wrong. Any other that cannot be read may be true.
+            # Mismatched shapes make a line wrong. Any other unreadable line may still be true.
             if isinstance(error, Unreadable) and not isinstance(error.__cause__, sp.ShapeError):
                 raise
             raise WrongStep(
@@ -94,11 +96,11 @@ class Derivation:
 
     def __repr__(self) -> str:
         first, *rest = self.lines
-        steps = [f"  {self._joint} {s.written}    [{s.why}; {s.shape}; {s.check}]" for s in rest]
+        steps = [f"  {self._relation} {s.written}    [{s.why}; {s.shape}; {s.check}]" for s in rest]
         return "\n".join([str(first.written), *steps])
 
     def _has_power_of_e(self, *more: Line) -> bool:
-        """Does an undefined variable called e stand where Euler's number might?"""
+        """Is an undefined variable e raised to a power, as if it were Euler's number?"""
         text = " ".join(map(str, [*(step.written for step in self.lines), *more]))
         return "e" not in self._notation.definitions and bool(re.search(r"\be\s*\*\*", text))
 
@@ -111,12 +113,14 @@ class Derivation:
 
         rows = ["| Line | Why | Shape | Check |", "|:--|:--|:--|:--|"]
         for number, step in enumerate(self.lines):
-            joint = {"=": r"\quad = ", "⇔": r"\iff "}[self._joint] if number else ""
-            maths = rf"$\displaystyle {joint}{latex(step.written)}$"
+            relation = {"=": r"\quad = ", "⇔": r"\iff "}[self._relation] if number else ""
+            maths = rf"$\displaystyle {relation}{latex(step.written)}$"
             words = " | ".join(map(plain, [step.why, step.shape, step.check]))
             rows.append(f"| {maths} | {words} |")
         given = [f"${latex(head)} = {latex(body)}$" for head, body in definitions]
-        given += [_in(latex.name(name), d) for name, d in notation.domains.items() if name in used]
+        for name, domain in notation.domains.items():
+            if name in used:
+                given.append(_describe_domain(latex.name(name), domain))
         if self._has_power_of_e(*bodies):
             given.append(f"${latex.name('e')}$ {NOT_EULERS}")
         return "\n".join(rows) + (f"\n\nwhere {', &ensp; '.join(given)}" if given else "")
@@ -130,7 +134,7 @@ def _justify(before: Any, after: Any, notation: Notation, unknown: str | None) -
     return prove(before, after, notation) or f"checked at {points} points"
 
 
-def _in(name: str, domain: Any) -> str:
+def _describe_domain(name: str, domain: Any) -> str:
     if isinstance(domain, set):
         values = (str(x) if x.is_Rational else f"${sp.latex(x)}$" for x in sorted(domain))
         return f"${name}$ is {' or '.join(values)}"

@@ -1,7 +1,7 @@
-"""Do two equations in one number have the same real solutions, within its domain?
+"""Tests whether two equations in one unknown have the same real solutions within its domain.
 
-sympy is asked only about kinds of equation in which it misses no solution. It still invents some,
-so each is tried in both equations at seeded points.
+sympy is given only the kinds of equation for which it finds every solution. It may also return
+false solutions, so each one is substituted into both equations at random points.
 """
 
 from typing import Any
@@ -10,12 +10,13 @@ import mpmath
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from gdlib.derivation.comparison import Outcome, WrongStep, shape, show_inside, survey, values
+from gdlib.derivation.comparison import Outcome, WrongStep, check_points, shape, show_inside, values
 from gdlib.derivation.evaluation import Binding, Point
 from gdlib.derivation.notation import Notation
 from gdlib.derivation.proof import factor_out, keeps_sign, prove, unfold
 
-# The formulas for cubics and quartics are slow to check. Without them sympy must not skip a root.
+# The formulas for cubics and quartics are slow to check. With "incomplete" off,
+# sympy does not return just the roots that it can find without those formulas.
 NO_LONG_FORMULAS = {"cubics": False, "quartics": False, "incomplete": False}
 
 
@@ -25,7 +26,8 @@ def same_solutions(before: Any, after: Any, notation: Notation, name: str | None
         raise WrongStep("an equation can only follow an equation, and only an equation can")
     used = notation.used_by(before)
     names = sorted(used & notation.names.keys() - notation.definitions.keys())
-    name = name or (names[0] if len(names) == 1 else None)
+    if not name:
+        name = names[0] if len(names) == 1 else None
     if name is None or name not in used:
         raise ValueError(f"Say which of {names} the equation is solved for: solve_for=…")
     unknown = notation.names[name]
@@ -33,7 +35,7 @@ def same_solutions(before: Any, after: Any, notation: Notation, name: str | None
         raise NotImplementedError("an equation must be between numbers; derive one side at a time")
     old, new = (_solve(line, unknown, notation) for line in (before, after))
     domain = notation.domain(unknown)
-    # The unknown's own value is tried too, since abs(x) == x holds over a whole stretch.
+    # The unknown's own value is tried too, since abs(x) == x holds on a whole interval.
     candidates = sorted(domain) if isinstance(domain, set) else [*old, *new, unknown]
     columns = [sp.ImmutableMatrix(line.args) for line in (before, after)]
     solutions = set()
@@ -45,7 +47,8 @@ def same_solutions(before: Any, after: Any, notation: Notation, name: str | None
                     continue
             except ArithmeticError:
                 continue
-            x, binding = point(candidate).real, Binding((unknown,), (candidate,))
+            x = point(candidate).real
+            binding = Binding((unknown,), (candidate,))
             was, now = (_holds(column, binding, x, point) for column in columns)
             if bool(was) != bool(now) and not (point.on_boundary and None in (was, now)):
                 shown = show_inside(x, unknown, point)
@@ -55,7 +58,7 @@ def same_solutions(before: Any, after: Any, notation: Notation, name: str | None
         point.record.real = True
         return Outcome.AGREED
 
-    points = survey(sp.Tuple(before, after, *old, *new), notation, judge)
+    points = check_points(sp.Tuple(before, after, *old, *new), notation, judge)
     if not solutions:
         raise NotImplementedError(f"no real {name} in its domain solves either equation")
     proved = all(
@@ -76,10 +79,10 @@ def _solve(line: Any, unknown: Any, notation: Notation) -> list[Any]:
     opaque |= side.atoms(sp.Function, sp.Max, sp.Min) - side.atoms(sp.exp, sp.log, sp.tanh, sp.Abs)
     if any(node.has(unknown) for node in opaque):
         raise refusal
-    stand_ins = {node: sp.Dummy(real=True) for node in opaque}
-    side = side.xreplace(stand_ins)
-    top = sp.factor(sp.together(side).as_numer_denom()[0])
-    if any(_is_mixed(factor, unknown) for factor in sp.Mul.make_args(top)):
+    placeholders = {node: sp.Dummy(real=True) for node in opaque}
+    side = side.xreplace(placeholders)
+    numerator = sp.factor(sp.together(side).as_numer_denom()[0])
+    if any(_is_mixed(factor, unknown) for factor in sp.Mul.make_args(numerator)):
         raise refusal
     try:
         solutions = sp.solve(side, unknown, check=False, **NO_LONG_FORMULAS)
@@ -87,7 +90,7 @@ def _solve(line: Any, unknown: Any, notation: Notation) -> list[Any]:
         raise refusal from None
     if sp.Tuple(*solutions).has(sp.CRootOf, sp.LambertW):
         raise refusal
-    back = {dummy: node for node, dummy in stand_ins.items()}
+    back = {dummy: node for node, dummy in placeholders.items()}
     return [solution.xreplace(back) for solution in solutions]
 
 
@@ -111,11 +114,11 @@ def _holds(column: Any, binding: Binding, x: Any, point: Point) -> bool | None:
     if (here := sides(x)) is None:
         return None
     tiny = mpmath.mpf(10) ** (-point.digits / 4)
-    miss = abs(here[0] - here[1])
-    if miss <= tiny**3 * max(abs(here)):
+    residual = abs(here[0] - here[1])
+    if residual <= tiny**3 * max(abs(here)):
         return True
-    # Against a side of 0 there is no scale, so compare with the miss a very short way off.
+    # A relative tolerance fails if one side is 0, so compare with the residual at a nearby x.
     for step in tiny, -tiny:
         if (nearby := sides(x + step * (abs(x) or 1))) is not None:
-            return miss < tiny * abs(nearby[0] - nearby[1])
+            return residual < tiny * abs(nearby[0] - nearby[1])
     return False

@@ -1,6 +1,6 @@
-"""The value of an expression at one seeded point, in mpmath.
+"""The value of an expression at one random point, computed with mpmath.
 
-Sums are added up term by term and derivatives are central differences, so nothing here leans
+Sums are added up term by term and derivatives are central differences, so nothing here depends
 on sympy's algebra, which is silently wrong for some derivatives of sums and matrices.
 """
 
@@ -32,7 +32,7 @@ SMOOTH = EXPONENTIAL | GAMMA | sp.sin | sp.cos | sp.tan | sp.atan
 
 
 class Excluded(Exception):
-    """The derivation does not speak of this point, as a sum from 5 to m does not of m = 2."""
+    """The derivation does not apply at this point: a sum from 5 to m excludes m = 2."""
 
 
 class Binding(NamedTuple):
@@ -44,7 +44,7 @@ class Binding(NamedTuple):
 
 
 class Boundary(NamedTuple):
-    """A place, left = right, where a line has a `kink`, or else where it stops being defined."""
+    """The place left = right, where a line has a corner or jump (a `kink`) or becomes undefined."""
 
     left: Any
     right: Any
@@ -54,38 +54,38 @@ class Boundary(NamedTuple):
 
 @dataclass
 class Record:
-    """What was met while evaluating at one point."""
+    """Facts collected while evaluating at one point."""
 
     sides: dict[Boundary, int] = field(default_factory=dict)  # the sign of left − right
     read: dict[Key, Any] = field(default_factory=dict)  # each drawn value's symbol
     exponent: float = 0  # the size of the largest x in any exp(x)
     terms: int = 0
     real: bool = True
-    fault: str = ""  # not raised, because the rest of the line may yet exclude the point
+    fault: str = ""  # an error, not raised because the rest of the line may still exclude the point
 
 
 @dataclass
 class Point:
-    """A value for every name. Those not `fixed` or defined are drawn up to `reach` from zero."""
+    """A value for every name. Names not `fixed` or defined get random values of scale `radius`."""
 
     notation: Notation
     seed: str
-    reach: float
+    radius: float
     fixed: dict[str, Any]
     drawn: dict[Key, Any]
     digits: int
     on_boundary: bool = False
     bindings: tuple[Binding, ...] = ()
-    nudges: dict[Key, Any] = field(default_factory=dict)
+    offsets: dict[Key, Any] = field(default_factory=dict)
     record: Record = field(default_factory=Record)
     cache: dict[str, Any] = field(default_factory=dict)
 
     def fresh(self, **changes: Any) -> "Point":
-        """This point, with any changes, and with no memory of what it has evaluated."""
+        """A copy of this point, with the given changes and with an empty record and cache."""
         return self._with(record=Record(), cache={}, **changes)
 
     def __call__(self, node: Any) -> Any:
-        """An mpmath number, or a two-dimensional array of them."""
+        """Evaluate `node`, giving an mpmath number or a two-dimensional array of them."""
         if node.is_Rational:
             return mpmath.mpf(node.p) if node.q == 1 else mpmath.mpf(node.p) / node.q
         match node:
@@ -100,7 +100,8 @@ class Point:
             case Infinity() | NegativeInfinity():
                 return mpmath.inf if node is sp.oo else mpmath.ninf
             case Uncancelled():
-                return [self(argument) for argument in node.args][0]
+                value, *_ = [self(x) for x in node.args]  # the cancelled terms must be defined too
+                return value
             case MatrixElement():
                 return self._element(node)
             case sp.Derivative() | Gradient():
@@ -109,10 +110,10 @@ class Point:
                 return self._matrix(node)
             case sp.Trace():
                 return self(node.arg).trace()
-            case sp.Sum() | sp.Product() if not is_endless(node.limits):
+            case sp.Sum() | sp.Product() if not has_infinite_range(node.limits):
                 return self._series(node, node.limits)
             case sp.Sum() | sp.Product() | sp.Integral() | sp.Limit():
-                return self._converged(node)
+                return self._from_closed_form(node)
             case AppliedUndef():
                 return self._call(node)
         return self._function(node)
@@ -121,27 +122,29 @@ class Point:
         """This point inside a sum or a function. `values` saves working out the arguments again."""
         if values is None:
             values = [x if isinstance(x, int) else self(x) for x in binding.arguments]
-            values = [x[binding.entry] for x in values] if binding.entry else values
+            if binding.entry:
+                values = [x[binding.entry] for x in values]
         bound = {symbol.name: x for symbol, x in zip(binding.symbols, values, strict=True)}
-        nudges = {key: nudge for key, nudge in self.nudges.items() if key[0] not in bound}
+        offsets = {key: offset for key, offset in self.offsets.items() if key[0] not in bound}
         bindings = (*self.bindings, binding)
-        return self._with(fixed=self.fixed | bound, nudges=nudges, bindings=bindings)
+        return self._with(fixed=self.fixed | bound, offsets=offsets, bindings=bindings)
 
     def allows(self, symbol: Any, node: Any) -> bool:
         """Is the value of `node` in the domain of `symbol`?"""
         domain = self.notation.domain(symbol)
         if isinstance(domain, set):
             return any(self._side(node, member, kink=False) == 0 for member in domain)
-        return self._side(node, domain[0], kink=False) > 0 > self._side(node, domain[1], kink=False)
+        low, high = domain
+        return self._side(node, low, kink=False) > 0 and self._side(node, high, kink=False) < 0
 
     def _with(self, **changes: Any) -> "Point":
-        # As dataclasses.replace, which would take a tenth of the time of a lesson's checks.
+        # dataclasses.replace would do this, but take a tenth of the time of a lesson's checks.
         return Point(**vars(self) | changes)
 
     def _gap(self, left: Any, right: Any = sp.S.Zero, kink: bool = True) -> Any:
-        """left − right, with the side of that boundary noted in the record."""
+        """Return left − right, and store its sign in the record."""
         gap = _number(self(left)) - self(right)
-        if _is_rounding(gap) and (kink or self.on_boundary):
+        if _is_rounding_error(gap) and (kink or self.on_boundary):
             gap = mpmath.mpf(0)
         if not gap.imag and mpmath.isfinite(gap):
             boundary = Boundary(left, right, self.bindings, kink)
@@ -150,9 +153,9 @@ class Point:
 
     def _side(self, left: Any, right: Any = sp.S.Zero, kink: bool = True) -> int:
         gap = self._gap(left, right, kink)
-        if not _is_rounding(gap.imag) or mpmath.isnan(gap):
+        if not _is_rounding_error(gap.imag) or mpmath.isnan(gap):
             raise ArithmeticError
-        return 0 if _is_rounding(gap) else int(mpmath.sign(gap.real))
+        return 0 if _is_rounding_error(gap) else int(mpmath.sign(gap.real))
 
     def _holds(self, condition: Any) -> bool:
         if condition.is_Relational:
@@ -160,13 +163,15 @@ class Point:
         # Stopping early lets "x > 0 and log(x) < 1" be false where the logarithm is undefined.
         if isinstance(condition, sp.And | sp.Or):
             parts = sorted(condition.args, key=lambda part: part.has(Uncancelled, sp.log))
-            return (all if isinstance(condition, sp.And) else any)(map(self._holds, parts))
+            results = map(self._holds, parts)
+            return all(results) if isinstance(condition, sp.And) else any(results)
         return bool(condition.func(*map(self._holds, condition.args)))
 
     def _power(self, node: Any) -> Any:
         if node.exp.is_Integer and abs(node.exp.p) < 10 and not self.on_boundary:
             return _number(self(node.base)) ** node.exp.p
-        base, exponent = self._gap(node.base, kink=False), self(node.exp)
+        base = self._gap(node.base, kink=False)
+        exponent = self(node.exp)
         if base:
             self._note_exponent(exponent * mpmath.log(abs(base)))
         return self._checked(base**exponent)
@@ -185,13 +190,16 @@ class Point:
                 return mpmath.mpf(self._side(node.args[0]))
             case sp.Heaviside():
                 side = self._side(node.args[0])
-                return mpmath.mpf(side > 0) if side else self(node.args[1])
+                if side == 0:
+                    return self(node.args[1])
+                return mpmath.mpf(1 if side > 0 else 0)
             case sp.KroneckerDelta():
-                return mpmath.mpf(self._side(*node.args[:2]) == 0)
+                return mpmath.mpf(1 if self._side(*node.args[:2]) == 0 else 0)
             case sp.Max() | sp.Min():
                 for pair in itertools.combinations(node.args, 2):
-                    self._side(*pair)
-                return (max if isinstance(node, sp.Max) else min)(self(x).real for x in node.args)
+                    self._side(*pair)  # records the kink where the two are equal
+                values = [self(x).real for x in node.args]
+                return max(values) if isinstance(node, sp.Max) else min(values)
             case sp.log():
                 return self._checked(mpmath.log(self._gap(node.args[0], kink=False)))
         if node is sp.zoo or node is sp.nan:
@@ -205,7 +213,7 @@ class Point:
             self._note_exponent(arguments[0] ** (2 if isinstance(node, sp.erf) else 1))
         try:
             return self._checked(getattr(mpmath, type(node).__name__)(*arguments))
-        except ValueError:  # mpmath's word for a pole of the gamma function
+        except ValueError:  # mpmath raises this at a pole of the gamma function
             raise ArithmeticError from None
 
     def _note_exponent(self, exponent: Any) -> None:
@@ -220,22 +228,22 @@ class Point:
             self.record.real = False
         return value
 
-    def _spend(self, terms: int) -> None:
+    def _count_terms(self, terms: int) -> None:
         self.record.terms += terms
         if self.record.terms > MOST_TERMS:
             raise NotImplementedError("at the sizes that it needs, there are too many terms")
 
     def _is_count(self, node: Any) -> bool:
-        """Is this a size or an index? Only they are held as Python's own integers."""
+        """Is this a size or an index? Only sizes and indices are stored as Python ints."""
         return isinstance(node, sp.Symbol) and isinstance(self.fixed.get(node.name), int)
 
-    def _whole(self, node: Any) -> int:
+    def _integer(self, node: Any) -> int:
         if isinstance(node, (int, sp.Integer)):
             return int(node)
         if self._is_count(node):
             return self.fixed[node.name]
         if node.is_Add and all(x.is_Integer or self._is_count(x) for x in node.args):
-            return sum(map(self._whole, node.args))
+            return sum(map(self._integer, node.args))
         value = self(node)
         if not mpmath.isint(value):
             raise Excluded
@@ -243,9 +251,9 @@ class Point:
 
     def _key(self, node: Any) -> Key:
         if isinstance(node, MatrixElement) and node.parent.is_symbol:
-            return node.parent.name, (self._whole(node.i), self._whole(node.j))
+            return node.parent.name, (self._integer(node.i), self._integer(node.j))
         if isinstance(node, sp.Indexed):
-            return node.base.name, tuple(map(self._whole, node.indices))
+            return node.base.name, tuple(map(self._integer, node.indices))
         if not isinstance(node, sp.Symbol | sp.MatrixSymbol):
             raise NotImplementedError(f"cannot differentiate by {node}; give it a name in where=")
         return node.name, ()
@@ -263,17 +271,20 @@ class Point:
             self.record.read[key] = symbol
             value = self.drawn[key]
             value = self(value) if isinstance(value, sp.Basic) else value
-        return value + self.nudges[key] if key in self.nudges else value
+        return value + self.offsets[key] if key in self.offsets else value
 
     def _defined(self, symbol: Any, key: Key) -> Any:
         name, index = key
         definition = self.notation.definitions[name]
-        body, count = definition.body, len(definition.parameters)
+        body = definition.body
+        count = len(definition.parameters)
+        point = self
         if symbol.is_Matrix and body.is_Matrix:
-            point, value = self, self._body(name)[index]
-            body = MatrixElement(body, *index) if name in self.notation.domains else body
+            value = self._body(name)[index]
+            if name in self.notation.domains:
+                body = MatrixElement(body, *index)
         elif not index and not count and not body.is_Matrix:
-            point, value = self, self._body(name)
+            value = self._body(name)
         elif "[" in definition.written[0] and (
             count == len(index) or (symbol.is_Matrix and count == symbol.shape[1] == 1)
         ):
@@ -287,7 +298,7 @@ class Point:
         return value
 
     def _body(self, name: str) -> Any:
-        """The value of a definition, worked out once unless it mentions an index now in force."""
+        """The value of a definition. It is cached unless it uses a name that is currently bound."""
         body, needs = self.notation.definitions[name].body, self.notation.needs[name]
         if any(symbol.name in needs for binding in self.bindings for symbol in binding.symbols):
             return self(body)
@@ -301,17 +312,17 @@ class Point:
         if isinstance(domain, set):
             return rng.choice(sorted(domain))
         low, high = map(self, domain)
-        size = mpmath.mpf(rng.uniform(0.02, 1)) * self.reach
+        size = mpmath.mpf(rng.uniform(0.02, 1)) * self.radius
         if high - low < mpmath.inf:
-            inwards = (high - low) * rng.uniform(0.001, 0.999) * min(self.reach, 1)
+            inwards = (high - low) * rng.uniform(0.001, 0.999) * min(self.radius, 1)
             return rng.choice([low + inwards, high - inwards])
         if low == -high:
             return rng.choice([-size, size])
         return low + size if high == mpmath.inf else high - size
 
     def _element(self, node: MatrixElement) -> Any:
-        index = self._whole(node.i), self._whole(node.j)
-        if not all(0 <= i < self._whole(size) for i, size in zip(index, node.parent.shape)):
+        index = self._integer(node.i), self._integer(node.j)
+        if not all(0 <= i < self._integer(size) for i, size in zip(index, node.parent.shape)):
             self.record.fault = f"an index of {node.parent} runs outside its shape"
             return mpmath.mpf(1)
         if isinstance(node.parent, sp.MatrixSymbol):
@@ -319,10 +330,10 @@ class Point:
         return self(node.parent)[index]
 
     def _fill(self, matrix: Any, entry: Any) -> Any:
-        rows, columns = map(self._whole, matrix.shape)
+        rows, columns = map(self._integer, matrix.shape)
         if min(rows, columns) < 1:
             raise Excluded
-        self._spend(rows * columns)
+        self._count_terms(rows * columns)
         return np.array([[entry(i, j) for j in range(columns)] for i in range(rows)], dtype=object)
 
     def _matrix(self, node: Any) -> Any:
@@ -332,7 +343,7 @@ class Point:
             case sp.Transpose():
                 return self(node.arg).T
             case sp.MatPow():
-                return _matrix_power(self(node.base), self._whole(node.exp))
+                return _matrix_power(self(node.base), self._integer(node.exp))
             case sp.DiagMatrix():
                 return np.diag(self(node.args[0]).ravel()) + mpmath.mpf(0)
             case ElementwiseApplyFunction():
@@ -349,21 +360,21 @@ class Point:
         if not limits:
             return self(node.function)
         index, *ends = limits[-1]
-        low, high = map(self._whole, ends)
+        low, high = map(self._integer, ends)
         if high < low - 1:
             # An inner sum may well be empty for the last few terms of an outer one.
             outer = {symbol.name for binding in self.bindings for symbol in binding.symbols}
             if not outer & self.notation.used_by(*ends):
                 raise Excluded
-        self._spend(max(high - low + 1, 0))
+        self._count_terms(max(high - low + 1, 0))
         points = (self.bind(Binding((index,), (i,))) for i in range(low, high + 1))
         terms = [point._series(node, limits[:-1]) for point in points]
         if isinstance(node, sp.Sum):
             return functools.reduce(operator.add, terms) if terms else mpmath.mpf(0)
         return functools.reduce(_times, terms, mpmath.mpf(1))
 
-    def _converged(self, node: Any) -> Any:
-        """An integral, a limit or an endless sum. It may diverge at single points, but no more."""
+    def _from_closed_form(self, node: Any) -> Any:
+        """Evaluate an integral, limit or infinite sum. It may diverge only on a boundary."""
         pairs = closed_form(node, self.notation)
         for value, condition in pairs:
             if self._holds(condition):
@@ -374,7 +385,8 @@ class Point:
         raise NotImplementedError(f"a line may diverge unless {needed}; say so in domains=")
 
     def _derivative(self, node: Any) -> Any:
-        f, *variables = node.args if isinstance(node, Gradient) else (node.expr, *node.variables)
+        f = node.args[0]
+        variables = node.args[1:] if isinstance(node, Gradient) else node.variables
         if any(map(self._is_count, variables)):
             raise NotImplementedError("cannot differentiate by a count or an index")
         keys = [self._key(variable) for variable in variables]
@@ -386,17 +398,18 @@ class Point:
     def _slope(self, f: Any, keys: list[Key]) -> Any:
         if not keys:
             return self(f)
-        key, bits = keys[0], mpmath.mp.prec * 3 // 5
+        key = keys[0]
+        bits = mpmath.mp.prec * 3 // 5
         h = mpmath.ldexp(1, -bits)
 
-        def nudged(by: Any) -> Any:
-            nudges = self.nudges | {key: self.nudges.get(key, 0) + by}
-            return self._with(nudges=nudges, cache={})._slope(f, keys[1:])
+        def shifted(by: Any) -> Any:
+            offsets = self.offsets | {key: self.offsets.get(key, 0) + by}
+            return self._with(offsets=offsets, cache={})._slope(f, keys[1:])
 
-        # Dividing by h costs as many bits as h has, at each order of derivative.
+        # Each division by h = 2**-bits loses that many bits of precision.
         with mpmath.extraprec(bits):
-            middle = nudged(0) if self.on_boundary else None
-            above, below = nudged(h), nudged(-h)
+            middle = shifted(0) if self.on_boundary else None
+            above, below = shifted(h), shifted(-h)
             if middle is not None and np.max(np.abs(above - 2 * middle + below)) > h**1.5:
                 raise ArithmeticError  # the slopes from the two sides differ
             return (above - below) / (2 * h)
@@ -406,7 +419,8 @@ class Point:
             if len(definition.parameters) != len(node.args):
                 raise NotImplementedError(f"{node.name} is defined as {definition.written[0]}")
             return self.bind(Binding(definition.parameters, node.args))(definition.body)
-        # A stand-in for "any function": smooth, with no symmetry, using each argument differently.
+        # An unspecified function is replaced by a random one that is smooth, has no symmetry,
+        # and depends on each argument differently.
         arguments = [x for argument in node.args for x in np.ravel(self(argument))]
         rng = random.Random(f"{self.seed} {node.name}")
         total = mpmath.mpf(0)
@@ -416,12 +430,12 @@ class Point:
         return total
 
 
-def is_endless(limits: Any) -> bool:
+def has_infinite_range(limits: Any) -> bool:
     """Does any of these ranges run to infinity?"""
     return any(isinstance(end, Infinity | NegativeInfinity) for limit in limits for end in limit)
 
 
-def _is_rounding(value: Any) -> bool:
+def _is_rounding_error(value: Any) -> bool:
     return mpmath.mag(value) < -0.8 * mpmath.mp.prec
 
 

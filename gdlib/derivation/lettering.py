@@ -12,20 +12,20 @@ GREEK = (
 )
 LETTERS = {name: f"\\{name}" for name in GREEK.split()} | {"lam": r"\lambda", "lamda": r"\lambda"}
 ACCENTS = "hat|bar|tilde|dot|vec"
-OPERATORS = {"ln", "max", "min"}  # as log, Max and Min are set
+OPERATORS = {"ln", "max", "min"}  # log, Max and Min are typeset with these names
 # X1 is the course's design matrix, with its column of ones.
 SPECIAL = {"X1": r"\tilde{X}", "lambda_": r"\lambda"}
 
 
 class Lettering:
-    """How each name is set. `arrays` are given subscripts, and built-ins have `taken` some letters."""
+    """Typesets names. `arrays` are the names with subscripts; built-ins use the `taken` letters."""
 
     def __init__(self, names: Iterable[str], arrays: Iterable[str], taken: Iterable[str]) -> None:
         self._counts = Counter([*map(_usual, names), *taken])
         self._entries = tuple(f"{_usual(name)}_" for name in arrays)
 
     def __call__(self, name: str) -> str:
-        """The usual form, or the name as typed if that would pass for something else."""
+        """The usual form, or the name as typed if the usual form would be ambiguous."""
         usual = _usual(name)
         clash = self._counts[usual] > 1 or name in OPERATORS or usual.startswith(self._entries)
         return rf"\mathtt{{{_escaped(name)}}}" if clash else usual
@@ -60,7 +60,7 @@ def _letter(text: str) -> str | None:
 
 
 def _is_harmless_latex(name: str) -> bool:
-    """Is this a sympy symbol's name in LaTeX, such as \\hat{y}_i, that can only be one symbol?"""
+    """Is this name already the LaTeX for exactly one symbol, such as \\hat{y}_i?"""
     letter = rf"(?:[A-Za-z]|\\(?:{'|'.join(GREEK.split())}))"
     marked = rf"(?:{letter}|\\(?:{ACCENTS}|mathbf|mathcal|boldsymbol)\{{{letter}\}})"
     scripts = r"(?:_[A-Za-z0-9]|_\{[A-Za-z0-9,+-]+\})?(?:\^\{\([A-Za-z0-9+-]+\)\})?"
@@ -69,7 +69,6 @@ def _is_harmless_latex(name: str) -> bool:
 
 
 def _escaped(name: str) -> str:
-    """Any text, with no character that means something to LaTeX, Markdown or HTML."""
-    return "".join(
-        c if c.isalnum() else r"\_" if c == "_" else rf"\unicode{{{ord(c)}}}" for c in name
-    )
+    """Escape every character that could have a meaning in LaTeX, Markdown or HTML."""
+    text = "".join(c if c.isalnum() or c == "_" else rf"\unicode{{{ord(c)}}}" for c in name)
+    return text.replace("_", r"\_")

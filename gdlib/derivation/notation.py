@@ -55,7 +55,7 @@ class Definition:
 class Notation:
     """The names of one derivation: their shapes, domains and definitions.
 
-    A name of the author's hides any built-in constant or function of that name.
+    A name that the author defines hides any built-in constant or function of that name.
     """
 
     def __init__(
@@ -75,18 +75,19 @@ class Notation:
         self.arrays: set[str] = set()  # the names that are given subscripts
         self.mentioned: set[str] = set()
         self.functions = {head.partition("(")[0].strip() for head in where if "(" in head}
-        self._from_zero: set[str] = set()  # matrices that came from sympy keep its numbering
+        self._from_zero: set[str] = set()  # matrices given as sympy objects are indexed from 0
         given = " ".join([*shapes, *shapes.values(), *self.domains, *where, unknown or ""])
         self._declared = set(re.findall(r"\w+", given)) - self.functions
         for name, shape in shapes.items():
             sizes = [self.read(size) for size in shape.split(",") if size.strip()]
             if len(sizes) not in (1, 2):
                 raise ValueError(f'The shape of {name} must be like "m" or "m, n", not {shape!r}.')
-            self.names[name] = sp.MatrixSymbol(name, *[*sizes, 1][:2])
+            columns = sizes[1] if len(sizes) == 2 else 1
+            self.names[name] = sp.MatrixSymbol(name, sizes[0], columns)
         for head, body in where.items():
             self._define(head, body)
         self.needs = {name: self.used_by(d.body) for name, d in self.definitions.items()}
-        # From here on, the names in the lines as written: sympy cancels the r in r - r.
+        # Start again, to collect the names in the lines as written: sympy drops the r in r - r.
         self.mentioned = set()
 
     def copy(self) -> "Notation":
@@ -102,14 +103,14 @@ class Notation:
         return self.domains.get(name) or (low, sp.S.Zero if symbol.is_nonpositive else sp.oo)
 
     def used_by(self, *lines: sp.Basic) -> set[str]:
-        """Every name in the lines, and in the definitions that they lean on."""
+        """Every name in the lines, and in the definitions that they use."""
         names = {x.name for x in sp.Tuple(*lines).atoms(sp.Symbol, sp.MatrixSymbol, AppliedUndef)}
         for name in names & self.definitions.keys():
             names |= self.used_by(self.definitions[name].body)
         return names
 
     def with_definitions(self, *lines: sp.Basic) -> sp.Tuple:
-        """The lines, followed by the body of each definition that they lean on."""
+        """The lines, followed by the body of each definition that they use."""
         used = self.used_by(*lines) & self.definitions.keys()
         return sp.Tuple(*lines, *(self.definitions[name].body for name in sorted(used)))
 
@@ -121,7 +122,7 @@ class Notation:
                 self._declare(_used_as_variables(tree))
                 expression = sp.sympify(self._build(tree), strict=True)
             else:
-                expression = self._adopt(sp.sympify(line, strict=True))
+                expression = self._from_sympy(sp.sympify(line, strict=True))
             if not isinstance(expression, sp.Expr | sp.Eq):
                 raise ValueError("a line must be an expression or an equation")
         except (
@@ -160,8 +161,8 @@ class Notation:
             raise ValueError(f"{min(taken)} has been used as a built-in; choose another name")
         self._declared |= names
 
-    def _adopt(self, expression: sp.Basic) -> sp.Basic:
-        """Let later strings use the symbols of this expression, assumptions and all."""
+    def _from_sympy(self, expression: sp.Basic) -> sp.Basic:
+        """Let later strings use the symbols of this expression, with their assumptions."""
         expression = expression.xreplace({x: x.label for x in expression.atoms(sp.Idx)})
         self._from_zero |= {x.name for x in expression.atoms(sp.MatrixSymbol)} - self.names.keys()
         self.functions |= {call.name for call in expression.atoms(AppliedUndef)}
@@ -233,7 +234,8 @@ class Notation:
         return self.names.setdefault(name, sp.Symbol(name, real=True))
 
     def _entry(self, node: ast.expr, index: Any) -> Any:
-        array, indices = self._build(node), index if isinstance(index, tuple) else (index,)
+        array = self._build(node)
+        indices = index if isinstance(index, tuple) else (index,)
         self.arrays.add(ast.unparse(node))
         if isinstance(array, sp.Symbol):
             return sp.IndexedBase(array.name, real=True)[indices]
@@ -243,7 +245,7 @@ class Notation:
             raise ValueError(f"{ast.unparse(node)} is a matrix, so it needs two indices")
         names = {symbol.name for symbol in array.atoms(sp.MatrixSymbol)}
         first = 0 if names and names <= self._from_zero else 1
-        row, column, *_ = *(i - first for i in indices), 0
+        row, column, *_ = [i - first for i in indices] + [0]  # a vector has only column 0
         return MatrixElement(array, row, column)
 
     def _function(self, name: str) -> Callable[..., Any]:
@@ -271,7 +273,7 @@ def _combine(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any
 
 
 def _used_as_variables(tree: ast.expr) -> set[str]:
-    """pi and E, if they stand where no constant could: as an array, a count or the x of d/dx."""
+    """Which of pi and E are used as variables: as an array, an index, a size or the x of d/dx."""
     places: list[ast.expr] = []
     for node in ast.walk(tree):
         match node:

@@ -11,9 +11,9 @@ from gdlib.derivation.lettering import Lettering
 from gdlib.derivation.notation import Line, Notation
 from gdlib.derivation.vocabulary import CONSTANTS, SYNONYMS, branches, parse
 
-# How tightly a piece holds together. An operator such as Σ reaches over all that follows it.
+# Precedence levels, lowest first. An OPERATOR, such as Σ, applies to everything after it.
 CLAUSE, SUM, SIGNED, OPERATOR, PRODUCT, FRACTION, POWER, ATOM = range(8)
-Piece = tuple[str, int]
+Piece = tuple[str, int]  # LaTeX and its precedence
 
 TEMPLATES = {
     "sqrt": r"\sqrt{%s}",
@@ -24,7 +24,7 @@ TEMPLATES = {
     "zeros": r"\mathbf{0}_{%s}",
 }
 CALLED = {"sigmoid": r"\sigma", "log": r"\ln", "Max": r"\max", "Min": r"\min"}
-# The letters that built-ins are set with, which a name of the author's must then do without.
+# The letters that built-ins are typeset with. The author's names must not be typeset the same way.
 LETTERS = {
     "e": {"exp", "E", "Exp1"},
     "i": {"ImaginaryUnit"},
@@ -34,7 +34,7 @@ LETTERS = {
     r"\sigma": {"sigmoid"},
 }
 RANGES = {"Sum": r"\sum", "Product": r"\prod"}
-# Markdown would take < and > for a tag.
+# Markdown would read < and > as an HTML tag.
 RELATIONS = {
     ast.Eq: "=",
     ast.NotEq: r"\ne",
@@ -46,7 +46,7 @@ RELATIONS = {
 
 
 class Printer:
-    """Sets the lines of one derivation, so that no two things in it look alike."""
+    """Typesets the lines of one derivation, so that no two things in it look alike."""
 
     def __init__(self, lines: list[Line], notation: Notation) -> None:
         self._notation = notation
@@ -57,15 +57,16 @@ class Printer:
         self.name = Lettering(self._names, notation.arrays, taken)
 
     def __call__(self, line: Line) -> str:
-        """A string as it was written; a sympy expression as sympy holds it."""
+        """LaTeX for a string as it was written, or for a sympy expression in sympy's order."""
         if isinstance(line, str):
             return self._text(parse(line))
         text = _SympyPrinter(self.name, self._names).doprint(line)
         return text.replace("|", r"\vert ").replace("<", r"\lt ").replace(">", r"\gt ")
 
-    def _text(self, node: ast.expr, needs: int = CLAUSE) -> str:
-        text, holds = self._piece(node)
-        return text if holds >= needs else rf"\left({text}\right)"
+    def _text(self, node: ast.expr, lowest: int = CLAUSE) -> str:
+        """LaTeX for `node`, in brackets if its precedence is below `lowest`."""
+        text, precedence = self._piece(node)
+        return text if precedence >= lowest else rf"\left({text}\right)"
 
     def _list(self, nodes: list[ast.expr]) -> str:
         return ", ".join(self._text(node) for node in nodes)
@@ -119,7 +120,7 @@ class Printer:
             word = "else if" if rows else "if"
             when = r"\text{otherwise}" if always else rf"\text{{{word} }} {self._text(condition)}"
             rows.append(f"{self._text(value)} & {when}")
-        # The brace has no partner to show where it ends, so it is bracketed wherever more follows.
+        # No closing brace shows where the cases end, so they need brackets inside a larger formula.
         return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", CLAUSE
 
     def _operation(self, left: ast.expr, op: ast.operator, right: ast.expr) -> Piece:
@@ -133,21 +134,24 @@ class Printer:
                 return rf"\frac{{{self._text(left)}}}{{{self._text(right)}}}", FRACTION
             case ast.Pow():
                 return f"{self._text(left, ATOM)}^{{{self._text(right)}}}", POWER
-        first, holds = self._piece(left)
-        signed = holds == SIGNED and not self._open_ended(left)
-        first = first if signed else self._text(left, PRODUCT)
-        reaches = isinstance(right, ast.Call) and self._piece(right)[1] == OPERATOR
-        second = self._text(right, OPERATOR if reaches else FRACTION)
+        first, precedence = self._piece(left)
+        signed = precedence == SIGNED and not self._ends_in_operator(left)
+        if not signed:
+            first = self._text(left, PRODUCT)
+        is_operator = isinstance(right, ast.Call) and self._piece(right)[1] == OPERATOR
+        second = self._text(right, OPERATOR if is_operator else FRACTION)
         # Side by side, 2·3 would read as 23 and 2·½ as two and a half.
         dot = re.match(r"\d|\\frac", second) and not second.startswith(r"\frac{\partial")
         text = first + (r" \cdot " if dot else r" \, ") + second
-        return text, SIGNED if signed else OPERATOR if reaches else PRODUCT
+        if signed:
+            return text, SIGNED
+        return text, OPERATOR if is_operator else PRODUCT
 
-    def _open_ended(self, node: ast.expr) -> bool:
-        """Does this end in a Σ or the like, which would swallow a factor written after it?"""
+    def _ends_in_operator(self, node: ast.expr) -> bool:
+        """Does this end in an operator such as Σ, which would seem to include the next factor?"""
         match node:
             case ast.UnaryOp(operand=last) | ast.BinOp(op=ast.Mult() | ast.MatMult(), right=last):
-                return self._open_ended(last)
+                return self._ends_in_operator(last)
         return self._piece(node)[1] == OPERATOR
 
     def _call(self, name: str, arguments: list[ast.expr]) -> Piece:
@@ -180,7 +184,8 @@ class Printer:
             case _, [body, *ranges] if name in RANGES:
                 signs = ""
                 for index, low, high in (cast(ast.Tuple, each).elts for each in reversed(ranges)):
-                    signs += f"{RANGES[name]}_{{{self._text(index)}={self._text(low)}}}^{{{self._text(high)}}} "
+                    start = f"{self._text(index)}={self._text(low)}"
+                    signs += f"{RANGES[name]}_{{{start}}}^{{{self._text(high)}}} "
                 return signs + self._text(body, OPERATOR), OPERATOR
             case "diff" | "slope", [body, *variables]:
                 return self._derivative("d" if name == "slope" else r"\partial ", body, variables)
@@ -191,7 +196,7 @@ class Printer:
     def _derivative(self, d: str, body: ast.expr, variables: list[ast.expr]) -> Piece:
         orders: list[tuple[ast.expr, int]] = []
         for part in (part for each in variables for part in getattr(each, "elts", [each])):
-            # Read, not just looked at, because sympy takes 1 + 1 for an order too.
+            # The part is evaluated, because sympy also accepts an order written as 1 + 1.
             if (count := self._notation.copy().read(ast.unparse(part))).is_Integer:
                 orders[-1] = orders[-1][0], int(count)
             else:
@@ -207,7 +212,7 @@ class Printer:
 
 
 class _SympyPrinter(LatexPrinter):
-    """sympy's own LaTeX, but with the derivation's lettering."""
+    """sympy's own LaTeX, but with names typeset by the derivation's Lettering."""
 
     def __init__(self, lettering: Lettering, names: set[str]) -> None:
         super().__init__({"ln_notation": True})

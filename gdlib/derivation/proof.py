@@ -1,4 +1,4 @@
-"""What sympy is asked: a closed form, the sign of an expression, and that a difference is zero."""
+"""Uses sympy to find a closed form, to find a sign, and to prove that a difference is zero."""
 
 import contextlib
 import functools
@@ -12,8 +12,8 @@ from sympy.polys.polyerrors import BasePolynomialError
 from gdlib.derivation.notation import Notation
 from gdlib.derivation.vocabulary import Cases, Gradient, Uncancelled
 
-LONGEST = 150  # operations; simplify has no time limit, so longer differences are not attempted
-HIGHEST_POWER = 30  # sympy multiplies powers out, and takes exp(400) for one
+MOST_OPERATIONS = 150  # simplify has no time limit, so longer differences are not attempted
+HIGHEST_POWER = 30  # sympy multiplies powers out, and treats exp(400) as a 400th power
 
 
 def unfold(node: Any, notation: Notation, keep: frozenset[str] = frozenset()) -> Any:
@@ -25,10 +25,10 @@ def unfold(node: Any, notation: Notation, keep: frozenset[str] = frozenset()) ->
     if isinstance(node, sp.Sum | sp.Product | sp.Integral):
         keep |= {index.name for index in node.variables}
     if isinstance(node, sp.Derivative) and all(x.is_Symbol for x in node.variables):
-        # To differentiate by a named quantity, leave it standing until that is done.
+        # To differentiate by a named quantity, substitute its definition only afterwards.
         held = keep | {x.name for x in node.variables}
         inner = unfold(node.expr, notation, held)
-        if inner.has(sp.MatrixExpr):  # sympy's derivatives cannot be trusted through a matrix
+        if inner.has(sp.MatrixExpr):  # sympy can be wrong about derivatives that involve a matrix
             return sp.Derivative(inner, *node.variables)
         taken = inner.diff(*node.variables)
         named = {x: unfold(x, notation, keep) for x in node.variables if x.name not in keep}
@@ -42,7 +42,7 @@ def unfold(node: Any, notation: Notation, keep: frozenset[str] = frozenset()) ->
         given = sp.Tuple(*(unfold(x, notation, keep) for x in given if definition.parameters))
         inner = keep | {parameter.name for parameter in definition.parameters}
         body = unfold(definition.body, notation, inner)
-        # The j of g[j] must not be captured by a sum over j in the definition of g.
+        # The j of g[j] must not be confused with a sum over j in the definition of g.
         indices = {index for total in body.atoms(sp.Sum, sp.Product) for index in total.variables}
         clashes = indices & given.free_symbols - set(definition.parameters)
         body = body.xreplace({index: sp.Dummy(index.name, integer=True) for index in clashes})
@@ -56,7 +56,8 @@ def factor_out(total: sp.Sum) -> Any:
     """Σ(a·x[i] + b) as a·Σx[i] + b·m, so that only the index is left inside a sum."""
     result = total.function
     for index, low, high in total.limits:
-        terms, result = sp.Add.make_args(sp.expand(result)), sp.S.Zero
+        terms = sp.Add.make_args(sp.expand(result))
+        result = sp.S.Zero
         for term in terms:
             common, rest = term.as_independent(index, as_Add=False)
             result += common * (high - low + 1 if rest == 1 else sp.Sum(rest, (index, low, high)))
@@ -65,7 +66,7 @@ def factor_out(total: sp.Sum) -> Any:
 
 @functools.lru_cache(maxsize=64)
 def closed_form(node: Any, notation: Notation) -> list[tuple[Any, Any]]:
-    """An integral, limit or endless sum as cases (value, condition). Outside them it may diverge."""
+    """An integral, limit or infinite sum as cases (value, condition). Elsewhere it may diverge."""
     bound = {x.name for x in ([node.args[1]] if isinstance(node, sp.Limit) else node.variables)}
     # Other named quantities stay, so that the result can be differentiated by them.
     keep = {name for name, needs in notation.needs.items() if not needs & bound}
@@ -81,8 +82,10 @@ def closed_form(node: Any, notation: Notation) -> list[tuple[Any, Any]]:
         result = _limit(node) if isinstance(node, sp.Limit) else result.doit()
     # sympy writes a > 0 as |arg(a)| < π/2.
     result = result.replace(sp.arg, lambda x: sp.Piecewise((0, x > 0), (sp.pi, True)))
-    result, pairs = sp.piecewise_fold(result), []
-    for value, condition in result.args if result.is_Piecewise else [(result, sp.true)]:
+    result = sp.piecewise_fold(result)
+    cases = result.args if result.is_Piecewise else [(result, sp.true)]
+    pairs = []
+    for value, condition in cases:
         if value.has(type(node), sp.AccumBounds, sp.oo, -sp.oo, sp.zoo, sp.nan):
             break
         powers_of_zero = (x.exp > 0 for x in value.atoms(sp.Pow) if x.base == 0)
@@ -93,7 +96,7 @@ def closed_form(node: Any, notation: Notation) -> list[tuple[Any, Any]]:
 
 
 def _require_no_pole(integral: sp.Integral, notation: Notation) -> None:
-    """sympy would integrate straight across a pole whose place depends on a name."""
+    """Refuse an integral that may cross a pole. sympy ignores a pole that depends on a name."""
     inside = [(x, _within(*ends)) for x, *ends in integral.limits if len(ends) == 2]
     for power in integral.function.replace(sp.tan, lambda x: 1 / sp.cos(x)).atoms(sp.Pow):
         base = power.base.subs(inside)
@@ -103,19 +106,19 @@ def _require_no_pole(integral: sp.Integral, notation: Notation) -> None:
 
 
 def _limit(node: sp.Limit) -> Any:
-    """sympy cannot be told that |q| < 1, so qᵗ is put to it as c·exp(−st), for any real c."""
+    """Take a limit. sympy cannot assume |q| < 1, so qᵗ is replaced by c·exp(−st), c real, s > 0."""
     body, t, end, _ = node.args
     powers = [x for x in body.atoms(sp.Pow) if end is sp.oo and x.exp.diff(t).is_positive]
     powers = [x for x in powers if x.base.free_symbols and not x.base.has(t)]
     decays = {x: sp.Dummy(real=True) * sp.exp(-sp.Dummy(positive=True) * x.exp) for x in powers}
     value = node.xreplace(decays).doit()
-    holds = not value.has(sp.Dummy) and sp.And(*(abs(x.base) < 1 for x in powers))
+    holds = sp.false if value.has(sp.Dummy) else sp.And(*(abs(x.base) < 1 for x in powers))
     return sp.Piecewise((value, holds), (node, True))
 
 
 def keeps_sign(expression: Any, notation: Notation, strictly: bool = False) -> int:
     """1 or −1 if sympy can show that this has that sign (or is 0) within the domains; else 0."""
-    # A named quantity stands for its domain, unless it may have to be differentiated.
+    # A named quantity with a domain is treated as a variable, unless it may be differentiated.
     keep = () if notation.with_definitions(expression).has(sp.Derivative) else notation.domains
     expression = _as_indexed(unfold(expression, notation, frozenset(keep)))
     # A sum has the sign of its terms, and vᵀv is never negative.
@@ -135,7 +138,7 @@ def keeps_sign(expression: Any, notation: Notation, strictly: bool = False) -> i
 
 
 def _bounded(node: Any) -> Any:
-    """A function's range in its place, where that is narrower than sympy knows."""
+    """Replace a function by a variable over its range, where sympy does not know that range."""
     match node:
         case sp.tanh():
             return _within(-1, 1)
@@ -156,7 +159,7 @@ def prove(before: Any, after: Any, notation: Notation) -> str | None:
     """
     everything = notation.with_definitions(before, after)
     arrays = frozenset(array.name for array in everything.atoms(sp.MatrixSymbol))
-    # sympy's derivatives cannot be trusted through a matrix, or by an indexed variable.
+    # sympy can be wrong about derivatives that involve a matrix, or are by an indexed variable.
     for derivative in everything.atoms(sp.Derivative):
         if arrays or not all(x.is_Symbol for x in derivative.variables):
             return None
@@ -167,23 +170,23 @@ def prove(before: Any, after: Any, notation: Notation) -> str | None:
         if difference.has(sp.MatrixExpr):
             return None
         summand = _summand(difference)
-        if summand is not None and _vanishes(summand, notation):
+        if summand is not None and _prove_zero(summand, notation):
             return "proved term by term"
-        return _vanishes(difference, notation)
+        return _prove_zero(difference, notation)
     except (ArithmeticError, NotImplementedError, TypeError, ValueError, BasePolynomialError):
-        return None  # sympy gives up in many ways, and the check at points still stands
+        return None  # sympy fails with many kinds of error; the check at points is still valid
 
 
 def _as_indexed(expression: Any) -> Any:
-    """With the entries of named matrices as indexed numbers, which sympy handles better."""
+    """Rewrite the entries of named matrices as indexed numbers, which sympy handles better."""
     entries = [x for x in expression.atoms(MatrixElement) if x.parent.is_symbol]
     indexed = {x: sp.IndexedBase(x.parent.name, real=True)[x.i, x.j] for x in entries}
     return expression.xreplace(indexed)
 
 
-def _vanishes(difference: Any, notation: Notation) -> str | None:
+def _prove_zero(difference: Any, notation: Notation) -> str | None:
     series = difference.atoms(sp.Sum, sp.Product)
-    if sp.count_ops(difference) > LONGEST or any(x.has(sp.Indexed) for x in series):
+    if sp.count_ops(difference) > MOST_OPERATIONS or any(x.has(sp.Indexed) for x in series):
         return None
     exponents = sp.Tuple(*(power.exp for power in difference.atoms(sp.Pow, sp.exp)))
     if any(max(abs(x.p), x.q) > HIGHEST_POWER for x in exponents.atoms(sp.Rational)):
@@ -195,8 +198,9 @@ def _vanishes(difference: Any, notation: Notation) -> str | None:
 
 
 def _in_domains(expression: Any, notation: Notation) -> tuple[Any, list[Any]]:
-    """The expression with its names held to their intervals, and its cases for any sets."""
-    arrays, sets = {array.label for array in expression.atoms(sp.IndexedBase)}, {}
+    """Restrict names to their intervals. Also return one case for each choice of set values."""
+    arrays = {array.label for array in expression.atoms(sp.IndexedBase)}
+    sets = {}
     for x in sorted(expression.free_symbols - arrays, key=str):
         domain = notation.domains.get(x.base.name if isinstance(x, sp.Indexed) else x.name)
         if isinstance(domain, set):
@@ -210,9 +214,11 @@ def _in_domains(expression: Any, notation: Notation) -> tuple[Any, list[Any]]:
 def _within(low: Any, high: Any) -> Any:
     """An expression in a new variable that takes every value between two ends."""
     t = sp.Dummy(positive=True)
-    if abs(low) is not sp.oo:
-        return low + (sp.sign(high) * t if abs(high) is sp.oo else (high - low) * t / (1 + t))
-    return sp.log(t) if abs(high) is sp.oo else _within(high, low)
+    if abs(low) is sp.oo:
+        return sp.log(t) if abs(high) is sp.oo else _within(high, low)
+    if abs(high) is sp.oo:
+        return low + sp.sign(high) * t
+    return low + (high - low) * t / (1 + t)
 
 
 def _summand(difference: Any) -> Any:
@@ -222,12 +228,12 @@ def _summand(difference: Any) -> Any:
     if len(ranges) != 1 or len(limits := ranges.pop()) != 1:
         return None
     index, low, high = limits[0]
-    stand_ins = {total: sp.Dummy() for total in sums}
-    outer = difference.xreplace(stand_ins)
-    weights = {total: outer.diff(stand_in) for total, stand_in in stand_ins.items()}
-    if outer.has(index) or any(weight.has(*stand_ins.values()) for weight in weights.values()):
+    placeholders = {total: sp.Dummy() for total in sums}
+    outer = difference.xreplace(placeholders)
+    weights = {total: outer.diff(placeholder) for total, placeholder in placeholders.items()}
+    if outer.has(index) or any(weight.has(*placeholders.values()) for weight in weights.values()):
         return None
-    rest = outer.xreplace(dict.fromkeys(stand_ins.values(), sp.S.Zero))
+    rest = outer.xreplace(dict.fromkeys(placeholders.values(), sp.S.Zero))
     return rest / (high - low + 1) + sum(w * total.function for total, w in weights.items())
 
 
@@ -237,7 +243,7 @@ def _is_zero(difference: Any) -> bool:
     if sp.cancel(difference) == 0:
         return True
     if difference.has(sp.Piecewise):
-        return False  # simplify is slow on cases, and careless at their boundaries
+        return False  # simplify is slow on cases, and can be wrong at their boundaries
     split = difference.replace(sp.log, lambda x: sp.expand_log(sp.log(sp.factor(x))))
     if sp.cancel(sp.expand(split)) == 0 or sp.simplify(split) == 0:
         return True

@@ -1,7 +1,7 @@
-"""Further points, in every region that the kinks and cases of the lines mark out.
+"""Chooses more points, so that each region between the kinks and cases of the lines is tested.
 
-Evaluating a line records each boundary that it meets, such as the 0 of abs(x/100 - 3). One value
-is then moved onto the boundary and to each side of it. A point in a new region starts more moves.
+Evaluating a line records each boundary in it, such as x = 300 in abs(x/100 - 3). One value is then
+moved onto the boundary and to each side of it. This is repeated from each point in a new region.
 """
 
 import functools
@@ -41,18 +41,18 @@ def explore(first: list[Point], sampler: Sampler, visit: Callable[[Point], Point
 
     A kink that no point crosses may hide a region, so the step is then not checked.
     """
-    # Larger sizes go first, because a size of 1 makes many a term vanish.
+    # Larger sizes go first, because a size of 1 makes many terms zero.
     points = sorted(first, key=lambda point: any(point.fixed[x] == 1 for x in sampler.sizes))
     seen: set[Any] = set()
     reached: dict[Any, set[Any]] = defaultdict(set)  # the sides of each boundary
     for start in points:
         for boundary, side in start.record.sides.items():
             reached[boundary._replace(bindings=())].add(side)
-        boundaries = _worth_crossing(start, seen, sampler)
+        boundaries = _boundaries_to_cross(start, seen, sampler)
         # A root must still be exact when its point is judged again with more digits.
         with mpmath.workdps(start.digits + 700):
             moves = list(_moves(start, boundaries, sampler))
-        # Inside one case, a kink may have its far side in another case, where it is not met.
+        # The other side of a kink may lie in another case, where the kink is not recorded.
         for boundary in boundaries:
             if not {-1, 1} <= (sides := reached[boundary._replace(bindings=())]):
                 gaps = (_distance(move.fresh(), boundary) for move in moves if not move.on_boundary)
@@ -61,19 +61,19 @@ def explore(first: list[Point], sampler: Sampler, visit: Callable[[Point], Point
     notation = sampler.notation.copy()
     notation.domains = dict.fromkeys(sampler.sizes, (sp.S.Zero, sp.oo)) | notation.domains
     for (left, right, _, kink), sides in reached.items():
-        # A count may end on its boundary, as i does in i < m.
+        # A size or index may reach its boundary but never cross it, as i does in i < m.
         ended = 0 in sides and notation.used_by(left, right) <= sampler.counts
         if kink and not ({-1, 1} <= sides or ended or keeps_sign(left - right, notation)):
             place = " = ".join(str(unfold(x, notation)) for x in (left, right))
             raise NotImplementedError(f"no point was found on the far side of {place}")
 
 
-def _worth_crossing(start: Point, seen: set[Any], sampler: Sampler) -> list[Boundary]:
+def _boundaries_to_cross(start: Point, seen: set[Any], sampler: Sampler) -> list[Boundary]:
     """The boundaries to cross from a point: none, unless it is in a region not yet `seen`."""
     # With only small constants, the first points already show where a line is defined.
     boundaries = [b for b in start.record.sides if b.kink or sampler.scale > 4]
     terms = regions(start)
-    # Some slips show only when two terms share a region.
+    # Some mistakes show only when two terms share a region.
     most = 1 if start.on_boundary else 2
     new = {(region, min(n, most)) for region, n in Counter(terms.values()).items()} - seen
     if not boundaries or not new:
@@ -81,14 +81,14 @@ def _worth_crossing(start: Point, seen: set[Any], sampler: Sampler) -> list[Boun
     seen |= new
     if len(seen) > MOST_REGIONS:
         raise NotImplementedError("it has too many cases; split it into smaller steps")
-    # Of the terms that lie in one region, the last stands for the rest.
+    # Of the terms that lie in one region, only the last is used.
     last = {region: term for term, region in terms.items()}
     chosen = [last[region] for region, _ in new] if start.on_boundary else [*last.values()]
     return [boundary for boundary in boundaries if _term(boundary) in [frozenset(), *chosen]]
 
 
 def _term(boundary: Boundary) -> frozenset[int]:
-    """The indices of the term or entry in which a boundary was met."""
+    """The indices of the term or entry in which a boundary was recorded."""
     indices = set()
     for _, arguments, entry in boundary.bindings:
         indices |= {entry[0] + 1} if entry else {x for x in arguments if isinstance(x, int)}
@@ -96,29 +96,33 @@ def _term(boundary: Boundary) -> frozenset[int]:
 
 
 def _moves(start: Point, boundaries: list[Boundary], sampler: Sampler) -> Iterator[Point]:
-    """Points on and around each boundary, by way of two of the values on which it depends."""
-    movers = {boundary: _movers(start, boundary) for boundary in boundaries}
-    uses = Counter(key for keys in movers.values() for key in keys)
+    """Points on and around each boundary, made by moving up to two of its inputs separately."""
+    inputs = {boundary: _inputs(start, boundary) for boundary in boundaries}
+    uses = Counter(key for keys in inputs.values() for key in keys)
     crossings: dict[Key, list[Any]] = defaultdict(list)
-    for boundary, keys in movers.items():
+    for boundary, keys in inputs.items():
         # The least used go first, since they can be moved without crossing other boundaries.
         keys.sort(key=lambda key: (uses[key], -len(key[1]), key))
-        found = ((key, _crossings(start, boundary, key, sampler)) for key in keys[:8])
-        for key, roots in itertools.islice((pair for pair in found if pair[1]), 2):
-            crossings[key] += roots
+        found = 0
+        for key in keys[:8]:
+            if found < 2 and (roots := _crossings(start, boundary, key, sampler)):
+                crossings[key] += roots
+                found += 1
     for key, roots in crossings.items():
         yield from _around(start, key, roots)
 
 
-def _movers(point: Point, boundary: Boundary) -> list[Key]:
+def _inputs(point: Point, boundary: Boundary) -> list[Key]:
     """The drawn values, other than those from a set, that change the distance from a boundary."""
     trial = point.fresh()
     here = _distance(trial, boundary)
     domains = point.notation.domains
     keys = trial.record.read.keys() & point.record.read.keys()
     keys = {key for key in keys if not isinstance(domains.get(key[0]), set)}
-    # On a plateau nothing changes it nearby, and any value may do so further off.
-    moving = [key for key in keys if _gap(point, boundary, key, point.drawn[key] * 1.001) != here]
+    # If the distance is constant nearby, any of the values may still change it further away.
+    moving = [
+        key for key in keys if _distance_at(point, boundary, key, point.drawn[key] * 1.001) != here
+    ]
     return moving or list(keys)
 
 
@@ -130,18 +134,18 @@ def _distance(point: Point, boundary: Boundary) -> Any:
         gap = point(boundary.left) - point(boundary.right)
     except (ArithmeticError, Excluded):
         return None
-    # Far enough out, sigmoid(z) − 1 rounds to 0 without crossing it.
+    # For large z, sigmoid(z) − 1 rounds to 0 although it never reaches 0.
     rounded = not gap and point.record.exponent > mpmath.mp.dps
     return None if gap.imag or rounded else gap.real
 
 
-def _gap(point: Point, boundary: Boundary, key: Key, value: Any) -> Any:
+def _distance_at(point: Point, boundary: Boundary, key: Key, value: Any) -> Any:
     return _distance(point.fresh(drawn=point.drawn | {key: value}), boundary)
 
 
 def _crossings(start: Point, boundary: Boundary, key: Key, sampler: Sampler) -> list[Any]:
-    """Where one value meets a boundary, from a search at every scale and every constant."""
-    gap = functools.partial(_gap, start, boundary, key)
+    """Where one input meets a boundary. The search tries powers of ten and the lines' constants."""
+    gap = functools.partial(_distance_at, start, boundary, key)
     low, high = map(start, start.notation.domain(start.record.read[key]))
     steps = [0, *map(start, sampler.constants), *(mpmath.mpf(10) ** n for n in POWERS_OF_TEN)]
     grid = {
@@ -161,7 +165,7 @@ def _crossings(start: Point, boundary: Boundary, key: Key, sampler: Sampler) -> 
 def _root(f: Callable[[Any], Any], a: Any, b: Any) -> Any:
     """Where f changes sign between a and b."""
     try:
-        # A bracket may span many powers of ten, which is too wide for a secant.
+        # A bracket may span many powers of ten, which is too wide for the secant method.
         while a * b > 0 and not 0.5 < a / b < 2:
             middle = mpmath.sign(a) * mpmath.sqrt(a * b)
             a, b = (middle, b) if f(middle) * f(a) > 0 else (a, middle)
@@ -176,12 +180,13 @@ def _around(start: Point, key: Key, roots: list[Any]) -> Iterator[Point]:
 
     def moved(value: Any, on_boundary: bool) -> Point:
         needed = digits_for(value - end for end in (0, low, high) if mpmath.isfinite(end))
-        drawn, digits = start.drawn | {key: value}, max(start.digits, needed)
-        return start.fresh(drawn=drawn, digits=digits, on_boundary=on_boundary)
+        digits = max(start.digits, needed)
+        return start.fresh(drawn=start.drawn | {key: value}, digits=digits, on_boundary=on_boundary)
 
     roots = sorted({mpmath.nstr(root, start.digits): root for root in roots}.values())
-    first, last = max(low, roots[0] - 2 - abs(roots[0])), min(high, roots[-1] + 2 + abs(roots[-1]))
+    first = max(low, roots[0] - 2 - abs(roots[0]))
+    last = min(high, roots[-1] + 2 + abs(roots[-1]))
     for a, b in itertools.pairwise([first, *roots, last]):
-        # Not the very middle, where two different lines often happen to meet.
+        # Avoid the midpoint, where two different lines are often equal by chance.
         yield moved(a + (b - a) * 0.4142135, start.on_boundary)
     yield from (moved(root, True) for root in roots)

@@ -1,4 +1,4 @@
-"""The first points at which lines are compared: their sizes, their indices and their reach."""
+"""Chooses the first points at which lines are compared. Seeds are fixed, so results repeat."""
 
 import itertools
 import math
@@ -11,18 +11,18 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from gdlib.derivation.evaluation import Point, is_endless
+from gdlib.derivation.evaluation import Point, has_infinite_range
 from gdlib.derivation.notation import Notation
 
-# The first two sizes are tall, wide, square and trivial, since each hides some slip.
+# Values for the first two sizes: tall, wide, square and 1×1. Any one shape hides some mistakes.
 SIZES = [(3, 2), (2, 3), (2, 2), (1, 1), (4, 1)]
-REACHES = [2, 2, 1, 1, 3, 3, 10, 40]
+RADII = [2, 2, 1, 1, 3, 3, 10, 40]
 DIGITS, MOST_DIGITS = 100, 8000
 MOST_COMBINATIONS = 1024
 
 
 def digits_for(numbers: Iterable[Any]) -> int:
-    """Enough digits that each of these numbers, and its square, would show beside 1."""
+    """Enough digits that each of these numbers, and its square, is not lost when added to 1."""
     span = max((abs(mpmath.mag(x)) for x in numbers if x), default=0) * math.log10(2)
     digits = DIGITS + 5 * max(0, math.ceil(span) - 8)
     if digits > MOST_DIGITS:
@@ -50,7 +50,8 @@ class Sampler:
         # If S(n) is a sum up to n, then the m of S(m) is a size.
         for call in self.lines.atoms(AppliedUndef):
             if definition := notation.definitions.get(call.name):
-                pairs, sizes = zip(definition.parameters, call.args), self._names(*self.extents)
+                pairs = zip(definition.parameters, call.args)
+                sizes = self._names(*self.extents)
                 self.extents += [x for parameter, x in pairs if parameter.name in sizes]
         self.subscripts = list(self._subscripts())
         free = _free(lines)
@@ -67,26 +68,26 @@ class Sampler:
         if count > MOST_COMBINATIONS:
             raise NotImplementedError("its domains have too many combinations of values")
         rng = random.Random(0)
-        rows = [dict(zip(self.sizes, row)) for row in SIZES for _ in REACHES]
+        rows = [dict(zip(self.sizes, row)) for row in SIZES for _ in RADII]
         usual = rows[0]
         rows += self._rows_at_whole_numbers()
-        # Were a row to get only some combinations, the sizes of 1 might hide a slip in those.
-        if count > len(REACHES):
+        # A size of 1 can hide a mistake, so every combination is also tried at the usual sizes.
+        if count > len(RADII):
             rows += [usual] * count
-        plan: list[Any] = list(zip(rows, itertools.cycle(REACHES)))
+        plan: list[Any] = list(zip(rows, itertools.cycle(RADII)))
         if self.scale > 10:
             far = mpmath.mpf(10 * self.scale)
             plan += [(usual, far), (usual, far), (usual, 1 / far)] * 8
         combinations = itertools.cycle(itertools.product(*self.sets.values()))
         digits = digits_for([self.scale])
         choices: dict[Any, list[int]] = {}
-        for number, (row, reach) in enumerate(plan):
+        for number, (row, radius) in enumerate(plan):
             chosen = dict(zip(self.sets, next(combinations)))
             fixed = {name: int(x) for name, x in chosen.items() if name in self.counts}
             for name in self.sizes:
                 fixed.setdefault(name, self._size(name, row.get(name) or rng.randint(1, 4)))
             drawn: dict[Any, Any] = {(name, ()): value for name, value in chosen.items()}
-            point = Point(self.notation, str(number), reach, fixed, drawn, digits)
+            point = Point(self.notation, str(number), radius, fixed, drawn, digits)
             for name in self.indices:
                 known = name, row.get(name), *map(fixed.get, self.sizes)
                 if known not in choices:
@@ -95,25 +96,27 @@ class Sampler:
             yield point
 
     def _names(self, *nodes: Any) -> set[str]:
-        """The names in these expressions, with those behind each definition in its place."""
+        """The names in these expressions, with each defined name replaced by the names it uses."""
         return self.notation.used_by(*nodes) - self.notation.definitions.keys()
 
     def _rows_at_whole_numbers(self) -> Iterator[dict[str, int]]:
-        """Sizes and indices at, around and beyond each number that a count is set against."""
+        """Sizes and indices at, around and beyond each number that they are compared with."""
         places = self.lines.atoms(sp.Add, sp.Rel, sp.Function, sp.Max, sp.Min)
-        places = {node for node in places if set() < self._names(node) <= self.counts}
+        places = {node for node in places if (used := self._names(node)) and used <= self.counts}
         places |= {*self.extents, *(subscript for subscript, _ in self.subscripts)}
         fractions = self.notation.with_definitions(*places).atoms(sp.Rational)
         numbers = {n for x in fractions for n in (abs(x.p), x.q) if n > 1}
-        # As m/9 − 8 is zero at their product, and 2m − 70 at their ratio.
+        # Products and ratios matter too: m/9 − 8 is zero at 9·8, and 2m − 70 at 70/2.
         numbers |= {n for a, b in itertools.permutations(numbers, 2) for n in (a * b, a // b)}
         values = sorted({n + step for n in numbers for step in (-1, 0, 1) if n > 1})
         names = self.sizes + self.indices
-        for value in values if names else []:
+        if not names:
+            return
+        for value in values:
             yield dict.fromkeys(names, value)
-            for name in names if len(names) > 1 else []:
+            if len(names) > 1:
                 beyond = {size: values[-1] + 1 + n for n, size in enumerate(self.sizes)}
-                yield beyond | {name: value}
+                yield from (beyond | {name: value} for name in names)
 
     def _subscripts(self) -> Iterator[tuple[Any, list[Any]]]:
         """Each subscript, with the ends of the ranges that its axis is known to cover."""
@@ -121,7 +124,7 @@ class Sampler:
         axes = [((x.base.name, axis), i) for x in entries for axis, i in enumerate(x.indices)]
         summed: dict[tuple[str, int], list[Any]] = {}
         for (axis, subscript), (index, *ends) in itertools.product(axes, self.ranges):
-            if subscript.free_symbols == {index} and not is_endless([ends]):
+            if subscript.free_symbols == {index} and not has_infinite_range([ends]):
                 summed.setdefault(axis, []).extend(subscript.subs(index, end) for end in ends)
         yield from ((subscript, summed.get(axis, [])) for axis, subscript in axes)
         for entry in self.lines.atoms(MatrixElement):
@@ -144,9 +147,11 @@ class Sampler:
         for subscript, ends in self.subscripts:
             if _free(subscript) == {name}:
                 known = [point.fresh()(end) for end in ends if _free(end) <= {*self.sizes}]
-                limits += [(subscript, min(known), max(known))] if len(known) > 1 else []
+                if len(known) > 1:
+                    limits.append((subscript, min(known), max(known)))
         domain = self.notation.domains.get(name)
-        low, high = domain if isinstance(domain, tuple) else (-1 if limits else 0, sp.oo)
+        default_low = -1 if limits else 0
+        low, high = domain if isinstance(domain, tuple) else (default_low, sp.oo)
 
         def fits(value: int) -> bool:
             trial = point.fresh(fixed=point.fixed | {name: value})

@@ -8,7 +8,7 @@ import sympy as sp
 
 
 class Gradient(sp.MatrixExpr):
-    """The derivative of a number by a vector or matrix. sympy's own forgets its shape."""
+    """The derivative of a number by a vector or matrix. sp.Derivative would lose the shape."""
 
     @property
     def shape(self) -> tuple[Any, Any]:
@@ -18,7 +18,7 @@ class Gradient(sp.MatrixExpr):
 class Uncancelled(sp.Expr):
     """A logarithm, root, reciprocal or inverse that sympy may not cancel.
 
-    Left alone it turns exp(log(x)) into x, which hides that the line needs x > 0. The value is
+    Otherwise sympy turns exp(log(x)) into x, which hides that the line needs x > 0. The value is
     the first argument. Any others are terms that cancelled, and that must be defined too.
     """
 
@@ -26,7 +26,7 @@ class Uncancelled(sp.Expr):
 
 
 class UncancelledMatrix(sp.MatrixExpr, Uncancelled):
-    """The same, where the value is a vector or matrix."""
+    """An Uncancelled whose value is a vector or matrix."""
 
     is_commutative = False
 
@@ -44,13 +44,17 @@ class Cases(sp.Expr):
 def uncancelled(value: Any, *cancelled: Any) -> Any:
     if not cancelled and (value.is_number or isinstance(value, sp.MatrixBase)):
         return value
-    return (UncancelledMatrix if value.is_Matrix else Uncancelled)(value, *cancelled)
+    kind = UncancelledMatrix if value.is_Matrix else Uncancelled
+    return kind(value, *cancelled)
 
 
 def cases(*pairs: tuple[Any, Any]) -> Cases:
-    for pair in pairs or [()]:
+    advice = "write cases as Piecewise((value, x < 0), (other, True))"
+    if not pairs:
+        raise ValueError(advice)
+    for pair in pairs:
         if not isinstance(pair, tuple) or len(pair) != 2 or not is_condition(pair[1]):
-            raise ValueError("write cases as Piecewise((value, x < 0), (other, True))")
+            raise ValueError(advice)
         if pair[0].is_Matrix:
             raise ValueError("a case must be a single number, so write it by index")
     return Cases(*(sp.Tuple(*pair) for pair in pairs))
@@ -132,7 +136,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 CONSTANTS = {"pi": sp.pi, "E": sp.E, "oo": sp.oo, "inf": sp.oo}
 SYNONYMS = {"Derivative": "diff", "ln": "log", "abs": "Abs", "max": "Max", "min": "Min"}
-# Everyday names that would otherwise be taken for an unspecified function.
+# Common names that would otherwise be read as an unspecified function.
 WRITE_INSTEAD = {
     "sum": "Sum(x[i], (i, 1, m))",
     "mean": "Sum(x[i], (i, 1, m)) / m",
