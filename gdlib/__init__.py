@@ -13,10 +13,11 @@ from gdlib.losses import (
     sigmoid,
     softmax,
 )
-from gdlib.solvers.descent import decaying, gradient_descent
+from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.parallel import delayed_descent, parallel_descent
 from gdlib.solvers.rules import adam, momentum, nesterov, rmsprop
 from gdlib.solvers.second_order import bfgs, lbfgs, newton
+from gdlib.solvers.settings import decaying
 from gdlib.solvers.trace import DivergenceWarning, Trace
 
 # These need sympy, matplotlib or another large package, so they load on first use.

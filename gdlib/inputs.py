@@ -1,11 +1,13 @@
-"""Checks made once, at the door, so that the maths behind it can stay bare."""
+"""Checks on what users pass in. They are made here, so that the formulas need none."""
 
 from collections.abc import Mapping
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from gdlib.blocks import blocks
 
 Array = NDArray[Any]
 Rows = NDArray[np.intp] | slice
@@ -58,21 +60,25 @@ def features(X: ArrayLike) -> Array:
     return table[:, None] if table.ndim == 1 else table
 
 
-def design(X: Any, intercept: bool) -> Array:
-    """A new X̃: the features, after a column of ones if there is an intercept."""
+def design(X: Any, intercept: bool, order: Literal["C", "F"] = "C") -> Array:
+    """A new X̃: the features, after a column of ones if there is an intercept.
+
+    Order "C" stores it by rows, which suits mini-batches; "F" by columns, which suits whole passes.
+    """
     frame = hasattr(X, "iloc") and X.ndim == 2 and len(X) > 0
     table = X if frame else features(X)
     m, n = table.shape
     if n == 0 and not intercept:
         raise ValueError("X has no columns and there is no bias: there is nothing to learn.")
-    first = int(bool(intercept))
-    X1 = np.empty((m, first + n))
+    first = 1 if intercept else 0
+    X1 = np.empty((m, first + n), order=order)
     X1[:, :first] = 1
     if frame:  # a column at a time, since converting a DataFrame whole makes a second copy
         for j, name in enumerate(X.columns):
             X1[:, first + j] = numbers(X.iloc[:, j], f"Column {name!r} of X")
     else:
-        X1[:, first:] = table
+        for rows in blocks(m):
+            X1[rows, first:] = table[rows]
     return X1
 
 
@@ -138,9 +144,40 @@ def zeros_and_ones(y: Array) -> None:
         )
 
 
+def counts(y: Array) -> None:
+    """Refuse counts below zero."""
+    if (y < 0).any():
+        raise ValueError(
+            f"Counts cannot be negative, but y is {y.min():g} in row {y.argmin()} (counting "
+            "from 0). Correct it or, if y is an amount, use squared error (gaussian)."
+        )
+
+
+def class_numbers(y: Array) -> None:
+    """Refuse labels other than 0, 1, 2 … with none skipped."""
+    classes = np.unique(y)
+    if len(classes) < 2 or (classes != np.arange(len(classes))).any():
+        raise ValueError(
+            "The labels in y must number two or more classes as 0, 1, 2 … with none skipped. "
+            "np.unique(labels, return_inverse=True)[1] does that."
+        )
+
+
+def penalty(l2: Any, columns: int, intercept: bool) -> Array:
+    """The strength of the penalty on each column of X̃: `l2`, except for the column of ones."""
+    strengths = np.zeros(columns)
+    if np.ndim(l2) != 0 or l2 != 0:
+        strengths[:] = positive(l2, "l2, if it is not 0,")
+    if intercept:
+        strengths[0] = 0
+    return strengths
+
+
 def as_list(given: Any) -> list[Any]:
     """A setting that takes a list, for which a single value or None will also do."""
-    return [] if given is None else [given] if np.isscalar(given) else list(given)
+    if given is None:
+        return []
+    return [given] if np.isscalar(given) else list(given)
 
 
 def positive(value: Any, name: str) -> float:

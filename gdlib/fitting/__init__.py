@@ -1,5 +1,7 @@
 """`fit`: the right answer for raw columns, or the reason why there is none."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
@@ -44,11 +46,16 @@ def fit(X: Any, y: Any, family: str = "gaussian", intercept: bool = True, l2: fl
     named = isinstance(X, pd.DataFrame)
     X = as_frame(X) if named else X
     target, classes = encode(y, family)
-    loss = LOSSES[family](X, target, intercept, l2)
+    X1 = inputs.design(X, intercept, order="F")
+    target = inputs.target(target, len(X1)).astype(float)
+    penalty = inputs.penalty(l2, X1.shape[1], intercept)
 
-    fitted_in = units.of_training_rows(X, loss.X1[:, intercept:])
-    columns = Columns.measure(loss.X1, X, intercept)
-    theta = (least_squares if family == "gaussian" else maximum_likelihood)(loss, columns)
+    fitted_in = units.of_training_rows(X, X1[:, 1:] if intercept else X1)
+    columns = Columns.measure(X1, X, intercept)
+    if family == "gaussian":
+        theta = least_squares(X1, target, penalty, columns)
+    else:
+        theta = maximum_likelihood(LOSSES[family], X1, target, penalty, columns)
 
     names = columns.names
     bias, weights = (theta[:, 0], theta[:, 1:]) if intercept else (np.zeros(len(theta)), theta)

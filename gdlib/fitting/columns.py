@@ -1,15 +1,14 @@
 """The columns of X̃ on a common scale, and whether they are independent of one another."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy import linalg
 
+from gdlib.blocks import blocks, triangular_factor
 from gdlib.errors import FitError
 from gdlib.inputs import Array
-from gdlib.losses import blocks
 from gdlib.text import listed
 
 EPS = np.finfo(float).eps
@@ -29,14 +28,15 @@ class Columns:
 
     @classmethod
     def measure(cls, X1: Array, given: Any, intercept: bool) -> "Columns":
-        n = X1.shape[1] - intercept
+        first = 1 if intercept else 0
+        n = X1.shape[1] - first
         frame = hasattr(given, "columns")
         names = list(given.columns) if frame else [f"column {j}" for j in range(n)]
         types = given.dtypes if frame else [getattr(given, "dtype", None)] * n
-        precision = np.array([0.0] * intercept + [COARSE.get(str(t).lower(), 0.0) for t in types])
-        # Any middling value will do as a centre, and a median leaves a constant exactly zero.
-        centre = np.median(X1[:: len(X1) // 1000 + 1], axis=0) * intercept
-        centre[: int(intercept)] = 0
+        precision = np.array([0.0] * first + [COARSE.get(str(t).lower(), 0.0) for t in types])
+        centre = np.zeros(X1.shape[1])
+        if intercept:  # any middle value will do, and a median leaves a constant exactly zero
+            centre[1:] = np.median(X1[:: len(X1) // 1000 + 1, 1:], axis=0)
         pieces = (X1[rows] - centre for rows in blocks(len(X1)))
         with np.errstate(over="ignore"):
             spread = np.sqrt(sum(np.einsum("ij,ij->j", piece, piece) for piece in pieces) / len(X1))
@@ -56,17 +56,18 @@ class Columns:
 
     def named(self, chosen: Array) -> list[object]:
         """The names of the features where `chosen`, which has an entry for each column of X̃."""
-        return [name for name, pick in zip(self.names, chosen[int(self.intercept) :]) if pick]
+        features = chosen[1:] if self.intercept else chosen
+        return [name for name, pick in zip(self.names, features) if pick]
 
     def redundant(self, R: Array, m: int) -> Array:
         """The combinations of columns that are zero to within the data's own rounding, one a row."""
-        _, sizes, axes = np.linalg.svd(R / np.sqrt(m))
+        _, singular_values, axes = np.linalg.svd(R / np.sqrt(m))
         noise = 200 * EPS + (4 * EPS + self.precision) * (1 + np.abs(self.centre) / self.spread)
-        empty = axes[sizes < np.abs(axes) @ noise]
-        if len(empty):  # untangle them, so that each involves as few columns as it can
-            pivots = linalg.qr(empty, mode="r", pivoting=True)[1][: len(empty)]
-            empty = np.linalg.solve(empty[:, pivots], empty)
-        return np.where(np.abs(empty) > 1e-10 + 10 * self.precision.max(), empty, 0)
+        null_space = axes[singular_values < np.abs(axes) @ noise]
+        if len(null_space):  # recombine them, so that each involves as few columns as it can
+            pivots = linalg.qr(null_space, mode="r", pivoting=True)[1][: len(null_space)]
+            null_space = np.linalg.solve(null_space[:, pivots], null_space)
+        return np.where(np.abs(null_space) > 1e-10 + 10 * self.precision.max(), null_space, 0)
 
     def refuse_dependent(self, R: Array, m: int) -> None:
         """Raise if some column repeats the others."""
@@ -96,21 +97,13 @@ class Columns:
         redundant combination, so B leaves those out, at the place where the penalty is least.
         """
         B = np.eye(len(R))
-        if root_l2.any() and len(empty := self.redundant(R, m)):
-            costs = empty * root_l2
+        if root_l2.any() and len(null_space := self.redundant(R, m)):
+            costs = null_space * root_l2
             costs = costs / np.abs(costs).max(axis=1, keepdims=True) * root_l2
-            B = np.linalg.qr(costs.T, mode="complete")[0][:, len(empty) :]
-        both = triangle([R @ B / np.sqrt(m), root_l2[:, None] * B], B.shape[1])
-        B = linalg.solve_triangular(both, B.T, trans="T").T
+            B = np.linalg.qr(costs.T, mode="complete")[0][:, len(null_space) :]
+        combined = triangular_factor([R @ B / np.sqrt(m), root_l2[:, None] * B], B.shape[1])
+        B = linalg.solve_triangular(combined, B.T, trans="T").T
         if not root_l2.any():
             return B, np.zeros(len(R))
-        _, roots, turn = np.linalg.svd(root_l2[:, None] * B, full_matrices=False)
-        return B @ turn.T, roots**2
-
-
-def triangle(pieces: Iterable[Array], width: int) -> Array:
-    """R of the QR factorisation of the pieces stacked up, found without stacking them all."""
-    R: Any = np.zeros((0, width))
-    for piece in pieces:
-        R = np.linalg.qr(np.vstack([R, piece]), mode="r")
-    return np.vstack([R, np.zeros((width - len(R), width))])
+        _, roots, rotation = np.linalg.svd(root_l2[:, None] * B, full_matrices=False)
+        return B @ rotation.T, roots**2

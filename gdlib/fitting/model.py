@@ -1,5 +1,7 @@
 """A fitted model, in the user's own units."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -11,14 +13,14 @@ from gdlib import inputs
 from gdlib.fitting import units
 from gdlib.frames import as_table
 from gdlib.inputs import Array
-from gdlib.losses import sigmoid, softmax, with_reference
+from gdlib.losses import sigmoid, softmax
 from gdlib.text import Report, listed
 
 MEANS: dict[str, Any] = {
     "gaussian": lambda z: z,
     "bernoulli": sigmoid,
     "poisson": np.exp,
-    "softmax": lambda z: softmax(with_reference(z)),
+    "softmax": lambda z: softmax(np.column_stack([np.zeros(len(z)), z])),
 }
 
 
@@ -77,7 +79,8 @@ class Model:
         if not self.classes:
             raise ValueError(f"A {self.family} model has no classes. Use predict.")
         p = self.predict(X)
-        return np.array(self.classes)[p.argmax(axis=1) if p.ndim == 2 else 1 * (p >= 0.5)]
+        chosen = p.argmax(axis=1) if p.ndim == 2 else np.where(p >= 0.5, 1, 0)
+        return np.array(self.classes)[chosen]
 
     def _report(self) -> Report:
         title = f"{self.family} model" + (f", l2 = {self.l2:g}" if self.l2 else "")

@@ -11,9 +11,9 @@ from math import fsum
 
 import numpy as np
 
+from gdlib.blocks import blocks
 from gdlib.fitting.columns import EPS, Columns
 from gdlib.inputs import Array
-from gdlib.losses import blocks
 
 BITS = 20  # two high parts and a sum over a block of 2¹² rows fit in the 53 bits of a float
 

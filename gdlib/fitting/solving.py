@@ -1,25 +1,28 @@
-"""The bottom of each family's loss, for raw columns."""
+"""The minimum of each family's loss, for raw columns. `penalty` has an entry for each column."""
 
 import numpy as np
 
+from gdlib.blocks import blocks, triangular_factor
 from gdlib.errors import FitError
-from gdlib.fitting.columns import Columns, triangle
+from gdlib.fitting.columns import Columns
 from gdlib.fitting.refinement import PreciseGradient
 from gdlib.fitting.separation import refuse_separation
 from gdlib.inputs import Array
-from gdlib.losses import Loss, blocks
+from gdlib.losses import Loss
+from gdlib.solvers.objective import value_of
 from gdlib.solvers.second_order import newton
 from gdlib.text import listed
 
 
-def least_squares(loss: Loss, columns: Columns) -> Array:
+def least_squares(X1: Array, y: Array, penalty: Array, columns: Columns) -> Array:
     """By QR, which unlike the normal equation does not square the condition number."""
-    X1, y, m, d = loss.X1, loss.y, loss.m, loss.size
-    both = triangle((np.c_[columns.scale(X1[rows]), y[rows]] for rows in blocks(m)), d + 1)
+    m, d = X1.shape
+    pieces = (np.column_stack([columns.scale(X1[rows]), y[rows]]) for rows in blocks(m))
+    both = triangular_factor(pieces, d + 1)
     R = both[:d, :d]
-    if not loss.penalty.any():
+    if not penalty.any():
         columns.refuse_dependent(R, m)
-    root_l2 = _root_l2(loss, columns)
+    root_l2 = _root_l2(penalty, columns)
     B, _ = columns.basis(R, m, root_l2)
     with np.errstate(over="ignore", invalid="ignore"):
         theta = columns.unscale(B @ ((R @ B).T @ both[:d, d]) / m)
@@ -34,34 +37,36 @@ def least_squares(loss: Loss, columns: Columns) -> Array:
     return theta[None]
 
 
-def _root_l2(loss: Loss, columns: Columns) -> Array:
+def _root_l2(penalty: Array, columns: Columns) -> Array:
     """The root of the penalty on each scaled column, capped so that its square fits a float."""
-    return np.minimum(np.sqrt(loss.penalty[: len(columns.spread)]) / columns.spread, 1e140)
+    return np.minimum(np.sqrt(penalty) / columns.spread, 1e140)
 
 
-def maximum_likelihood(loss: Loss, columns: Columns) -> Array:
-    """By Newton's method. The loss's own copy of the data is rescaled in place."""
-    X1, m, root_l2 = loss.X1, loss.m, _root_l2(loss, columns)
+def maximum_likelihood(
+    family: type[Loss], X1: Array, y: Array, penalty: Array, columns: Columns
+) -> Array:
+    """By Newton's method. X1 is overwritten with its scaled columns, which saves a copy."""
+    m, outputs, root_l2 = len(y), family.count_outputs(y), _root_l2(penalty, columns)
     for rows in blocks(m):
         X1[rows] = columns.scale(X1[rows])
-    curvatures = np.linalg.eigvalsh(gram := X1.T @ X1)
-    awkward, penalised = curvatures[0] <= 1e-4 * curvatures[-1], root_l2.any()
-    R = (
-        triangle((X1[rows] for rows in blocks(m)), len(gram))
-        if awkward
-        else np.linalg.cholesky(gram).T
-    )
+    gram = X1.T @ X1
+    eigenvalues = np.linalg.eigvalsh(gram)
+    ill_conditioned, penalised = eigenvalues[0] <= 1e-4 * eigenvalues[-1], root_l2.any()
+    if ill_conditioned:
+        R = triangular_factor((X1[rows] for rows in blocks(m)), len(gram))
+    else:
+        R = np.linalg.cholesky(gram).T
     if not penalised:
         columns.refuse_dependent(R, m)
-        refuse_separation(loss, columns)
+        refuse_separation(family.from_arrays(X1, y, np.tile(penalty, outputs)), columns)
 
     B, penalty = np.eye(len(R)), root_l2**2
-    if awkward:  # nearly dependent columns are exchanged for perpendicular ones
+    if ill_conditioned:  # nearly dependent columns are exchanged for perpendicular ones
         B, penalty = columns.basis(R, m, root_l2)
         for rows in blocks(m):
             X1[rows, : len(penalty)] = X1[rows] @ B
     d = len(penalty)
-    loss.X1, loss.penalty, loss.size = X1[:, :d], np.tile(penalty, loss.outputs), d * loss.outputs
+    loss = family.from_arrays(X1[:, :d], y, np.tile(penalty, outputs))
 
     trace = newton(loss, _head_start(loss), steps=300)
     if not trace.converged:
@@ -81,4 +86,5 @@ def _head_start(loss: Loss) -> Array | None:
         return None
     trace = newton(loss.sample(30_000), steps=15)
     with np.errstate(over="ignore"):  # an outlier that the sample missed can spoil the start
-        return trace.theta if trace.settled and loss(trace.theta) < trace.ends[0] else None
+        better = trace.settled and value_of(loss, trace.theta) < trace.ends[0]
+    return trace.theta if better else None

@@ -1,5 +1,7 @@
 """The data as the lessons prepare it, so that a figure shows what its notebook computes."""
 
+from typing import Any
+
 import numpy as np
 
 from gdlib.data import load_houses, load_penguins, standardise
@@ -8,7 +10,11 @@ from gdlib.losses import Loss, SquaredError
 
 AREA, PRICE = "area (m²)", "price (thousand $)"
 HUNDREDS_VIEW = ((-250.0, 700.0), (-200.0, 500.0))
-HOUSE_AXES = {"xlabel": "bias b (thousand $)", "ylabel": "weight w (thousand $ per s.d.)"}
+HOUSE_VIEW = ((-60.0, 900.0), (-150.0, 650.0))
+HOUSE_AXES: dict[str, Any] = {
+    "xlabel": "bias b (thousand $)",
+    "ylabel": "weight w (thousand $ per s.d.)",
+}
 
 
 def three_houses(intercept: bool = False) -> SquaredError:

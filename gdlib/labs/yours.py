@@ -1,4 +1,4 @@
-"""The figure that a learner's own function drives, over the path that it should take."""
+"""The path that a learner's own function takes, drawn over the true one."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,14 +8,15 @@ from matplotlib.figure import Figure
 
 from gdlib.exercises.running import explain, run
 from gdlib.inputs import Array
-from gdlib.live import Live, Update, moving, style
-from gdlib.live.drawing import Span, contour_map, legend, losses_at, trouble
+from gdlib.live import Live, Update, style
+from gdlib.live.drawing import PathsAndCurves, Span, contour_map, legend, trouble
 from gdlib.losses import Loss
 from gdlib.solvers.descent import gradient_descent
+from gdlib.solvers.objective import losses_along
 
 STEPS = 25
 # Given a learning rate and the path so far, the learner's next θ.
-Advance = Callable[[float, list[Array]], Array]
+NextTheta = Callable[[float, list[Array]], Array]
 
 
 class Unusable(Exception):
@@ -31,31 +32,38 @@ def _call(function: Callable[..., Any], theta: Array, *arguments: Any) -> Array:
     return result.numbers
 
 
-def by_gradient(function: Callable[..., Any] | None, loss: Loss) -> Advance | None:
+def by_gradient(function: Callable[..., Any] | None, loss: Loss) -> NextTheta | None:
     """Steps down the learner's ``function(theta, X1, y)``."""
     if function is None:
         return None
     return lambda rate, path: path[-1] - rate * _call(function, path[-1], loss.X1, loss.y)
 
 
-def by_descent(function: Callable[..., Any] | None, loss: Loss) -> Advance | None:
+def by_descent(function: Callable[..., Any] | None, loss: Loss) -> NextTheta | None:
     """The learner's whole loop, which returns only its end, run for 1, 2, 3 … steps."""
     if function is None:
         return None
     return lambda rate, path: _call(function, path[0], loss.X1, loss.y, rate, len(path))
 
 
-def beside_the_truth(
-    advance: Advance | None, loss: Loss, start: Span, view: tuple[Span, Span], rate: Any
+def compare_paths(
+    next_theta: NextTheta | None,
+    loss: Loss,
+    start: Span,
+    view: tuple[Span, Span],
+    rate: Any,
+    grid: int = 200,
 ) -> Live:
-    """Contours and loss curves for the true path and the learner's. `rate` is the slider."""
+    """Contours and loss curves for the true path and the learner's.
+
+    `rate` is the slider, and `grid` the number of points along each side of the map.
+    """
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2)
-        contour_map(left, loss, *view, xlabel="bias b", ylabel="weight w")
+        contour_map(left, loss, *view, points=grid, xlabel="bias b", ylabel="weight w")
         looks = {"true": style.BATCH | {"linewidth": 4, "alpha": 0.6}, "your": style.YOURS}
-        paths = {k: moving(left, f"{k} path", label=f"{k} path", **v) for k, v in looks.items()}
-        curves = {k: moving(right, f"{k} loss", **v) for k, v in looks.items()}
+        panel = PathsAndCurves(left, right, looks, label="{} path")
         right.set(xlim=(0, STEPS), ylim=(0, 1.5 * loss(start)), xlabel="step", ylabel="loss J")
         legend(figure)
 
@@ -63,15 +71,14 @@ def beside_the_truth(
             trace = gradient_descent(loss, rate, STEPS, start=start)
             path, caption = [trace.path[0]], ""
             try:
-                while advance and len(path) <= trace.steps and np.isfinite(path[-1]).all():
-                    path.append(advance(rate, path))
+                while next_theta and len(path) <= trace.steps and np.isfinite(path[-1]).all():
+                    path.append(next_theta(rate, path))
             except Unusable as error:
                 caption = str(error)
             for name, points in {"true": trace.path, "your": np.array(path)}.items():
-                paths[name].set_data(*points.T)
-                curves[name].set_data(range(len(points)), losses_at(loss, points))
+                panel.show(name, points, losses_along(loss, points))
             apart = ~np.isclose(path, trace.path[: len(path)], rtol=1e-5).all(axis=1)
-            if advance is None:
+            if next_theta is None:
                 caption = "Answer the exercise above and run this cell again to see your own path."
             elif apart.any():
                 caption = f"Your path leaves the true one at step {apart.argmax()}. {caption}"

@@ -9,53 +9,70 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from gdlib.inputs import Array
-from gdlib.live import Still, style
+from gdlib.live import Still, moving, style
 from gdlib.live.style import Style
-from gdlib.losses import Loss, Softmax, SquaredError
+from gdlib.losses import Loss
+from gdlib.solvers.objective import losses_along
 from gdlib.solvers.trace import Trace
 
 Span = tuple[float, float]
 
 
-def losses_at(loss: Loss, thetas: Array) -> Array:
-    """The loss at every row of `thetas` at once: a frame has no time for a loop."""
-    if isinstance(loss, SquaredError):  # a quadratic, so its cost need not grow with m
-        zero = np.zeros(loss.size)
-        slopes = loss.gradient(zero) + thetas @ loss.hessian(zero) / 2
-        return np.maximum(loss(zero) + (slopes * thetas).sum(axis=1), 0)
-    if isinstance(loss, Softmax):
-        z = np.einsum(
-            "tkj,ij->kti", thetas.reshape(len(thetas), loss.outputs, -1), loss.X1, optimize=True
-        )
-        z = np.concatenate([np.zeros_like(z[:1]), z])
-        z -= z.max(axis=0)
-        own = z[loss.y.astype(int), :, np.arange(loss.m)].T
-        return (np.log(np.exp(z).sum(axis=0)) - own).mean(axis=1) + thetas**2 @ loss.penalty / 2
-    blocks = np.array_split(thetas, len(thetas) * loss.m // 100_000 + 1)
-    costs = [loss.cost(block @ loss.X1.T, loss.y).mean(axis=1) for block in blocks]
-    return np.concatenate(costs) + thetas**2 @ loss.penalty / 2
-
-
 def above_lowest(loss: Loss, path: Array, lowest: float) -> Array:
     """How far the loss is above its bottom along a path, kept positive for a log axis."""
-    return np.maximum(losses_at(loss, path) - lowest, 1e-9)
+    return np.maximum(losses_along(loss, path) - lowest, 1e-9)
 
 
-def surface(loss: Loss, across: Span, up: Span, points: int = 70) -> tuple[Array, Array, Array]:
+def surface(loss: Loss, across: Span, up: Span, points: int) -> tuple[Array, Array, Array]:
     """A grid over two parameters, and the loss on it."""
     first, second = np.meshgrid(np.linspace(*across, points), np.linspace(*up, points))
-    heights = losses_at(loss, np.column_stack([first.ravel(), second.ravel()]))
+    heights = losses_along(loss, np.column_stack([first.ravel(), second.ravel()]))
     return first, second, heights.reshape(first.shape)
 
 
-def contour_map(axes: Axes, loss: Loss, across: Span, up: Span, **labels: Any) -> None:
-    """Level lines of a loss with two parameters: θ₀ runs across, θ₁ runs up."""
-    first, second, heights = surface(
-        loss, across, up, 200 if isinstance(loss, SquaredError) else 70
-    )
+def contour_map(
+    axes: Axes,
+    loss: Loss,
+    across: Span,
+    up: Span,
+    best: ArrayLike | None = None,
+    points: int = 200,
+    **labels: Any,
+) -> None:
+    """Contours of a loss with two parameters: θ₀ runs across, θ₁ runs up. A star marks `best`."""
+    first, second, heights = surface(loss, across, up, points)
     levels = heights.min() + np.ptp(heights) * np.linspace(0.09, 1, 12) ** 3
     axes.contour(first, second, heights, levels, colors=style.PALE, linewidths=1)
     axes.set(xlim=across, ylim=up, **labels)
+    if best is not None:
+        axes.plot(*np.asarray(best), label="best", **style.BEST)
+
+
+class PathsAndCurves:
+    """Runs to compare: each has a path in the left panel, and a curve in the right one.
+
+    `looks` gives each run's name and style, and `path_look` changes the style of the paths alone.
+    In `label`, {} stands for the name. The lines are named "<name> path" and "<name> curve".
+    """
+
+    def __init__(
+        self,
+        left: Axes,
+        right: Axes,
+        looks: Mapping[str, Style],
+        label: str = "{}",
+        path_look: Style | None = None,
+    ) -> None:
+        self.paths, self.curves = {}, {}
+        for name, look in looks.items():
+            on_map = look | (path_look or {})
+            self.paths[name] = moving(left, f"{name} path", label=label.format(name), **on_map)
+            self.curves[name] = moving(right, f"{name} curve", **look)
+
+    def show(self, name: str, path: Array, heights: Array, x: ArrayLike | None = None) -> None:
+        """Draw a run's path, and a height for each θ of it: against the step, or against `x`."""
+        self.paths[name].set_data(*path.T)
+        self.curves[name].set_data(np.arange(len(path)) if x is None else x, heights)
 
 
 def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> tuple[Array, Array]:

@@ -1,5 +1,7 @@
 """The rounds of `parallel`, with each shard living on a Dask worker."""
 
+from __future__ import annotations
+
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -16,9 +18,9 @@ from tqdm import tqdm
 
 from gdlib import inputs
 from gdlib.losses import Loss
-from gdlib.solvers.descent import Rate
 from gdlib.solvers.parallel import Sharded, averaged_rounds
 from gdlib.solvers.private_cluster import private_cluster
+from gdlib.solvers.settings import Rate
 from gdlib.solvers.trace import Trace
 
 Loader = Callable[[], Loss]
@@ -34,7 +36,7 @@ def local_cluster(workers: int = 2) -> Iterator[Client]:
     """
     workers = inputs.whole(workers, "workers", 1)
     cleanup = ExitStack()
-    # Started and closed in a thread, because an interrupt halfway would strand the workers.
+    # Started and closed in a thread, because an interrupt halfway would leave the workers running.
     with ThreadPoolExecutor(1, initializer=_block_interrupts) as thread:
         try:
             cluster = thread.submit(cleanup.enter_context, private_cluster(workers)).result()
@@ -86,8 +88,8 @@ def cluster_descent(
 
 
 @dataclass
-class _Held:
-    """A shard that tells Dask its true size, so that moving it never looks cheap."""
+class _SizedShard:
+    """A shard that tells Dask its true size, so that Dask leaves it on its worker."""
 
     loss: Loss
 
@@ -97,27 +99,27 @@ class _Held:
         )
 
 
-def _load(loader: Loader) -> _Held:
-    return _Held(loader())
+def _load(loader: Loader) -> _SizedShard:
+    return _SizedShard(loader())
 
 
-def _work(task: Callable[..., Any], held: _Held, *arguments: Any) -> tuple[Any, str]:
+def _work(task: Callable[..., Any], held: _SizedShard, *arguments: Any) -> tuple[Any, str]:
     return task(held.loss, *arguments), get_worker().address
 
 
 class _Remote:
-    """Shards made by tasks, which Dask can repeat, and worked on where they lie."""
+    """Shards made by tasks, which Dask can repeat, and used on the workers that hold them."""
 
     def __init__(self, client: Client, loaders: Sequence[Loader]) -> None:
         self.client, self.loaders = client, loaders
         client.wait_for_workers(1, timeout=120)
-        self.homes = [home for home, _ in zip(cycle(sorted(client.nthreads())), loaders)]
+        self.addresses = [address for address, _ in zip(cycle(sorted(client.nthreads())), loaders)]
         self.held = self._load_all()
 
     def _submit(self, k: int, *call: Any) -> Any:
-        # Without a preference Dask soon ignores where the data is; a strict one hangs on a death.
+        # Without a preference Dask soon ignores where the data is; a strict one hangs if a worker dies.
         return self.client.submit(
-            *call, workers=[self.homes[k]], allow_other_workers=True, pure=False
+            *call, workers=[self.addresses[k]], allow_other_workers=True, pure=False
         )
 
     def _load_all(self) -> list[Any]:
@@ -136,7 +138,7 @@ class _Remote:
             failed = [k for k, future in enumerate(futures) if future.status == "error"]
             error.add_note(f"This happened on a worker, with shard {failed} (counting from 0).")
             raise
-        self.homes = [home for _, home in replies]
+        self.addresses = [address for _, address in replies]
         return [result for result, _ in replies]
 
     def release(self) -> None:

@@ -1,18 +1,33 @@
-"""Batch, stochastic and mini-batch descent: one loop."""
+"""Batch, stochastic and mini-batch descent, as in lesson 05. `parallel` uses the same loop."""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import repeat
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from gdlib import inputs
 from gdlib.inputs import Array
-from gdlib.solvers.objective import Objective, gradient_of, starting_point
+from gdlib.solvers import settings
+from gdlib.solvers.objective import Objective, gradient_of
+from gdlib.solvers.recorder import Recorder
 from gdlib.solvers.rules import Rule
-from gdlib.solvers.trace import Trace, blown_up
+from gdlib.solvers.settings import Rate
+from gdlib.solvers.trace import Trace
 
-Rate = float | Callable[[int], float]
+
+def descend(
+    theta: Array, rates: Iterable[float], next_gradient: Callable, rule: Rule, run: Recorder
+) -> Trace:
+    """Take a step for each learning rate. `run` keeps the path, and watches for divergence."""
+    with np.errstate(all="ignore"):  # an overflow is reported as divergence, not by numpy
+        for rate in rates:
+            gradient, batch_size = next_gradient(theta)
+            if run.has_diverged(gradient):
+                break
+            theta = theta - rate * rule.direction(gradient)  # by default, the gradient itself
+            run.record(theta, batch_size)
+    return run.trace()
 
 
 def gradient_descent(
@@ -32,83 +47,27 @@ def gradient_descent(
     Batches are cut from shuffled epochs, or drawn with replacement if `replace` is true.
     `start` is zeros by default. `rule` is `momentum()`, `nesterov()`, `rmsprop()` or `adam()`.
     """
-    theta = starting_point(loss, start)
-    rates = schedule(learning_rate, steps)
-    m = getattr(loss, "m", None)
-    draws = repeat(None) if batch_size is None else batches(m, batch_size, seed, replace)
-    if not isinstance(rule, Rule | None):
-        raise ValueError(f"rule must be made by a call, as in rule=gd.adam(), not {rule!r}.")
+    theta = settings.starting_point(loss, start)
+    rates = settings.learning_rates(learning_rate, steps)
+    m = settings.count_samples(loss, batch_size, seed)
+    batches = draw_batches(m, batch_size, seed, replace)
 
     def next_gradient(theta: Array) -> tuple[Array, int]:
-        rows = next(draws)
-        return gradient_of(loss, theta, rows), (m or 1) if rows is None else len(rows)
+        rows = next(batches)
+        return gradient_of(loss, theta, rows), m if rows is None else len(rows)
 
-    advice = "Try a smaller learning rate" + (", or standardise the features" if m else "")
-    return descend(loss, theta, rates, next_gradient, advice, rule)
-
-
-def descend(
-    loss: Objective,
-    theta: Array,
-    rates: Iterable[float],
-    next_gradient: Callable[[Array], tuple[Array, int]],
-    advice: str,
-    rule: Rule | None = None,
-) -> Trace:
-    """Take a step for each rate. `next_gradient` also says how many rows it read."""
-    direction = rule.begin() if rule else None
-    path, seen, alarm = [theta], [0], np.inf
-
-    with np.errstate(all="ignore"):
-        for rate in rates:
-            gradient, rows_read = next_gradient(theta)
-            # The full loss costs a pass over the data, so it is consulted only when the
-            # gradient, which is free, has grown tenfold.
-            steepness = gradient.dot(gradient)
-            if not steepness < alarm and (
-                not np.isfinite(gradient).all() or blown_up(loss(theta), loss(path[0]))
-            ):
-                return Trace(loss, np.array(path), np.array(seen), diverged=True, advice=advice)
-            if len(path) == 1 or steepness >= alarm:
-                alarm = 100 * steepness + 1e-300
-            theta = theta - rate * (direction(gradient) if direction else gradient)
-            path.append(theta)
-            seen.append(seen[-1] + rows_read)
-    return Trace(loss, np.array(path), np.array(seen), advice=advice)
+    return descend(theta, rates, next_gradient, settings.fresh_rule(rule), Recorder(loss, theta))
 
 
-def schedule(learning_rate: Rate, steps: int) -> Iterator[float]:
-    """The learning rate for each step."""
-    steps = inputs.whole(steps, "steps", 0)
-    if callable(learning_rate):
-        return (inputs.positive(learning_rate(t), f"learning_rate({t})") for t in range(steps))
-    return repeat(inputs.positive(learning_rate, "learning_rate"), steps)
-
-
-def decaying(learning_rate: float, half_after: float) -> Callable[[int], float]:
-    """The rate α / (1 + t / half_after): half of α at step `half_after`, a third at twice that."""
-    learning_rate = inputs.positive(learning_rate, "learning_rate")
-    half_after = inputs.positive(half_after, "half_after")
-    return lambda step: learning_rate / (1 + step / half_after)
-
-
-def batches(
-    m: int | None, batch_size: int, seed: int = 0, replace: bool = False
-) -> Iterator[NDArray[np.intp]]:
-    """Row numbers for batch after batch, without end. An epoch's last batch may be short."""
-    size = inputs.whole(batch_size, "batch_size", 1)
-    if m is None:
-        raise ValueError("batch_size needs a loss with data: one whose m is its number of rows.")
-    if size > m:
-        raise ValueError(f"batch_size is {size}, but there are only {m} rows. Use 1 to {m}.")
-    rng = np.random.default_rng(inputs.whole(seed, "seed", 0))
-
-    def draw() -> Iterator[NDArray[np.intp]]:
-        while True:
-            if replace:
-                yield rng.integers(m, size=size)
-            else:
-                order = rng.permutation(m)
-                yield from (order[first : first + size] for first in range(0, m, size))
-
-    return draw()
+def draw_batches(m: int, size: int | None, seed: int, replace: bool) -> Iterator[Array | None]:
+    """Each `yield` hands over the row numbers of one more batch. None stands for all m rows."""
+    rng = np.random.default_rng(seed)
+    while True:
+        if size is None:
+            yield None
+        elif replace:
+            yield rng.integers(m, size=size)
+        else:
+            order = rng.permutation(m)  # a new epoch; its last batch may be short
+            for first in range(0, m, size):
+                yield order[first : first + size]

@@ -1,8 +1,10 @@
 """Descent on data split into shards. Here they take turns; `cluster` runs the same code at once."""
 
+from __future__ import annotations
+
 from collections import deque
 from collections.abc import Callable, Sequence
-from itertools import count, repeat
+from itertools import count, tee
 from typing import Any
 
 import numpy as np
@@ -11,8 +13,11 @@ from numpy.typing import ArrayLike
 from gdlib import inputs
 from gdlib.inputs import Array
 from gdlib.losses import Loss
-from gdlib.solvers.descent import Rate, descend, schedule
-from gdlib.solvers.objective import gradient_of, gradients_at, starting_point, values_at
+from gdlib.solvers.descent import descend
+from gdlib.solvers.objective import gradient_of, gradients_along, hessian_of, losses_along, value_of
+from gdlib.solvers.recorder import Recorder
+from gdlib.solvers.rules import Rule
+from gdlib.solvers.settings import Rate, learning_rates, starting_point
 from gdlib.solvers.trace import Trace
 
 # Runs task(shard, its number, *arguments) wherever each shard is, and returns the results in order.
@@ -39,7 +44,7 @@ class Sharded:
     def __call__(self, theta: Array) -> float:
         return float(self.weights @ self.each(_value, theta))
 
-    def along(self, path: Array) -> Array:
+    def losses_along(self, path: Array) -> Array:
         return self.weights @ self.each(_values, path)
 
     def gradient(self, theta: Array) -> Array:
@@ -62,24 +67,24 @@ def _shape(shard: Loss, number: int) -> tuple[int, int, bool]:
 
 def _value(shard: Loss, _: int, theta: Array) -> float:
     with np.errstate(all="ignore"):
-        return shard(theta)
+        return value_of(shard, theta)
 
 
 def _gradient(shard: Loss, _: int, theta: Array) -> Array:
-    return shard.gradient(theta)
+    return gradient_of(shard, theta)
 
 
 def _values(shard: Loss, _: int, path: Array) -> Array:
-    return values_at(shard, path)
+    return losses_along(shard, path)
 
 
 def _gradients(shard: Loss, _: int, path: Array) -> Array:
-    return gradients_at(shard, path)
+    return gradients_along(shard, path)
 
 
 def _hessian(shard: Loss, _: int, theta: Array) -> Array:
     with np.errstate(all="ignore"):
-        return shard.hessian(theta)
+        return hessian_of(shard, theta)
 
 
 def shard_batch(m: int, size: int, seed: int, number: int, step: int) -> Array:
@@ -87,16 +92,19 @@ def shard_batch(m: int, size: int, seed: int, number: int, step: int) -> Array:
     return np.random.default_rng([seed, number, step]).choice(m, size, replace=False)
 
 
-def local_move(
+def local_gradients(
     shard: Loss, number: int, theta: Array, rate: float, steps: range, sizes: Any, seed: int
 ) -> Array:
-    """How far one worker descends by itself in a round. Of one step, it is α times a gradient."""
-    moved = np.zeros(len(theta))
+    """The sum of the gradients that a worker meets as it descends by itself from θ.
+
+    It ends at θ − α·sum. `sizes` has each shard's batch size, or is None for all the rows.
+    """
+    total = np.zeros(len(theta))
     with np.errstate(all="ignore"):
         for step in steps:
-            rows = sizes and shard_batch(shard.m, sizes[number], seed, number, step)
-            moved = moved + rate * gradient_of(shard, theta - moved, rows)
-    return moved
+            rows = shard_batch(shard.m, sizes[number], seed, number, step) if sizes else None
+            total = total + gradient_of(shard, theta - rate * total, rows)
+    return total
 
 
 def averaged_rounds(
@@ -109,9 +117,13 @@ def averaged_rounds(
     seed: int,
     after_round: Callable[[], object] = lambda: None,
 ) -> Trace:
-    """Each round: send θ out, let every shard move, and take the size-weighted mean move."""
+    """Each round sends θ out, and steps against the size-weighted mean of the workers' gradients.
+
+    With several local steps, each worker reports a sum of gradients. Stepping against the mean of
+    those sums is the same as averaging the parameters at which the workers end.
+    """
     rounds = inputs.whole(rounds, "rounds", 0)
-    rates = enumerate(schedule(learning_rate, rounds))
+    rates, workers_rates = tee(learning_rates(learning_rate, rounds))
     local_steps, seed = inputs.whole(local_steps, "local_steps", 1), inputs.whole(seed, "seed", 0)
     sizes = None
     if batch_size is not None:
@@ -119,16 +131,17 @@ def averaged_rounds(
             raise ValueError(f"batch_size is {batch_size}, but there are only {loss.m} rows.")
         sizes = [max(1, round(batch_size * weight)) for weight in loss.weights]
 
-    def move(theta: Array) -> tuple[Array, int]:
-        t, rate = next(rates)
-        steps = range(t * local_steps, (t + 1) * local_steps)
-        moves = loss.each(local_move, theta, rate, steps, sizes, seed)
-        after_round()
-        return loss.weights @ moves, local_steps * (sum(sizes) if sizes else loss.m)
+    firsts = count(0, local_steps)
 
-    advice = "Try a smaller learning rate, or standardise the features"
-    # The workers have applied the learning rate, so their mean move is taken whole.
-    return descend(loss, starting_point(loss, start), repeat(1.0, rounds), move, advice)
+    def mean_gradient(theta: Array) -> tuple[Array, int]:
+        first = next(firsts)
+        steps = range(first, first + local_steps)
+        gradients = loss.each(local_gradients, theta, next(workers_rates), steps, sizes, seed)
+        after_round()
+        return loss.weights @ gradients, local_steps * (sum(sizes) if sizes else loss.m)
+
+    theta = starting_point(loss, start)
+    return descend(theta, rates, mean_gradient, Rule(), Recorder(loss, theta))
 
 
 def _in_turn(shards: Sequence[Loss]) -> Sharded:
@@ -162,15 +175,16 @@ def delayed_descent(
 ) -> Trace:
     """Simulate workers that do not wait: each in turn applies a gradient `delay` steps old."""
     loss, rate = _in_turn(shards), inputs.positive(learning_rate, "learning_rate")
-    seen: deque[Array] = deque(maxlen=inputs.whole(delay, "delay", 0) + 1)
+    recent: deque[Array] = deque(maxlen=inputs.whole(delay, "delay", 0) + 1)
     turns = count()
 
     def stale_gradient(theta: Array) -> tuple[Array, int]:
-        seen.append(theta)
+        recent.append(theta)
         k = next(turns) % len(shards)
-        share = len(shards) * loss.weights[k]
-        return share * gradient_of(shards[k], seen[0]), round(loss.m / len(shards))
+        share = len(shards) * loss.weights[k]  # turns are equal, so a larger shard counts for more
+        return share * gradient_of(shards[k], recent[0]), round(loss.m / len(shards))
 
     other = "a shorter delay" if delay else "standardise the features"
-    advice = f"Try a smaller learning rate, or {other}"
-    return descend(loss, starting_point(loss, start), schedule(rate, steps), stale_gradient, advice)
+    theta = starting_point(loss, start)
+    run = Recorder(loss, theta, f"Try a smaller learning rate, or {other}")
+    return descend(theta, learning_rates(rate, steps), stale_gradient, Rule(), run)

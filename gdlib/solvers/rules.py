@@ -1,79 +1,63 @@
-"""Update rules for the descent loop: each turns gradients into directions to step against."""
+"""The update rules of lesson 09. Each turns the gradient g into a direction to step against."""
 
-from collections.abc import Callable, Generator
-from dataclasses import dataclass
-from itertools import count
-from typing import Any
+from __future__ import annotations
 
 import numpy as np
 
-from gdlib import inputs
-from gdlib.inputs import Array
+from gdlib.inputs import Array, fraction
 
 EPSILON = 1e-8  # keeps a division safe where a gradient is zero
-Directions = Generator[Any, Array, None]
+ZERO = np.zeros(1)  # numpy stretches it to the gradient's length
 
 
-@dataclass(frozen=True)
 class Rule:
-    """Wraps a generator in which ``g = yield direction`` answers one gradient and awaits the next.
+    """Plain descent, which steps against the gradient itself. The other rules add a memory."""
 
-    The generator's variables are the rule's memory, so every run starts with a clean one.
-    """
-
-    directions: Callable[[], Directions]
-
-    def begin(self) -> Callable[[Array], Array]:
-        running = self.directions()
-        next(running)
-        return running.send
+    def direction(self, g: Array) -> Array:
+        return g
 
 
-def momentum(beta: float = 0.9) -> Rule:
-    """v ← βv + g, and step against v."""
-    return _with_velocity(inputs.fraction(beta, "beta"), look_ahead=False)
+class momentum(Rule):
+    """v ← βv + g, and step against the velocity v."""
+
+    def __init__(self, beta: float = 0.9) -> None:
+        self.beta, self.v = fraction(beta, "beta"), ZERO
+
+    def direction(self, g: Array) -> Array:
+        self.v = self.beta * self.v + g
+        return self.v
 
 
-def nesterov(beta: float = 0.9) -> Rule:
+class nesterov(momentum):
     """v ← βv + g, and step against g + βv. The path is that of Nesterov's look-ahead points."""
-    return _with_velocity(inputs.fraction(beta, "beta"), look_ahead=True)
+
+    def direction(self, g: Array) -> Array:
+        self.v = self.beta * self.v + g
+        return g + self.beta * self.v
 
 
-def _with_velocity(beta: float, look_ahead: bool) -> Rule:
-    def directions() -> Directions:
-        g = yield None
-        v = np.zeros(g.shape)
-        while True:
-            v = beta * v + g
-            g = yield g + beta * v if look_ahead else v
-
-    return Rule(directions)
-
-
-def rmsprop(beta: float = 0.9) -> Rule:
+class rmsprop(Rule):
     """s ← βs + (1 − β)g², and step against g / √s."""
-    beta = inputs.fraction(beta, "beta")
 
-    def directions() -> Directions:
-        g = yield None
-        s = np.zeros(g.shape)
-        while True:
-            s = beta * s + (1 - beta) * g**2
-            g = yield g / (np.sqrt(s) + EPSILON)
+    def __init__(self, beta: float = 0.9) -> None:
+        self.beta, self.s = fraction(beta, "beta"), ZERO
 
-    return Rule(directions)
+    def direction(self, g: Array) -> Array:
+        self.s = self.beta * self.s + (1 - self.beta) * g**2
+        return g / (np.sqrt(self.s) + EPSILON)
 
 
-def adam(beta1: float = 0.9, beta2: float = 0.999) -> Rule:
-    """Running means v of g and s of g², each corrected for starting at 0; step against v / √s."""
-    beta1, beta2 = inputs.fraction(beta1, "beta1"), inputs.fraction(beta2, "beta2")
+class adam(Rule):
+    """Running means v of g and s of g², each corrected for starting at 0; step against v̂ / √ŝ."""
 
-    def directions() -> Directions:
-        g = yield None
-        v = s = np.zeros(g.shape)
-        for t in count(1):
-            v = beta1 * v + (1 - beta1) * g
-            s = beta2 * s + (1 - beta2) * g**2
-            g = yield v / (1 - beta1**t) / (np.sqrt(s / (1 - beta2**t)) + EPSILON)
+    def __init__(self, beta1: float = 0.9, beta2: float = 0.999) -> None:
+        self.beta1, self.beta2 = fraction(beta1, "beta1"), fraction(beta2, "beta2")
+        self.v, self.s, self.t = ZERO, ZERO, 0
 
-    return Rule(directions)
+    def direction(self, g: Array) -> Array:
+        self.t += 1
+        self.v = self.beta1 * self.v + (1 - self.beta1) * g
+        self.s = self.beta2 * self.s + (1 - self.beta2) * g**2
+        v_hat = self.v / (1 - self.beta1**self.t)
+        s_hat = self.s / (1 - self.beta2**self.t)
+        return v_hat / (np.sqrt(s_hat) + EPSILON)

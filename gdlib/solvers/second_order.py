@@ -1,8 +1,9 @@
 """Solvers that use curvature: measured by Newton, and learned from the path by BFGS and L-BFGS."""
 
+from __future__ import annotations
+
 from collections import deque
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,8 +11,9 @@ from numpy.typing import ArrayLike
 from gdlib import inputs
 from gdlib.inputs import Array
 from gdlib.solvers.convergence import TINY
-from gdlib.solvers.line_search import Place, line_search, visit
-from gdlib.solvers.objective import Objective, starting_point
+from gdlib.solvers.line_search import Point, evaluate, line_search
+from gdlib.solvers.objective import Objective, hessian_of
+from gdlib.solvers.settings import starting_point
 from gdlib.solvers.trace import Trace, blown_up
 
 ADVICE = "Try another start, or standardise the features"
@@ -20,40 +22,39 @@ ADVICE = "Try another start, or standardise the features"
 def newton(
     loss: Objective, start: ArrayLike | None = None, steps: int = 100, damped: bool = True
 ) -> Trace:
-    """Jump to the bottom of the local parabola, until that is no distance or `steps` are used.
+    """Jump to the bottom of the local parabola, until the jump is tiny or `steps` are used.
 
     Damped, each jump goes through the line search, and is turned downhill where the loss curves
     downwards. With ``damped=False`` it is taken whole, even if that diverges.
     """
     theta = starting_point(loss, start)
-    hessian: Any = getattr(loss, "hessian", None)
-    if hessian is None:
+    if getattr(loss, "hessian", None) is None:
         raise ValueError("Newton's method needs loss.hessian(theta). Without one, use gd.bfgs.")
     advice = ADVICE if damped else "Leave Newton's method damped, or try another start"
 
     with np.errstate(all="ignore"):
-        places = [visit(loss, theta)]
+        points = [evaluate(loss, theta)]
         for _ in range(inputs.whole(steps, "steps", 0)):
-            here = places[-1]
-            if blown_up(here.value, places[0].value) or not np.isfinite(here.gradient).all():
+            here = points[-1]
+            if blown_up(here.value, points[0].value) or not np.isfinite(here.gradient).all():
                 break
-            H, scale = _unit_diagonal(np.atleast_2d(np.asarray(hessian(here.theta), dtype=float)))
+            H, scale = _unit_diagonal(hessian_of(loss, here.theta))
             if not np.isfinite(H).all():
-                return _trace(loss, places, advice, cause="the Hessian overflowed or is undefined")
+                return _trace(loss, points, advice, cause="the Hessian overflowed or is undefined")
             jump, curved = _jump(H, here.gradient / scale, downhill=damped)
             jump = jump / scale
             last = _is_last(jump, scale, here, theta)
             if last or not damped:
-                places.append(visit(loss, here.theta + jump, here.passes))
+                points.append(evaluate(loss, here.theta + jump, here.passes))
             elif there := line_search(loss, here, jump):
-                places.append(there)
+                points.append(there)
             else:
                 break
             if last:
                 # A small weight that is still growing can hide behind a large one.
                 each_still = (np.abs(jump) <= 1e-4 * np.abs(here.theta)).all()
-                return _trace(loss, places, advice, settled=bool(curved and each_still))
-    return _trace(loss, places, advice)
+                return _trace(loss, points, advice, settled=bool(curved and each_still))
+    return _trace(loss, points, advice)
 
 
 def _unit_diagonal(hessian: Array) -> tuple[Array, Array]:
@@ -71,8 +72,8 @@ def _jump(H: Array, gradient: Array, downhill: bool) -> tuple[Array, bool]:
     return -axes @ (axes.T @ gradient / used), bool(curvatures.min() > TINY)
 
 
-def _is_last(jump: Array, scale: Array, here: Place, start: Array) -> bool:
-    """Digits double with each jump, so one of 1e-7, both as given and scaled, is the last needed."""
+def _is_last(jump: Array, scale: Array, here: Point, start: Array) -> bool:
+    """Is the jump under 1e-7 of θ, scaled and not? Correct digits double, so it is the last needed."""
     rounding = 1e-15 * max(abs(here.value) ** 0.5, np.abs(start * scale).max())
     return bool(
         np.abs(jump).max() <= 1e-7 * np.abs(here.theta).max() + 1e-15
@@ -101,11 +102,12 @@ def lbfgs(
     pairs: deque[tuple[Array, Array]] = deque(maxlen=inputs.whole(memory, "memory", 1))
 
     def times(g: Array) -> Array:
+        """M·g, by the two-loop recursion."""
         shares = []
         for s, u in reversed(pairs):
             shares.append(s @ g / (s @ u))
             g = g - shares[-1] * u
-        if pairs:  # the oldest guess: one curvature, that of the latest step
+        if pairs:  # the initial M is a single number: the inverse curvature along the latest step
             s, u = pairs[-1]
             g = g * (s @ u) / (u @ u)
         for (s, u), share in zip(pairs, reversed(shares)):
@@ -121,32 +123,32 @@ def _quasi_newton(
     steps: int,
     learn: Callable[[Array, Array], None],
     times: Callable[[Array], Array],
-) -> list[Place]:
+) -> list[Point]:
     """Step along −times(gradient), and learn from the step s and the gradient's change u."""
     with np.errstate(all="ignore"):
-        places = [visit(loss, theta)]
+        points = [evaluate(loss, theta)]
         for _ in range(inputs.whole(steps, "steps", 0)):
-            here = places[-1]
+            here = points[-1]
             there = line_search(loss, here, -times(here.gradient))
             if there is None:
                 break
-            places.append(there)
+            points.append(there)
             s, u = there.theta - here.theta, there.gradient - here.gradient
-            flat = np.abs(there.gradient).max() <= 1e-14 * np.abs(places[0].gradient).max()
+            flat = np.abs(there.gradient).max() <= 1e-14 * np.abs(points[0].gradient).max()
             if flat or np.abs(s).max() <= 1e-13 * np.abs(there.theta).max():
                 break
             learn(s, u)
-    return places
+    return points
 
 
 def _trace(
     loss: Objective,
-    places: list[Place],
+    points: list[Point],
     advice: str = ADVICE,
     settled: bool = False,
     cause: str = "",
 ) -> Trace:
-    passes = np.array([0] + [place.passes for place in places[1:]])
-    path = np.array([place.theta for place in places])
-    diverged = bool(cause) or not np.isfinite(places[-1].gradient).all()
+    passes = np.array([0] + [point.passes for point in points[1:]])
+    path = np.array([point.theta for point in points])
+    diverged = bool(cause) or not np.isfinite(points[-1].gradient).all()
     return Trace(loss, path, passes * getattr(loss, "m", 1), diverged, settled, advice, cause)

@@ -1,5 +1,7 @@
 """The record of a run, and the verdict on it."""
 
+from __future__ import annotations
+
 import inspect
 import warnings
 from dataclasses import dataclass, field
@@ -9,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdlib.inputs import Array
-from gdlib.solvers.convergence import at_bottom
-from gdlib.solvers.objective import Objective, gradients_at, values_at
+from gdlib.solvers.convergence import at_minimum
+from gdlib.solvers.objective import Objective, gradients_along, losses_along, value_of
 
 BLOW_UP = 1e6
 BAD_START = "Try another start, or look for huge values in the data or a mistake in the formula"
@@ -45,13 +47,13 @@ class Trace:
 
     def __post_init__(self) -> None:
         with np.errstate(all="ignore"):
-            first, last = float(self.loss(self.path[0])), float(self.loss(self.path[-1]))
+            first, last = value_of(self.loss, self.path[0]), value_of(self.loss, self.path[-1])
             self.diverged = self.diverged or blown_up(last, first)
             dropped = None
             while len(self.path) > 1 and not np.isfinite([last, *self.path[-1]]).all():
                 dropped = last if np.isfinite(self.path[-1]).all() else np.inf
                 self.path, self.diverged = self.path[:-1], True
-                last = float(self.loss(self.path[-1]))
+                last = value_of(self.loss, self.path[-1])
         self.samples_seen = self.samples_seen[: len(self.path)]
         self.ends = first, last
         if self.diverged:
@@ -66,7 +68,7 @@ class Trace:
             return f"the loss {_failed(first)} at the start", BAD_START
         if blown_up(last, first):
             return self._change(), self.advice
-        gradient = gradients_at(self.loss, self.theta[None])
+        gradient = gradients_along(self.loss, self.theta[None])
         cause = self.cause
         if not np.isfinite(gradient).all():
             cause = f"the gradient {_failed(np.abs(gradient).max())}"
@@ -90,7 +92,7 @@ class Trace:
     @cached_property
     def losses(self) -> Array:
         """The loss on all the data at each point of the path, computed on first use."""
-        return values_at(self.loss, self.path)
+        return losses_along(self.loss, self.path)
 
     @cached_property
     def converged(self) -> bool:
@@ -101,7 +103,7 @@ class Trace:
         Even a minimum may give False where there is no parabola, as with absolute error or θ⁴, or
         where rounding hides it, as with a column whose mean is 100,000 times its spread.
         """
-        return not self.diverged and (self.settled or at_bottom(self.loss, self.path, *self.ends))
+        return not self.diverged and (self.settled or at_minimum(self.loss, self.path, *self.ends))
 
     @property
     def outcome(self) -> str:

@@ -16,8 +16,8 @@ def test_race():
         for name, size in {"batch": None, "SGD": 1, "mini-batch": batch}.items():
             path = descend(AREA1, PRICE, rate, 100, size)
             close(lab[f"{name} path"].get_xydata(), path)
-            close(lab[f"{name} loss"].get_ydata(), ref.excess(AREA1, PRICE, path))
-    close(lab.set(count="samples seen")["batch loss"].get_xdata(), 1081 * np.arange(101))
+            close(lab[f"{name} curve"].get_ydata(), ref.excess(AREA1, PRICE, path))
+    close(lab.set(count="samples seen")["batch curve"].get_xdata(), 1081 * np.arange(101))
     assert "SGD diverged" in lab.set(rate=1.6).caption and "Batch" not in lab.caption
 
 
@@ -38,7 +38,7 @@ def test_noise_floor():
         for name, rates in {"constant": rate, "decaying": falling}.items():
             path = descend(AREA1, PRICE, rates, 300, 8)
             close(lab[f"{name} path"].get_xydata(), path)
-            close(lab[f"{name} loss"].get_ydata(), ref.excess(AREA1, PRICE, path))
+            close(lab[f"{name} curve"].get_ydata(), ref.excess(AREA1, PRICE, path))
 
 
 def test_your_descent():

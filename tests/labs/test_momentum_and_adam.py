@@ -17,7 +17,7 @@ def test_heavy_ball():
             gradient = X1.T @ (X1 @ path[-1] - PRICE) / 1081
             path.append(path[-1] - rate * gradient + beta * (path[-1] - path[-2]))
         close(lab.set(rate=rate, beta=beta)["momentum path"].get_xydata(), path[1:])
-        close(lab["momentum loss"].get_ydata(), ref.excess(X1, PRICE, path[1:]))
+        close(lab["momentum curve"].get_ydata(), ref.excess(X1, PRICE, path[1:]))
 
 
 def test_rotate():

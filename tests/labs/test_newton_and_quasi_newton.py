@@ -36,6 +36,6 @@ def test_race():
         )
         close(lab["BFGS path"].get_xydata()[-1], best, atol=1e-6)
         close(
-            lab["descent error"].get_ydata(),
+            lab["descent curve"].get_ydata(),
             np.linalg.norm(lab["descent path"].get_xydata() - best, axis=1),
         )

@@ -23,7 +23,7 @@ def test_simulation():
             late.append(late[-1] - 0.2 * workers / 1081 * AREA1[k].T @ (AREA1[k] @ old - PRICE[k]))
         close(lab["local steps path"].get_xydata(), path)
         close(lab["delayed path"].get_xydata(), late)
-        close(lab["local steps loss"].get_xdata()[1], 5 + local * 0.002 * len(cuts[0]))
+        close(lab["local steps curve"].get_xdata()[1], 5 + local * 0.002 * len(cuts[0]))
     assert "modelled" in lab.caption
 
 

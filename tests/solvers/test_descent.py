@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gdlib as gd
-from gdlib.solvers.descent import batches
+from gdlib.solvers.descent import draw_batches
 
 EXAMPLE = gd.SquaredError([[1, 2], [2, 1], [3, 4], [4, 3]], [6, 5, 12, 11])
 
@@ -36,13 +36,15 @@ def test_batch_descent_follows_the_closed_form(rate, steps):
 @given(st.integers(1, 40), st.data())
 def test_each_epoch_visits_every_row_once(m, data):
     size = data.draw(st.integers(1, m))
-    per_epoch, draws = -(-m // size), batches(m, size)
+    per_epoch, draws = -(-m // size), draw_batches(m, size, 0, replace=False)
     for _ in range(3):
         assert sorted(np.concatenate(list(islice(draws, per_epoch)))) == list(range(m))
 
 
 def test_replacement_misses_a_share_of_one_over_e():
-    assert len(set(next(batches(10_000, 10_000, replace=True)))) == pytest.approx(6321, abs=120)
+    assert len(set(next(draw_batches(10_000, 10_000, 0, replace=True)))) == pytest.approx(
+        6321, abs=120
+    )
 
 
 def test_the_seed_decides_the_path():

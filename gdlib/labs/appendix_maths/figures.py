@@ -64,7 +64,7 @@ def tangent() -> Live:
 
 
 def chain() -> Still:
-    """One nudge, stretched twice."""
+    """The chain rule: a small change is multiplied by two slopes in turn."""
     x = np.array([1, 1.1])
     moves = {"x": x, "u = 3x": 3 * x, "y = u²": (3 * x) ** 2}
 
@@ -105,7 +105,7 @@ def vector() -> Still:
 
 
 def matrix_product() -> Still:
-    """One row meets the column."""
+    """One entry of a matrix product, from a row and the column."""
     A, v = np.array([[1, 2], [3, 4], [5, 6]]), np.array([[10], [1]])
 
     def draw(figure: Figure) -> None:

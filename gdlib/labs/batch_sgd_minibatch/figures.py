@@ -4,43 +4,37 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gdlib.labs.examples import (
     HOUSE_AXES,
+    HOUSE_VIEW,
     HUNDREDS_VIEW,
     house_prices,
     houses_in_hundreds,
     least_squares,
 )
-from gdlib.labs.yours import beside_the_truth, by_descent
+from gdlib.labs.yours import by_descent, compare_paths
 from gdlib.live import Live, Update, choice, log_slider, moving, notches, style
-from gdlib.live.drawing import above_lowest, contour_map, legend, trouble
-from gdlib.losses import Loss
-from gdlib.solvers.descent import Rate, decaying, gradient_descent
+from gdlib.live.drawing import PathsAndCurves, above_lowest, contour_map, legend, trouble
+from gdlib.solvers.descent import gradient_descent
+from gdlib.solvers.settings import Rate, decaying
 
 SIZES = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1081]
 EXCESS = {"yscale": "log", "ylim": (1, 1e6), "ylabel": "loss above the lowest possible"}
 
 
-def _bowl(axes: Axes, loss: Loss) -> float:
-    """Draw the contours and their bottom, and return the loss there."""
-    contour_map(axes, loss, (-60, 900), (-150, 650), **HOUSE_AXES)
-    axes.plot(*least_squares(loss), label="best", **style.BEST)
-    return loss(least_squares(loss))
-
-
 def race() -> Live:
     """The three methods on the house prices."""
     loss, steps = house_prices(), 100
+    best = least_squares(loss)
+    lowest = loss(best)
     looks = {"SGD": style.SGD, "mini-batch": style.MINI_BATCH, "batch": style.BATCH}
 
     def draw(figure: Figure, count: str) -> Update:
         left, right = figure.subplots(1, 2)
-        lowest = _bowl(left, loss)
-        paths = {k: moving(left, f"{k} path", label=k, **look) for k, look in looks.items()}
-        curves = {k: moving(right, f"{k} loss", **look) for k, look in looks.items()}
+        contour_map(left, loss, *HOUSE_VIEW, best=best, **HOUSE_AXES)
+        panel = PathsAndCurves(left, right, looks)
         right.set(xlabel=count, xlim=(0, steps), **EXCESS)
         if count == "samples seen":
             right.set(xlim=(1, steps * loss.m), xscale="log")
@@ -51,9 +45,8 @@ def race() -> Live:
             for name, size in {"batch": None, "mini-batch": batch, "SGD": 1}.items():
                 trace = gradient_descent(loss, rate, steps, size)
                 excess = above_lowest(loss, trace.path, lowest)
-                spent = trace.samples_seen if count == "samples seen" else range(len(excess))
-                paths[name].set_data(*trace.path.T)
-                curves[name].set_data(spent, excess)
+                spent = trace.samples_seen if count == "samples seen" else None
+                panel.show(name, trace.path, excess, spent)
                 results.append(f"{name} {trace.samples_seen[-1]:,}")
                 troubles += trouble(trace, name[0].upper() + name[1:])
             return f"Houses looked at: {', '.join(results)}.\n{troubles}"
@@ -109,14 +102,15 @@ def gradient_cloud() -> Live:
 def noise_floor() -> Live:
     """A constant rate against a decaying one, on the same batches."""
     loss, steps = house_prices(), 300
+    best = least_squares(loss)
+    lowest = loss(best)
     looks = {"constant": style.MINI_BATCH | {"linewidth": 1}, "decaying": style.DECAYING}
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2)
-        lowest = _bowl(left, loss)
+        contour_map(left, loss, *HOUSE_VIEW, best=best, **HOUSE_AXES)
         left.set(xlim=(400, 700), ylim=(100, 450))
-        paths = {k: moving(left, f"{k} path", label=f"{k} rate", **v) for k, v in looks.items()}
-        curves = {k: moving(right, f"{k} loss", **v) for k, v in looks.items()}
+        panel = PathsAndCurves(left, right, looks, label="{} rate")
         right.set(xlabel="step", xlim=(0, steps), **EXCESS)
         legend(figure)
 
@@ -126,9 +120,9 @@ def noise_floor() -> Live:
             for name, schedule in schedules.items():
                 trace = gradient_descent(loss, schedule, steps, batch_size=8)
                 excess = above_lowest(loss, trace.path, lowest)
-                paths[name].set_data(*trace.path.T)
-                curves[name].set_data(range(len(excess)), excess)
-                floors += [] if trace.diverged else [f"{name} {excess[-100:].mean():,.0f}"]
+                panel.show(name, trace.path, excess)
+                if not trace.diverged:
+                    floors.append(f"{name} {excess[-100:].mean():,.0f}")
                 troubles += trouble(trace, f"The {name} run")
             summary = f"Average height over the last 100 steps: {', '.join(floors)}.\n"
             return (summary if floors else "") + troubles
@@ -147,4 +141,4 @@ def noise_floor() -> Live:
 def your_descent(batch_descent: Callable[..., Any] | None = None) -> Live:
     """The learner's ``batch_descent`` on the house prices."""
     loss, rate = houses_in_hundreds(), log_slider("learning rate", 0.003, 1, 0.3)
-    return beside_the_truth(by_descent(batch_descent, loss), loss, (400, -100), HUNDREDS_VIEW, rate)
+    return compare_paths(by_descent(batch_descent, loss), loss, (400, -100), HUNDREDS_VIEW, rate)

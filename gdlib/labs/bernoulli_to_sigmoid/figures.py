@@ -43,7 +43,7 @@ def far_point() -> Live:
 
 
 def step_and_sigmoid() -> Still:
-    """The jump and the smooth S."""
+    """The step function beside the sigmoid."""
     z = np.linspace(-6, 6, 241)
     lines = {
         "step function": (z, np.where(z == 0, np.nan, z > 0), style.BOUNDARY),

@@ -6,9 +6,10 @@ from matplotlib.figure import Figure
 from gdlib.inputs import Array
 from gdlib.labs.examples import adelie, all_penguins
 from gdlib.live import Live, Still, Update, log_slider, moving, notches, slider, style
-from gdlib.live.drawing import chart, labelled_points, legend, losses_at, segments, trouble
+from gdlib.live.drawing import chart, labelled_points, legend, segments, trouble
 from gdlib.losses import CrossEntropy, sigmoid
 from gdlib.solvers.descent import gradient_descent
+from gdlib.solvers.objective import losses_along
 
 
 def each_likelihood() -> Live:
@@ -82,7 +83,7 @@ def training() -> Live:
         def update(rate: float, batch: int, step: int) -> str:
             trace = gradient_descent(loss, rate, steps, batch, start=[0, 1, -1])
             step = min(step, trace.steps)
-            theta, losses = trace.path[step], losses_at(loss, trace.path)
+            theta, losses = trace.path[step], losses_along(loss, trace.path)
             b, w = theta[0], theta[1:]
             nearest, along = -b * w / (w @ w), 20 * np.array([-w[1], w[0]]) / np.hypot(*w)
             boundary.set_data(*np.transpose([nearest - along, nearest + along]))

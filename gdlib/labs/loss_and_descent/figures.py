@@ -7,8 +7,9 @@ from matplotlib.lines import Line2D
 
 from gdlib.labs.examples import AREA, PRICE, houses_in_hundreds, three_houses
 from gdlib.live import Live, Update, log_slider, moving, notches, slider, style
-from gdlib.live.drawing import contour_map, legend, losses_at, segments, trouble
+from gdlib.live.drawing import contour_map, legend, segments, trouble
 from gdlib.solvers.descent import gradient_descent
+from gdlib.solvers.objective import losses_along
 
 LOSS = three_houses()
 X, Y = LOSS.X1[:, 0], LOSS.y
@@ -23,7 +24,7 @@ def _houses(axes: Axes) -> Line2D:
 
 def _parabola(axes: Axes) -> Line2D:
     thetas = np.linspace(65, 117, 105)
-    axes.plot(thetas, losses_at(LOSS, thetas[:, None]), color=style.GREY)
+    axes.plot(thetas, losses_along(LOSS, thetas[:, None]), color=style.GREY)
     axes.set(xlim=(65, 117), ylim=(-1e5, 1.2e6), xlabel="θ (price per m²)", ylabel="loss J")
     axes.yaxis.set_major_formatter("{x:,.0f}")
     return moving(axes, "now", label="this θ", **style.NOW)
@@ -73,7 +74,7 @@ def secant() -> Live:
             slope = (LOSS(theta + h) - LOSS(theta)) / h
             ends.set_data([theta, theta + h], [LOSS(theta), LOSS(theta + h)])
             chord.set_data([65, 117], LOSS(theta) + slope * (np.array([65, 117]) - theta))
-            slopes.set_data(gaps, (losses_at(LOSS, theta + gaps[:, None]) - LOSS(theta)) / gaps)
+            slopes.set_data(gaps, (losses_along(LOSS, theta + gaps[:, None]) - LOSS(theta)) / gaps)
             now.set_data([h], [slope])
             return f"From θ = {theta} to {theta + h:g}, the loss changes by {slope:,.0f} per unit of θ."
 
@@ -100,7 +101,7 @@ def step_by_step() -> Live:
             trace = gradient_descent(LOSS, rate, 20, start=[80])
             path = trace.path[: step + 1]
             before, after = path[-2:, 0]
-            hops.set_data(path[:, 0], losses_at(LOSS, path))
+            hops.set_data(path[:, 0], losses_along(LOSS, path))
             now.set_data([after], [LOSS(after)])
             line.set_data(ENDS, after * ENDS)
             sums = f"{before:.2f} − {rate:.3g} × ({LOSS.gradient(before)[0]:,.0f}) = {after:.2f}"

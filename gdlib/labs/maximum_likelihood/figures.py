@@ -6,7 +6,8 @@ from matplotlib.figure import Figure
 from gdlib.inputs import Array
 from gdlib.labs.examples import AREA, three_houses
 from gdlib.live import Live, Still, Update, moving, notches, slider, style
-from gdlib.live.drawing import bell, legend, losses_at
+from gdlib.live.drawing import bell, legend
+from gdlib.solvers.objective import losses_along
 
 EDGES = np.linspace(-5, 8, 66)
 
@@ -47,7 +48,7 @@ def many_effects() -> Live:
 def bells() -> Live:
     """A bell curve round each prediction, and three ways to score θ."""
     loss, thetas = three_houses(), np.linspace(75, 107, 129)
-    x, y, squared = loss.X1[:, 0], loss.y, losses_at(loss, thetas[:, None])
+    x, y, squared = loss.X1[:, 0], loss.y, losses_along(loss, thetas[:, None])
     titles = {
         "likelihood": "likelihood ÷ its peak",
         "minus log": "−ln(likelihood)",

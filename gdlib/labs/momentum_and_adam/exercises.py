@@ -19,7 +19,9 @@ def momentum_descent(
     return theta
 
 
-def _late(theta: Array, X1: Array, y: Array, rate: float, beta: float, steps: int) -> Array:
+def _with_old_velocity(
+    theta: Array, X1: Array, y: Array, rate: float, beta: float, steps: int
+) -> Array:
     v = 0 * theta
     for _ in range(steps):
         theta, v = theta - rate * v, beta * v + mse_gradient(theta, X1, y)
@@ -79,7 +81,9 @@ EXERCISES = [
                 lambda t, X, y, a, beta, n: momentum_descent(t, X, y, a, 0.9, n),
                 "`beta` is ignored: it is always 0.9.",
             ),
-            Mistake(_late, "theta moves by the stale velocity. Update `v` before the step."),
+            Mistake(
+                _with_old_velocity, "theta moves by the stale velocity. Update `v` before the step."
+            ),
         ],
     ),
     Choose(

@@ -6,9 +6,18 @@ from matplotlib.figure import Figure
 from gdlib.inputs import Array
 from gdlib.labs.examples import HUNDREDS_VIEW, houses_in_hundreds, least_squares
 from gdlib.live import Live, Still, Update, log_slider, moving, slider, style
-from gdlib.live.drawing import above_lowest, chart, contour_map, legend, losses_at, ovals, trouble
+from gdlib.live.drawing import (
+    PathsAndCurves,
+    above_lowest,
+    chart,
+    contour_map,
+    legend,
+    ovals,
+    trouble,
+)
 from gdlib.losses import SquaredError
 from gdlib.solvers.descent import gradient_descent
+from gdlib.solvers.objective import losses_along
 from gdlib.solvers.rules import adam, momentum, nesterov, rmsprop
 
 THIN = {"linewidth": 1.4}
@@ -23,10 +32,8 @@ def heavy_ball() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2)
-        contour_map(left, loss, *HUNDREDS_VIEW, xlabel="bias b", ylabel="weight w")
-        left.plot(*best, label="best", **style.BEST)
-        paths = {k: moving(left, f"{k} path", label=k, **look | THIN) for k, look in looks.items()}
-        curves = {k: moving(right, f"{k} loss", **look) for k, look in looks.items()}
+        contour_map(left, loss, *HUNDREDS_VIEW, best=best, xlabel="bias b", ylabel="weight w")
+        panel = PathsAndCurves(left, right, looks, path_look=THIN)
         right.set(xlim=(0, steps), ylim=(1e-3, 1e6), yscale="log", xlabel="step")
         right.set_ylabel("loss above the lowest possible")
         legend(figure)
@@ -36,8 +43,7 @@ def heavy_ball() -> Live:
             for name, rule in zip(looks, [None, momentum(beta), nesterov(beta)]):
                 trace = gradient_descent(loss, rate, steps, start=[400, -100], rule=rule)
                 excess = above_lowest(loss, trace.path, lowest)
-                paths[name].set_data(*trace.path.T)
-                curves[name].set_data(range(len(excess)), excess)
+                panel.show(name, trace.path, excess)
                 troubles += trouble(trace, f"The {name} run")
             return (
                 f"On a steady slope, momentum's steps grow {1 / (1 - beta):.1f}-fold.\n{troubles}"
@@ -82,19 +88,18 @@ def rotate() -> Live:
         contours = moving(left, "contours", color=style.PALE, linewidth=1)
         left.plot(0, 0, **style.BEST)
         left.set(xlim=(-5, 2), ylim=(-4, 2), aspect="equal", xlabel="θ₁", ylabel="θ₂")
-        paths = {k: moving(left, f"{k} path", label=k, **look | THIN) for k, look in looks.items()}
-        paths["plain, tuned"].set_linewidth(0.5)
-        curves = {k: moving(right, f"{k} loss", **look) for k, look in looks.items()}
+        panel = PathsAndCurves(left, right, looks, path_look=THIN)
+        panel.paths["plain, tuned"].set_linewidth(0.5)
         right.set(xlim=(0, steps), ylim=(1e-4, 1e3), yscale="log", xlabel="step", ylabel="loss J")
         legend(figure)
 
         def update(angle: int, rate: float) -> str:
-            (loss, start), ends, troubles = _valley(angle), [], ""
+            loss, start = _valley(angle)
+            ends, troubles = [], ""
             contours.set_data(*ovals(loss.hessian(start), [1, 5, 15, 35, 58]))
             for name, alpha, rule in zip(looks, [2 / 101, rate, rate], [None, rmsprop(), adam()]):
                 trace = gradient_descent(loss, alpha, steps, start=start, rule=rule)
-                paths[name].set_data(*trace.path.T)
-                curves[name].set_data(range(len(trace.path)), losses_at(loss, trace.path))
+                panel.show(name, trace.path, losses_along(loss, trace.path))
                 ends.append(f"{name.split(',')[0]} {np.hypot(*trace.theta):.2f}")
                 troubles += trouble(trace, name)
             return f"Distance left after {steps} steps: {', '.join(ends)}.\n{troubles}"

@@ -7,9 +7,10 @@ from matplotlib.patches import Polygon
 from gdlib.data import load_penguins, standardise
 from gdlib.inputs import Array
 from gdlib.live import Live, Still, Update, log_slider, moving, slider, style
-from gdlib.live.drawing import chart, legend, losses_at, trouble
+from gdlib.live.drawing import chart, legend, trouble
 from gdlib.losses import Softmax
 from gdlib.solvers.descent import gradient_descent
+from gdlib.solvers.objective import losses_along
 
 LOOKS = [style.LABEL_0, style.LABEL_1, style.LABEL_0 | {"color": style.OLIVE, "marker": "s"}]
 
@@ -65,7 +66,7 @@ def regions() -> Live:
         def update(step: int, rate: float) -> str:
             trace = gradient_descent(loss, rate, steps, start=[0, -1, 0, 0, 0, 1])
             step = min(step, trace.steps)
-            theta, losses = trace.path[step], losses_at(loss, trace.path)
+            theta, losses = trace.path[step], losses_along(loss, trace.path)
             scores = np.vstack([np.zeros(3), theta.reshape(2, 3)])
             for area, own in zip(areas, scores):
                 corners = box

@@ -24,7 +24,7 @@ def mse_gradient(theta: Array, X1: Array, y: Array) -> Array:
     return X1.T @ r / len(y)
 
 
-def _table(theta: Array, X1: Array, y: Array) -> Array:
+def _broadcast_residuals(theta: Array, X1: Array, y: Array) -> Array:
     return (X1 @ theta)[:, None] - y
 
 
@@ -41,8 +41,10 @@ EXERCISES = [
         ],
         why="It is the formula, read from the inside out: predict, subtract, square, add, divide.",
         mistakes=[
-            Mistake(lambda t, X, y: np.mean(_table(t, X, y) ** 2) / 2, BROADCAST),
-            Mistake(lambda t, X, y: np.sum(_table(t, X, y) ** 2) / (2 * len(y)), BROADCAST),
+            Mistake(lambda t, X, y: np.mean(_broadcast_residuals(t, X, y) ** 2) / 2, BROADCAST),
+            Mistake(
+                lambda t, X, y: np.sum(_broadcast_residuals(t, X, y) ** 2) / (2 * len(y)), BROADCAST
+            ),
             Mistake(
                 lambda t, X, y: np.mean(X @ t - y**2) / 2,
                 "Only y is squared. Put brackets round the residual.",
@@ -151,8 +153,11 @@ EXERCISES = [
         ],
         why="`X1.T @ r` adds feature times residual over the samples, for every parameter at once.",
         mistakes=[
-            Mistake(lambda t, X, y: X.T @ _table(t, X, y) / len(y), BROADCAST),
-            Mistake(lambda t, X, y: (X.T @ _table(t, X, y)).sum(axis=1) / len(y), BROADCAST),
+            Mistake(lambda t, X, y: X.T @ _broadcast_residuals(t, X, y) / len(y), BROADCAST),
+            Mistake(
+                lambda t, X, y: (X.T @ _broadcast_residuals(t, X, y)).sum(axis=1) / len(y),
+                BROADCAST,
+            ),
             Mistake(
                 lambda t, X, y: X.T * (X @ t - y) / len(y),
                 "The result has the shape of X1.T, (n + 1, m), not (n + 1,). "

@@ -8,11 +8,12 @@ from matplotlib.figure import Figure
 
 from gdlib.inputs import Array
 from gdlib.labs.examples import HUNDREDS_VIEW, houses_in_hundreds
-from gdlib.labs.yours import beside_the_truth, by_gradient
+from gdlib.labs.yours import by_gradient, compare_paths
 from gdlib.live import Live, Still, Update, log_slider, moving, slider, style
-from gdlib.live.drawing import chart, legend, losses_at, segments, trouble
+from gdlib.live.drawing import chart, legend, segments, trouble
 from gdlib.losses import SquaredError
 from gdlib.solvers.descent import gradient_descent
+from gdlib.solvers.objective import losses_along
 
 
 def worked_example() -> Live:
@@ -34,7 +35,7 @@ def worked_example() -> Live:
         def update(rate: float, step: int) -> str:
             trace = gradient_descent(loss, rate, last, start=[0, 1, 1])
             step = min(step, trace.steps)
-            theta, losses = trace.path[step], losses_at(loss, trace.path)
+            theta, losses = trace.path[step], losses_along(loss, trace.path)
             predictions.set_data(samples, loss.predict(theta))
             residuals.set_data(*segments(samples, loss.y, samples, loss.predict(theta)))
             curve.set_data(np.arange(len(losses)), losses)
@@ -58,6 +59,7 @@ def worked_example() -> Live:
 
 def many_starts(distances: list[Array]) -> Still:
     """How far each of several runs is from the optimum, step by step."""
+    # The legend leaves out labels that begin with "_", so it names only the first run.
     lines = {
         f"{'_' * run}one run from a random start": (np.arange(len(d)), d, style.BATCH)
         for run, d in enumerate(distances)
@@ -69,4 +71,4 @@ def many_starts(distances: list[Array]) -> Still:
 def your_gradient(mse_gradient: Callable[..., Any] | None = None) -> Live:
     """Descent on the house prices with the learner's ``mse_gradient``."""
     loss, rate = houses_in_hundreds(), log_slider("learning rate", 0.003, 1, 0.3)
-    return beside_the_truth(by_gradient(mse_gradient, loss), loss, (400, -100), HUNDREDS_VIEW, rate)
+    return compare_paths(by_gradient(mse_gradient, loss), loss, (400, -100), HUNDREDS_VIEW, rate)

@@ -9,11 +9,12 @@ from matplotlib.figure import Figure
 from gdlib.data import standardise
 from gdlib.inputs import Array
 from gdlib.labs.examples import adelie
-from gdlib.labs.yours import beside_the_truth, by_gradient
+from gdlib.labs.yours import by_gradient, compare_paths
 from gdlib.live import Live, Still, Update, log_slider, moving, slider, style
-from gdlib.live.drawing import chart, legend, losses_at, surface, trouble
+from gdlib.live.drawing import chart, legend, surface, trouble
 from gdlib.losses import CrossEntropy, Loss, SigmoidSquaredError, sigmoid
 from gdlib.solvers.descent import gradient_descent
+from gdlib.solvers.objective import losses_along
 
 LOOKS = {"squared error": style.SQUARED_ERROR, "cross-entropy": style.CROSS_ENTROPY}
 
@@ -23,7 +24,7 @@ def _both(X: Any, y: Any) -> dict[str, Loss]:
 
 
 def slopes() -> Still:
-    """How hard each loss pushes on the score of a sample labelled 0."""
+    """The slope of each loss in the score, for a sample labelled 0."""
     z, y = np.linspace(-10, 10, 201), np.zeros(201)
     lines = {name: (z, loss.slope(z, y), LOOKS[name]) for name, loss in _both(z, y).items()}
     alt = "As the score grows more wrong, cross-entropy's slope rises to 1; squared error's dies."
@@ -36,7 +37,9 @@ def neuron_race() -> Live:
 
     def draw(figure: Figure) -> Update:
         axes, right = figure.subplots(1, 2)
-        pushes = {name: moving(right, f"{name} slope", **look) for name, look in LOOKS.items()}
+        slope_curves = {
+            name: moving(right, f"{name} slope", **look) for name, look in LOOKS.items()
+        }
         right.set(xlim=(0, steps), ylim=(1e-5, 2), yscale="log", xlabel="step", ylabel="slope in z")
         axes.axhline(0.5, **style.GUIDE)
         curves = {name: moving(axes, name, label=name, **look) for name, look in LOOKS.items()}
@@ -49,7 +52,9 @@ def neuron_race() -> Live:
                 trace = gradient_descent(loss, rate, steps, start=[score / 2, score / 2])
                 p = sigmoid(trace.path.sum(axis=1))
                 curves[name].set_data(range(len(p)), p)
-                pushes[name].set_data(range(len(p)), loss.slope(trace.path.sum(axis=1), loss.y))
+                slope_curves[name].set_data(
+                    range(len(p)), loss.slope(trace.path.sum(axis=1), loss.y)
+                )
                 if p[-1] < 0.5:
                     caption += f"Under {name}, p is below 0.5 at step {np.argmax(p < 0.5)}.\n"
                 else:
@@ -79,7 +84,7 @@ def two_minima(loss: Loss, minima: list[float]) -> Still:
     """A loss of one weight, with its minima marked."""
     w = np.linspace(-1.5, 4, 400)
     lines = {
-        "squared error": (w, losses_at(loss, w[:, None]), style.SQUARED_ERROR),
+        "squared error": (w, losses_along(loss, w[:, None]), style.SQUARED_ERROR),
         "a minimum": (minima, [loss(each) for each in minima], style.BEST),
     }
     alt = (
@@ -110,15 +115,14 @@ def surfaces() -> Live:
             results, troubles = [], ""
             for name, loss in losses.items():
                 trace = gradient_descent(loss, rate, steps, start=[b, w])
-                points = np.column_stack([trace.path, losses_at(loss, trace.path)])
+                points = np.column_stack([trace.path, losses_along(loss, trace.path)])
                 points[np.abs(trace.path).max(axis=1) > span[1]] = np.nan
                 paths[name].set_data_3d(*points.T)
                 ends[name].set_data_3d(*points[-1:].T)
                 results.append(f"{name} {((loss.predict(trace.theta) >= 0.5) == male).mean():.0%}")
                 troubles += trouble(trace, name.capitalize())
-                troubles += (
-                    f"The path of {name} leaves the picture. " * np.isnan(points).any().item()
-                )
+                if np.isnan(points).any():
+                    troubles += f"The path of {name} leaves the picture. "
             return f"Labelled rightly after {steps} steps: {', '.join(results)}.\n{troubles}"
 
         return update
@@ -137,10 +141,8 @@ def surfaces() -> Live:
 def your_gradient(sigmoid_mse_gradient: Callable[..., Any] | None = None) -> Live:
     """Descent on the Adelie penguins with the learner's ``sigmoid_mse_gradient``."""
     mass, male = adelie()
-    loss, rate = (
-        SigmoidSquaredError(standardise(mass), male),
-        log_slider("learning rate", 0.1, 1000, 20),
-    )
-    return beside_the_truth(
-        by_gradient(sigmoid_mse_gradient, loss), loss, (3, -3), ((-5, 5), (-5, 6)), rate
+    loss = SigmoidSquaredError(standardise(mass), male)
+    rate = log_slider("learning rate", 0.1, 1000, 20)
+    return compare_paths(
+        by_gradient(sigmoid_mse_gradient, loss), loss, (3, -3), ((-5, 5), (-5, 6)), rate, grid=70
     )

@@ -5,9 +5,10 @@ from matplotlib.figure import Figure
 
 from gdlib.labs.examples import adelie
 from gdlib.live import Live, Update, choice, moving, slider, style
-from gdlib.live.drawing import contour_map, legend, losses_at, trouble
+from gdlib.live.drawing import PathsAndCurves, contour_map, legend, trouble
 from gdlib.losses import CrossEntropy
 from gdlib.solvers.descent import gradient_descent
+from gdlib.solvers.objective import losses_along
 from gdlib.solvers.second_order import bfgs, newton
 
 
@@ -17,7 +18,7 @@ def local_parabola() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2)
-        left.plot(grid, losses_at(loss, grid[:, None]), label="loss", **style.CROSS_ENTROPY)
+        left.plot(grid, losses_along(loss, grid[:, None]), label="loss", **style.CROSS_ENTROPY)
         parabola = moving(left, "parabola", label="local parabola", **style.BOUNDARY)
         jump = moving(left, "jump", label="Newton's steps", **style.NEWTON)
         now = moving(left, "start", label="start", **style.NOW)
@@ -33,7 +34,7 @@ def local_parabola() -> Live:
             trace = newton(loss, [start], steps=6, damped=steps == "line search")
             w = trace.path[:, 0]
             now.set_data([start], [loss(start)])
-            jump.set_data(w[:2], losses_at(loss, trace.path[:2]))
+            jump.set_data(w[:2], losses_along(loss, trace.path[:2]))
             path.set_data(range(len(w)), w)
             return f"w: {' → '.join(f'{each:.3g}' for each in w[:4])}\n{trouble(trace)}"
 
@@ -58,10 +59,10 @@ def race() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2)
-        contour_map(left, loss, (-9, 4), (-3, 12), xlabel="bias b", ylabel="weight w")
-        left.plot(*best, label="best", **style.BEST)
-        paths = {k: moving(left, f"{k} path", label=k, **look) for k, look in looks.items()}
-        curves = {k: moving(right, f"{k} error", **look) for k, look in looks.items()}
+        contour_map(
+            left, loss, (-9, 4), (-3, 12), best=best, points=70, xlabel="bias b", ylabel="weight w"
+        )
+        panel = PathsAndCurves(left, right, looks)
         right.set(xlim=(0, steps), ylim=(1e-12, 100), yscale="log")
         right.set(xlabel="step", ylabel="distance from the best θ")
         legend(figure)
@@ -71,8 +72,7 @@ def race() -> Live:
             runs = [gradient_descent(loss, rate, steps, start=start)]
             runs += [solver(loss, start, steps) for solver in (newton, bfgs)]
             for name, trace in zip(looks, runs):
-                paths[name].set_data(*trace.path.T)
-                curves[name].set_data(range(len(trace.path)), np.hypot(*(trace.path - best).T))
+                panel.show(name, trace.path, np.hypot(*(trace.path - best).T))
             passes = (f"{k} {run.samples_seen[-1] // loss.m}" for k, run in zip(looks, runs))
             return f"Gradients computed: {', '.join(passes)}. Descent's rate is {rate:.2g}."
 

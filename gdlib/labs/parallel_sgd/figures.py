@@ -3,9 +3,9 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from gdlib.labs.examples import HOUSE_AXES, house_prices, least_squares
+from gdlib.labs.examples import HOUSE_AXES, HOUSE_VIEW, house_prices, least_squares
 from gdlib.live import Live, Update, choice, log_slider, moving, notches, slider, style
-from gdlib.live.drawing import above_lowest, contour_map, legend, trouble
+from gdlib.live.drawing import PathsAndCurves, above_lowest, contour_map, legend, trouble
 from gdlib.losses import SquaredError
 from gdlib.solvers.parallel import delayed_descent, parallel_descent
 
@@ -26,10 +26,8 @@ def simulation() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2)
-        contour_map(left, loss, (-60, 900), (-150, 650), **HOUSE_AXES)
-        left.plot(*best, label="best", **style.BEST)
-        paths = {k: moving(left, f"{k} path", label=k, **look) for k, look in looks.items()}
-        curves = {k: moving(right, f"{k} loss", **look) for k, look in looks.items()}
+        contour_map(left, loss, *HOUSE_VIEW, best=best, **HOUSE_AXES)
+        panel = PathsAndCurves(left, right, looks)
         right.set(xlim=(0, 400), ylim=(0.1, 1e6), yscale="log")
         right.set(xlabel="modelled time (ms), not measured", ylabel="loss above the lowest")
         legend(figure)
@@ -43,10 +41,9 @@ def simulation() -> Live:
                 (delayed_descent(shards, rate, 2 * steps, delay), (work + MESSAGES) / workers),
             ]
             troubles = ""
-            for name, (trace, tick) in zip(looks, runs):
+            for name, (trace, step_time) in zip(looks, runs):
                 excess = above_lowest(loss, trace.path, lowest)
-                paths[name].set_data(*trace.path.T)
-                curves[name].set_data(tick * np.arange(len(excess)), excess)
+                panel.show(name, trace.path, excess, step_time * np.arange(len(excess)))
                 troubles += trouble(trace, f"The {name} run")
             clock = f"The clock is modelled: {work:.1f} ms a step, {MESSAGES:g} ms an exchange."
             return f"{clock}\n{troubles}"

@@ -5,8 +5,9 @@ from matplotlib.figure import Figure
 
 from gdlib.fitting import Model, fit
 from gdlib.live import Live, Update, log_slider, moving, notches, style
-from gdlib.live.drawing import legend, losses_at, segments, trouble
+from gdlib.live.drawing import legend, segments, trouble
 from gdlib.solvers.descent import gradient_descent
+from gdlib.solvers.objective import losses_along
 from gdlib.tables.preparing import Prepared
 
 SAMPLE, SHOWN, STEPS = 500, 7, 100
@@ -15,10 +16,10 @@ SAMPLE, SHOWN, STEPS = 500, 7, 100
 def train(data: Prepared, model: Model) -> Live:
     """Descent on the learner's rows, from the best guess that uses no feature towards `model`."""
     whole = data.loss(model.l2)
-    loss = whole.sample(SAMPLE) if whole.m > SAMPLE else whole
-    sampled = f"Drawn from a sample of {SAMPLE} of the {whole.m:,} training rows. " * (
-        whole.m > SAMPLE
-    )
+    loss, sampled = whole, ""
+    if whole.m > SAMPLE:
+        loss = whole.sample(SAMPLE)
+        sampled = f"Drawn from a sample of {SAMPLE} of the {whole.m:,} training rows. "
 
     best = model.theta
     start = np.zeros_like(best)
@@ -49,7 +50,7 @@ def train(data: Prepared, model: Model) -> Live:
 
         def update(rate: float, batch: int) -> str:
             trace = gradient_descent(loss, rate, STEPS, None if batch == loss.m else batch, start)
-            curve.set_data(range(len(trace.path)), losses_at(loss, trace.path))
+            curve.set_data(range(len(trace.path)), losses_along(loss, trace.path))
             bars.set_data(*segments(0, places, trace.theta[shown], places))
             return f"{sampled}Loss {trace.ends[1]:.5g}, against fit's {last:.5g}.\n{trouble(trace)}"
 

@@ -1,0 +1,61 @@
+"""The data that a loss holds. The formulas that use it are in `losses`."""
+
+from __future__ import annotations
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gdlib import inputs
+from gdlib.inputs import Array, Rows
+
+
+class Samples:
+    """`X1` and `y`, with `m` rows; and a `penalty` for each of the `size` parameters.
+
+    Each sample has `outputs` scores. That is one, except in softmax regression.
+    """
+
+    def __init__(self, X: ArrayLike, y: ArrayLike, intercept: bool = True, l2: float = 0.0) -> None:
+        inputs.same_order(X, y)
+        X1 = inputs.design(X, intercept)
+        y = inputs.target(inputs.numbers(y, "y"), len(X1)).copy()
+        self.check_target(y)
+        penalty = inputs.penalty(l2, X1.shape[1], intercept)
+        self._keep(X1, y, np.tile(penalty, self.count_outputs(y)))
+
+    @classmethod
+    def from_arrays(cls, X1: Array, y: Array, penalty: Array) -> Self:
+        """Use these arrays as they are, with no check and no copy."""
+        samples = cls.__new__(cls)
+        samples._keep(X1, y, penalty)
+        return samples
+
+    def _keep(self, X1: Array, y: Array, penalty: Array) -> None:
+        self.X1, self.y, self.penalty = X1, y, penalty
+        self.m, self.size = len(y), len(penalty)
+        self.outputs = self.size // X1.shape[1]
+
+    @staticmethod
+    def check_target(y: Array) -> None:
+        """Refuse targets that the model cannot produce. By default, any number will do."""
+
+    @staticmethod
+    def count_outputs(y: Array) -> int:
+        """How many scores each sample needs."""
+        return 1
+
+    def batch(self, rows: Rows | None) -> tuple[Array, Array]:
+        """X1 and y at these row numbers, or whole if `rows` is None."""
+        if rows is None:
+            return self.X1, self.y
+        y = self.y[rows]
+        if len(y) == 0:
+            raise ValueError("rows is empty: a batch needs at least one sample.")
+        return self.X1[rows], y
+
+    def sample(self, size: int) -> Self:
+        """The same loss on `size` rows, picked at random but alike on every call."""
+        rows = np.random.default_rng(0).choice(self.m, size, replace=False)
+        return self.from_arrays(*self.batch(rows), self.penalty)
