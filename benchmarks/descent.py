@@ -42,13 +42,20 @@ def wide_runs() -> Iterator[list[str]]:
         yield showing("descent", n, partial(gd.gradient_descent, loss, 25 / n))
         yield showing("two shards", n, partial(gd.parallel_descent, shards, 25 / n))
         yield showing("L-BFGS", n, partial(gd.lbfgs, loss))
+        yield showing("L-BFGS, l2 = 0.01", n, partial(gd.lbfgs, gd.SquaredError(X, y, l2=0.01)))
+
+
+def batch_row(m: int, steps: int) -> list[str]:
+    loss = problem(m)
+    ours, peer = race(
+        lambda: gd.gradient_descent(loss, steps=steps), lambda: bare(loss.X1, loss.y, steps)
+    )
+    return [f"{m:,}", str(steps), f"{ours * 1e3:.0f}", f"{peer * 1e3:.0f}", f"{ours / peer:.2f}"]
 
 
 def main() -> None:
-    loss = problem(100_000)
-    ours, peer = race(lambda: gd.gradient_descent(loss), lambda: bare(loss.X1, loss.y, 200))
-    row = [f"{ours * 1e3:.0f} ms", f"{peer * 1e3:.0f} ms", f"{ours / peer:.2f}"]
-    table(["200 batch steps, 100,000×20", "Bare numpy", "Ratio (target 1.3)"], [row])
+    header = ["Rows of 20 features", "Batch steps", "Ours (ms)", "Bare numpy (ms)", "Ratio"]
+    table(header, [batch_row(100_000, 200), batch_row(1_000_000, 20)])
 
     sizes, steps = [1_000, 100_000, 1_000_000], 100_000
     runs = [partial(gd.gradient_descent, problem(m), 0.01, steps, 32) for m in sizes]

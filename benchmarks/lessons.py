@@ -60,4 +60,4 @@ def main() -> None:
         ]
 
     print(f"Imports alone: {peer[0]:.1f} s, {peer[1]:.0f} MB")
-    table(["Lesson", "Time (target 15 s)", "Peak memory (target 300 MB)"], map(row, LESSONS))
+    table(["Lesson", "Time", "Peak memory"], map(row, LESSONS))

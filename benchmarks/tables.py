@@ -60,6 +60,6 @@ def row(file: File) -> list[str]:
 
 
 def main() -> None:
-    heading = ["File", "Rows", "MB", "Time", "÷ pandas (aim 10)", "Memory ÷ file (aim 5)"]
+    heading = ["File", "Rows", "MB", "Time", "÷ pandas", "Memory ÷ file"]
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         table(heading, map(row, files()))

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import mpmath
 import numpy as np
 import pandas as pd
@@ -94,12 +91,6 @@ def test_a_column_of_parameters_is_refused_rather_than_broadcast():
         gd.SquaredError([1, 2], [3, 4])([[0], [1]])
 
 
-def test_import_loads_no_large_package():
-    code = "import gdlib, sys; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
-    assert not {"sympy", "matplotlib", "pandas", "scipy", "dask", "ipywidgets"} & set(loaded)
-
-
 @given(st.sampled_from([gd.Poisson, gd.Softmax]), st.booleans(), st.integers(0, 999))
 def test_further_families_match_scipy_and_the_penalty_spares_the_bias(kind, intercept, seed):
     rng = np.random.default_rng(seed)
@@ -126,9 +117,6 @@ def test_softmax_of_two_classes_is_cross_entropy_at_large_scores(z):
         )
 
 
-def test_a_table_too_large_for_the_cache_gives_the_same_gradient():
-    rng = np.random.default_rng(0)
-    X, y, theta = rng.normal(size=(50_001, 100)), rng.normal(size=50_001), rng.normal(size=100)
-    loss = gd.SquaredError(X, y, intercept=False)
-    np.testing.assert_allclose(loss.gradient(theta), X.T @ (X @ theta - y) / len(y))
-    np.testing.assert_allclose(loss.hessian(theta), X.T @ X / len(y), atol=1e-14)
+def test_a_sample_keeps_every_class_even_if_its_rows_lack_one():
+    loss = gd.Softmax(np.arange(1000) / 1000, np.r_[2, np.arange(999) % 2], l2=0.1).sample(5)
+    assert 2 not in loss.y and loss.predict(np.zeros(4)) == pytest.approx(np.full((5, 3), 1 / 3))

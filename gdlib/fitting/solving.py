@@ -68,7 +68,7 @@ def maximum_likelihood(
     d = len(penalty)
     loss = family.from_arrays(X1[:, :d], y, np.tile(penalty, outputs))
 
-    trace = newton(loss, _head_start(loss), steps=300)
+    trace = newton(loss, _warm_start(loss), steps=300)
     if not trace.converged:
         drift = np.abs((trace.path[-1] - trace.path[-2:][0]).reshape(-1, d) @ B.T).max(axis=0)
         names = columns.named(drift >= 0.1 * drift[int(columns.intercept) :].max(initial=0))
@@ -80,11 +80,12 @@ def maximum_likelihood(
     return columns.unscale(trace.theta.reshape(-1, d) @ B.T)
 
 
-def _head_start(loss: Loss) -> Array | None:
-    """The fit to a sample of a large table, which saves half of the passes over all of it."""
-    if loss.m < 100_000:
+def _warm_start(loss: Loss) -> Array | None:
+    """The fit to a tenth of a large table, which saves about half of the passes over all of it."""
+    if loss.m < 30_000:
         return None
-    trace = newton(loss.sample(30_000), steps=15)
+    sample = loss.sample(loss.m // 10)
+    trace = newton(sample, _warm_start(sample), steps=15)
     with np.errstate(over="ignore"):  # an outlier that the sample missed can spoil the start
-        better = trace.settled and value_of(loss, trace.theta) < trace.ends[0]
+        better = trace.settled and value_of(loss, trace.theta) < sample(np.zeros(loss.size))
     return trace.theta if better else None

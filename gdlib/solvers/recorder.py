@@ -11,10 +11,10 @@ ABOVE_ZERO = 1e-300  # so that a gradient that stays at zero does not count as g
 
 
 class Recorder:
-    """Keeps each θ of a run. `advice` is for the warning if the run diverges."""
+    """Keeps each θ of a run. `advice` replaces the usual advice if the run diverges."""
 
     def __init__(self, loss: Objective, start: Array, advice: str = "") -> None:
-        self.loss, self.advice = loss, advice or _usual_advice(loss)
+        self.loss, self.advice = loss, advice
         self.path, self.samples_seen = [start], [0]
         self.diverged = False
         self.threshold = np.inf  # of the gradient's squared length
@@ -44,9 +44,3 @@ class Recorder:
     def trace(self) -> Trace:
         path, seen = np.array(self.path), np.array(self.samples_seen)
         return Trace(self.loss, path, seen, self.diverged, advice=self.advice)
-
-
-def _usual_advice(loss: Objective) -> str:
-    if getattr(loss, "m", None):
-        return "Try a smaller learning rate, or standardise the features"
-    return "Try a smaller learning rate"

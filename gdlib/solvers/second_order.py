@@ -151,4 +151,5 @@ def _trace(
     passes = np.array([0] + [point.passes for point in points[1:]])
     path = np.array([point.theta for point in points])
     diverged = bool(cause) or not np.isfinite(points[-1].gradient).all()
-    return Trace(loss, path, passes * getattr(loss, "m", 1), diverged, settled, advice, cause)
+    samples_seen, ends = passes * getattr(loss, "m", 1), (points[0].value, points[-1].value)
+    return Trace(loss, path, samples_seen, diverged, settled, advice, cause, ends)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -41,13 +41,14 @@ class Trace:
     samples_seen: NDArray[np.int64]
     diverged: bool = False
     settled: bool = False  # Newton's method saw a minimum, which saves testing for one again
-    advice: str = "Try a smaller learning rate, or standardise the features"
+    advice: str = ""  # what to try if the run went wrong
     cause: str = ""  # why the run diverged
-    ends: tuple[float, float] = field(init=False)
+    ends: tuple[float, ...] = ()  # the first and last loss; worked out here unless they are given
 
     def __post_init__(self) -> None:
+        self.advice = self.advice or _usual_advice(self.loss)
         with np.errstate(all="ignore"):
-            first, last = value_of(self.loss, self.path[0]), value_of(self.loss, self.path[-1])
+            first, last = self.ends or [value_of(self.loss, self.path[k]) for k in (0, -1)]
             self.diverged = self.diverged or blown_up(last, first)
             dropped = None
             while len(self.path) > 1 and not np.isfinite([last, *self.path[-1]]).all():
@@ -126,6 +127,12 @@ class Trace:
 
     def __repr__(self) -> str:
         return f"<Trace: {self.outcome}>"
+
+
+def _usual_advice(loss: Objective) -> str:
+    if getattr(loss, "m", None):
+        return "Try a smaller learning rate, or standardise the features"
+    return "Try a smaller learning rate"
 
 
 def _failed(value: float) -> str:

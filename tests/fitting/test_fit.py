@@ -125,6 +125,16 @@ def test_a_large_table_with_a_rare_group_matches_statsmodels():
     np.testing.assert_allclose([model.intercept, *model.weights], peer, rtol=1e-9)
 
 
+def test_a_large_table_with_a_rare_class_matches_statsmodels_and_is_left_as_it_was():
+    rng = np.random.default_rng(2)
+    X, y = np.asfortranarray(rng.normal(5, 2, (40_000, 2))), rng.integers(2, size=40_000)
+    y[[3, 30, 300, 3000]] = 2
+    before = X.copy(), y.copy()
+    peer = sm.MNLogit(y, sm.add_constant(X)).fit(disp=False).params
+    np.testing.assert_allclose(gd.fit(X, y, "softmax").theta, peer.T, rtol=1e-7)
+    assert (before[0] == X).all() and (before[1] == y).all()
+
+
 @pytest.mark.parametrize("l2", [0, 1])
 @pytest.mark.parametrize(
     "family, y, said",

@@ -31,6 +31,21 @@ def test_local_steps_average_separate_runs():
     )
 
 
+def test_each_round_asks_once_for_its_rate_and_the_workers_use_it():
+    shards, rates, asked = split(gd.SquaredError, [10]), [0.3, 0.1, 0.2], []
+
+    def rate(t):
+        asked.append(t)
+        return rates[t]
+
+    theta = np.zeros(3)
+    for alpha in rates:
+        ends = [gd.gradient_descent(shard, alpha, 4, start=theta).theta for shard in shards]
+        theta = np.average(ends, 0, [10, 30])
+    np.testing.assert_allclose(gd.parallel_descent(shards, rate, 3, 4).theta, theta)
+    assert asked == [0, 1, 2]
+
+
 @pytest.mark.parametrize("delay", [0, 1, 5])
 def test_delay_shrinks_the_stable_rate_to_the_known_limit(delay):
     limit, bowl = 2 * np.sin(np.pi / (4 * delay + 2)), [gd.SquaredError([1], [1], intercept=False)]
