@@ -20,6 +20,7 @@ from gdlib.tables.text_file import TextFile
 from gdlib.tables.workbook import sheet_lines
 from gdlib.text import label
 
+OTHER_FORMATS = (".ods", ".numbers", ".xlsb", ".zip", ".gz", ".json", ".jsonl")
 LIMIT = 250_000_000  # bytes, of a text file or of a workbook once unpacked
 GUESSED = " (a guess: if the words below are garbled, give read_table encoding=)"
 
@@ -112,11 +113,12 @@ def _is_workbook(path: Path) -> bool:
     with path.open("rb") as file:
         begins = file.read(4)
     size, suffix = path.stat().st_size, path.suffix.lower()
-    if suffix in (".ods", ".numbers", ".zip", ".gz") or begins == b"\xd0\xcf\x11\xe0":
+    if suffix in OTHER_FORMATS or begins == b"\xd0\xcf\x11\xe0":
         cause = "has a password" if suffix == ".xlsx" else "is in a format that cannot be read"
         raise ValueError(f"{path.name} {cause}. Open it, and save it as CSV or as a plain .xlsx.")
     if zipfile.is_zipfile(path):
-        size = sum(part.file_size for part in zipfile.ZipFile(path).infolist())
+        with zipfile.ZipFile(path) as archive:
+            size = sum(part.file_size for part in archive.infolist())
     if size > LIMIT:
         raise ValueError(f"{path.name} holds {size / 1e6:,.0f} MB, and the limit is 250 MB.")
     return begins == b"PK\x03\x04" or suffix in (".xlsx", ".xlsm")

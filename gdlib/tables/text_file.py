@@ -42,7 +42,8 @@ class TextFile:
             data = b"\0"
         if b"\0" in data:
             remedy = 'Save it as CSV UTF-8, or give read_table its encoding, as in encoding="gbk".'
-            raise ValueError(f"{path.name} is not plain text in {self.encoding}. {remedy}")
+            tried = self.encoding or "any usual encoding"
+            raise ValueError(f"{path.name} is not plain text in {tried}. {remedy}")
         lines = data.removeprefix("\ufeff".encode()).split(b"\n", max(skip, default=0))
         data = b"\n".join(b"" if n in skip else line for n, line in enumerate(lines, 1))
         self.skip, self.sep = skip, sep or _separator(data, decimal)

@@ -272,3 +272,25 @@ def test_files_past_the_limit_are_refused_unread(tmp_path, monkeypatch):
     monkeypatch.setattr(reading, "LIMIT", 5000)
     with pytest.raises(ValueError, match="limit"):
         gd.read_table(tmp_path / "dense.xlsx")
+
+
+@pytest.mark.parametrize(
+    "name, write, said",
+    [
+        ("t.json", lambda table, path: table.to_json(path), "format that cannot be read"),
+        (
+            "t.pkl",
+            lambda table, path: table.to_pickle(path),
+            "not plain text in any usual encoding",
+        ),
+        (
+            "t.xlsb",
+            lambda _, path: zipfile.ZipFile(path, "w").close(),
+            "format that cannot be read",
+        ),
+    ],
+)
+def test_another_format_is_refused_as_such(name, write, said, tmp_path):
+    write(pd.DataFrame({"a": np.arange(30) * 1.5, "b": np.arange(30) % 7}), tmp_path / name)
+    with pytest.raises(ValueError, match=said):
+        gd.read_table(tmp_path / name)
