@@ -1,5 +1,7 @@
 """Checks on what users pass in. They are made here, so that the formulas need none."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any, Literal

@@ -13,7 +13,9 @@ def test_the_contributors_examples_run(tmp_path):
         r"```python\n(.*?)```", (ROOT / "docs/contributing.md").read_text(encoding="utf-8"), re.S
     )
     (tmp_path / "examples.py").write_text("\n".join(blocks), encoding="utf-8")
-    task = runpy.run_path(str(tmp_path / "examples.py"), {"gd": gd})["task"]
+    made = runpy.run_path(str(tmp_path / "examples.py"), {"gd": gd})
+    task, choice = made["task"], made["choice"]
+    assert choice.check("b").passed and "raise the loss" in choice.check("a").message
     assert task.verdict.passed and "cancel" in task.check(lambda r: r.mean()).message
 
 
@@ -30,6 +32,6 @@ def test_the_readme_and_the_map_list_each_lesson(lesson):
     assert any(lesson.name in cell.source for cell in cells(LESSONS[0], "markdown"))
 
 
-def test_every_public_name_is_in_the_api_reference():
-    listed = re.findall(r":: (\w+)", (ROOT / "docs/api.rst").read_text(encoding="utf-8"))
-    assert set(gd.__all__) <= set(listed)
+def test_the_api_reference_gives_a_short_name_only_to_what_gd_has():
+    text = (ROOT / "docs/api.rst").read_text(encoding="utf-8")
+    assert set(re.findall(r"auto\w+:: (\w+)(?:\(\))?$", text, re.M)) == set(gd.__all__)
