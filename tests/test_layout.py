@@ -5,13 +5,14 @@ import inspect
 import re
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 
 import gdlib as gd
 from gdlib import exercises, live
 from gdlib.fitting.prepared import Prepared
-from gdlib.labs import mse_gradient
+from gdlib.labs import folders, mse_gradient
 from tools.catalogue import ROOT
 
 PACKAGE = ROOT / "gdlib"
@@ -67,6 +68,9 @@ def test_only_the_packages_that_are_needed_load(code, needed):
 
 def public_callables():
     things = [getattr(module, name) for module in (gd, live, exercises) for name in module.__all__]
+    for folder in folders():
+        lab = import_module(f"gdlib.labs.{folder}")
+        things += [getattr(lab, name) for name in dir(lab)]
     for thing in [*things, Prepared]:
         if getattr(thing, "__module__", "").startswith("gdlib"):
             yield thing
@@ -89,6 +93,6 @@ def test_signatures_spell_out_no_long_types():
 
 
 def test_a_lessons_folder_offers_its_figures():
-    assert {"worked_example", "your_gradient"} <= set(dir(mse_gradient))
+    assert dir(mse_gradient) == ["many_starts", "worked_example", "your_gradient"]
     with pytest.raises(AttributeError, match="mse_gradient.*no_such_figure"):
         _ = mse_gradient.no_such_figure

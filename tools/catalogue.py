@@ -28,16 +28,14 @@ def folder_of(lesson: Path) -> str:
 
 
 def labs() -> dict[str, Callable[[], Live]]:
-    """A maker for each public function that returns `Live` (not `Still`), by "folder.function"."""
-    return {
-        f"{folder}.{name}": partial(_with_examples, function)
-        for folder in folders()
-        for name, function in vars(import_module(f"gdlib.labs.{folder}.figures")).items()
-        if inspect.isfunction(function)
-        and function.__module__ == f"gdlib.labs.{folder}.figures"
-        and not name.startswith("_")
-        and get_type_hints(function).get("return") is Live
-    }
+    """A maker for each figure that is declared `Live`, and not `Still`, by "folder.function"."""
+    found: dict[str, Callable[[], Live]] = {}
+    for folder in folders():
+        lab = import_module(f"gdlib.labs.{folder}")
+        for name in dir(lab):
+            if get_type_hints(getattr(lab, name))["return"] is Live:
+                found[f"{folder}.{name}"] = partial(_with_examples, getattr(lab, name))
+    return found
 
 
 def _with_examples(lab: Callable[..., Live]) -> Live:

@@ -1,5 +1,6 @@
 """A folder for each lesson, with its `figures.py` and its `exercises.py`."""
 
+import inspect
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -22,6 +23,8 @@ def figures_on_first_use(package: str) -> tuple[Callable[[str], Any], Callable[[
         return getattr(import_module(f"{package}.figures"), name)
 
     def names() -> list[str]:
-        return dir(import_module(f"{package}.figures"))
+        members = inspect.getmembers(import_module(f"{package}.figures"), inspect.isfunction)
+        public = [(name, function) for name, function in members if not name.startswith("_")]
+        return [name for name, function in public if function.__module__.endswith(".figures")]
 
     return find, names

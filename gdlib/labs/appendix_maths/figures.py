@@ -1,5 +1,7 @@
 """Figures for the maths appendix."""
 
+from __future__ import annotations
+
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle

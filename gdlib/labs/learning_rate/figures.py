@@ -1,5 +1,7 @@
 """Figures for lesson 04."""
 
+from __future__ import annotations
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure

@@ -1,5 +1,7 @@
 """Figures for lesson 03."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Figures for lesson 10."""
 
+from __future__ import annotations
+
 import numpy as np
 from matplotlib.figure import Figure
 
