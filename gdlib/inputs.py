@@ -165,6 +165,11 @@ def class_numbers(y: Array) -> None:
         )
 
 
+def highest_class(y: Array) -> int:
+    """k − 1, for labels that number k classes from 0."""
+    return int(y.max())
+
+
 def penalty(l2: Any, columns: int, intercept: bool) -> Array:
     """The strength of the penalty on each column of X̃: `l2`, except for the column of ones."""
     strengths = np.zeros(columns)

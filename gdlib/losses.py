@@ -1,4 +1,9 @@
-"""The losses of the course. `Loss` has the formulas, and each model below it supplies a cost."""
+"""The losses of the course. After lesson 05, read `Loss` and `SquaredError`, and stop there.
+
+A class keeps data and functions together: in `loss.gradient(theta)`, `self` is that loss.
+`SquaredError(Loss)` has all that Loss has, and fills in each function marked `@abstractmethod`.
+Notes such as `theta: Array` and `-> float` only say what goes in and what comes out.
+"""
 
 from __future__ import annotations
 
@@ -16,28 +21,29 @@ from gdlib.samples import Samples
 class Loss(Samples, ABC):
     """J(θ) on one data set, where θ = (b, w₁ … wₙ).
 
-    X is (m, n) or (m,), without a column of ones; y is (m,) or (m, 1). They are copied to `X1`,
-    which has the ones, and `y`. ``intercept=False`` drops b. `l2` adds the penalty l2·‖w‖²/2 of
-    lesson 07: `penalty` holds l2 for each weight and 0 for b, so by default it is all zeros.
+    It holds `X1` (X̃, with its column of ones), `y`, `m` and `size` (the length of θ).
+    Its `penalty`, for lesson 07, is all zeros unless you ask for one.
     """
 
     def __call__(self, theta: ArrayLike) -> float:
-        """loss(theta) is J(θ)."""
+        """Writing `loss(theta)` runs this. It checks the length of θ, and gives J(θ)."""
         return float(self.value(inputs.parameters(theta, self.size)))
 
     def value(self, theta: Array) -> Array:
-        """J = Σ cost / m. Given a path, with one θ in each row, it gives one J for each."""
+        """J, the average of the samples' costs. For a path (one θ in each row), one J per row."""
         costs = self.cost(self.scores(theta, self.X1), self.y)
-        return costs.sum(axis=-1) / self.m + (self.penalty * theta * theta).sum(axis=-1) / 2
+        penalty = (self.penalty * theta * theta).sum(axis=-1) / 2  # axis=-1 adds along a row
+        return costs.sum(axis=-1) / self.m + penalty
 
     def gradient(self, theta: ArrayLike, rows: Rows | None = None) -> Array:
-        """X̃ᵀr / m, over all the samples or over the batch with these row numbers."""
-        theta, (X1, y) = inputs.parameters(theta, self.size), self.batch(rows)
-        r = self.slope(X1 @ theta, y)
+        """X̃ᵀr divided by the number of rows: all of them, or the batch with these row numbers."""
+        theta = inputs.parameters(theta, self.size)
+        X1, y = self.batch(rows)  # X1[rows] and y[rows]
+        r = self.slope(X1 @ theta, y)  # for squared error, the residuals ŷ − y
         return X1.T @ r / len(y) + self.penalty * theta
 
     def hessian(self, theta: ArrayLike) -> Array:
-        """The matrix of second derivatives, X̃ᵀ diag(c) X̃ / m. For squared error, X̃ᵀX̃ / m."""
+        """Lesson 04's H = X̃ᵀX̃ / m, with each sample weighted by its curvature c."""
         c = self.curvature(self.X1 @ inputs.parameters(theta, self.size), self.y)
         return (self.X1.T * c) @ self.X1 / self.m + np.diag(self.penalty)
 
@@ -46,31 +52,31 @@ class Loss(Samples, ABC):
         return self.mean(self.scores(inputs.parameters(theta, self.size), self.X1))
 
     def scores(self, theta: Array, X1: Array) -> Array:
-        """z = X̃θ, which is b + w·x for each sample. In this order it suits a path too."""
+        """z = b + w·x for each sample. This equals `X1 @ theta`, but also works for a path."""
         return theta @ X1.T
 
     @abstractmethod
     def mean(self, z: Array) -> Array:
-        """The prediction ŷ of a sample whose score is z."""
+        """The prediction ŷ: the mean of y that the model expects at score z. Not an average of z."""
 
     @abstractmethod
     def cost(self, z: Array, y: Array) -> Array:
-        """One sample's loss."""
+        """Each sample's own loss."""
 
     def slope(self, z: Array, y: Array) -> Array:
-        """r = ∂cost/∂z. For most models this is the residual, ŷ − y."""
+        """How fast each sample's cost changes with its score z. Usually the residual, ŷ − y."""
         return self.mean(z) - y
 
     @abstractmethod
     def curvature(self, z: Array, y: Array) -> Array:
-        """c = ∂²cost/∂z²."""
+        """How fast each sample's slope changes with z."""
 
 
 class SquaredError(Loss):
-    """Linear regression (lessons 01 to 05): J = ‖ŷ − y‖² / 2m with ŷ = z."""
+    """Linear regression (lessons 01 to 05): J = ‖ŷ − y‖² / (2m) with ŷ = z."""
 
     def mean(self, z: Array) -> Array:
-        return z
+        return z  # the prediction is the score itself
 
     def cost(self, z: Array, y: Array) -> Array:
         return (z - y) ** 2 / 2
@@ -79,6 +85,7 @@ class SquaredError(Loss):
         return np.ones_like(z)
 
 
+# The rest of this file is for lessons 06 to 12.
 def sigmoid(z: ArrayLike) -> Array:
     """σ(z) = 1 / (1 + e⁻ᶻ), of lesson 06. Below zero it is eᶻ / (1 + eᶻ), which cannot overflow."""
     z = np.asarray(z, dtype=float)
@@ -117,7 +124,7 @@ class CrossEntropy(Loss):
 
 
 class SigmoidSquaredError(Loss):
-    """Squared error on a probability (lesson 08): J = ‖p − y‖² / 2m with p = σ(z)."""
+    """Squared error on a probability (lesson 08): J = ‖p − y‖² / (2m) with p = σ(z)."""
 
     check_target = staticmethod(inputs.zeros_and_ones)
 
@@ -164,10 +171,7 @@ class Softmax(Loss):
     """
 
     check_target = staticmethod(inputs.class_numbers)
-
-    @staticmethod
-    def count_outputs(y: Array) -> int:
-        return int(y.max())
+    count_outputs = staticmethod(inputs.highest_class)
 
     def scores(self, theta: Array, X1: Array) -> Array:
         """A row for each class, and a column for each sample."""

@@ -18,6 +18,10 @@ class Samples:
     """
 
     def __init__(self, X: ArrayLike, y: ArrayLike, intercept: bool = True, l2: float = 0.0) -> None:
+        """X is (m, n) or (m,), without a column of ones; y is (m,) or (m, 1). Both are copied.
+
+        ``intercept=False`` means no bias b. `l2` adds the penalty l2·‖w‖²/2, which leaves b out.
+        """
         inputs.same_order(X, y)
         X1 = inputs.design(X, intercept)
         y = inputs.target(inputs.numbers(y, "y"), len(X1)).copy()

@@ -1,4 +1,4 @@
-"""Batch, stochastic and mini-batch descent, as in lesson 05. `parallel` uses the same loop."""
+"""Lesson 05's descent. `descend` is the loop, and `gradient_descent` sets it up and calls it."""
 
 from __future__ import annotations
 
@@ -17,17 +17,17 @@ from gdlib.solvers.trace import Trace
 
 
 def descend(
-    theta: Array, rates: Iterable[float], next_gradient: Callable, rule: Rule, run: Recorder
+    theta: Array, rates: Iterable[float], next_gradient: Callable, rule: Rule, recorder: Recorder
 ) -> Trace:
-    """Take a step for each learning rate. `run` keeps the path, and watches for divergence."""
-    with np.errstate(all="ignore"):  # an overflow is reported as divergence, not by numpy
+    """Take a step for each learning rate. `recorder` keeps the path, and checks it."""
+    with np.errstate(all="ignore"):  # hide numpy's warnings about huge numbers: we give our own
         for rate in rates:
             gradient, batch_size = next_gradient(theta)
-            if run.has_diverged(gradient):
+            if recorder.has_diverged(gradient):
                 break
-            theta = theta - rate * rule.direction(gradient)  # by default, the gradient itself
-            run.record(theta, batch_size)
-    return run.trace()
+            theta = theta - rate * rule.direction(gradient)  # until lesson 09, just the gradient
+            recorder.record(theta, batch_size)
+    return recorder.trace()
 
 
 def gradient_descent(
@@ -53,16 +53,17 @@ def gradient_descent(
     batches = draw_batches(m, batch_size, seed, replace)
 
     def next_gradient(theta: Array) -> tuple[Array, int]:
-        rows = next(batches)
-        return gradient_of(loss, theta, rows), m if rows is None else len(rows)
+        rows = next(batches)  # runs draw_batches as far as its next `yield`
+        count = m if rows is None else len(rows)
+        return gradient_of(loss, theta, rows), count  # loss.gradient(theta, rows), with checks
 
     return descend(theta, rates, next_gradient, settings.fresh_rule(rule), Recorder(loss, theta))
 
 
 def draw_batches(m: int, size: int | None, seed: int, replace: bool) -> Iterator[Array | None]:
-    """Each `yield` hands over the row numbers of one more batch. None stands for all m rows."""
+    """The row numbers of one batch after another. None stands for all m rows."""
     rng = np.random.default_rng(seed)
-    while True:
+    while True:  # it pauses at each `yield`, until `next` asks again
         if size is None:
             yield None
         elif replace:

@@ -21,7 +21,7 @@ class momentum(Rule):
     """v ← βv + g, and step against the velocity v."""
 
     def __init__(self, beta: float = 0.9) -> None:
-        self.beta, self.v = fraction(beta, "beta"), ZERO
+        self.beta, self.v = fraction(beta, "beta"), ZERO  # fraction checks that 0 ≤ β < 1
 
     def direction(self, g: Array) -> Array:
         self.v = self.beta * self.v + g
@@ -29,7 +29,7 @@ class momentum(Rule):
 
 
 class nesterov(momentum):
-    """v ← βv + g, and step against g + βv. The path is that of Nesterov's look-ahead points."""
+    """v ← βv + g, and step against g + βv. Here θ is lesson 09's look-ahead point."""
 
     def direction(self, g: Array) -> Array:
         self.v = self.beta * self.v + g
@@ -48,7 +48,7 @@ class rmsprop(Rule):
 
 
 class adam(Rule):
-    """Running means v of g and s of g², each corrected for starting at 0; step against v̂ / √ŝ."""
+    """Running means v of g and s of g², each corrected for starting at 0; step against v / √s."""
 
     def __init__(self, beta1: float = 0.9, beta2: float = 0.999) -> None:
         self.beta1, self.beta2 = fraction(beta1, "beta1"), fraction(beta2, "beta2")
@@ -58,6 +58,6 @@ class adam(Rule):
         self.t += 1
         self.v = self.beta1 * self.v + (1 - self.beta1) * g
         self.s = self.beta2 * self.s + (1 - self.beta2) * g**2
-        v_hat = self.v / (1 - self.beta1**self.t)
-        s_hat = self.s / (1 - self.beta2**self.t)
-        return v_hat / (np.sqrt(s_hat) + EPSILON)
+        v_corrected = self.v / (1 - self.beta1**self.t)
+        s_corrected = self.s / (1 - self.beta2**self.t)
+        return v_corrected / (np.sqrt(s_corrected) + EPSILON)
