@@ -14,6 +14,11 @@ def blocks(m: int) -> list[slice]:
     return [slice(first, first + BLOCK) for first in range(0, m, BLOCK)]
 
 
+def weighted_gram(X: NDArray[Any], weights: NDArray[Any]) -> Any:
+    """Xᵀ diag(weights) X."""
+    return sum((X[rows].T * weights[rows]) @ X[rows] for rows in blocks(len(X)))
+
+
 def triangular_factor(pieces: Iterable[NDArray[Any]], width: int) -> NDArray[Any]:
     """R of the QR factorisation of the pieces stacked up, found without stacking them all."""
     R: Any = np.zeros((0, width))

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gdlib import inputs
+from gdlib.blocks import weighted_gram
 from gdlib.inputs import Array, Rows
 from gdlib.samples import Samples
 
@@ -27,9 +28,9 @@ class Loss(Samples, ABC):
 
     def __call__(self, theta: ArrayLike) -> float:
         """Writing `loss(theta)` runs this. It checks the length of θ, and gives J(θ)."""
-        return float(self.value(inputs.parameters(theta, self.size)))
+        return float(self.values_at(inputs.parameters(theta, self.size)))
 
-    def value(self, theta: Array) -> Array:
+    def values_at(self, theta: Array) -> Array:
         """J, the average of the samples' costs. For a path (one θ in each row), one J per row."""
         costs = self.cost(self.scores(theta, self.X1), self.y)
         penalty = (self.penalty * theta * theta).sum(axis=-1) / 2  # axis=-1 adds along a row
@@ -38,14 +39,14 @@ class Loss(Samples, ABC):
     def gradient(self, theta: ArrayLike, rows: Rows | None = None) -> Array:
         """X̃ᵀr divided by the number of rows: all of them, or the batch with these row numbers."""
         theta = inputs.parameters(theta, self.size)
-        X1, y = self.batch(rows)  # X1[rows] and y[rows]
-        r = self.slope(X1 @ theta, y)  # for squared error, the residuals ŷ − y
+        X1, y = self.take_rows(rows)  # X1[rows] and y[rows]
+        r = self.slope(self.scores(theta, X1), y)  # for squared error, the residuals ŷ − y
         return X1.T @ r / len(y) + self.penalty * theta
 
     def hessian(self, theta: ArrayLike) -> Array:
         """Lesson 04's H = X̃ᵀX̃ / m, with each sample weighted by its curvature c."""
-        c = self.curvature(self.X1 @ inputs.parameters(theta, self.size), self.y)
-        return (self.X1.T * c) @ self.X1 / self.m + np.diag(self.penalty)
+        c = self.curvature(self.scores(inputs.parameters(theta, self.size), self.X1), self.y)
+        return weighted_gram(self.X1, c) / self.m + np.diag(self.penalty)
 
     def predict(self, theta: ArrayLike) -> Array:
         """ŷ for every sample."""
@@ -185,25 +186,29 @@ class Softmax(Loss):
         true_class = z[..., y.astype(int), np.arange(len(y))]
         return np.logaddexp.reduce(z - true_class[..., None, :], axis=-2)
 
+    def slope(self, z: Array, y: Array) -> Array:
+        p = self.mean(z).T  # the slope is p − 1 for the true class, and p for the others
+        return np.where(y == np.arange(len(p))[:, None], -_one_minus(p), p)
+
     def curvature(self, z: Array, y: Array) -> Array:
         p = self.mean(z).T
         return p * _one_minus(p)
 
     def gradient(self, theta: ArrayLike, rows: Rows | None = None) -> Array:
-        """X̃ᵀr / m for each class, where r is p − 1 for the samples of that class and p for others."""
-        theta, (X1, y) = inputs.parameters(theta, self.size), self.batch(rows)
-        p = self.mean(self.scores(theta, X1)).T
-        r = np.where(y == np.arange(len(p))[:, None], -_one_minus(p), p)
-        return np.ravel(r[1:] @ X1) / len(y) + self.penalty * theta
+        theta = inputs.parameters(theta, self.size)
+        X1, y = self.take_rows(rows)
+        r = self.slope(self.scores(theta, X1), y)[1:]  # class 0 has no parameters
+        return np.ravel(r @ X1) / len(y) + self.penalty * theta
 
     def hessian(self, theta: ArrayLike) -> Array:
         """A block X̃ᵀ diag(c) X̃ / m for each pair of classes."""
         z = self.scores(inputs.parameters(theta, self.size), self.X1)
         p, same_class = self.mean(z).T[1:], self.curvature(z, self.y)[1:]
-        H = np.empty(2 * (self.outputs, self.X1.shape[1]))
-        for a, b in combinations_with_replacement(range(self.outputs), 2):
+        rest, d = self.outputs, self.X1.shape[1]  # the classes but class 0, and the columns
+        H = np.empty((rest, d, rest, d))
+        for a, b in combinations_with_replacement(range(rest), 2):
             c = same_class[a] if a == b else -p[a] * p[b]
-            H[a, :, b] = H[b, :, a] = (self.X1.T * c) @ self.X1
+            H[a, :, b] = H[b, :, a] = weighted_gram(self.X1, c)
         return H.reshape(self.size, self.size) / self.m + np.diag(self.penalty)
 
 

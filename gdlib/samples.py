@@ -12,10 +12,7 @@ from gdlib.inputs import Array, Rows
 
 
 class Samples:
-    """`X1` and `y`, with `m` rows; and a `penalty` for each of the `size` parameters.
-
-    Each sample has `outputs` scores. That is one, except in softmax regression.
-    """
+    """`X1` and `y`, with `m` rows; and a `penalty` for each of the `size` parameters."""
 
     def __init__(self, X: ArrayLike, y: ArrayLike, intercept: bool = True, l2: float = 0.0) -> None:
         """X is (m, n) or (m,), without a column of ones; y is (m,) or (m, 1). Both are copied.
@@ -23,23 +20,25 @@ class Samples:
         ``intercept=False`` means no bias b. `l2` adds the penalty l2·‖w‖²/2, which leaves b out.
         """
         inputs.same_order(X, y)
-        X1 = inputs.design(X, intercept)
-        y = inputs.target(inputs.numbers(y, "y"), len(X1)).copy()
-        self.check_target(y)
-        penalty = inputs.penalty(l2, X1.shape[1], intercept)
-        self._keep(X1, y, np.tile(penalty, self.count_outputs(y)))
+        self.X1 = inputs.design(X, intercept)
+        self.m, columns = self.X1.shape
+        self.y = inputs.target(inputs.numbers(y, "y"), self.m).copy()
+        self.check_target(self.y)
+        self.penalty = np.tile(inputs.penalty(l2, columns, intercept), self.count_outputs(self.y))
+        self.size = len(self.penalty)
 
     @classmethod
     def from_arrays(cls, X1: Array, y: Array, penalty: Array) -> Self:
         """Use these arrays as they are, with no check and no copy."""
         samples = cls.__new__(cls)
-        samples._keep(X1, y, penalty)
+        samples.X1, samples.y, samples.penalty = X1, y, penalty
+        samples.m, samples.size = len(y), len(penalty)
         return samples
 
-    def _keep(self, X1: Array, y: Array, penalty: Array) -> None:
-        self.X1, self.y, self.penalty = X1, y, penalty
-        self.m, self.size = len(y), len(penalty)
-        self.outputs = self.size // X1.shape[1]
+    @property
+    def outputs(self) -> int:
+        """How many scores each sample has. That is one, except in softmax regression."""
+        return self.size // self.X1.shape[1]
 
     @staticmethod
     def check_target(y: Array) -> None:
@@ -47,14 +46,16 @@ class Samples:
 
     @staticmethod
     def count_outputs(y: Array) -> int:
-        """How many scores each sample needs."""
+        """What `outputs` must be for these targets."""
         return 1
 
-    def batch(self, rows: Rows | None) -> tuple[Array, Array]:
+    def take_rows(self, rows: Rows | None) -> tuple[Array, Array]:
         """X1 and y at these row numbers, or whole if `rows` is None."""
         if rows is None:
             return self.X1, self.y
         y = self.y[rows]
+        if y.ndim != 1:
+            raise ValueError("rows must be a flat list of row numbers, such as [0, 5, 7].")
         if len(y) == 0:
             raise ValueError("rows is empty: a batch needs at least one sample.")
         return self.X1[rows], y
@@ -62,4 +63,4 @@ class Samples:
     def sample(self, size: int) -> Self:
         """The same loss on `size` rows, picked at random but alike on every call."""
         rows = np.random.default_rng(0).choice(self.m, size, replace=False)
-        return self.from_arrays(*self.batch(rows), self.penalty)
+        return self.from_arrays(*self.take_rows(rows), self.penalty)

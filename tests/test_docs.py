@@ -1,5 +1,6 @@
 import re
 import runpy
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,8 +13,13 @@ def test_the_contributors_examples_run(tmp_path):
     blocks = re.findall(
         r"```python\n(.*?)```", (ROOT / "docs/contributing.md").read_text(encoding="utf-8"), re.S
     )
+    blocks.sort(key=lambda code: "__future__" not in code)  # that import has to come first
     (tmp_path / "examples.py").write_text("\n".join(blocks), encoding="utf-8")
-    made = runpy.run_path(str(tmp_path / "examples.py"), {"gd": gd})
+    lab = SimpleNamespace()
+    made = runpy.run_path(str(tmp_path / "examples.py"), {"gd": gd, "lab": lab})
+    lab.parabola = made["parabola"]
+    made["test_parabola"]()
+    assert made["formula"].check("x + x").passed
     task, choice = made["task"], made["choice"]
     assert choice.check("b").passed and "raise the loss" in choice.check("a").message
     assert task.verdict.passed and "cancel" in task.check(lambda r: r.mean()).message

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import pydoc
 import re
 import subprocess
 import sys
@@ -86,7 +87,8 @@ def test_signatures_spell_out_no_long_types():
             signature = inspect.signature(thing)
             parts = [*map(str, signature.parameters.values()), str(signature.return_annotation)]
             if any(
-                len(part) > 70 or re.search(r"(numpy|collections|gdlib)\.", part) for part in parts
+                len(part) > 70 or re.search(r"ndarray\[|(_typing|abc|gdlib)\.", part)
+                for part in parts
             ):
                 long[thing.__qualname__] = str(signature)
     assert long == {}
@@ -94,5 +96,6 @@ def test_signatures_spell_out_no_long_types():
 
 def test_a_lessons_folder_offers_its_figures():
     assert dir(mse_gradient) == ["many_starts", "worked_example", "your_gradient"]
+    assert "The four-sample example" in pydoc.render_doc(mse_gradient)
     with pytest.raises(AttributeError, match="mse_gradient.*no_such_figure"):
         _ = mse_gradient.no_such_figure

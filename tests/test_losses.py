@@ -120,3 +120,27 @@ def test_softmax_of_two_classes_is_cross_entropy_at_large_scores(z):
 def test_a_sample_keeps_every_class_even_if_its_rows_lack_one():
     loss = gd.Softmax(np.arange(1000) / 1000, np.r_[2, np.arange(999) % 2], l2=0.1).sample(5)
     assert 2 not in loss.y and loss.predict(np.zeros(4)) == pytest.approx(np.full((5, 3), 1 / 3))
+
+
+@pytest.mark.parametrize("kind", [*COSTS, gd.Poisson, gd.Softmax])
+def test_a_subclass_that_changes_its_scores_and_cost_gets_matching_derivatives(kind):
+    class Changed(kind):
+        def scores(self, theta, X1):
+            return super().scores(theta, X1) + X1[:, 1] / 3
+
+        def cost(self, z, y):
+            return 2 * super().cost(z, y)
+
+        def slope(self, z, y):
+            return 2 * super().slope(z, y)
+
+    loss, theta = Changed([0, 1, 2, 3], [0, 1, 1, 0]), np.array([0.3, -0.2])
+    np.testing.assert_allclose(loss.gradient(theta), approx_fprime(theta, loss), atol=1e-6)
+    wanted = approx_fprime(theta, loss.gradient) / 2  # the curvature was not doubled
+    np.testing.assert_allclose(loss.hessian(theta), wanted, atol=1e-6)
+
+
+@pytest.mark.parametrize("rows, said", [([], "empty"), ([[0], [1]], "flat list"), (1, "flat list")])
+def test_senseless_rows_are_refused(rows, said):
+    with pytest.raises(ValueError, match=said):
+        gd.SquaredError([1, 2], [3, 4]).gradient([0, 0], rows)

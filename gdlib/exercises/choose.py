@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from gdlib.exercises.base import Exercise, Verdict
@@ -24,7 +25,12 @@ class Choose(Exercise):
         self, name: str, question: str, options: Sequence[Option], answer: str, hints: Sequence[str]
     ) -> None:
         by_text = dict(options)
-        self.replies = dict(zip("abcdef", by_text.values()))
+        if len(by_text) < len(options):
+            raise ValueError(f"Two options of {name!r} have the same text.")
+        self.replies = dict(zip(ascii_lowercase, by_text.values()))
+        if answer not in self.replies:
+            letters = ", ".join(self.replies)
+            raise ValueError(f"The answer to {name!r} must be one of {letters}, not {answer!r}.")
         listed = "".join(f"\n- **{letter}.** {text}" for letter, text in zip(self.replies, by_text))
         super().__init__(name, f"{question}\n{listed}", answer, hints, self.replies[answer])
 

@@ -24,7 +24,7 @@ class Columns:
     centre: Array
     spread: Array
     constant: Array
-    precision: Array  # of each column as it was given, where that is coarser than ours
+    precision: Array  # of each column as it was given, where that is coarser than float64
 
     @classmethod
     def measure(cls, X1: Array, given: Any, intercept: bool) -> "Columns":

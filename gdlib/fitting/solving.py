@@ -70,7 +70,8 @@ def maximum_likelihood(
 
     trace = newton(loss, _warm_start(loss), steps=300)
     if not trace.converged:
-        drift = np.abs((trace.path[-1] - trace.path[-2:][0]).reshape(-1, d) @ B.T).max(axis=0)
+        previous = trace.path[max(trace.steps - 1, 0)]
+        drift = np.abs((trace.theta - previous).reshape(-1, d) @ B.T).max(axis=0)
         names = columns.named(drift >= 0.1 * drift[int(columns.intercept) :].max(initial=0))
         raise FitError(
             f"The fit did not converge: the weights of {listed(names)} would not settle. Look for "

@@ -20,6 +20,8 @@ def figures_on_first_use(package: str) -> tuple[Callable[[str], Any], Callable[[
     """
 
     def find(name: str) -> Any:
+        if name == "__all__":  # for help(lab)
+            return names()
         return getattr(import_module(f"{package}.figures"), name)
 
     def names() -> list[str]:

@@ -3,9 +3,11 @@
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from gdlib.data import load_houses, load_penguins, standardise
 from gdlib.inputs import Array
+from gdlib.live import style
 from gdlib.losses import Loss, SquaredError
 
 AREA, PRICE = "area (m²)", "price (thousand $)"
@@ -32,14 +34,20 @@ def adelie() -> tuple[Array, Array]:
     """Body mass in kg, and 1 for a male, for the Adelie penguins."""
     penguins = load_penguins()
     rows = penguins["species"] == "Adelie"
-    return penguins["body_mass"][rows] / 1000, (penguins["sex"][rows] == "male") * 1.0
+    return penguins["body_mass"][rows] / 1000, (penguins["sex"][rows] == "male").astype(float)
 
 
 def all_penguins() -> tuple[Array, Array]:
     """Standardised bill depth and body mass, and 1 for a male."""
     penguins = load_penguins()
     X = np.column_stack([penguins["bill_depth"], penguins["body_mass"]])
-    return standardise(X), (penguins["sex"] == "male") * 1.0
+    return standardise(X), (penguins["sex"] == "male").astype(float)
+
+
+def labelled_points(axes: Axes, x: Array, y: Array, labels: Array) -> None:
+    """Penguins at (x, y), marked by sex."""
+    axes.plot(x[labels == 0], y[labels == 0], label="female (y = 0)", **style.LABEL_0)
+    axes.plot(x[labels == 1], y[labels == 1], label="male (y = 1)", **style.LABEL_1)
 
 
 def least_squares(loss: Loss) -> Array:

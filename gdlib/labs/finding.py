@@ -3,18 +3,27 @@
 from __future__ import annotations
 
 import difflib
-from functools import cache
 from importlib import import_module
 
 from gdlib.exercises.base import Exercise, Markdown
 from gdlib.labs import folders
 
 
-@cache
 def by_lesson() -> dict[str, list[Exercise]]:
     """The `EXERCISES` in each lesson's folder, under the `LESSON` that is declared beside them."""
-    modules = [import_module(f"gdlib.labs.{folder}.exercises") for folder in folders()]
-    return {module.LESSON: module.EXERCISES for module in modules}
+    found: dict[str, list[Exercise]] = {}
+    declared_in: dict[str, str] = {}
+    for folder in folders():
+        module = import_module(f"gdlib.labs.{folder}.exercises")
+        found[module.LESSON] = module.EXERCISES
+        names = [f"The exercise {task.name!r}" for task in module.EXERCISES]
+        for name in [f"Lesson {module.LESSON!r}", *names]:
+            if name in declared_in:
+                raise ValueError(
+                    f"{name} is declared twice, in labs/{declared_in[name]} and in labs/{folder}."
+                )
+            declared_in[name] = folder
+    return found
 
 
 def of_lesson(lesson: str) -> list[Exercise]:

@@ -106,12 +106,6 @@ def chart(alt: str, lines: Mapping[str, tuple[Any, Any, Style]], **axes: Any) ->
     return Still(draw, alt, size=(7.5, 3.5))
 
 
-def labelled_points(axes: Axes, x: Array, y: Array, labels: Array) -> None:
-    """Penguins at (x, y), marked by sex."""
-    axes.plot(x[labels == 0], y[labels == 0], label="female (y = 0)", **style.LABEL_0)
-    axes.plot(x[labels == 1], y[labels == 1], label="male (y = 1)", **style.LABEL_1)
-
-
 def trouble(trace: Trace, name: str = "The run") -> str:
     """A sentence for the caption if the run went wrong, and otherwise nothing."""
     if trace.diverged:

@@ -18,7 +18,7 @@ MOST_FOR_MATRIX = 100  # the most parameters for which a whole Hessian is made
 
 
 class LocalQuadratic:
-    """The loss near θ, to second order. Each parameter is times `scale`, so that units cancel."""
+    """The loss near θ, to second order. Parameters are multiplied by `scale`, to cancel units."""
 
     def __init__(self, loss: Objective, path: Array, value: float, gradient: Array) -> None:
         self.loss, self.path = loss, path
@@ -154,7 +154,7 @@ def _is_smooth(near: LocalQuadratic, gradient: Array, step: Array) -> bool:
 
 
 def _is_level(near: LocalQuadratic, step: Array) -> bool:
-    """Take the curved part out of a random move. Is the loss unchanged far along what is left?"""
+    """Is the loss constant far along a random direction in the Hessian's null space?"""
     move = near.size * np.random.default_rng(0).normal(size=len(step))
     # Far enough to undo a weight that has lost its curvature, even if the move barely includes it.
     far = np.array([10, -10, 1e6, -1e6])

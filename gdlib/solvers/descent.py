@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gdlib.inputs import Array
-from gdlib.solvers import settings
 from gdlib.solvers.objective import Objective, gradient_of
 from gdlib.solvers.recorder import Recorder
 from gdlib.solvers.rules import Rule
-from gdlib.solvers.settings import Rate
+from gdlib.solvers.settings import Rate, count_samples, fresh_rule, learning_rates, starting_point
 from gdlib.solvers.trace import Trace
 
 
@@ -47,26 +47,24 @@ def gradient_descent(
     Batches are cut from shuffled epochs, or drawn with replacement if `replace` is true.
     `start` is zeros by default. `rule` is `momentum()`, `nesterov()`, `rmsprop()` or `adam()`.
     """
-    theta = settings.starting_point(loss, start)
-    rates = settings.learning_rates(learning_rate, steps)
-    m = settings.count_samples(loss, batch_size, seed)
-    batches = draw_batches(m, batch_size, seed, replace)
+    theta = starting_point(loss, start)
+    rates = learning_rates(learning_rate, steps)
+    m = count_samples(loss, batch_size, seed)
+    batches = repeat(None) if batch_size is None else draw_batches(m, batch_size, seed, replace)
 
     def next_gradient(theta: Array) -> tuple[Array, int]:
-        rows = next(batches)  # runs draw_batches as far as its next `yield`
+        rows = next(batches)  # the next batch's row numbers, or None for all m rows
         count = m if rows is None else len(rows)
         return gradient_of(loss, theta, rows), count  # loss.gradient(theta, rows), with checks
 
-    return descend(theta, rates, next_gradient, settings.fresh_rule(rule), Recorder(loss, theta))
+    return descend(theta, rates, next_gradient, fresh_rule(rule), Recorder(loss, theta))
 
 
-def draw_batches(m: int, size: int | None, seed: int, replace: bool) -> Iterator[Array | None]:
-    """The row numbers of one batch after another. None stands for all m rows."""
+def draw_batches(m: int, size: int, seed: int, replace: bool) -> Iterator[Array]:
+    """The row numbers of one batch after another."""
     rng = np.random.default_rng(seed)
-    while True:  # it pauses at each `yield`, until `next` asks again
-        if size is None:
-            yield None
-        elif replace:
+    while True:  # it pauses at each `yield`, until `next(batches)` asks again
+        if replace:
             yield rng.integers(m, size=size)
         else:
             order = rng.permutation(m)  # a new epoch; its last batch may be short

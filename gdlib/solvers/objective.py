@@ -14,7 +14,7 @@ from gdlib.inputs import Array
 from gdlib.losses import Loss, SquaredError
 
 CACHE = 4_000_000  # numbers; about as many as the processor's cache holds
-AT_ONCE = 100_000  # scores to compute together, along a path
+AT_ONCE = 100_000  # scores and parameters to work on together, along a path
 
 
 class Objective(Protocol):
@@ -59,9 +59,9 @@ def losses_along(loss: Any, path: Array) -> Array:
     with np.errstate(all="ignore"):
         if type(loss) is SquaredError and min(len(path), loss.m) > 10 * loss.size:
             loss = _with_few_rows(loss)
-        length = max(AT_ONCE // loss.m, 1)
+        length = max(AT_ONCE // (loss.m * loss.outputs + loss.size), 1)
         stretches = (path[first : first + length] for first in range(0, len(path), length))
-        return np.concatenate([_by_blocks(loss, Loss.value, stretch) for stretch in stretches])
+        return np.concatenate([_by_blocks(loss, Loss.values_at, stretch) for stretch in stretches])
 
 
 def gradients_along(loss: Any, path: Array) -> Array:
@@ -72,21 +72,22 @@ def gradients_along(loss: Any, path: Array) -> Array:
 
 
 def _is_built_in(loss: Any) -> bool:
-    """Is it one of the course's losses? A user's subclass is not: it may change any formula."""
-    return type(loss).__module__ == Loss.__module__
+    """Is it one of the course's losses, with no formula changed by a subclass or by assignment?"""
+    ours = type(loss).__module__ == Loss.__module__
+    return ours and not any(map(callable, vars(loss).values()))
 
 
 def _by_blocks(loss: Any, quantity: Callable[..., Any], *arguments: Any) -> Any:
     """A mean over the samples, found block by block if the data is too large for the cache."""
     if not _is_built_in(loss) or loss.m * loss.size < CACHE:
         return quantity(loss, *arguments)
-    parts = (loss.from_arrays(*loss.batch(rows), loss.penalty) for rows in blocks(loss.m))
+    parts = (loss.from_arrays(*loss.take_rows(rows), loss.penalty) for rows in blocks(loss.m))
     return sum(part.m / loss.m * quantity(part, *arguments) for part in parts)
 
 
 def _with_few_rows(loss: SquaredError) -> SquaredError:
     """The same function of θ on only a few rows. If [X̃ y] = QR, then R gives ‖X̃θ − y‖ unchanged."""
-    pieces = (np.column_stack(loss.batch(rows)) for rows in blocks(loss.m))
+    pieces = (np.column_stack(loss.take_rows(rows)) for rows in blocks(loss.m))
     R = triangular_factor(pieces, loss.size + 1)
     R *= np.sqrt(len(R) / loss.m)  # the mean now divides by len(R)
     return SquaredError.from_arrays(R[:, :-1], R[:, -1], loss.penalty)

@@ -1,10 +1,8 @@
 """The update rules of lesson 09. Each turns the gradient g into a direction to step against."""
 
-from __future__ import annotations
-
 import numpy as np
 
-from gdlib.inputs import Array, fraction
+from gdlib.inputs import fraction
 
 EPSILON = 1e-8  # keeps a division safe where a gradient is zero
 ZERO = np.zeros(1)  # numpy stretches it to the gradient's length
@@ -13,7 +11,7 @@ ZERO = np.zeros(1)  # numpy stretches it to the gradient's length
 class Rule:
     """Plain descent, which steps against the gradient itself. The other rules add a memory."""
 
-    def direction(self, g: Array) -> Array:
+    def direction(self, g: np.ndarray) -> np.ndarray:
         return g
 
 
@@ -23,7 +21,7 @@ class momentum(Rule):
     def __init__(self, beta: float = 0.9) -> None:
         self.beta, self.v = fraction(beta, "beta"), ZERO  # fraction checks that 0 ≤ β < 1
 
-    def direction(self, g: Array) -> Array:
+    def direction(self, g: np.ndarray) -> np.ndarray:
         self.v = self.beta * self.v + g
         return self.v
 
@@ -31,7 +29,7 @@ class momentum(Rule):
 class nesterov(momentum):
     """v ← βv + g, and step against g + βv. Here θ is lesson 09's look-ahead point."""
 
-    def direction(self, g: Array) -> Array:
+    def direction(self, g: np.ndarray) -> np.ndarray:
         self.v = self.beta * self.v + g
         return g + self.beta * self.v
 
@@ -42,7 +40,7 @@ class rmsprop(Rule):
     def __init__(self, beta: float = 0.9) -> None:
         self.beta, self.s = fraction(beta, "beta"), ZERO
 
-    def direction(self, g: Array) -> Array:
+    def direction(self, g: np.ndarray) -> np.ndarray:
         self.s = self.beta * self.s + (1 - self.beta) * g**2
         return g / (np.sqrt(self.s) + EPSILON)
 
@@ -54,7 +52,7 @@ class adam(Rule):
         self.beta1, self.beta2 = fraction(beta1, "beta1"), fraction(beta2, "beta2")
         self.v, self.s, self.t = ZERO, ZERO, 0
 
-    def direction(self, g: Array) -> Array:
+    def direction(self, g: np.ndarray) -> np.ndarray:
         self.t += 1
         self.v = self.beta1 * self.v + (1 - self.beta1) * g
         self.s = self.beta2 * self.s + (1 - self.beta2) * g**2

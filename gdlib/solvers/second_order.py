@@ -41,7 +41,7 @@ def newton(
             H, scale = _unit_diagonal(hessian_of(loss, here.theta))
             if not np.isfinite(H).all():
                 return _trace(loss, points, advice, cause="the Hessian overflowed or is undefined")
-            jump, curved = _jump(H, here.gradient / scale, downhill=damped)
+            jump, curved = _newton_step(H, here.gradient / scale, downhill=damped)
             jump = jump / scale
             last = _is_last(jump, scale, here, theta)
             if last or not damped:
@@ -64,8 +64,11 @@ def _unit_diagonal(hessian: Array) -> tuple[Array, Array]:
     return hessian / scale / scale[:, None], scale
 
 
-def _jump(H: Array, gradient: Array, downhill: bool) -> tuple[Array, bool]:
-    """−H⁻¹·gradient, axis by axis, and whether all curve upwards. A flat one gets a plain step."""
+def _newton_step(H: Array, gradient: Array, downhill: bool) -> tuple[Array, bool]:
+    """−H⁻¹·gradient, found along each eigenvector of H; and whether H is positive definite.
+
+    Where an eigenvalue is zero, the step is minus the gradient.
+    """
     curvatures, axes = np.linalg.eigh(H)
     flat = np.abs(curvatures) <= 1e-15 * max(np.abs(curvatures).max(), 1)
     used = np.where(flat, 1, np.abs(curvatures) if downhill else curvatures)

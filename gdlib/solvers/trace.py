@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import warnings
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -43,12 +43,13 @@ class Trace:
     settled: bool = False  # Newton's method saw a minimum, which saves testing for one again
     advice: str = ""  # what to try if the run went wrong
     cause: str = ""  # why the run diverged
-    ends: tuple[float, ...] = ()  # the first and last loss; worked out here unless they are given
+    known_ends: InitVar[tuple[float, ...]] = ()  # `ends`, if the solver has them already
+    ends: tuple[float, float] = field(init=False)  # the first and the last loss
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, known_ends: tuple[float, ...]) -> None:
         self.advice = self.advice or _usual_advice(self.loss)
         with np.errstate(all="ignore"):
-            first, last = self.ends or [value_of(self.loss, self.path[k]) for k in (0, -1)]
+            first, last = known_ends or [value_of(self.loss, self.path[k]) for k in (0, -1)]
             self.diverged = self.diverged or blown_up(last, first)
             dropped = None
             while len(self.path) > 1 and not np.isfinite([last, *self.path[-1]]).all():

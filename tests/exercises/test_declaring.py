@@ -38,6 +38,14 @@ def test_a_declared_function_is_recognised_by_what_it_does(form):
     assert task.check(lambda x: x + x).passed
 
 
+@pytest.mark.parametrize(
+    "texts, answer, said", [("xy", "c", "one of a, b, not 'c'"), ("xyx", "a", "same text")]
+)
+def test_a_faulty_choice_is_refused(texts, answer, said):
+    with pytest.raises(ValueError, match=said):
+        Choose("faulty", "Which?", [Option(text, "So.") for text in texts], answer, [])
+
+
 def test_hints_come_one_at_a_time_and_then_point_to_the_solution():
     task = Algebra("new", "Twice x?", "2*x", ["first", "second"], "Add.", [])
     shown = [task.hint() for _ in range(3)]

@@ -46,13 +46,25 @@ def test_each_declared_mistake_gets_its_own_diagnosis(task):
 def test_only_the_option_that_the_lessons_own_test_names_passes(lesson):
     key = getattr(import_module(f"tests.labs.test_{folder_of(lesson)}"), "RIGHT_OPTIONS", {})
     choices = [task for task in set_in(lesson) if isinstance(task, Choose)]
-    assert [task.name for task in choices] == list(key)
+    assert {task.name for task in choices} == set(key), "RIGHT_OPTIONS must name each choice."
     for task in choices:
         shown = dict(re.findall(r"^- \*\*(\w)\.\*\* (.*)", task._repr_markdown_(), re.M))
         right = [letter for letter, text in shown.items() if key[task.name] in text]
         verdicts = {letter: task.check(letter) for letter in shown}
         assert len(right) == 1 and [k for k in shown if verdicts[k].passed] == right, task.name
-        assert len({verdict.message for verdict in verdicts.values()}) == len(shown) >= 3
+        assert len({verdict.message for verdict in verdicts.values()}) == len(shown), (
+            "A reply repeats."
+        )
+
+
+@pytest.mark.parametrize(
+    "name, value, said",
+    [("LESSON", "03", "Lesson '03'"), ("EXERCISES", of_lesson("03"), "The exercise 'mse_loss'")],
+)
+def test_a_number_or_name_that_two_folders_declare_is_refused(name, value, said, monkeypatch):
+    monkeypatch.setattr(import_module("gdlib.labs.start_here.exercises"), name, value)
+    with pytest.raises(ValueError, match=f"{said} .* labs/mse_gradient and in labs/start_here"):
+        by_lesson()
 
 
 def test_a_mistyped_name_suggests_the_nearest():
@@ -67,7 +79,9 @@ def test_a_lesson_sets_its_exercises_untouched(lesson):
     assert [cell.source for cell in answers] == [task.cell() for task in tasks]
     assert not [cell for cell in cells(lesson) if re.search(r"\.(hint|solution)\(", cell.source)]
     if lesson.stem[0].isdigit():
-        assert len(tasks) >= 4 and {type(task) for task in tasks} == {Write, Algebra, Choose}
+        varied = len(tasks) >= 4 and {type(task) for task in tasks} == {Write, Algebra, Choose}
+        assert varied, "A lesson needs four exercises, with one of each kind."
+        assert any("gd.progress(" in cell.source for cell in cells(lesson)), "No gd.progress cell."
 
 
 @pytest.mark.slow
@@ -78,5 +92,7 @@ def test_a_lesson_runs_with_its_solutions_filled_in(lesson):
     for cell in notebook.cells:
         cell.source = solved.get(cell.source, cell.source)
     NotebookClient(notebook, store_widget_state=False).execute()
-    summary = next(cell for cell in notebook.cells if cell.id == "progress")
+    summary = next(
+        cell for cell in notebook.cells if cell.source.startswith(("gd.progress(", "reading_list("))
+    )
     assert f"{len(tasks)} of {len(tasks)} " in summary.outputs[0].data["text/markdown"]

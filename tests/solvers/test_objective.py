@@ -79,3 +79,10 @@ def test_a_users_subclass_is_called_as_it_is_written(monkeypatch):
     theta = trace.path[:, 0]
     assert trace.converged and theta[-1] == pytest.approx(2)
     np.testing.assert_allclose(trace.losses, (theta - 3) ** 2 / 2 + theta)
+
+
+def test_a_method_assigned_to_one_loss_is_used_on_large_data_too(monkeypatch):
+    monkeypatch.setattr(objective, "CACHE", 0)
+    loss = gd.SquaredError([1], [100], intercept=False)
+    loss.gradient = lambda theta: np.clip(theta - 100, -1, 1)
+    assert gd.gradient_descent(loss, 0.5, 4).theta == [2]

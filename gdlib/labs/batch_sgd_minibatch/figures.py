@@ -16,7 +16,7 @@ from gdlib.labs.examples import (
     houses_in_hundreds,
     least_squares,
 )
-from gdlib.labs.yours import by_descent, compare_paths
+from gdlib.labs.learner_paths import by_descent, compare_paths
 from gdlib.live import Live, Update, choice, log_slider, moving, notches, style
 from gdlib.live.drawing import PathsAndCurves, above_lowest, contour_map, legend, trouble
 from gdlib.solvers.descent import gradient_descent

@@ -84,7 +84,7 @@ EXERCISES = [
                 "The minus sign belongs inside the exponential.",
             ),
             Mistake(
-                lambda z: 1.0 * (z >= 0),
+                lambda z: np.where(z >= 0, 1.0, 0.0),
                 "That is the step function's verdict, not a probability.",
             ),
             Mistake(

@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 from matplotlib.figure import Figure
 
-from gdlib.labs.examples import adelie
+from gdlib.labs.examples import adelie, labelled_points
 from gdlib.live import Live, Still, Update, moving, slider, style
-from gdlib.live.drawing import chart, labelled_points, legend
+from gdlib.live.drawing import chart, legend
 from gdlib.losses import sigmoid
 
 

@@ -28,9 +28,9 @@ def cross_entropy(theta: Array, X1: Array, y: Array) -> float:
 
 
 def penalised_gradient(gradient: Array, theta: Array, strength: float) -> Array:
-    pull = strength * theta
-    pull[0] = 0
-    return gradient + pull
+    from_penalty = strength * theta
+    from_penalty[0] = 0
+    return gradient + from_penalty
 
 
 def _from_p(cost: Callable[[Array, Array], Array]) -> Callable[..., float]:
@@ -197,7 +197,7 @@ EXERCISES = [
             ),
             Mistake(
                 lambda g, t, s: s * np.r_[0, t[1:]],
-                "That is the pull alone. Add it to the gradient.",
+                "That is only the penalty's part. Add it to the gradient.",
             ),
         ],
     ),

@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from gdlib.inputs import Array
-from gdlib.labs.examples import adelie, all_penguins
+from gdlib.labs.examples import adelie, all_penguins, labelled_points
 from gdlib.live import Live, Still, Update, log_slider, moving, notches, slider, style
-from gdlib.live.drawing import chart, labelled_points, legend, segments, trouble
+from gdlib.live.drawing import chart, legend, segments, trouble
 from gdlib.losses import CrossEntropy, sigmoid
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.objective import losses_along

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from gdlib.inputs import Array
 from gdlib.labs.examples import HUNDREDS_VIEW, houses_in_hundreds
-from gdlib.labs.yours import by_gradient, compare_paths
+from gdlib.labs.learner_paths import by_gradient, compare_paths
 from gdlib.live import Live, Still, Update, log_slider, moving, slider, style
 from gdlib.live.drawing import chart, legend, segments, trouble
 from gdlib.losses import SquaredError
@@ -61,11 +61,11 @@ def worked_example() -> Live:
 
 def many_starts(distances: list[Array]) -> Still:
     """How far each of several runs is from the optimum, step by step."""
-    # The legend leaves out labels that begin with "_", so it names only the first run.
-    lines = {
-        f"{'_' * run}one run from a random start": (np.arange(len(d)), d, style.BATCH)
-        for run, d in enumerate(distances)
-    }
+    lines = {}
+    for run, distance in enumerate(distances):
+        # The legend leaves out a label that begins with "_".
+        label = "one run from a random start" if run == 0 else f"_run {run}"
+        lines[label] = np.arange(len(distance)), distance, style.BATCH
     alt = "From every start, the distance to the same optimum falls steadily towards zero."
     return chart(alt, lines, yscale="log", xlabel="step", ylabel="distance from (1, 1, 2)")
 

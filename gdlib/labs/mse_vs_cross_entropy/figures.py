@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from gdlib.data import standardise
 from gdlib.inputs import Array
 from gdlib.labs.examples import adelie
-from gdlib.labs.yours import by_gradient, compare_paths
+from gdlib.labs.learner_paths import by_gradient, compare_paths
 from gdlib.live import Live, Still, Update, log_slider, moving, slider, style
 from gdlib.live.drawing import chart, legend, surface, trouble
 from gdlib.losses import CrossEntropy, Loss, SigmoidSquaredError, sigmoid
