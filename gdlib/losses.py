@@ -22,7 +22,7 @@ from gdlib.samples import Samples
 class Loss(Samples, ABC):
     """J(θ) on one data set, where θ = (b, w₁ … wₙ).
 
-    It holds `X1` (X̃, with its column of ones), `y`, `m` and `size` (the length of θ).
+    From `Samples` it gets `X1` (X̃, with the ones), `y`, `m`, `size` (θ's length) and `take_rows`.
     Its `penalty`, for lesson 07, is all zeros unless you ask for one.
     """
 
@@ -31,13 +31,13 @@ class Loss(Samples, ABC):
         return float(self.values_at(inputs.parameters(theta, self.size)))
 
     def values_at(self, theta: Array) -> Array:
-        """J, the average of the samples' costs. For a path (one θ in each row), one J per row."""
+        """J = average cost + penalty. For a path (one θ in each row), one J for each row."""
         costs = self.cost(self.scores(theta, self.X1), self.y)
         penalty = (self.penalty * theta * theta).sum(axis=-1) / 2  # axis=-1 adds along a row
         return costs.sum(axis=-1) / self.m + penalty
 
     def gradient(self, theta: ArrayLike, rows: Rows | None = None) -> Array:
-        """X̃ᵀr divided by the number of rows: all of them, or the batch with these row numbers."""
+        """X̃ᵀr / (number of rows), plus the penalty's slope. `rows` picks a batch; None is all."""
         theta = inputs.parameters(theta, self.size)
         X1, y = self.take_rows(rows)  # X1[rows] and y[rows]
         r = self.slope(self.scores(theta, X1), y)  # for squared error, the residuals ŷ − y
@@ -62,7 +62,7 @@ class Loss(Samples, ABC):
 
     @abstractmethod
     def cost(self, z: Array, y: Array) -> Array:
-        """Each sample's own loss."""
+        """Each sample's own loss: lesson 05's Jᵢ, and not yet their average."""
 
     def slope(self, z: Array, y: Array) -> Array:
         """How fast each sample's cost changes with its score z. Usually the residual, ŷ − y."""

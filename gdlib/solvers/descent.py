@@ -52,8 +52,8 @@ def gradient_descent(
     m = count_samples(loss, batch_size, seed)
     batches = repeat(None) if batch_size is None else draw_batches(m, batch_size, seed, replace)
 
-    def next_gradient(theta: Array) -> tuple[Array, int]:
-        rows = next(batches)  # the next batch's row numbers, or None for all m rows
+    def next_gradient(theta: Array) -> tuple[Array, int]:  # `descend` calls this at each step
+        rows = next(batches)  # one batch's row numbers; repeat(None) gives None, for all rows
         count = m if rows is None else len(rows)
         return gradient_of(loss, theta, rows), count  # loss.gradient(theta, rows), with checks
 

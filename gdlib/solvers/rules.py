@@ -18,7 +18,7 @@ class Rule:
 class momentum(Rule):
     """v ← βv + g, and step against the velocity v."""
 
-    def __init__(self, beta: float = 0.9) -> None:
+    def __init__(self, beta: float = 0.9) -> None:  # `momentum(0.8)` runs this, once
         self.beta, self.v = fraction(beta, "beta"), ZERO  # fraction checks that 0 ≤ β < 1
 
     def direction(self, g: np.ndarray) -> np.ndarray:
