@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from typing import Self
 
 import numpy as np
@@ -63,4 +64,7 @@ class Samples:
     def sample(self, size: int) -> Self:
         """The same loss on `size` rows, picked at random but alike on every call."""
         rows = np.random.default_rng(0).choice(self.m, size, replace=False)
-        return self.from_arrays(*self.take_rows(rows), self.penalty)
+        smaller = copy(self)  # so that a subclass keeps its own attributes
+        smaller.X1, smaller.y = self.take_rows(rows)
+        smaller.m = size
+        return smaller

@@ -119,6 +119,8 @@ def test_softmax_of_two_classes_is_cross_entropy_at_large_scores(z):
 
 def test_a_sample_keeps_every_class_even_if_its_rows_lack_one():
     loss = gd.Softmax(np.arange(1000) / 1000, np.r_[2, np.arange(999) % 2], l2=0.1).sample(5)
+    loss.note = "a subclass's own"
+    assert loss.sample(2).note == loss.note
     assert 2 not in loss.y and loss.predict(np.zeros(4)) == pytest.approx(np.full((5, 3), 1 / 3))
 
 

@@ -34,7 +34,7 @@ def test_only_timings_escape_nbval(lesson):
 @each_lesson
 def test_links_lead_to_lessons_and_headings_that_exist(lesson):
     text = "\n".join(cell.source for cell in cells(lesson, "markdown"))
-    for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
+    for name, anchor in re.findall(r"\]\((?!https://)([^)#]*)#?([^)]*)\)", text):
         target = lesson.parent / name if name else lesson
         assert target in LESSONS, name
         source = "\n".join(cell.source for cell in cells(target, "markdown"))

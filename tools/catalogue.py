@@ -12,7 +12,7 @@ import nbformat
 
 import gdlib as gd
 from gdlib.labs import folders
-from gdlib.live import Live
+from gdlib.live import Live, Still
 
 ROOT = Path(__file__).parent.parent
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -33,14 +33,18 @@ def labs() -> dict[str, Callable[[], Live]]:
     for folder in folders():
         lab = import_module(f"gdlib.labs.{folder}")
         for name in dir(lab):
-            if get_type_hints(getattr(lab, name))["return"] is Live:
+            kind = get_type_hints(getattr(lab, name)).get("return")
+            if kind not in (Live, Still):
+                raise TypeError(f"{folder}.{name} must return Live or Still, or begin with _.")
+            if kind is Live:
                 found[f"{folder}.{name}"] = partial(_with_examples, getattr(lab, name))
     return found
 
 
 def _with_examples(lab: Callable[..., Live]) -> Live:
-    """The figure, given an example for each parameter in place of the learner's own work."""
-    return lab(*map(_example, inspect.signature(lab).parameters))
+    """The figure, with examples for the learner's own work. Other parameters keep their defaults."""
+    parameters = inspect.signature(lab).parameters.values()
+    return lab(**{p.name: _example(p.name) for p in parameters if p.default in (None, p.empty)})
 
 
 def _example(parameter: str) -> Any:

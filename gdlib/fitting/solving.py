@@ -87,6 +87,7 @@ def _warm_start(loss: Loss) -> Array | None:
         return None
     sample = loss.sample(loss.m // 10)
     trace = newton(sample, _warm_start(sample), steps=15)
+    at_zero = sample(np.zeros(loss.size))  # at θ = 0 every row has the same cost, whatever its y
     with np.errstate(over="ignore"):  # an outlier that the sample missed can spoil the start
-        better = trace.settled and value_of(loss, trace.theta) < sample(np.zeros(loss.size))
+        better = trace.settled and value_of(loss, trace.theta) < at_zero
     return trace.theta if better else None

@@ -50,7 +50,7 @@ def gradient_descent(
     theta = starting_point(loss, start)
     rates = learning_rates(learning_rate, steps)
     m = count_samples(loss, batch_size, seed)
-    batches = repeat(None) if batch_size is None else draw_batches(m, batch_size, seed, replace)
+    batches = repeat(None) if batch_size is None else batches_of(m, int(batch_size), seed, replace)
 
     def next_gradient(theta: Array) -> tuple[Array, int]:  # `descend` calls this at each step
         rows = next(batches)  # one batch's row numbers; repeat(None) gives None, for all rows
@@ -60,7 +60,7 @@ def gradient_descent(
     return descend(theta, rates, next_gradient, fresh_rule(rule), Recorder(loss, theta))
 
 
-def draw_batches(m: int, size: int, seed: int, replace: bool) -> Iterator[Array]:
+def batches_of(m: int, size: int, seed: int, replace: bool) -> Iterator[Array]:
     """The row numbers of one batch after another."""
     rng = np.random.default_rng(seed)
     while True:  # it pauses at each `yield`, until `next(batches)` asks again

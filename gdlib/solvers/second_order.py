@@ -76,7 +76,10 @@ def _newton_step(H: Array, gradient: Array, downhill: bool) -> tuple[Array, bool
 
 
 def _is_last(jump: Array, scale: Array, here: Point, start: Array) -> bool:
-    """Is the jump under 1e-7 of θ, scaled and not? Correct digits double, so it is the last needed."""
+    """Is the jump under 1e-7 of θ, both scaled and as given?
+
+    Newton's method converges quadratically, so the next jump would be lost in rounding.
+    """
     rounding = 1e-15 * max(abs(here.value) ** 0.5, np.abs(start * scale).max())
     return bool(
         np.abs(jump).max() <= 1e-7 * np.abs(here.theta).max() + 1e-15

@@ -64,7 +64,7 @@ class Trace:
             warnings.warn(f"The run {self.outcome}.", DivergenceWarning, stacklevel=_caller_level())
 
     def _diagnosis(self, dropped: float | None) -> tuple[str, str]:
-        """Why the run diverged, and what to try. `dropped` is the loss after the last step kept."""
+        """Why the run diverged, and what to try. `dropped` is the loss at the first θ discarded."""
         first, last = self.ends
         if not np.isfinite(first):
             return f"the loss {_failed(first)} at the start", BAD_START

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gdlib as gd
-from gdlib.solvers.descent import draw_batches
+from gdlib.solvers.descent import batches_of
 
 EXAMPLE = gd.SquaredError([[1, 2], [2, 1], [3, 4], [4, 3]], [6, 5, 12, 11])
 
@@ -36,13 +36,13 @@ def test_batch_descent_follows_the_closed_form(rate, steps):
 @given(st.integers(1, 40), st.data())
 def test_each_epoch_visits_every_row_once(m, data):
     size = data.draw(st.integers(1, m))
-    per_epoch, draws = -(-m // size), draw_batches(m, size, 0, replace=False)
+    per_epoch, draws = -(-m // size), batches_of(m, size, 0, replace=False)
     for _ in range(3):
         assert sorted(np.concatenate(list(islice(draws, per_epoch)))) == list(range(m))
 
 
 def test_replacement_misses_a_share_of_one_over_e():
-    assert len(set(next(draw_batches(10_000, 10_000, 0, replace=True)))) == pytest.approx(
+    assert len(set(next(batches_of(10_000, 10_000, 0, replace=True)))) == pytest.approx(
         6321, abs=120
     )
 
@@ -51,6 +51,13 @@ def test_the_seed_decides_the_path():
     first, again, other = (gd.gradient_descent(EXAMPLE, 0.01, 9, 3, seed=s) for s in (1, 1, 2))
     assert (first.path == again.path).all() and (first.path != other.path).any()
     assert first.samples_seen[:4].tolist() == [0, 3, 4, 7]
+
+
+@pytest.mark.parametrize("kind", [np.int8, np.uint8])
+def test_a_small_numpy_integer_gives_the_same_batches(kind):
+    loss = gd.SquaredError(np.linspace(0, 1, 300), np.arange(300))
+    ours, wanted = (gd.gradient_descent(loss, 0.1, 9, size) for size in (kind(100), 100))
+    assert (ours.path == wanted.path).all()
 
 
 def test_a_decaying_rate_on_a_loss_with_no_data():
