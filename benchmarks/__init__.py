@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable
 from statistics import median
 
 
-def race(*runners: Callable[[], object], repeats: int = 7) -> list[float]:
+def race(*runners: Callable[[], object], repeats: int = 7, pause: float = 0) -> list[float]:
     """Each runner's median seconds. They take turns, so that a busy moment hits all alike."""
     times: list[list[float]] = [[] for _ in runners]
     for _ in range(repeats + 1):
         for runner, record in zip(runners, times):
+            time.sleep(pause)
             began = time.perf_counter()
             runner()
             record.append(time.perf_counter() - began)

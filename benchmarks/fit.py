@@ -34,7 +34,8 @@ def problem(family: str, m: int) -> tuple[Array, Array]:
 
 def row(family: str, m: int) -> list[str]:
     (X, y), peer = problem(family, m), PEERS[family]
-    ours, theirs = race(lambda: gd.fit(X, y, family), lambda: peer.fit(X, y), repeats=5)
+    # numpy and scipy each have BLAS threads, which stay busy for a moment after their work.
+    ours, theirs = race(lambda: gd.fit(X, y, family), lambda: peer.fit(X, y), repeats=5, pause=0.25)
     tracemalloc.start()
     model = gd.fit(X, y, family)
     peak = tracemalloc.get_traced_memory()[1]
