@@ -28,9 +28,10 @@ def by_lesson() -> dict[str, list[Exercise]]:
 
 def of_lesson(lesson: str) -> list[Exercise]:
     """A lesson's exercises, in the order in which it sets them."""
-    if lesson not in by_lesson():
-        raise ValueError(f"There is no lesson {lesson!r}. Choose from {sorted(by_lesson())}.")
-    return by_lesson()[lesson]
+    lessons = by_lesson()
+    if lesson not in lessons:
+        raise ValueError(f"There is no lesson {lesson!r}. Choose from {sorted(lessons)}.")
+    return lessons[lesson]
 
 
 def exercise(name: str) -> Exercise:
