@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python=3.13
+  - anywidget>=0.9.13
   - chardet>=7.4.1
   - cryptography>=42.0
   - distributed>=2024.8

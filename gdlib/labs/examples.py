@@ -12,10 +12,11 @@ from gdlib.losses import Loss, SquaredError
 
 AREA, PRICE = "area (m²)", "price (thousand $)"
 HUNDREDS_VIEW = ((-250.0, 700.0), (-200.0, 500.0))
-HOUSE_VIEW = ((-60.0, 900.0), (-150.0, 650.0))
+HOUSE_VIEW = ((-120.0, 960.0), (-200.0, 900.0))
 HOUSE_AXES: dict[str, Any] = {
     "xlabel": "bias b (thousand $)",
     "ylabel": "weight w (thousand $ per s.d.)",
+    "aspect": "equal",
 }
 
 

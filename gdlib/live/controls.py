@@ -1,12 +1,16 @@
-"""The sliders and buttons of a live figure."""
+"""The sliders and buttons of a live figure, and the positions that each can take."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
+
+PICTURES_A_SECOND = 30  # while a figure plays
+MOST_NOTCHES = 150  # about as many frames as Python can draw while a hand reaches for the slider
 
 
 def slider(label: str, low: float, high: float, value: float, step: float = 1) -> Any:
@@ -20,9 +24,11 @@ def slider(label: str, low: float, high: float, value: float, step: float = 1) -
 
 def log_slider(label: str, low: float, high: float, value: float) -> Any:
     """A slider on which each notch multiplies the value by the same factor."""
+    decades = np.log10(high / low)
+    step = next((step for step in (0.02, 0.025, 0.04) if decades <= step * MOST_NOTCHES), 0.05)
     # Notches are counted from the lowest value, so move that to put one on the opening value.
-    lowest = np.log10(value) - 0.02 * round(np.log10(value / low) / 0.02)
-    limits = {"min": lowest, "max": np.log10(high), "value": value, "step": 0.02}
+    lowest = np.log10(value) - step * round(np.log10(value / low) / step)
+    limits = {"min": lowest, "max": np.log10(high), "value": value, "step": step}
     return widgets.FloatLogSlider(**limits, readout_format=".3r", **_labelled(label))
 
 
@@ -38,9 +44,51 @@ def choice(label: str, options: Sequence[str]) -> Any:
     return buttons
 
 
+def playable(control: Any, seconds: float = 5, glide: bool = False) -> Any:
+    """The slider, with buttons that play it from end to end in about this many seconds.
+
+    With `glide`, ``update`` also gets the values between notches while the figure plays, such as
+    step 2.25, so that a short run moves smoothly.
+    """
+    places = stops(control)
+    if len(places) < 2:
+        raise ValueError("Only a slider with at least two notches can be played.")
+    if glide and attribute(control) == "index":
+        raise ValueError("There is nothing between listed values to glide through: use `slider`.")
+    every = max(round(PICTURES_A_SECOND * seconds / (len(places) - 1)), 1)
+    times = np.arange(every * (len(places) - 1) + 1) / every  # in notches, for each picture
+    if glide:
+        values = np.interp(times, range(len(places)), places).tolist()
+    else:
+        values = [places[notch] for notch in np.ceil(times).astype(int)]
+    control.film = {"values": values, "every": every, "rate": PICTURES_A_SECOND}
+    return control.add_class("gd-played")
+
+
 def _labelled(label: str) -> dict[str, Any]:
-    return {
-        "description": label,
-        "style": {"description_width": "initial"},
-        "layout": {"width": "400px", "max_width": "98%"},
-    }
+    return {"description": label, "style": {"description_width": "initial"}}
+
+
+def attribute(control: Any) -> str:
+    """What the browser knows of a control's position: for listed options, only the index."""
+    return "index" if control.has_trait("index") else "value"
+
+
+def stops(control: Any) -> list[Any]:
+    """Each notch's position, as the browser knows it. A text box, say, has none."""
+    if attribute(control) == "index":
+        return list(range(len(control.options)))
+    if not isinstance(control, (widgets.IntSlider, widgets.FloatSlider, widgets.FloatLogSlider)):
+        return []
+    count = math.ceil((control.max - control.min) / control.step - 1e-9)
+    stride = count // 2000 + 1  # a slider may have far more notches than any screen has pixels
+    places = [round(control.min + k * control.step, 12) for k in range(0, count, stride)]
+    places.append(control.max)
+    return [control.base**place for place in places] if control.has_trait("base") else places
+
+
+def value_at(control: Any, position: Any) -> Any:
+    """The value that a control would have at this position."""
+    if attribute(control) == "index":
+        return control._options_values[position]  # `options` may be (label, value) pairs
+    return float(position) if isinstance(control.value, float) else position

@@ -1,5 +1,6 @@
 """Pieces of drawing that several lessons share."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,69 +11,65 @@ from numpy.typing import ArrayLike
 
 from gdlib.inputs import Array
 from gdlib.live import Still, moving, style
+from gdlib.live.labels import tag
+from gdlib.live.marks import arrowheads, watch
 from gdlib.live.style import Style
-from gdlib.losses import Loss
-from gdlib.solvers.objective import losses_along
 from gdlib.solvers.trace import Trace
 
-Span = tuple[float, float]
+BLOWN_UP = 100  # times the starting loss
 
 
-def above_lowest(loss: Loss, path: Array, lowest: float) -> Array:
-    """How far the loss is above its bottom along a path, kept positive for a log axis."""
-    return np.maximum(losses_along(loss, path) - lowest, 1e-9)
+def above_lowest(trace: Trace, lowest: float) -> Array:
+    """How far the loss is above its bottom at each step, kept positive for a log axis."""
+    return np.maximum(trace.losses - lowest, 1e-9)
 
 
-def surface(loss: Loss, across: Span, up: Span, points: int) -> tuple[Array, Array, Array]:
-    """A grid over two parameters, and the loss on it."""
-    first, second = np.meshgrid(np.linspace(*across, points), np.linspace(*up, points))
-    heights = losses_along(loss, np.column_stack([first.ravel(), second.ravel()]))
-    return first, second, heights.reshape(first.shape)
+def until(rows: ArrayLike, step: float) -> Array:
+    """A run's rows up to a step, or all of them if it stopped sooner.
 
-
-def contour_map(
-    axes: Axes,
-    loss: Loss,
-    across: Span,
-    up: Span,
-    best: ArrayLike | None = None,
-    points: int = 200,
-    **labels: Any,
-) -> None:
-    """Contours of a loss with two parameters: θ₀ runs across, θ₁ runs up. A star marks `best`."""
-    first, second, heights = surface(loss, across, up, points)
-    levels = heights.min() + np.ptp(heights) * np.linspace(0.09, 1, 12) ** 3
-    axes.contour(first, second, heights, levels, colors=style.PALE, linewidths=1)
-    axes.set(xlim=across, ylim=up, **labels)
-    if best is not None:
-        axes.plot(*np.asarray(best), label="best", **style.BEST)
+    Between two steps, as when a figure glides, the last row is that part of the way along.
+    """
+    rows, whole = np.asarray(rows, dtype=float), math.ceil(step)
+    so_far = rows[: whole + 1].copy()
+    if step < whole < len(rows):
+        so_far[-1] += (whole - step) * (so_far[-2] - so_far[-1])
+    return so_far
 
 
 class PathsAndCurves:
-    """Runs to compare: each has a path in the left panel, and a curve in the right one.
+    """Runs to compare: each has a path of arrows on a map, and a curve in a second panel.
 
-    `looks` gives each run's name and style, and `path_look` changes the style of the paths alone.
-    In `label`, {} stands for the name. The lines are named "<name> path" and "<name> curve".
+    `looks` gives each run's name and style. The lines are named "<name> path" and "<name> curve",
+    and the dots at their ends "<name> now" and "<name> height". Each curve carries its run's name.
+    `height` is the caption's word for what the curves show.
     """
 
     def __init__(
-        self,
-        left: Axes,
-        right: Axes,
-        looks: Mapping[str, Style],
-        label: str = "{}",
-        path_look: Style | None = None,
+        self, on_map: Axes, beside: Axes, looks: Mapping[str, Style], height: str = "loss"
     ) -> None:
-        self.paths, self.curves = {}, {}
+        self.paths, self.curves, self.ends, self.labels = {}, {}, {}, {}
         for name, look in looks.items():
-            on_map = look | (path_look or {})
-            self.paths[name] = moving(left, f"{name} path", label=label.format(name), **on_map)
-            self.curves[name] = moving(right, f"{name} curve", **look)
+            dot = style.NOW | {"color": look["color"], "zorder": 6}
+            path, curve = f"{name} path", f"{name} {height}"
+            self.paths[name] = arrowheads(moving(on_map, path, called=path, **look))
+            self.curves[name] = moving(beside, f"{name} curve", called=curve, **look)
+            self.ends[name] = [
+                moving(on_map, f"{name} now", called=path, **dot),
+                moving(beside, f"{name} height", called=curve, **dot),
+            ]
+            self.labels[name] = tag(self.curves[name], name)
 
-    def show(self, name: str, path: Array, heights: Array, x: ArrayLike | None = None) -> None:
-        """Draw a run's path, and a height for each θ of it: against the step, or against `x`."""
-        self.paths[name].set_data(*path.T)
-        self.curves[name].set_data(np.arange(len(path)) if x is None else x, heights)
+    def show(
+        self, name: str, path: Array, heights: Array, step: float, x: ArrayLike | None = None
+    ) -> None:
+        """Draw a run as far as `step`, with a height for each θ: against the step, or against `x`."""
+        curve = np.column_stack([np.arange(len(path)) if x is None else x, heights])
+        lines = self.paths[name], self.curves[name]
+        for line, end, points in zip(
+            lines, self.ends[name], [until(path, step), until(curve, step)]
+        ):
+            line.set_data(*points.T)
+            end.set_data(*points[-1:].T)
 
 
 def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> tuple[Array, Array]:
@@ -81,49 +78,41 @@ def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> tupl
     return np.column_stack([x0, x1, gap]).ravel(), np.column_stack([y0, y1, gap]).ravel()
 
 
-def legend(figure: Figure, columns: int = 4) -> None:
-    """One legend above all panels, where nothing that moves can cover it."""
-    named = {
-        label: handle
-        for axes in figure.axes
-        for handle, label in zip(*axes.get_legend_handles_labels())
-    }
-    key = figure.legend(named.values(), named.keys(), loc="outside upper center", ncols=columns)
-    for sample in key.findobj():
-        sample.set_animated(False)
+def chart(
+    alt: str,
+    lines: Mapping[str, tuple[Any, Any, Style]],
+    places: Mapping[str, tuple[str, float]] | None = None,
+    **settings: Any,
+) -> Still:
+    """A still picture of lines, each given as (x, y, style) and carrying its name.
 
-
-def chart(alt: str, lines: Mapping[str, tuple[Any, Any, Style]], **axes: Any) -> Still:
-    """A still picture of named lines, each given as (x, y, style), on one pair of axes."""
+    `places` may give a name's `side` and `along`, as for `tag`. `settings` go to ``axes.set``.
+    """
 
     def draw(figure: Figure) -> None:
-        panel = figure.subplots()
-        for label, (x, y, look) in lines.items():
-            panel.plot(x, y, label=label, **look)
-        panel.set(**axes)
-        legend(figure, columns=3)
+        axes = figure.subplots()
+        for name, (x, y, look) in lines.items():
+            (line,) = axes.plot(x, y, **look)
+            tag(watch(line, name), name, *(places or {}).get(name, ()))
+        axes.set(**settings)
 
     return Still(draw, alt, size=(7.5, 3.5))
 
 
-def trouble(trace: Trace, name: str = "The run") -> str:
-    """A sentence for the caption if the run went wrong, and otherwise nothing."""
-    if trace.diverged:
-        return f"{name} diverged by step {trace.steps}: its steps overshoot more and more. "
-    if trace.ends[1] > trace.ends[0]:
-        return f"{name} ended worse than it began: its steps are too long. "
+def trouble(trace: Trace, name: str = "The run", step: float = math.inf) -> str:
+    """A sentence for the caption if the run has gone wrong by this step, and otherwise nothing."""
+    step = math.ceil(min(step, trace.steps))
+    losses = trace.losses[: step + 1]
+    start = 1.001 * losses[0]  # a rise smaller than this is too small to see
+    if (trace.diverged and step == trace.steps) or not losses[-1] <= BLOWN_UP * start:
+        return f"{name} diverged: its steps overshoot by far. "
+    if losses[-1] > start:
+        return f"{name} is worse off than at its start: its steps are too long. "
+    if losses.max() > 2 * start:
+        return f"{name} was thrown far above its starting loss: its steps are too long. "
     return ""
 
 
 def bell(noise: Array, sigma: float = 1) -> Array:
     """The normal density, with mean zero."""
     return np.exp(-((noise / sigma) ** 2) / 2) / (sigma * np.sqrt(2 * np.pi))
-
-
-def ovals(hessian: Array, heights: ArrayLike) -> tuple[Array, Array]:
-    """Contours of ½eᵀHe as one line with gaps, for a bowl whose shape moves with a slider."""
-    curvatures, axes = np.linalg.eigh(hessian)
-    turn = np.append(np.linspace(0, 2 * np.pi, 73), np.nan)
-    unit = axes @ (np.array([np.cos(turn), np.sin(turn)]) / np.sqrt(curvatures)[:, None])
-    radii = np.sqrt(2 * np.asarray(heights))
-    return np.outer(radii, unit[0]).ravel(), np.outer(radii, unit[1]).ravel()

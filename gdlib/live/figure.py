@@ -1,43 +1,23 @@
-"""The live figure: a still layer drawn once, under an overlay redrawn as the sliders move."""
+"""The live figure: a drawing, the controls that it follows, and how a notebook shows it."""
 
 from __future__ import annotations
 
-import asyncio
 import base64
-import html
 import inspect
-import io
-import re
-import textwrap
-import threading
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
-import matplotlib
-import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.ticker import NullFormatter
 
-from gdlib.live import style
-from gdlib.solvers.trace import DivergenceWarning
-from gdlib.text import plain
+from gdlib.live import outputs
+from gdlib.live.controls import attribute, value_at
+from gdlib.live.picture import Frame, Key
+from gdlib.live.scene import Scene, Update, drawing
 
-Update = Callable[..., str]
 SIZE = (9, 3.9)  # inches
-NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-PAGE_STYLE = """<style>
-.gd-overlay::before { display: none } /* a stopped kernel's icon would shift the overlay */
-.gd-controls .widget-toggle-buttons { display: flex; flex-direction: row; align-items: center; gap: 8px }
-</style>"""
-FAR = 1e6  # points from the figure's corner; SVG viewers misdraw coordinates far beyond it
-_DRAWING = threading.RLock()  # matplotlib's settings and the warning filters are process-wide
+SCENES_KEPT = 3
 
 
 class Live:
@@ -45,7 +25,8 @@ class Live:
 
     ``draw(figure)`` draws what never moves, sets the limits and returns ``update``.
     ``update(**values)`` moves the artists that were made with ``animated=True`` and returns
-    the caption. A control named among draw's own parameters goes to draw instead, and
+    the caption. It is called ahead of the sliders and in any order, so the same values must always
+    give the same picture. A control named among draw's own parameters goes to draw instead, and
     redraws the still layer. `alt` describes the picture to someone who cannot see it.
     """
 
@@ -57,138 +38,114 @@ class Live:
         **controls: widgets.ValueWidget,
     ) -> None:
         self.draw, self.alt, self.size, self.controls = draw, alt, size, controls
-        self.caption = ""
-        self.error: Exception | None = None
         self.redraws = [name for name in inspect.signature(draw).parameters if name in controls]
-        self._loop = _running_loop()
-        if controls:
-            self._build_widget()
-        with _drawing():
-            self._refresh(self._values(), still=True)
-
-    def __getitem__(self, name: str) -> Any:
-        """The moving artist with this name (its gid)."""
-        return {artist.get_gid(): artist for artist in self._moving}[name]
+        if sum(hasattr(control, "film") for control in controls.values()) > 1:
+            raise ValueError("A figure can have only one playable slider.")
+        self._scenes: dict[str, Scene] = {}
+        self._drawn: dict[str, Any] | None = None
+        self._opening = self._values()
+        outputs.made(self)
+        if self.error:
+            raise self.error
 
     def set(self, **values: Any) -> Live:
         """Move controls from code, and redraw."""
-        for name, value in values.items():
-            self.controls[name].value = value
+        with drawing():
+            before = self._scene_name(self._values())
+            for name, value in values.items():
+                self.controls[name].value = value
+            self._move_to(self._values())
+            # The browser cannot ask for the frame while the cell that moved the controls runs on.
+            for picture in outputs.pictures_of(self):
+                picture.push([self.frame(self.key, before != self._scene_name(self._values()))])
         return self
 
-    def _build_widget(self) -> None:
-        layer = {"grid_area": "1 / 1", "width": "100%", "margin": "0", "align_self": "flex-start"}
-        self.still = widgets.Image(format="svg+xml", layout=layer)
-        # Inline SVG with its caption is one message and no decoding: a second Image is slower.
-        self.overlay = widgets.HTML(layout=layer)
-        self._svg = ""
-        self.widget = widgets.VBox(
-            [
-                widgets.HBox(
-                    list(self.controls.values()), layout={"flex_flow": "row wrap"}
-                ).add_class("gd-controls"),
-                widgets.GridBox([self.still, self.overlay.add_class("gd-overlay")]),
-                widgets.HTML(PAGE_STYLE, layout={"display": "none"}),
-            ],
-            layout={"max_width": f"{round(self.size[0] * 96)}px"},
-        )
-        for control in self.controls.values():
-            control.observe(self.on_change, "value")
+    def __getitem__(self, name: str) -> Any:
+        """The moving artist with this name (its gid)."""
+        return {artist.get_gid(): artist for artist in self._present().moving}[name]
 
-    def on_change(self, change: Any) -> None:
-        # JupyterLab may call this on a second thread while a cell runs. The cell takes no lock,
-        # so its plots would get our style. Draw on the cells' own thread, between cells.
-        if self._loop and self._loop.is_running() and self._loop is not _running_loop():
-            self._loop.call_soon_threadsafe(self._draw_latest)
-        else:
-            self._draw_latest()
+    @property
+    def figure(self) -> Figure:
+        """The matplotlib figure, as the controls have it."""
+        return self._present().figure
 
-    def _draw_latest(self) -> None:
-        """Draw the controls' present values, unless they are the ones last drawn."""
-        with _drawing():
-            values = self._values()
-            moved = {name for name in values if values[name] != self._drawn[name]}
-            if not moved:
-                return
-            # Jupyter hides an error in a callback, which would look like a frozen slider.
-            try:
-                self._refresh(
-                    values, still=bool(moved & set(self.redraws)) or self.error is not None
-                )
-                self.error = None
-            except Exception as error:
-                self.error = error
-                self._show(f"This setting could not be drawn. {type(error).__name__}: {error}")
+    @property
+    def caption(self) -> str:
+        """The words under the picture."""
+        self._present()
+        return self._caption
+
+    @property
+    def error(self) -> Exception | None:
+        """Why the present setting could not be drawn, if it could not."""
+        self._present()
+        return self._error
+
+    @property
+    def key(self) -> Key:
+        """The present position of each control, which names a frame."""
+        return [getattr(control, attribute(control)) for control in self.controls.values()]
+
+    def frame(self, key: Key, with_still: bool = False) -> Frame:
+        """All that the browser needs to show one setting. The controls stay where they are."""
+        values = {name: value_at(self.controls[name], at) for name, at in zip(self.controls, key)}
+        frame: Frame = {"key": key, "svg": ""}
+        with drawing():
+            self._move_to(values)
+            if with_still and self._scene_name(values) in self._scenes:
+                frame["still"] = self._scene.still
+            if not self._error:
+                try:
+                    frame["svg"] = self._scene.overlay()
+                    frame["handles"] = [h.describe(self.controls) for h in self._scene.handles]
+                except Exception as error:
+                    self._fail(error)
+            return frame | {"caption": self._caption, "failed": self._error is not None}
+
+    def png(self) -> bytes:
+        """The figure and its caption as they stand, for readers with no kernel."""
+        with drawing():
+            return self._present().png(self._caption)
 
     def _values(self) -> dict[str, Any]:
         return {name: control.value for name, control in self.controls.items()}
 
-    def _refresh(self, values: dict[str, Any], still: bool) -> None:
+    def _present(self) -> Scene:
+        """The scene at the controls' own values. Frames for the browser leave it elsewhere."""
+        with drawing():
+            self._move_to(self._values())
+            return self._scene
+
+    def _move_to(self, values: dict[str, Any]) -> None:
+        if repr(values) == repr(self._drawn):
+            return
+        self._drawn = None  # in case of an interrupt
+        self._error: Exception | None = None
+        # Jupyter hides an error outside a cell, which would look like a frozen slider.
+        try:
+            self._scene = self._scene_for(values)
+            self._caption = self._scene.move(values, self.redraws)
+        except Exception as error:
+            self._fail(error)
         self._drawn = values
-        if still:
-            self._draw_still({name: values[name] for name in self.redraws})
-        others = {name: value for name, value in values.items() if name not in self.redraws}
-        caption = self._update(**others) if self._update else ""
-        if self.controls:
-            self._svg = self._draw_overlay()
-            self._show(caption)
 
-    def _show(self, caption: str) -> None:
-        self.caption = caption
-        lines = "<br>".join(plain(line) for line in caption.split("\n"))
-        self.overlay.value = (
-            f'<div role="img" aria-label="{html.escape(self.alt)}">{self._svg}</div>'
-            f'<div style="line-height:1.5;font-size:1.1em;min-height:3em">{lines}</div>'
-        )
+    def _fail(self, error: Exception) -> None:
+        self._error = error
+        self._caption = f"This setting could not be drawn. {type(error).__name__}: {error}"
 
-    def _draw_still(self, choices: dict[str, Any]) -> None:
-        self.figure = figure = Figure(self.size, dpi=72, layout="constrained")
-        self._update = self.draw(figure, **choices)
-        self._moving = sorted(figure.findobj(Artist.get_animated), key=Artist.get_zorder)
-        for axes in figure.axes:
-            axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())
-            for axis in (axes.xaxis, axes.yaxis):
-                if axis.get_scale() == "log":  # the default labels are mathtext
-                    axis.set_major_formatter(_log_tick)
-                    axis.set_minor_formatter(NullFormatter())
-        if self.controls:
-            for artist in self._moving:
-                artist.set_visible(False)
-            self.still.value = self._save("svg", metadata=NO_METADATA)
-            figure.set_layout_engine("none")
-            for artist in self._moving:
-                artist.set_visible(True)
+    def _scene_name(self, values: dict[str, Any]) -> str:
+        return repr([values[name] for name in self.redraws])
 
-    def _draw_overlay(self) -> str:
-        text = io.StringIO()
-        width, height = self.figure.get_size_inches() * 72
-        # Ids are shared by the whole page, so each figure salts its own.
-        matplotlib.rcParams["svg.hashsalt"] = self.overlay.model_id
-        renderer = RendererSVG(width, height, text, metadata=NO_METADATA)
-        for artist in self._moving:
-            if type(artist) is Line2D:  # not its 3D subclass
-                _clip_far_points(artist)
-            artist.draw(renderer)
-        renderer.finalize()
-        # matplotlib's one style rule is for "*", which inline would restyle all of JupyterLab.
-        body = re.sub("<style.*?</style>", "", text.getvalue().partition("<svg ")[2])
-        return f'<svg style="display:block;width:100%;height:auto;stroke-linejoin:round" {body}'
-
-    def _save(self, format: str, **options: Any) -> bytes:
-        data = io.BytesIO()
-        self.figure.savefig(data, format=format, **options)
-        return data.getvalue()
-
-    def png(self) -> bytes:
-        """The figure and its caption as they stand, for readers with no kernel."""
-        width = round(self.size[0] * 11.5)
-        with _drawing():
-            paragraphs = self.caption.split("\n")
-            lines = [line for paragraph in paragraphs for line in textwrap.wrap(paragraph, width)]
-            note = self.figure.text(0.01, -0.02, "\n".join(lines), va="top", size=11)
-            data = self._save("png", dpi=96, bbox_inches="tight", metadata={"Software": None})
-            note.remove()
-        return data
+    def _scene_for(self, values: dict[str, Any]) -> Scene:
+        name = self._scene_name(values)
+        if name not in self._scenes:
+            scene = Scene(partial(self.draw, **{k: values[k] for k in self.redraws}), self.size)
+            for handle in scene.handles:
+                handle.tie(self._opening)
+            if self.controls:
+                scene.draw_still()
+            self._scenes = dict([*self._scenes.items(), (name, scene)][-SCENES_KEPT:])
+        return self._scenes[name]
 
     def __repr__(self) -> str:
         return f"<{'Live figure' if self.controls else 'Figure'}: {self.alt}>"
@@ -199,7 +156,8 @@ class Live:
             "text/plain": repr(self),
         }
         if self.controls:
-            view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
+            box = outputs.show(self)
+            view = {"version_major": 2, "version_minor": 0, "model_id": box.model_id}
             data["application/vnd.jupyter.widget-view+json"] = view
         return data, {"image/png": {"alt": self.alt}}
 
@@ -211,48 +169,3 @@ class Still(Live):
         self, draw: Callable[[Figure], None], alt: str, size: tuple[float, float] = SIZE
     ) -> None:
         super().__init__(draw, alt, size)
-
-
-def _running_loop() -> asyncio.AbstractEventLoop | None:
-    """This thread's event loop. In a notebook's cell, that is the kernel's."""
-    try:
-        return asyncio.get_running_loop()
-    except RuntimeError:
-        return None
-
-
-@contextmanager
-def _drawing() -> Iterator[None]:
-    """The course's style, and quiet: a figure explains divergence in its own caption."""
-    with (
-        _DRAWING,
-        matplotlib.rc_context(style.RC),
-        np.errstate(all="ignore"),
-        warnings.catch_warnings(),
-    ):
-        warnings.simplefilter("ignore", DivergenceWarning)
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")  # the browser has it
-        yield
-
-
-def _log_tick(value: float, _: float) -> str:
-    if 1e-4 <= value <= 1e5:
-        return f"{value:,g}"
-    return "10" + f"{np.log10(value):.0f}".translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
-
-
-def _clip_far_points(line: Line2D) -> None:
-    """Move very distant points nearer, in the same direction and still well outside the view."""
-    transform = line.get_transform()
-    points = transform.transform(line.get_xydata())
-    excess = np.abs(points).max(axis=1, initial=FAR) / FAR
-    far = excess > 1
-    if far.any() and line.axes and line.axes.get_xscale() == line.axes.get_yscale() == "linear":
-        xy = np.array(line.get_xydata())
-        xy[far] = transform.inverted().transform(points[far] / excess[far, None])
-        line.set_data(*xy.T)
-
-
-def moving(axes: Axes, name: str, **look: Any) -> Line2D:
-    """An empty line, or set of markers, for ``update`` to fill with ``set_data``."""
-    return axes.plot([], [], animated=True, gid=name, **look)[0]

@@ -2,45 +2,73 @@
 
 from typing import Any
 
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.font_manager import fontManager
 
 Style = dict[str, Any]
 
-# Okabe and Ito's palette for colour-blind readers, with three of Paul Tol's.
-BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
-PINK, SKY, INDIGO, WINE = "#CC79A7", "#56B4E9", "#332288", "#882255"
-OLIVE = "#999933"
-INK, GREY, PALE = "#222222", "#777777", "#C8C8C8"
+# From Okabe and Ito's palette for colour-blind readers, and Paul Tol's. Gold is darker than theirs,
+# so that it shows on a map. A test holds the colours that share a figure apart.
+BLUE, GOLD, GREEN, RED = "#0072B2", "#CC8F00", "#009E73", "#D55E00"
+SKY, INDIGO, WINE = "#56B4E9", "#332288", "#882255"
+INK, SLATE, GREY, PALE = "#222222", "#3D566E", "#777777", "#C8C8C8"
 
-BATCH: Style = {"color": BLUE, "linestyle": "-"}
-SGD: Style = {"color": ORANGE, "linestyle": "-", "linewidth": 0.9}
-MINI_BATCH: Style = {"color": GREEN, "linestyle": "--"}
-DECAYING: Style = {"color": INK, "linestyle": "-", "linewidth": 1.3}
+# Low ground is pale and high ground is blue. A map stays light, so that paths stand out on it.
+LANDSCAPE = LinearSegmentedColormap.from_list("map", ["#FFFCE8", "#DDEEDD", "#BFDCE3", "#A3BFE0"])
+SOLID = LinearSegmentedColormap.from_list("solid", ["#FFFCE0", "#C9E6CF", "#93C4D2", "#6F97CB"])
 
-MOMENTUM: Style = {"color": PINK, "linestyle": "--"}
-NESTEROV: Style = {"color": WINE, "linestyle": ":"}
-RMSPROP: Style = {"color": SKY, "linestyle": "-."}
-ADAM: Style = {"color": INK, "linestyle": (0, (5, 1, 1, 1, 1, 1))}
-LOCAL_STEPS: Style = {"color": GREEN, "linestyle": "-.", "marker": "o", "markersize": 3}
-DELAYED: Style = {"color": ORANGE, "linestyle": ":", "linewidth": 1.5}
-NEWTON: Style = {"color": WINE, "linestyle": "-", "marker": "o", "markersize": 4}
-BFGS: Style = {"color": OLIVE, "linestyle": "--", "marker": "s", "markersize": 3}
+BATCH: Style = {"color": BLUE, "linestyle": "-", "linewidth": 2.4}
+SGD: Style = {"color": RED, "linestyle": "-", "linewidth": 1.3}
+MINI_BATCH: Style = {"color": GREEN, "linestyle": "-", "linewidth": 1.9}
+DECAYING: Style = {"color": INK, "linestyle": "-", "linewidth": 1.9}
 
-SQUARED_ERROR: Style = {"color": RED, "linestyle": "--"}
+MOMENTUM: Style = {"color": GOLD, "linestyle": "-"}
+NESTEROV: Style = {"color": WINE, "linestyle": (0, (4, 1))}
+RMSPROP: Style = {"color": RED, "linestyle": (0, (4, 1))}
+ADAM: Style = {"color": INK, "linestyle": "-"}
+LOCAL_STEPS: Style = {"color": GOLD, "linestyle": (0, (4, 1))}
+DELAYED: Style = {"color": WINE, "linestyle": (0, (2, 1))}
+NEWTON: Style = {"color": WINE, "linestyle": "-"}
+BFGS: Style = {"color": GOLD, "linestyle": (0, (2, 1))}
+
+SQUARED_ERROR: Style = {"color": RED, "linestyle": "-"}
 CROSS_ENTROPY: Style = {"color": INDIGO, "linestyle": "-"}
 
-MODEL: Style = {"color": BLUE, "linestyle": "-"}
+MODEL: Style = {"color": BLUE, "linestyle": "-", "linewidth": 2.4}
 PREDICTION: Style = {"color": BLUE, "linestyle": "", "marker": "s", "markersize": 7}
+RESIDUAL: Style = {"color": RED, "linestyle": "-"}
+GRADIENT: Style = {"color": INK, "linestyle": "-", "linewidth": 2.4}
 BOUNDARY: Style = {"color": INK, "linestyle": "-.", "linewidth": 1.5}
-YOURS: Style = {"color": INK, "linestyle": "--", "linewidth": 1.2, "marker": "."}
-GUIDE: Style = {"color": GREY, "linestyle": ":", "linewidth": 1.3}
+YOURS: Style = {"color": RED, "linestyle": "-", "linewidth": 1.6}
+GUIDE: Style = {"color": GREY, "linestyle": ":", "linewidth": 1.5}
 DATA: Style = {"color": GREY, "linestyle": "", "marker": "o", "markersize": 3, "alpha": 0.5}
-LABEL_0: Style = {"color": PINK, "linestyle": "", "marker": "o", "markersize": 4}
-LABEL_1: Style = {"color": SKY, "linestyle": "", "marker": "^", "markersize": 4.5}
-NOW: Style = {"color": INK, "linestyle": "", "marker": "o", "markersize": 7}
+LABEL_0: Style = {"color": GOLD, "linestyle": "", "marker": "o", "markersize": 5}
+LABEL_1: Style = {"color": WINE, "linestyle": "", "marker": "D", "markersize": 4.2}
+LABEL_2: Style = {"color": BLUE, "linestyle": "", "marker": "s", "markersize": 4.5}
+NOW: Style = {
+    "color": INK,
+    "linestyle": "",
+    "marker": "o",
+    "markersize": 9,
+    "markeredgecolor": "white",
+}
 HOUSE: Style = {"color": INK, "linestyle": "", "marker": "p", "markersize": 9}
-BEST: Style = {"color": INK, "linestyle": "", "marker": "*", "markersize": 11}
+BEST: Style = {
+    "color": INK,
+    "linestyle": "",
+    "marker": "*",
+    "markersize": 14,
+    "markeredgecolor": "white",
+}
+HANDLE: Style = NOW | {
+    "markersize": 15,
+    "markeredgecolor": INK,
+    "markeredgewidth": 2,
+    "markerfacecolor": (1, 1, 1, 0.45),
+}
+HEIGHT: Style = {"color": SLATE, "size": 9.5, "weight": "normal", "minor": True}
 
+FONT = "'DejaVu Sans',Verdana,sans-serif"  # matplotlib's, and the common font most like it
 # The browser finds its own fonts. These are for Chinese labels in the saved PNG.
 CHINESE = [
     "Microsoft YaHei",
@@ -54,10 +82,13 @@ RC: dict[Any, Any] = {
     "font.family": ["sans-serif", *sorted(set(CHINESE) & set(fontManager.get_font_names()))],
     "font.size": 11.5,
     "axes.titlesize": 12,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
     "figure.facecolor": "white",  # a white card reads alike in light and dark themes
+    "figure.constrained_layout.w_pad": 0.07,
     "legend.frameon": False,
     "legend.fontsize": 11,
     "lines.linewidth": 2,

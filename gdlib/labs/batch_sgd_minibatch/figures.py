@@ -2,145 +2,131 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
+from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 
+from gdlib.data import load_houses
+from gdlib.inputs import Array
 from gdlib.labs.examples import (
+    AREA,
     HOUSE_AXES,
     HOUSE_VIEW,
     HUNDREDS_VIEW,
+    PRICE,
     house_prices,
     houses_in_hundreds,
     least_squares,
 )
 from gdlib.labs.learner_paths import by_descent, compare_paths
-from gdlib.live import Live, Update, choice, log_slider, moving, notches, style
-from gdlib.live.drawing import PathsAndCurves, above_lowest, contour_map, legend, trouble
-from gdlib.solvers.descent import gradient_descent
-from gdlib.solvers.settings import Rate, decaying
+from gdlib.live import (
+    Live,
+    Update,
+    choice,
+    draggable,
+    log_slider,
+    moving,
+    notches,
+    playable,
+    slider,
+    style,
+)
+from gdlib.live.drawing import PathsAndCurves, above_lowest, segments, trouble, until
+from gdlib.live.labels import tag
+from gdlib.live.maps import contour_map
+from gdlib.live.marks import arrowheads, moving_dots
+from gdlib.solvers.descent import batches_of, gradient_descent
+from gdlib.solvers.settings import decaying
+from gdlib.solvers.trace import Trace
 
 SIZES = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1081]
-EXCESS = {"yscale": "log", "ylim": (1, 1e6), "ylabel": "loss above the lowest possible"}
+EXCESS = {"yscale": "log", "ylim": (1, 1e6), "ylabel": "loss above the lowest"}
 
 
 def race() -> Live:
-    """The three methods on the house prices."""
-    loss, steps = house_prices(), 100
+    """The three methods on the house prices: the houses each asks, its line, its path, its loss."""
+    loss, area, steps = house_prices(), load_houses()["area"], 100
     best = least_squares(loss)
     lowest = loss(best)
     looks = {"SGD": style.SGD, "mini-batch": style.MINI_BATCH, "batch": style.BATCH}
+    ends = np.array([0, 680])  # of each line, in m²
+    at_ends = np.column_stack([[1, 1], (ends - area.mean()) / area.std()])
+
+    @lru_cache(maxsize=12)
+    def run(rate: float, size: int | None, b: int, w: int) -> Trace:
+        return gradient_descent(loss, rate, steps, size, start=[b, w])
+
+    @lru_cache(maxsize=len(SIZES))
+    def asked(size: int) -> list[Array]:
+        """The houses that each step looks at. There are none before step 1."""
+        return [np.arange(0), *islice(batches_of(loss.m, size, seed=0, replace=False), steps)]
 
     def draw(figure: Figure, count: str) -> Update:
-        left, right = figure.subplots(1, 2)
-        contour_map(left, loss, *HOUSE_VIEW, best=best, **HOUSE_AXES)
-        panel = PathsAndCurves(left, right, looks)
-        right.set(xlabel=count, xlim=(0, steps), **EXCESS)
+        houses, bowl, curves = figure.subplots(1, 3, width_ratios=[1, 1.3, 0.85])
+        houses.plot(area, loss.y, **style.DATA | {"alpha": 0.3})
+        houses.set(xlim=ends, ylim=(-300, 3600), xlabel=AREA, ylabel=PRICE)
+        houses.set(title="Ask the lit houses,", yticks=[0, 1000, 2000, 3000])
+        lit = {
+            "mini-batch": moving_dots(houses, "mini-batch houses", color=style.GREEN, ms=6),
+            "SGD": moving(
+                houses, "SGD houses", **style.NOW | {"color": style.RED, "markersize": 11}
+            ),
+        }
+        lit["SGD"].set_zorder(5)
+        lines = {}
+        for name, look in looks.items():
+            lines[name] = moving(
+                houses, f"{name} line", f"{name} line", endless=True, **look | {"linewidth": 2}
+            )
+            tag(lines[name], name, "above left", gap=2)
+        contour_map(bowl, loss, *HOUSE_VIEW, best=best, title="step downhill,", **HOUSE_AXES)
+        draggable(bowl, x="b", y="w", says="drag the start")
+        runs = PathsAndCurves(bowl, curves, looks)
+        curves.set(xlabel=count, xlim=(-3, steps + 4), title="and the loss falls", **EXCESS)
         if count == "samples seen":
-            right.set(xlim=(1, steps * loss.m), xscale="log")
-        legend(figure)
+            curves.set(xlim=(0.5, 2 * steps * loss.m), xscale="log", xticks=[1, 100, 10_000])
 
-        def update(rate: float, batch: int) -> str:
-            results, troubles = [], ""
+        def update(rate: float, batch: int, b: int, w: int, step: float) -> str:
+            looked, troubles = [], ""
             for name, size in {"batch": None, "mini-batch": batch, "SGD": 1}.items():
-                trace = gradient_descent(loss, rate, steps, size)
-                excess = above_lowest(loss, trace.path, lowest)
-                spent = trace.samples_seen if count == "samples seen" else None
-                panel.show(name, trace.path, excess, spent)
-                results.append(f"{name} {trace.samples_seen[-1]:,}")
-                troubles += trouble(trace, name[0].upper() + name[1:])
-            return f"Houses looked at: {', '.join(results)}.\n{troubles}"
+                trace = run(rate, size, b, w)
+                now = min(math.ceil(step), trace.steps)
+                # A log axis has no zero, so the start stands at its left end.
+                spent = trace.samples_seen.clip(0.7) if count == "samples seen" else None
+                runs.show(name, trace.path, above_lowest(trace, lowest), step, spent)
+                lines[name].set_data(ends, at_ends @ until(trace.path, step)[-1])
+                if size:
+                    lit[name].set_data(area[asked(size)[now]], loss.y[asked(size)[now]])
+                looked.append(f"{name} {trace.samples_seen[now]:,}")
+                troubles += trouble(trace, name[0].upper() + name[1:], step)
+            return (
+                f"Step {math.ceil(step)} at rate {rate:.3g}. "
+                f"Houses looked at so far: {', '.join(looked)}.\n{troubles}"
+            )
 
         return update
 
     return Live(
         draw,
-        "Three paths to the bottom of a bowl: batch descent goes straight, mini-batch wobbles "
-        "and SGD wanders. Beside them, only batch descent's loss keeps falling.",
+        "Left: three lines rise through a cloud of houses, with those of the current batch lit. "
+        "Middle: the three paths head down a round bowl. Right: their losses fall.",
+        size=(10, 3.75),
         rate=log_slider("learning rate", 0.001, 3, 0.1),
         batch=notches("batch size", SIZES, 16),
+        b=slider("starting bias b", -80, 920, 0, 20),
+        w=slider("starting weight w", -120, 860, 0, 20),
         count=choice("count the work in", ["steps", "samples seen"]),
-    )
-
-
-def gradient_cloud() -> Live:
-    """The gradients of many random batches, round the true one."""
-    loss, draws = house_prices(), 150
-    each = -loss.X1 * loss.y[:, None]  # every sample's own gradient at θ = 0
-    true = each.mean(axis=0)
-    rng = np.random.default_rng(0)
-    running = np.cumsum([rng.permutation(each) for _ in range(draws)], axis=1)
-
-    def draw(figure: Figure) -> Update:
-        axes, right = figure.subplots(1, 2)
-        sizes = np.geomspace(1, loss.m - 1, 200)
-        variance = each.var(axis=0).sum() / sizes * (loss.m - sizes) / (loss.m - 1)
-        right.plot(sizes, np.sqrt(variance), label="the formula", **style.GUIDE)
-        now = moving(right, "miss", label="this cloud", **style.NOW)
-        right.set(xscale="log", yscale="log", ylim=(5, 3000))
-        right.set(xlabel="batch size B", ylabel="typical miss")
-        cloud = moving(axes, "cloud", label="one batch", **style.DATA | {"color": style.GREEN})
-        axes.plot([0, true[0]], [0, true[1]], label="full gradient", **style.BATCH)
-        axes.plot(*true, **style.PREDICTION)
-        axes.set(xlim=(-1500, 100), ylim=(-2000, 600), xlabel="∂J/∂b", ylabel="∂J/∂w")
-        axes.set_xticks([-1500, -1000, -500, 0])
-        legend(figure)
-
-        def update(batch: int) -> str:
-            gradients = running[:, batch - 1] / batch
-            cloud.set_data(*gradients.T)
-            miss = np.sqrt(((gradients - true) ** 2).sum(axis=1).mean())
-            now.set_data([batch], [miss])
-            return f"{draws} batches of {batch}: the typical miss is {miss:.0f}."
-
-        return update
-
-    alt = "A cloud of batch gradients surrounds the tip of the full gradient. Larger batches miss less."
-    return Live(draw, alt, batch=notches("batch size", SIZES, 8))
-
-
-def noise_floor() -> Live:
-    """A constant rate against a decaying one, on the same batches."""
-    loss, steps = house_prices(), 300
-    best = least_squares(loss)
-    lowest = loss(best)
-    looks = {"constant": style.MINI_BATCH | {"linewidth": 1}, "decaying": style.DECAYING}
-
-    def draw(figure: Figure) -> Update:
-        left, right = figure.subplots(1, 2)
-        contour_map(left, loss, *HOUSE_VIEW, best=best, **HOUSE_AXES)
-        left.set(xlim=(400, 700), ylim=(100, 450))
-        panel = PathsAndCurves(left, right, looks, label="{} rate")
-        right.set(xlabel="step", xlim=(0, steps), **EXCESS)
-        legend(figure)
-
-        def update(rate: float, half: float) -> str:
-            floors, troubles = [], ""
-            schedules: dict[str, Rate] = {"constant": rate, "decaying": decaying(rate, half)}
-            for name, schedule in schedules.items():
-                trace = gradient_descent(loss, schedule, steps, batch_size=8)
-                excess = above_lowest(loss, trace.path, lowest)
-                panel.show(name, trace.path, excess)
-                if not trace.diverged:
-                    floors.append(f"{name} {excess[-100:].mean():,.0f}")
-                troubles += trouble(trace, f"The {name} run")
-            summary = f"Average height over the last 100 steps: {', '.join(floors)}.\n"
-            return (summary if floors else "") + troubles
-
-        return update
-
-    return Live(
-        draw,
-        "With a constant rate the path keeps bouncing round the bottom. With a decaying rate "
-        "it closes in.",
-        rate=log_slider("first learning rate", 0.01, 3, 10**-0.6),
-        half=log_slider("rate is halved by step", 1, 1000, 10),
+        step=playable(slider("step", 0, steps, 8), seconds=13, glide=True),
     )
 
 
 def your_descent(batch_descent: Callable[..., Any] | None = None) -> Live:
     """The learner's ``batch_descent`` on the house prices."""
     loss, rate = houses_in_hundreds(), log_slider("learning rate", 0.003, 1, 0.3)
-    return compare_paths(by_descent(batch_descent, loss), loss, (400, -100), HUNDREDS_VIEW, rate)
+    steps = by_descent(batch_descent, loss)
+    return compare_paths(steps, loss, (400, -100), HUNDREDS_VIEW, rate, least_squares(loss))

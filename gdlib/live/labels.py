@@ -1,0 +1,143 @@
+"""Words on the plot: beside a line or a point, inside the panel, and clear of one another."""
+
+from __future__ import annotations
+
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.colors import to_hex, to_rgb
+from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
+from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
+from matplotlib.transforms import IdentityTransform
+
+from gdlib.live import style
+from gdlib.live.marks import Companion, in_panel, visible_parts
+
+SIDES = {"right": (1, 0), "above": (0, 1), "below": (0, -1), "left": (-1, 0)}
+HALO = 3  # points of white round each letter, so that a label can cross a line
+
+
+def tag(line: Line2D, text: str, side: str = "right", along: float = 1, **look: Any) -> Label:
+    """Name a line or a point where it is, in its colour. The label follows a line that moves.
+
+    `along` is how far along the visible part it goes, from 0 to 1. `side` is "right", "left",
+    "above", "below", or two of them, such as "above left". `look` may give `color`, `size`,
+    `weight`, and the `gap` in points. ``update`` may change the label's `text`.
+    """
+    return Label(line, text, side, along, **look)
+
+
+def note(axes: Axes, x: float, y: float, text: str, side: str = "", **look: Any) -> Label:
+    """Words at a fixed place, centred on it unless a `side` is given."""
+    (spot,) = axes.plot([x], [y], linestyle="", color=style.INK, scalex=False, scaley=False)
+    return Label(spot, text, side, 1, **{"weight": "normal"} | look)
+
+
+class Label(Companion):
+    """See `tag`."""
+
+    def __init__(
+        self,
+        line: Line2D,
+        text: str,
+        side: str,
+        along: float,
+        color: str | None = None,
+        size: float = 11,
+        weight: str = "bold",
+        gap: float = 6,
+        minor: bool = False,
+    ) -> None:
+        super().__init__(line, zorder=1.8 if minor else 10 if line.get_animated() else 9)
+        self.text, self.along, self.size, self.weight, self.gap = text, along, size, weight, gap
+        self.minor = minor  # as a contour's height is: it stays put, and others may cover it
+        self.color = _readable(color or line.get_color())
+        self.direction = np.sum([(0, 0), *(SIDES[word] for word in side.split())], axis=0)
+        self.box: np.ndarray | None = (
+            None  # centre and half-size, in points from the panel's corner
+        )
+
+    def draw(self, renderer: RendererBase) -> None:
+        self.box = None
+        spot = self._spot() if self.text and self.get_visible() else None
+        if spot is None or not self.line.get_visible():
+            return
+        assert self.figure is not None
+        scale = self.figure.dpi / 72
+        centre = self._place(spot, self.panel.bbox.size / scale)
+        x, y = self.panel.bbox.p0 + scale * (centre - [0, 0.34 * self.size])
+        if hasattr(renderer, "writer"):  # SVG: matplotlib's own text would take most of a frame
+            look = (
+                f"font:{self.weight} {self.size}px {style.FONT};text-anchor:middle;"
+                f"fill:{self.color};stroke:#fff;stroke-width:{HALO};paint-order:stroke"
+            )
+            height = self.figure.bbox.height
+            renderer.writer.element(
+                "text", self.text, x=f"{x:.1f}", y=f"{height - y:.1f}", style=look
+            )
+        else:
+            words = Text(x, y, self.text, ha="center", size=self.size, weight=self.weight)
+            words.set(color=self.color, figure=self.figure, transform=IdentityTransform())
+            words.set_path_effects([withStroke(linewidth=HALO, foreground="white")])
+            words.draw(renderer)
+
+    @cached_property
+    def _drawn_before(self) -> list[Label]:
+        labels = [artist for artist in self.panel.artists if isinstance(artist, Label)]
+        labels.sort(key=Label.get_zorder)
+        return [label for label in labels[: labels.index(self)] if not (label.minor or self.minor)]
+
+    def _spot(self) -> np.ndarray | None:
+        """The point of the line that is named, as a share of the panel."""
+        starts, ends = visible_parts(self.line)
+        if not len(starts):
+            points = in_panel(self.line)
+            points = points[~np.isnan(points).any(axis=1)]
+            return points[-1].clip(0, 1) if len(points) else None
+        piece = min(int(self.along * len(starts)), len(starts) - 1)
+        return starts[piece] + (self.along * len(starts) - piece) * (ends[piece] - starts[piece])
+
+    def _place(self, spot: np.ndarray, panel: np.ndarray) -> np.ndarray:
+        """The free place nearest to the one asked for."""
+        half = np.array([_width(self.text, self.size, self.weight) + 4, self.size + 2]) / 2
+        spot, direction = spot * panel, self.direction
+        centre = spot + direction * (half + self.gap)
+        if direction[0] and not half[0] <= centre[0] <= panel[0] - half[0]:  # no room at that side
+            centre[1] = spot[1] + (direction[1] or 1) * (half[1] + self.gap)
+        if not half[1] <= centre[1] <= panel[1] - half[1] and not direction[0] * (
+            1 - abs(direction[1])
+        ):
+            centre[1] = 2 * spot[1] - centre[1]
+        taken = [label.box for label in self._drawn_before if label.box is not None]
+        for lines in (0, 0.5, -0.5, 1, -1, 1.5, -1.5, 2, -2, 3, -3, 4, -4):
+            place = np.minimum(np.maximum(centre + [0, 2 * lines * half[1]], half), panel - half)
+            if all((np.abs(place - box[0]) >= half + box[1] - 0.1).any() for box in taken):
+                break
+        self.box = np.array([place, half])
+        return place
+
+
+@lru_cache(maxsize=4096)
+def _letter_width(letter: str, weight: str) -> float:
+    font = FontProperties(size=1, weight=weight)
+    with_it, without = (
+        text_to_path.get_text_width_height_descent(f"|{middle}|", font, False)[0]
+        for middle in (letter, "")
+    )
+    return with_it - without
+
+
+def _width(text: str, size: float, weight: str) -> float:
+    return size * sum(_letter_width(letter, weight) for letter in text)
+
+
+def _readable(colour: Any) -> str:
+    """The colour, darkened if it is too pale for text on white."""
+    rgb = np.array(to_rgb(colour))
+    return to_hex(tuple(rgb * min(1, 0.45 / max(rgb @ [0.3, 0.59, 0.11], 0.01))))

@@ -1,0 +1,491 @@
+// The browser's half of a live figure. It shows frames that Python drew, asks for those that may be
+// wanted next, and reports the pointer by moving the controls. It knows nothing of what is drawn.
+//
+// A key is a position for each control. A frame is {key, svg, caption, failed, handles, still}, where
+// `still` is the layer underneath, and is sent only when asked for.
+
+const KEPT = { frames: 1200, letters: 16e6, stills: 6 };
+const IN_FLIGHT = { now: 12, later: 24 }; // enough to fill a slow link, and soon drawn on a quick one
+const MOST_AHEAD = 400; // frames fetched round one setting
+const REST = 250; // ms with no move, after which every control is fetched, not only the one in use
+const PATIENCE = 2000; // ms with no answer, after which the figure says that it is waiting
+const STOPPED = "Python has stopped, so this figure cannot be redrawn. Choose Run ▸ Run All Cells.";
+const WAITING = "Waiting for Python. A cell may be running, or the connection may be lost.";
+
+const name = JSON.stringify;
+const range = (from, to) => Array.from({ length: Math.max(to - from, 0) }, (_, k) => from + k);
+const least = (items, cost) => {
+  let best, lowest = Infinity;
+  for (const item of items) {
+    const price = cost(item);
+    if (price < lowest) [best, lowest] = [item, price];
+  }
+  return best;
+};
+const closest = (places, to) => least(places.keys(), (k) => Math.abs(places[k] - to));
+
+function element(parent, tag, className, properties = {}) {
+  return parent.appendChild(Object.assign(document.createElement(tag), { className }, properties));
+}
+
+async function unpack(bytes) {
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+/** The frames that have come, with the oldest dropped first. */
+class Store {
+  frames = new Map();
+  stills = new Map();
+  letters = 0;
+
+  constructor(controls) {
+    this.controls = controls;
+  }
+
+  /** A slider's arithmetic differs from Python's in the last digits, so take the notch meant. */
+  tidy(key) {
+    return key.map((position, c) => {
+      const stop = this.controls[c].stops[closest(this.controls[c].stops, position)];
+      return Math.abs(stop - position) <= 1e-6 * Math.abs(stop) + 1e-13 ? stop : position;
+    });
+  }
+
+  notches(key) {
+    return key.map((position, c) => closest(this.controls[c].stops, position) ?? 0);
+  }
+
+  scene(key) {
+    return name(key.filter((_, c) => this.controls[c].redraws));
+  }
+
+  add({ still, ...frame }) {
+    const key = this.tidy(frame.key), scene = this.scene(key);
+    if (still && !this.stills.has(scene)) {
+      this.stills.set(scene, URL.createObjectURL(new Blob([still], { type: "image/svg+xml" })));
+    }
+    this.drop(name(key));
+    this.frames.set(name(key), { ...frame, key, scene, notches: this.notches(key) });
+    this.letters += frame.svg.length;
+    while (this.frames.size > KEPT.frames || (this.letters > KEPT.letters && this.frames.size > 1)) {
+      this.drop(this.frames.keys().next().value);
+    }
+    if (this.stills.size > KEPT.stills) this.dropStill(this.stills.keys().next().value);
+  }
+
+  drop(id) {
+    this.letters -= this.frames.get(id)?.svg.length ?? 0;
+    this.frames.delete(id);
+  }
+
+  dropStill(scene) {
+    URL.revokeObjectURL(this.stills.get(scene));
+    this.stills.delete(scene);
+  }
+
+  canShow = (frame) => frame && (frame.failed || this.stills.has(frame.scene));
+
+  exact(key) {
+    const frame = this.frames.get(name(key));
+    return this.canShow(frame) ? frame : undefined;
+  }
+
+  /** The frame most like this key's, among those that have the same position of control `fixed`. */
+  nearest(key, fixed = -1) {
+    const notches = this.notches(key);
+    const apart = (frame) => frame.notches.reduce(
+      (sum, notch, c) => sum + Math.abs(notch - notches[c]) / (this.controls[c].stops.length || 1), 0);
+    const suits = (frame) => this.canShow(frame) && frame.key[fixed] === key[fixed];
+    return this.exact(key) ?? least(this.frames.values(), (frame) => (suits(frame) ? apart(frame) : Infinity));
+  }
+}
+
+/** Asks for frames, a bounded number at a time, and times the answers. */
+class Fetcher {
+  asked = new Map();
+  ahead = [];
+  lag = 0;
+  interrupted = false;
+
+  constructor(store, send) {
+    Object.assign(this, { store, send });
+  }
+
+  /** Ask for the `awaited` keys at once, and for as many of those `ahead` as there is room for. */
+  ask(awaited) {
+    const room = (kind) => IN_FLIGHT[kind] - [...this.asked.values()].filter((a) => a.kind === kind).length;
+    const note = (key, kind) => this.asked.set(name(key), { kind, time: performance.now() });
+    const now = awaited.filter((key) => !this.store.exact(key) && this.asked.get(name(key))?.kind !== "now")
+      .slice(0, Math.max(room("now"), 0));
+    now.forEach((key) => note(key, "now"));
+    const later = [], space = this.interrupted ? 0 : room("later");
+    while (space >= IN_FLIGHT.later / 3 && later.length < space && this.ahead.length) {
+      const key = this.ahead.shift();
+      if (this.store.frames.has(name(key)) || this.asked.has(name(key))) continue;
+      later.push(key);
+      note(key, "later");
+    }
+    const still = now.some((key) => !this.store.stills.has(this.store.scene(key)));
+    if (now.length || later.length) this.send({ now, later, still });
+  }
+
+  received(frame) {
+    const ask = this.asked.get(name(frame.key));
+    if (ask?.kind === "now") this.lag = performance.now() - ask.time;
+    this.asked.delete(name(frame.key));
+    this.store.add(frame);
+  }
+
+  /** The keys that moving some controls could reach: every fourth notch first, and near before far. */
+  around(key, moved, heading = []) {
+    const here = this.store.notches(key);
+    let found = [{ key, cost: 0, coarse: true }];
+    for (const c of moved.filter((c) => !this.store.controls[c].redraws)) {
+      const { stops } = this.store.controls[c];
+      found = found.flatMap((so_far) => stops.map((stop, notch) => {
+        const way = notch - here[c], behind = way * heading[c] < 0 ? 3 : 1;
+        const cost = so_far.cost + (behind * way) ** 2;
+        return { key: so_far.key.with(c, stop), cost, coarse: so_far.coarse && notch % 4 === 0 };
+      })).sort((a, b) => a.cost - b.cost).slice(0, MOST_AHEAD);
+    }
+    const rank = ({ cost, coarse }) => (coarse ? cost / 36 : cost);
+    return found.sort((a, b) => rank(a) - rank(b)).map(({ key }) => key);
+  }
+}
+
+/** The picture, its caption and its buttons. Each of `plan.controls` has `get()` and `set(position)`. */
+export class Figure {
+  inUse = null; // the controls under the pointer, or last moved
+  heading = [];
+  playing = null; // {tick, last, due}: the place in the film, where to stop, and the time of the next tick
+  grips = [];
+
+  constructor(el, plan, send) {
+    this.controls = plan.controls;
+    this.store = new Store(plan.controls);
+    this.fetcher = new Fetcher(this.store, send);
+    this.played = plan.controls.findIndex((control) => control.film);
+    this.film = plan.controls[this.played]?.film;
+    this.notches = this.store.notches(this.key());
+
+    this.buttons = element(el, "div", "gd-buttons");
+    const button = (textContent, title, onclick, look = "") =>
+      element(this.buttons, "button", look, { textContent, title, onclick, type: "button" });
+    if (this.film) {
+      this.playButton = button("", "", () => (this.isRunning() ? this.pause() : this.play()), "gd-play");
+      button("Step", "Take one step", () => this.play(1));
+      button("Restart", "Go back to the first step", () => this.restart());
+    }
+    button("Reset", "Put every control back as it was at first", () => this.reset());
+    this.stage = element(el, "div", "gd-stage", { role: "img", ariaLabel: plan.alt });
+    this.stage.style.aspectRatio = plan.size.join(" / ");
+    this.still = element(this.stage, "img", "", { alt: "", draggable: false });
+    this.overlay = element(this.stage, "div", "gd-overlay");
+    this.caption = element(el, "div", "gd-caption mathjax_ignore tex2jax_ignore");
+    this.status = element(el, "div", "gd-status", { role: "status" });
+    this.stage.onpointerdown = (event) => this.grab(event);
+    this.stage.onpointermove = (event) => (this.held ? this.drag(event) : this.hover(event));
+    this.stage.onlostpointercapture = () => this.letGo();
+  }
+
+  /** The key of the controls, or of the film at a tick. */
+  key(tick = this.playing?.tick) {
+    const key = this.store.tidy(this.controls.map((control) => control.get()));
+    return tick === undefined ? key : key.with(this.played, this.film.values[tick]);
+  }
+
+  // What is fetched
+
+  /** Control `c` has moved, by hand, by code or by Play. */
+  moved(c) {
+    const notches = this.store.notches(this.key());
+    this.heading[c] = notches[c] - this.notches[c];
+    this.notches = notches;
+    if (c === this.played && this.ticking) return;
+    if (c === this.played) this.playing = null;
+    this.attend(this.held ? this.inUse : [c]);
+  }
+
+  /** Fetch round the controls that are `inUse`, and after a rest round all. With null, fetch nothing. */
+  attend(inUse) {
+    this.inUse = inUse;
+    this.rested = false;
+    this.isPlanStale = true;
+    clearTimeout(this.restTimer);
+    this.restTimer = setTimeout(() => {
+      this.rested = this.isPlanStale = true;
+      this.refresh();
+    }, REST);
+    queueMicrotask(() => this.isPlanStale && this.refresh()); // a drag moves two controls at once
+  }
+
+  filmFrom(tick, count) {
+    const key = this.key();
+    return this.film.values.slice(tick, tick + count).map((position) => key.with(this.played, position));
+  }
+
+  wantedAhead() {
+    if (this.playing) return [...this.filmFrom(this.leadTick(), 40), ...this.filmFrom(this.playing.tick, 40)];
+    if (!this.inUse) return [];
+    const key = this.key(), first = this.fetcher.around(key, this.inUse, this.heading);
+    const opening = this.film ? this.filmFrom(this.firstTick(), 15) : [];
+    if (!this.inUse.length) first.push(...opening);
+    if (!this.rested || this.held) return first;
+    const others = this.controls.map((_, c) => this.fetcher.around(key, [c]).map((key, turn) => ({ key, turn })));
+    return [...first, ...opening, ...others.flat().sort((a, b) => a.turn - b.turn).map(({ key }) => key)];
+  }
+
+  /** The first tick whose frame, if asked for now, would come in time. */
+  leadTick() {
+    const lead = Math.min(Math.ceil((this.fetcher.lag * this.film.rate) / 1000) + 1, 15);
+    return Math.min(this.playing.tick + lead, this.playing.last);
+  }
+
+  async receive(bytes) {
+    for (const frame of await unpack(bytes)) this.fetcher.received(frame);
+    this.stopWaiting();
+    this.refresh();
+  }
+
+  // What is shown
+
+  refresh() {
+    if (this.closed) return;
+    const key = this.key(), exact = this.store.exact(key);
+    const frame = this.store.nearest(key, this.playing ? this.played : -1);
+    if (frame && frame !== this.shown) this.show(frame);
+    let awaited = [key];
+    if (this.playing) {
+      const next = this.key(Math.min(this.playing.tick + 1, this.playing.last));
+      awaited = [this.key(this.leadTick()), ...(this.store.nearest(next, this.played) ? [] : [next])];
+    }
+    if (this.isPlanStale) this.fetcher.ahead = this.wantedAhead();
+    this.isPlanStale = false;
+    if (!this.stopped) this.fetcher.ask(awaited);
+
+    const isLate = this.playing ? awaited.length > 1 : !exact;
+    if (isLate) this.waitTimer ??= setTimeout(() => this.loseHope(), PATIENCE);
+    else this.stopWaiting();
+    this.stage.classList.toggle("gd-late", isLate);
+    this.stage.ariaBusy = !exact;
+    this.caption.ariaLive = this.playing ? "off" : "polite";
+    this.placeGrips();
+    const label = this.isRunning() ? "❚❚ Pause" : "▶\ufe0e Play";
+    if (this.film && this.playButton.textContent !== label) this.playButton.textContent = label;
+  }
+
+  /** Both layers and the caption change together. */
+  show(frame) {
+    const still = this.store.stills.get(frame.scene);
+    if (!still) this.still.removeAttribute("src");
+    else if (still !== this.still.src) this.still.src = still;
+    this.overlay.innerHTML = frame.svg;
+    this.caption.textContent = frame.caption;
+    this.caption.classList.toggle("gd-failed", frame.failed);
+    this.handles = frame.handles ?? this.handles;
+    this.shown = frame;
+  }
+
+  loseHope() {
+    this.status.textContent = this.stopped ? STOPPED : WAITING;
+    this.fetcher.asked.clear(); // a message is lost if the connection drops, so ask again
+    this.fetcher.ahead = [];
+    this.waitTimer = null;
+    this.refresh();
+  }
+
+  stopWaiting() {
+    clearTimeout(this.waitTimer);
+    this.waitTimer = null;
+    const status = this.stopped ? STOPPED : "";
+    if (this.status.textContent !== status) this.status.textContent = status;
+  }
+
+  /** Say whether Python has gone for good. The frames already here can still be shown. */
+  setStopped(stopped) {
+    this.stopped = stopped;
+    this.stopWaiting();
+  }
+
+  // Play
+
+  isRunning() {
+    return Boolean(this.playing && !this.playing.isOneStep);
+  }
+
+  /** Where Play would begin: at the slider, or over again if that is at its end. */
+  firstTick() {
+    const tick = this.store.notches(this.key())[this.played] * this.film.every;
+    return tick < this.film.values.length - 1 ? tick : 0;
+  }
+
+  /** Play to the end, or for one step. */
+  play(isOneStep = false) {
+    this.pause();
+    const tick = this.firstTick(), last = isOneStep ? tick + this.film.every : this.film.values.length - 1;
+    const playing = (this.playing = { tick, last, isOneStep, due: 0 });
+    const beat = (time) => {
+      if (this.playing !== playing) return;
+      const next = this.key(playing.tick + 1);
+      if (time >= playing.due - 4 && this.store.nearest(next, this.played)) {
+        playing.due = Math.max(playing.due, time - 1000 / this.film.rate) + 1000 / this.film.rate;
+        this.goTo(playing.tick + 1);
+      }
+      if (playing.tick < last) requestAnimationFrame(beat);
+      else this.pause();
+    };
+    this.goTo(tick);
+    requestAnimationFrame(beat);
+  }
+
+  goTo(tick) {
+    const control = this.controls[this.played];
+    this.playing.tick = tick;
+    this.ticking = true;
+    control.set(control.stops[Math.ceil(tick / this.film.every)]);
+    this.ticking = false;
+    this.isPlanStale = true;
+    this.refresh();
+  }
+
+  pause() {
+    this.playing = null;
+    this.attend(this.inUse);
+  }
+
+  restart() {
+    const wasRunning = this.isRunning(), control = this.controls[this.played];
+    this.pause();
+    control.set(control.stops[0]);
+    if (wasRunning) this.play();
+  }
+
+  reset() {
+    this.pause();
+    for (const control of this.controls) control.set(control.opening);
+  }
+
+  // Dragging. A handle's track says where its ring would be at each notch of one control.
+
+  pointer({ clientX, clientY }) {
+    const box = this.stage.getBoundingClientRect();
+    return [(clientX - box.left) / box.width, (clientY - box.top) / box.height];
+  }
+
+  /** The index of the handle that a press here would take: its own ring's, or its panel's nearest. */
+  handleAt(event) {
+    if (this.grips.includes(event.target)) return this.grips.indexOf(event.target);
+    if (event.pointerType === "touch" || !this.handles) return undefined;
+    const at = this.pointer(event), shape = this.stage.clientWidth / this.stage.clientHeight;
+    return least(this.handles.keys(), (h) => {
+      const { panel, at: ring } = this.handles[h];
+      const isInside = panel.every(([low, high], axis) => low <= at[axis] && at[axis] <= high);
+      return isInside ? Math.hypot((ring[0] - at[0]) * shape, ring[1] - at[1]) : Infinity;
+    });
+  }
+
+  hover(event) {
+    const h = this.handleAt(event);
+    this.stage.style.cursor = h === undefined ? "" : "grab";
+    const inUse = this.handles?.[h]?.tracks.map(({ control }) => control) ?? [];
+    if (name(inUse) !== name(this.inUse)) this.attend(inUse);
+  }
+
+  grab(event) {
+    const h = this.handleAt(event);
+    if (h === undefined || event.button !== 0 || this.held) return;
+    this.hover(event);
+    const { tracks } = this.handles[h], at = this.pointer(event), notches = this.store.notches(this.key());
+    // A press on a map brings the point there. Any other is moved from where it was.
+    const jumps = tracks.length === 2 && event.target !== this.grips[h];
+    const offsets = tracks.map(({ axis, control, places }) => (jumps ? 0 : places[notches[control]] - at[axis]));
+    this.held = { h, tracks, offsets, pointerId: event.pointerId };
+    this.stage.setPointerCapture(event.pointerId);
+    this.stage.style.cursor = "grabbing";
+    if (jumps) this.drag(event);
+  }
+
+  drag(event) {
+    if (event.pointerId !== this.held.pointerId) return;
+    const at = this.pointer(event);
+    this.held.tracks.forEach(({ axis, control, places }, t) => {
+      const { set, stops } = this.controls[control];
+      set(stops[closest(places, at[axis] + this.held.offsets[t])]);
+    });
+  }
+
+  letGo() {
+    this.held = null;
+    this.stage.style.cursor = "";
+    this.attend(this.inUse);
+  }
+
+  /** The grip that is held keeps up with the controls, even if the frame with its ring is late. */
+  placeGrips() {
+    this.handles?.forEach((handle, h) => {
+      const grip = (this.grips[h] ??= element(this.stage, "div", "gd-grip")), at = [...handle.at];
+      for (const { axis, control, places } of this.held?.h === h ? this.held.tracks : []) {
+        const [low, high] = handle.panel[axis];
+        at[axis] = Math.min(Math.max(places[this.notches[control]], low), high);
+      }
+      grip.classList.toggle("gd-held", this.held?.h === h);
+      Object.assign(grip.style, { left: `${100 * at[0]}%`, top: `${100 * at[1]}%` });
+    });
+    this.grips.splice(this.handles?.length ?? 0).forEach((grip) => grip.remove());
+  }
+
+  close() {
+    this.closed = true;
+    this.playing = null;
+    clearTimeout(this.restTimer);
+    clearTimeout(this.waitTimer);
+    [...this.store.stills.keys()].forEach((scene) => this.store.dropStill(scene));
+  }
+}
+
+/** In a notebook the controls are ipywidgets, which stand before `el` in the same box. */
+async function render({ model, el }) {
+  const plan = model.get("plan");
+  const sliders = await Promise.all(plan.controls.map((control) => model.widget_manager.get_model(control.model)));
+  const controls = plan.controls.map((control, c) => ({
+    ...control,
+    get: () => sliders[c].get(control.attribute),
+    set(position) {
+      sliders[c].set(control.attribute, position);
+      sliders[c].save_changes();
+    },
+  }));
+  const figure = new Figure(el, { ...plan, controls }, (wish) => model.send(wish));
+  await figure.receive(model.get("opening"));
+
+  model.on("msg:custom", ({ interrupted }, [bytes]) => {
+    if (!interrupted) return figure.receive(bytes);
+    figure.fetcher.interrupted = true; // so that the stop button is not needed again and again
+    figure.fetcher.asked.clear();
+  });
+  controls.forEach(({ attribute }, c) => sliders[c].on(`change:${attribute}`, () => figure.moved(c), figure));
+  sliders[0].on("comm_live_update", () => figure.setStopped(!sliders[0].comm_live), figure);
+
+  // The box is not on the page yet, so listen from the window.
+  const listening = new AbortController();
+  const listen = (type, act) => addEventListener(type, act, { capture: true, signal: listening.signal });
+  const notice = ({ target }) => {
+    const c = [...(el.parentElement?.children ?? [])].findIndex((child) => child.contains(target));
+    const inUse = c < 0 ? null : c < controls.length ? [c] : [];
+    if (!figure.held && !figure.stage.contains(target) && name(inUse) !== name(figure.inUse)) figure.attend(inUse);
+  };
+  listen("pointerover", notice);
+  listen("focusin", notice);
+  // Jupyter would take the arrows to move between cells, and Enter to edit one.
+  listen("keydown", ({ key, shiftKey, ctrlKey, metaKey, altKey }) => {
+    const isOurs = /^(Arrow|Page|Home|End|Enter| )/.test(key) && !(shiftKey || ctrlKey || metaKey || altKey);
+    el.parentElement?.toggleAttribute("data-lm-suppress-shortcuts", isOurs);
+  });
+
+  return () => {
+    figure.close();
+    listening.abort();
+    sliders.forEach((slider) => slider.off(null, null, figure));
+  };
+}
+
+export default { render };

@@ -1,0 +1,113 @@
+"""The widget that shows frames. The browser says which it wants, and Python draws them in turn."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import gzip
+import io
+import json
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import anywidget
+import traitlets
+
+from gdlib.live.controls import attribute, stops
+
+if TYPE_CHECKING:
+    from gdlib.live.figure import Live
+
+Key = list[Any]  # a position for each control
+Frame = dict[str, Any]
+HERE = Path(__file__).parent
+TURN = 0.02  # seconds of drawing ahead, before the kernel looks at its messages again
+PAUSE = 0.002  # seconds between turns, in which the kernel's other threads send and receive
+
+
+def pack(frames: list[Frame]) -> bytes:
+    """Frames as they travel."""
+    return gzip.compress(json.dumps(frames).encode(), compresslevel=4)
+
+
+class Picture(anywidget.AnyWidget):
+    """One output of a live figure. picture.js is its other half."""
+
+    _esm = (HERE / "picture.js").read_text(encoding="utf-8")
+    _css = (HERE / "picture.css").read_text(encoding="utf-8")
+    plan = traitlets.Dict().tag(sync=True)
+    opening = traitlets.Bytes().tag(sync=True)
+
+    def __init__(self, live: Live) -> None:
+        controls = [
+            {
+                "model": control.model_id,
+                "attribute": attribute(control),
+                "stops": stops(control),
+                "opening": position,
+                "redraws": name in live.redraws,
+                "film": getattr(control, "film", None),
+            }
+            for (name, control), position in zip(live.controls.items(), live.key)
+        ]
+        plan = {"alt": live.alt, "size": live.size, "controls": controls}
+        super().__init__(plan=plan, opening=pack([live.frame(live.key, with_still=True)]))
+        self.live = live
+        self._now: list[tuple[Key, bool]] = []  # awaited on screen; the newest is drawn first
+        self._later: list[Key] = []  # wanted in case; drawn in order
+        self._working = False
+        self.add_class("gd-picture")
+        with contextlib.suppress(RuntimeError):  # with no event loop there is no browser either
+            loop = asyncio.get_running_loop()
+            # JupyterLab may deliver a message on a second thread while a cell runs. The cell takes
+            # no lock, so its plots would get our style. Draw on the cells' thread, between cells.
+            self.on_msg(lambda _, wish, __: loop.call_soon_threadsafe(self._queue, wish))
+
+    def push(self, frames: list[Frame]) -> None:
+        """Send frames to the browser."""
+        self.send({}, [pack(frames)])
+
+    def _queue(self, wish: dict[str, Any]) -> None:
+        self._now += [(key, wish["still"]) for key in wish["now"]]
+        self._later = [key for key in self._later + wish["later"] if key not in wish["now"]]
+        if not self._working:
+            self._take_turn()
+
+    def _take_turn(self) -> None:
+        """Draw a little and then give way, so that a cell or a newer wish waits for one turn."""
+        self._working = bool(self.comm and (self._now or self._later))
+        if not self._working:
+            return
+        frames, end = [], time.perf_counter() + TURN
+        try:
+            with _outside_a_cell():
+                if self._now:
+                    key, with_still = self._now.pop()
+                    frames.append(self.live.frame(key, with_still))
+                else:
+                    while self._later and time.perf_counter() < end:
+                        key = self._later.pop(0)
+                        frames.append(self.live.frame(key))
+        except KeyboardInterrupt:
+            caption = "This setting was interrupted. Run the cell again to try it afresh."
+            frames.append({"key": key, "svg": "", "caption": caption, "failed": True})
+            self.send({"interrupted": True})
+            self._now, self._later = [], []
+        finally:
+            asyncio.get_running_loop().call_later(PAUSE, self._take_turn)
+        self.push(frames)
+
+
+@contextlib.contextmanager
+def _outside_a_cell() -> Iterator[None]:
+    """Let the stop button work, as it otherwise does only in a cell, and keep prints off the page."""
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(contextlib.redirect_stdout(io.StringIO()))
+        if threading.current_thread() is threading.main_thread():
+            before = signal.signal(signal.SIGINT, signal.default_int_handler)
+            stack.callback(signal.signal, signal.SIGINT, before)
+        yield
