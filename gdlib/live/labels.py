@@ -36,7 +36,8 @@ def tag(line: Line2D, text: str, side: str = "right", along: float = 1, **look: 
 def note(axes: Axes, x: float, y: float, text: str, side: str = "", **look: Any) -> Label:
     """Words at a fixed place, centred on it unless a `side` is given."""
     (spot,) = axes.plot([x], [y], linestyle="", color=style.INK, scalex=False, scaley=False)
-    return Label(spot, text, side, 1, **{"weight": "normal"} | look)
+    look.setdefault("weight", "normal")
+    return Label(spot, text, side, 1, **look)
 
 
 class Label(Companion):
@@ -69,9 +70,8 @@ class Label(Companion):
         if spot is None or not self.line.get_visible():
             return
         assert self.figure is not None
-        scale = self.figure.dpi / 72
-        centre = self._place(spot, self.panel.bbox.size / scale)
-        x, y = self.panel.bbox.p0 + scale * (centre - [0, 0.34 * self.size])
+        centre = self._place(spot, np.divide(self.panel.bbox.size, self.point))
+        x, y = self.panel.bbox.p0 + self.point * (centre - [0, 0.34 * self.size])
         if hasattr(renderer, "writer"):  # SVG: matplotlib's own text would take most of a frame
             look = (
                 f"font:{self.weight} {self.size}px {style.FONT};text-anchor:middle;"

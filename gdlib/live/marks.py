@@ -18,7 +18,7 @@ from gdlib.inputs import Array
 SLACK = 1e-6  # of the panel's width, so that a point on the edge counts as inside
 
 
-def moving(axes: Axes, name: str, called: str = "", endless: bool = False, **look: Any) -> Line2D:
+def moving(axes: Axes, name: str, called: Any = "", endless: Any = False, **look: Any) -> Line2D:
     """An empty line, or set of markers, for ``update`` to fill with ``set_data``.
 
     If the line may leave the view, give what the caption should have it `called`: a triangle then
@@ -86,6 +86,12 @@ class Companion(Artist):
         self.set(animated=line.get_animated(), in_layout=False, zorder=zorder)
         self.panel.add_artist(self)
 
+    @property
+    def point(self) -> float:
+        """One printer's point, in the units that are being drawn in."""
+        assert self.figure is not None
+        return self.figure.dpi / 72
+
     def fill_triangles(self, renderer: RendererBase, tips: Array, backs: Array) -> None:
         """Draw a triangle from each back to its tip."""
         if not (len(tips) and self.get_visible() and self.line.get_visible()):
@@ -112,8 +118,8 @@ class Arrowheads(Companion):
     def draw(self, renderer: RendererBase) -> None:
         points = in_panel(self.line)
         pixels = self.panel.transAxes.transform(points)
-        thickness = renderer.points_to_pixels(self.line.get_linewidth())
-        size = renderer.points_to_pixels(4.5) + 2.6 * thickness
+        thickness = self.point * self.line.get_linewidth()
+        size = self.point * 4.5 + 2.6 * thickness
         along = np.diff(pixels, axis=0)
         lengths = np.hypot(*along.T)
         drawn = np.flatnonzero((lengths > 1.1 * size) & ~is_outside(points[1:]))
@@ -160,7 +166,7 @@ class EdgeMarks(Companion):
         outwards = np.sign(self.exits - edge)
         outwards /= np.hypot(*outwards.T)[:, None]
         tips = self.panel.transAxes.transform(edge)
-        self.fill_triangles(renderer, tips, tips - renderer.points_to_pixels(11) * outwards)
+        self.fill_triangles(renderer, tips, tips - self.point * 11 * outwards)
 
 
 class Dots(Line2D):
@@ -176,7 +182,7 @@ class Dots(Line2D):
         path.should_simplify = False
         pen = renderer.new_gc()
         pen.set_foreground(self.get_color())
-        pen.set_alpha(self.get_alpha())
+        pen.set_alpha(self.get_alpha() or 1)
         pen.set_linewidth(self.get_markersize())
         pen.set_capstyle("round")
         pen.set_snap(False)
@@ -185,7 +191,8 @@ class Dots(Line2D):
         pen.restore()
 
 
-def moving_dots(axes: Axes, name: str, called: str = "", **look: Any) -> Line2D:
+def moving_dots(axes: Axes, name: str, called: Any = "", **look: Any) -> Line2D:
     """Like `moving`, for a cloud of round markers."""
-    dots = axes.add_line(Dots([], [], animated=True, gid=name, **look | {"linestyle": ""}))
+    look["linestyle"] = ""
+    dots = axes.add_line(Dots([], [], animated=True, gid=name, **look))
     return watch(dots, called) if called else dots

@@ -55,7 +55,7 @@ def pictures_of(live: Live) -> list[Picture]:
 
 def _running_cell() -> str | None:
     """The id of the cell that is running, if a notebook has told the kernel."""
-    shell = get_ipython()
+    shell: Any = get_ipython()
     if not hasattr(shell, "get_parent"):
         return None
     if _free_cell not in shell.events.callbacks["pre_run_cell"]:
@@ -72,7 +72,7 @@ def _free_cell(about_to_run: Any) -> None:
         for widget in (widget for widget in own if widget not in on_the_page):
             for part in reversed(_parts(widget)):
                 part.close()
-    shell = get_ipython()
+    shell: Any = get_ipython()
     results = shell.history_manager.output_hist
     for number in [n for n, result in results.items() if any(result is use.live for use in old)]:
         del results[number]
