@@ -2,166 +2,488 @@
 
 from __future__ import annotations
 
+from typing import Any, cast
+
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
+from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon, Rectangle
 
 from gdlib.labs.learning_rate.figures import bowl_axes as bowl_axes
-from gdlib.live import Live, Still, Update, moving, slider, style
-from gdlib.live.drawing import bell, chart, legend, segments
+from gdlib.live import Live, Still, Update, draggable, moving, slider, style
+from gdlib.live.drawing import bell, segments
+from gdlib.live.labels import note, tag
+from gdlib.live.marks import arrowheads
+from gdlib.live.solids import solid_surface
+from gdlib.losses import Loss
 
-SIZE = (7.5, 3.3)
-SECOND = {"color": style.RED, "linestyle": "--"}
+SIZE = (9, 3.5)
+FIRST, SECOND = style.MODEL, style.MODEL | {"color": style.RED}
+TERMS = [style.BLUE, style.RED, style.GREEN, style.GOLD]
+SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+
+
+def _text(number: float, decimals: int = 2) -> str:
+    """A rounded number with a true minus sign, and never "-0"."""
+    return f"{round(number, decimals) + 0:g}".replace("-", "−")
+
+
+def _filled(axes: Axes, name: str, colour: str, alpha: float = 0.3) -> Polygon:
+    """An area for ``update`` to shape with ``set_xy``."""
+    area = Polygon([(0, 0)], animated=True, gid=name, color=colour, alpha=alpha, linewidth=0)
+    axes.add_artist(area)
+    return area
+
+
+def _arrow(axes: Axes, name: str, colour: str) -> Line2D:
+    return arrowheads(moving(axes, name, color=colour, linewidth=3.6))
+
+
+def _zero_lines(axes: Axes) -> None:
+    for line in (axes.axhline, axes.axvline):
+        line(0, color=style.PALE, linewidth=1, zorder=0)
 
 
 def sums() -> Still:
-    """A running sum and a running product."""
-    x, i = np.array([2, 3, 4]), [1, 2, 3]
-    lines = {
-        "each number": (i, x, style.NOW),
-        "sum so far": (i, x.cumsum(), style.MODEL | {"marker": "s"}),
-        "product so far": (i, x.cumprod(), SECOND | {"marker": "^"}),
-    }
-    alt = "Taking in 2, 3 and 4, the sum climbs to 9 and the product to 24."
-    return chart(alt, lines, xticks=i, xlabel="counter i", ylabel="value")
+    """A running sum and a running product, in squares that can be counted."""
+    x = [2, 3, 4]
+
+    def block(axes: Axes, left: float, row: int, shape: tuple[int, int], colour: str) -> None:
+        for across, up in np.ndindex(shape):
+            corner = (left + across, 3 * row - shape[1] / 2 + up)
+            axes.add_patch(Rectangle(corner, 1, 1, facecolor=colour, edgecolor="white", lw=1.5))
+
+    def draw(figure: Figure) -> None:
+        adding, copying = figure.subplots(1, 2, width_ratios=[15, 19])
+        for i, term in enumerate(x):
+            for k in range(i + 1):
+                block(adding, sum(x[:k]), i, (x[k], 1), TERMS[k])
+            before, after = sum(x[:i]), sum(x[: i + 1])
+            note(adding, after, 3 * i, f"{before} + {term} = {after}", "right", size=12)
+
+            so_far = int(np.prod(x[:i]))
+            shape = (so_far // 2, 2) if i else (1, 1)
+            for copy in range(term):
+                block(copying, copy * (shape[0] + 0.4), i, shape, TERMS[i])
+            words = f"{so_far} × {term} = {so_far * term}"
+            note(copying, term * (shape[0] + 0.4) - 0.4, 3 * i, words, "right", size=12)
+        adding.set(xlim=(0, 15), title="Σ adds each number to the total")
+        copying.set(xlim=(0, 19), title="Π makes that many copies of the total")
+        for axes in (adding, copying):
+            axes.set(ylim=(7.3, -1.2), aspect="equal", xticks=[], frame_on=False)
+            axes.set_yticks([0, 3, 6], ["x₁ = 2", "x₂ = 3", "x₃ = 4"], size=12)
+            axes.tick_params(length=0, pad=8)
+
+    return Still(
+        draw,
+        "Left: rows of 2, 3 and 4 squares join end to end to make 9. Right: 2 squares are copied "
+        "3 times to make 6, and those are copied 4 times to make 24.",
+        size=(9.5, 2.5),
+    )
 
 
-def logarithms() -> Still:
-    """exp and ln as mirror images."""
-    x = np.linspace(-3, 2, 100)
-    lines = {
-        "exp(x)": (x, np.exp(x), style.MODEL),
-        "ln(x)": (np.exp(x), x, SECOND),
-        "the diagonal, y = x": ([-3, 6], [-3, 6], style.GUIDE),
-    }
-    alt = "The exponential and the logarithm are mirror images in the diagonal."
-    return chart(alt, lines, xlim=(-3, 7), ylim=(-3, 5), xlabel="x", ylabel="value")
+def logarithms() -> Live:
+    """exp and ln as mirror images, and the logarithm turning each doubling into the same step."""
+    grid, view, doubled = np.linspace(-3, 2.25, 120), (-3, 9.5), 2.0 ** np.arange(5)
+
+    def draw(figure: Figure) -> Update:
+        mirror, stairs = figure.subplots(1, 2, width_ratios=[1, 1.35])
+        _zero_lines(mirror)
+        tag(mirror.plot(view, view, **style.GUIDE)[0], "mirror", "below right", 0.78, gap=1)
+        tag(mirror.plot(grid, np.exp(grid), **FIRST)[0], "exp", along=0.99)
+        tag(mirror.plot(np.exp(grid), grid, **SECOND)[0], "ln", "above", along=0.99)
+        mirror.set(xlim=view, ylim=view, aspect="equal", xlabel="input", ylabel="output")
+        mirror.set(title="ln is exp in a mirror", xticks=range(-2, 9, 2), yticks=range(-2, 9, 2))
+        across = moving(mirror, "across", color=style.GREY, linewidth=1)
+        dots = [moving(mirror, f"on {name}", **style.NOW) for name in ("exp", "ln")]
+        pairs = [
+            tag(dots[0], "", "above left", color=style.BLUE, gap=4),
+            tag(dots[1], "", "below right", color=style.RED, gap=4),
+        ]
+        draggable(mirror, x="x", at=lambda x: (x, np.exp(x)), side="right")
+
+        inputs, logs = np.geomspace(0.4, 17.5, 100), np.log(doubled)
+        stairs.plot(inputs, np.log(inputs), **SECOND)
+        stairs.plot(doubled, logs, **style.NOW)
+        stairs.plot(*segments(doubled[:-1], logs[:-1], doubled[1:], logs[:-1]), **style.GUIDE)
+        for end, low, high in zip(doubled[1:], logs, logs[1:]):
+            (rise,) = stairs.plot([end, end], [low, high - 0.07], color=style.INK)
+            tag(arrowheads(rise), "+ 0.69", along=0.4, weight="normal")
+        stairs.set(xlim=(0, 19.5), xticks=doubled, xlabel="input", ylabel="ln of the input")
+        stairs.set_title("Multiplying by 2 always adds ln 2")
+
+        def update(x: float) -> str:
+            y = np.exp(x)
+            across.set_data([x, y], [y, x])
+            for dot, pair, point in zip(dots, pairs, [(x, y), (y, x)]):
+                dot.set_data(*np.reshape(point, (2, 1)))
+                pair.text = f"({_text(point[0])}, {_text(point[1])})"
+            return f"exp turns {_text(x)} into {y:.3f}, and ln turns {y:.3f} back into {_text(x)}."
+
+        return update
+
+    return Live(
+        draw,
+        "Left: exp and ln are mirror images in the diagonal, and (2, 7.39) faces (7.39, 2). "
+        "Right: ln rises by 0.69 each time that its input doubles.",
+        size=(9, 3.9),
+        x=slider("input of exp", -2.5, 2.1, 2, 0.05),
+    )
 
 
 def tangent() -> Live:
     """The slope of x², point by point."""
-    grid = np.linspace(-4, 4, 81)
+    grid = np.linspace(-4.6, 4.6, 93)
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2)
-        left.plot(grid, grid**2, color=style.GREY)
-        line = moving(left, "tangent", label="the line that just touches", **style.MODEL)
+        tag(left.plot(grid, grid**2, color=style.GREY)[0], "x²", along=0.03)
+        wedge = _filled(left, "wedge", style.RED, 0.2)
+        line = moving(left, "tangent", "the touching line", endless=True, **FIRST)
+        run, rise = moving(left, "run", color=style.INK), moving(left, "rise", **SECOND)
+        runs = [
+            tag(run, "run 1", f"{side} right", 0.4, weight="normal", gap=3)
+            for side in ("above", "below")
+        ]
+        risen = tag(rise, "", along=0.5)
         touch = moving(left, "touch", **style.NOW)
-        left.set(xlim=(-4, 4), ylim=(-3, 16), xlabel="x", ylabel="x²")
-        right.plot(grid, 2 * grid, label="its slope, for every x", **style.GUIDE)
+        left.set(xlim=(-4.6, 6.6), ylim=(-4, 21), xlabel="x", ylabel="height")
+        left.set_title("Slope is the touching line's rise ÷ run")
+        draggable(left, x="x", at=lambda x: (x, x**2), side="above left")
+
+        _zero_lines(right)
+        tag(right.plot(grid, 2 * grid, color=style.GREY)[0], "2x", "above left", along=0.92, gap=2)
+        height = moving(right, "height", **SECOND)
         now = moving(right, "slope", **style.NOW)
-        right.set(xlabel="x", ylabel="slope")
-        legend(figure)
+        right.set(xlabel="x", ylabel="slope", title="The slope of x² is always 2x")
+        right.set_yticks(range(-8, 9, 2))
 
         def update(x: float) -> str:
-            line.set_data(grid, x**2 + 2 * x * (grid - x))
-            touch.set_data([x], [x**2])
-            now.set_data([x], [2 * x])
-            return f"At x = {x:.1f} the slope is {2 * x:.1f}."
+            y, slope = x**2, 2 * x
+            line.set_data(grid * 1.5, y + slope * (grid * 1.5 - x))
+            touch.set_data([x], [y])
+            wedge.set_xy([(x, y), (x + 1, y), (x + 1, y + slope)])
+            run.set_data([x, x + 1], [y, y])
+            rise.set_data([x + 1, x + 1], [y, y + slope])
+            runs[0].set_visible(slope < 0)
+            runs[1].set_visible(slope >= 0)
+            risen.text = f"rise {_text(slope)}"
+            height.set_data([x, x], [0, slope])
+            now.set_data([x], [slope])
+            return f"At x = {_text(x)} the slope is {_text(slope)}."
 
         return update
 
-    alt = "A straight line touches a parabola. Its slope is twice the x at which it touches."
-    return Live(draw, alt, size=(9, 3.5), x=slider("x", -3.5, 3.5, 3, 0.1))
+    return Live(
+        draw,
+        "Left: the line that touches x² at 3 rises by 6 over a run of 1. Right: the slopes at "
+        "every x make the straight line 2x.",
+        size=SIZE,
+        x=slider("x", -3.5, 3.5, 3, 0.1),
+    )
 
 
-def chain() -> Still:
-    """The chain rule: a small change is multiplied by two slopes in turn."""
-    x = np.array([1, 1.1])
-    moves = {"x": x, "u = 3x": 3 * x, "y = u²": (3 * x) ** 2}
+def chain() -> Live:
+    """The chain rule: a nudge is stretched by two slopes in turn."""
+    names, rows = ["x", "u", "y"], np.arange(3)
 
-    def draw(figure: Figure) -> None:
+    def values(x: float) -> np.ndarray:
+        return np.array([x, 3 * x, (3 * x) ** 2])
+
+    def draw(figure: Figure) -> Update:
         axes = figure.subplots()
-        bars = axes.barh(list(moves), [np.ptp(ends) for ends in moves.values()], color=style.BLUE)
-        axes.bar_label(bars, [f" {a:g} → {b:g}" for a, b in moves.values()])
-        axes.set(xlim=(0, 2.3), xlabel="how far it moves")
-        axes.invert_yaxis()
+        axes.set(xlim=(-0.03, 2.75), ylim=(2.55, -0.5), xlabel="how far it moves")
+        axes.set_title("Each link stretches the nudge, so the stretches multiply")
+        axes.set_yticks(rows, ["x", "u = 3x", "y = u²"], size=13)
+        axes.spines["left"].set_visible(False)
+        axes.tick_params("y", length=0)
+        axes.grid(axis="y", color=style.PALE)
+        arrows = [_arrow(axes, name, colour) for name, colour in zip(names, TERMS)]
+        moves = [tag(arrow, "", "above right", gap=7) for arrow in arrows]
+        fans = [_filled(axes, f"fan {k}", TERMS[k + 1], 0.15) for k in range(2)]
+        # Each copy of the move above lands end to end on the line below, where it can be counted.
+        copies = [moving(axes, f"copies {k}", color=TERMS[k + 1], linewidth=1) for k in range(2)]
+        sides = [moving(axes, f"side {k}", linestyle="") for k in range(2)]
+        factors = [tag(side, "", gap=12, color=style.INK, size=12) for side in sides]
+        draggable(axes, x="nudge", at=lambda nudge: (values(1 + nudge)[2] - 9, 2))
 
-    return Still(
-        draw, "A nudge of 0.1 in x is tripled in u, and then about six times more in y.", SIZE
+        def update(nudge: float) -> str:
+            before, after = values(1), values(1 + nudge)
+            moved = after - before
+            for k, name in enumerate(names):
+                arrows[k].set_data([0, moved[k]], [k, k])
+                moves[k].text = f"{name}: {before[k]:g} → {_text(after[k], 3)}"
+            for k, (short, long) in enumerate(zip(moved, moved[1:])):
+                fans[k].set_xy([(0, k), (short, k), (long, k + 1), (0, k + 1)])
+                marks = short * np.arange(long / short + 1e-6)
+                copies[k].set_data(*segments(marks * short / long, k, marks, k + 1))
+                sides[k].set_data([(short + long) / 2], [k + 0.38])
+                factors[k].text = f"× {_text(long / short, 3)}"
+            return (
+                f"x moves {moved[0]:.3g}, u moves {moved[1]:.3g} and y moves {moved[2]:.3g}: "
+                f"3 × {moved[2] / moved[1]:g} = {moved[2] / moved[0]:g} times as far as x."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Three number lines with fans between them. A nudge of 0.1 in x is stretched 3 times in u, "
+        "and 6.3 times more in y.",
+        size=(9, 3.3),
+        nudge=slider("nudge in x", 0.01, 0.11, 0.1, 0.001),
     )
 
 
 def slices() -> Still:
-    """Two cuts through f = a²·c."""
-    nudge = np.linspace(-1, 1, 50)
-    lines = {
-        "move a, hold c = 2": (nudge, (3 + nudge) ** 2 * 2, style.MODEL),
-        "move c, hold a = 3": (nudge, 9 * (2 + nudge), SECOND),
-        "a = 3, c = 2": ([0], [18], style.NOW),
-    }
-    alt = "Two curves pass through one point, with different slopes: one for each input."
-    return chart(alt, lines, xlabel="how far the input is moved", ylabel="f = a²c")
+    """The surface f = a²c, and a cut through it along each input."""
+    a, c, still = np.linspace(1, 4.5, 50), np.linspace(0, 3.5, 50), np.ones(50)
+    cuts = [("a", a, 3, 12, (a, 2 * still), FIRST), ("c", c, 2, 9, (3 * still, c), SECOND)]
+
+    def f(inputs: Any) -> Any:
+        return inputs[0] ** 2 * inputs[1]
+
+    def draw(figure: Figure) -> None:
+        places = figure.add_gridspec(1, 3, width_ratios=[1.7, 1, 1])
+        solid = solid_surface(figure, places[0], cast(Loss, f), (1, 4.5), (0, 3.5))
+        solid.set(title="Two cuts through f = a²c", xlabel="a", ylabel="c", zlabel="f")
+        solid.view_init(24, -125)
+        solid.set_box_aspect((1, 1, 0.85), zoom=1)
+        for k, (name, inputs, at, slope, path, look) in enumerate(cuts):
+            solid.plot(*path, f(path), **look | {"linewidth": 3})
+            axes = figure.add_subplot(places[k + 1])
+            axes.fill_between(inputs, f(path), color=look["color"], alpha=0.1, linewidth=0)
+            axes.plot(inputs, f(path), **look)
+            axes.fill([at, at + 1, at + 1], [18, 18, 18 + slope], fc="white", ec=style.INK, lw=1.5)
+            axes.plot(at, 18, **style.NOW)
+            note(axes, at + 0.5, 18, "run 1", "below")
+            note(axes, at + 1, 18 + slope / 2, f"rise {slope}", "right", weight="bold", gap=2)
+            axes.set(xticks=range(6), xlabel=name, ylabel="f")
+            axes.set(xlim=(at - 2, at + 2.7), ylim=(0, 42))
+            held = "c = 2" if name == "a" else "a = 3"
+            axes.set_title(f"Hold {held}: slope {slope}", color=look["color"])
+        solid.plot([3], [2], [18], **style.NOW)
+
+    return Still(
+        draw,
+        "Two cuts cross on a curved surface at a = 3, c = 2. Seen from the side, the cut along a "
+        "has slope 12 there, and the cut along c has slope 9.",
+        size=(10, 3.6),
+    )
 
 
-def vector() -> Still:
-    """(4, 3) as an arrow."""
-    lines = {
-        "the vector (4, 3)": ([0, 4, 3.6, 4, 3.8], [0, 3, 2.92, 3, 2.63], style.MODEL),
-        "4 across, 3 up": ([0, 4, 4], [0, 0, 3], style.GUIDE),
-    }
-    alt = "The vector is the long side of a right-angled triangle with sides 4 and 3."
-    return chart(
-        alt, lines, aspect="equal", xlim=(-1, 6), xlabel="first entry", ylabel="second entry"
+def vector() -> Live:
+    """A vector as an arrow: its length, and its sum with another."""
+    u = np.array([1, 2])
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2)
+        for axes, title in [(left, "A vector is an arrow"), (right, "To add, join tip to tail")]:
+            _zero_lines(axes)
+            axes.set(xlim=(-1.9, 7.2), ylim=(-0.8, 5.9), aspect="equal", title=title)
+            axes.set(xlabel="first entry", ylabel="second entry", xticks=range(8))
+            axes.grid(color="#EEEEEE")
+            axes.set_axisbelow(True)
+        wedge, arrow = _filled(left, "wedge", style.SKY), _arrow(left, "v", style.BLUE)
+        legs = [moving(left, name, color=style.GREY, lw=1.3) for name in ("across", "up")]
+        labels = [
+            tag(arrow, "", "above left", 0.5),
+            tag(legs[0], "", "below", 0.5, weight="normal"),
+            tag(legs[1], "", "right", 0.5, weight="normal"),
+        ]
+        ring = draggable(left, x="first", y="second", says="drag the tip", side="above")
+        ring.set_markerfacecolor("none")  # or it would hide the arrowhead
+        tag(arrowheads(right.plot([0, 1], [0, 2], color=style.RED, lw=3.6)[0]), "u", "left", 0.6)
+        moved, total = _arrow(right, "v after u", style.BLUE), _arrow(right, "u + v", style.INK)
+        tag(moved, "v", "above left", 0.5, gap=2)
+        summed = tag(total, "", "below right", 0.5)
+
+        def update(first: float, second: float) -> str:
+            v = np.array([first, second])
+            wedge.set_xy([(0, 0), (first, 0), (first, second)])
+            for line, ends in [(arrow, [0 * v, v]), (moved, [u, u + v]), (total, [0 * v, u + v])]:
+                line.set_data(*np.transpose(ends))
+            legs[0].set_data([0, first], [0, 0])
+            legs[1].set_data([first, first], [0, second])
+            labels[0].text = f"length {_text(np.hypot(*v))}"
+            labels[1].text = f"{_text(first)} across"
+            labels[2].text = f"{_text(second)} up"
+            summed.text = f"u + v = ({_text(first + 1)}, {_text(second + 2)})"
+            return (
+                f"u = (1, 2) and v = ({_text(first)}, {_text(second)}). The dot product u · v is "
+                f"{_text(u @ v)}, and v's squared length v · v is {_text(v @ v)}."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Left: the arrow v goes 4 across and 3 up, and has length 5. Right: v starts from the tip "
+        "of u = (1, 2), and ends at their sum, (5, 5).",
+        size=(9, 3.9),
+        first=slider("first entry of v", 0, 5.5, 4, 0.1),
+        second=slider("second entry of v", 0, 3.6, 3, 0.1),
     )
 
 
 def matrix_product() -> Still:
-    """One entry of a matrix product, from a row and the column."""
+    """Each entry of a matrix product, from a row and the column."""
     A, v = np.array([[1, 2], [3, 4], [5, 6]]), np.array([[10], [1]])
 
     def draw(figure: Figure) -> None:
-        parts = {"A, shape (3, 2)": A, "v, shape (2, 1)": v, "Av, shape (3, 1)": A @ v}
-        for axes, (title, table) in zip(figure.subplots(1, 3), parts.items()):
+        axes = figure.subplots()
+        axes.set(xlim=(-0.2, 11.1), ylim=(3.7, -0.2), aspect="equal")
+        axes.set_title("Each row of A, dotted with v, gives one entry of Av")
+        axes.set_axis_off()
+        for name, table, left in [("A", A, 0), ("v", v, 3), ("Av", A @ v, 9.3)]:
+            top = (3 - len(table)) / 2
             for (i, j), entry in np.ndenumerate(table):
-                shade = style.SKY if table is v or i == 1 else "white"
-                axes.add_patch(Rectangle((j, -i), 1, -1, facecolor=shade, edgecolor=style.INK))
-                axes.text(j + 0.5, -i - 0.5, str(entry), ha="center", va="center", size=15)
-            middle = table.shape[1] / 2
-            axes.set(xlim=(middle - 1.5, middle + 1.5), ylim=(-3.1, 0.1), title=title)
-            axes.set_axis_off()
-
-    return Still(draw, "The second row of A, times the column v, gives the second entry, 34.", SIZE)
-
-
-def spread() -> Still:
-    """Four numbers and their distances from the mean."""
-    x, i = np.array([1, 3, 5, 11]), np.arange(1, 5)
-    lines = {
-        "the numbers": (i, x, style.NOW),
-        "their mean": ([0.5, 4.5], [x.mean()] * 2, style.MODEL),
-        "difference from it": (*segments(i, x, i, x.mean()), SECOND),
-    }
-    alt = "Four points lie at different distances above and below a level line at their mean."
-    return chart(alt, lines, xticks=i, xlabel="counter i", ylabel="value")
-
-
-def density() -> Still:
-    """Probability as area."""
-
-    def draw(figure: Figure) -> None:
-        axes, x = figure.subplots(), np.linspace(-0.4, 0.4, 161)
-        axes.plot(x, bell(x, 0.1), **style.MODEL)
-        axes.fill_between(x, bell(x, 0.1), where=list(abs(x) <= 0.0501), color=style.SKY)
-        axes.set(xlabel="value", ylabel="density", ylim=(0, 4.2))
+                shade = "#DDEFFA" if table is v or i == 1 else "white"
+                axes.add_patch(Rectangle((left + j, top + i), 1, 1, fc=shade, ec=style.INK))
+                colour = style.INK if name == "Av" else TERMS[i if table is v else j]
+                place = left + j + 0.5, top + i + 0.5
+                note(axes, *place, str(entry), size=17, color=colour, weight="bold")
+            note(axes, left + table.shape[1] / 2, 3.35, f"{name}, shape {table.shape}", size=12)
+        note(axes, 2.5, 1.5, "×", size=20)
+        axes.add_patch(Rectangle((5, 1), 3.6, 1, color="#DDEFFA"))
+        for i, j in np.ndindex(A.shape):
+            words = f"{A[i, j]} · {v[j, 0]}"
+            note(axes, 5.85 + 2 * j, i + 0.5, words, size=15, color=TERMS[j], weight="bold")
+            note(axes, 6.95 + 2 * j, i + 0.5, "+="[j], size=15)
+        arrowheads(axes.plot([4.15, 4.8], [1.5, 1.5], color=style.INK)[0])
 
     return Still(
-        draw, "A narrow bell curve nearly 4 high, with a thin strip shaded at its centre.", SIZE
+        draw,
+        "Each row of A is multiplied entry by entry with v, and added up. The shaded second row "
+        "gives 3 times 10 plus 4 times 1, which is 34.",
+        size=(8.5, 3.3),
+    )
+
+
+def spread() -> Live:
+    """Four numbers, their distances from the mean, and the squares of those distances."""
+    counter = np.arange(1, 5)
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2, width_ratios=[1, 1.25])
+        left.set(xlim=(0.5, 4.8), ylim=(-1, 13.5), xticks=counter, xlabel="counter i")
+        left.set(ylabel="value", title="Differences from the mean")
+        band = _filled(left, "band", style.GREY, 0.15)
+        level = moving(left, "mean", color=style.INK, linewidth=1.5)
+        mean_label = tag(level, "", "above right", 0, gap=2)
+        gaps = [moving(left, f"gap {k}", color=TERMS[k], linewidth=3) for k in range(4)]
+        gap_labels = [tag(gap, "", along=0.5, gap=8) for gap in gaps]
+        numbers = moving(left, "numbers", **style.NOW)
+        draggable(left, y="last", at=lambda last: (4, last), side="left")
+
+        right.set(xlim=(0, 19), ylim=(-0.3, 14), aspect="equal")
+        right.set_title("The variance is their mean square")
+        right.set_axis_off()
+        colours = [*TERMS, style.GREY]
+        squares = [_filled(right, f"square {k}", c, 0.45) for k, c in enumerate(colours)]
+        feet = [moving(right, f"foot {k}", linestyle="", color=c) for k, c in enumerate(colours)]
+        areas = [tag(foot, "", "below", gap=2) for foot in feet[:4]] + [tag(feet[4], "")]
+
+        def update(last: float) -> str:
+            x = np.array([1, 3, 5, last])
+            mean, deviation, sides = x.mean(), x.std(), np.abs(x - x.mean())
+            numbers.set_data(counter, x)
+            level.set_data([0.5, 4.8], [mean, mean])
+            mean_label.text = f"mean {_text(mean)}"
+            band.set_xy([0.5, mean - deviation] + SQUARE * [4.3, 2 * deviation])
+            slots = np.maximum(sides, 1.9) + 0.4  # even a tiny square needs room for its number
+            for k, middle in enumerate(slots.cumsum() - slots / 2):
+                gaps[k].set_data([k + 1, k + 1], [mean, x[k]])
+                gap_labels[k].text = _text(x[k] - mean)
+                squares[k].set_xy([middle, 6.8] + (SQUARE - [0.5, 0]) * sides[k])
+                feet[k].set_data([middle], [6.8])
+                areas[k].text = _text(sides[k] ** 2, 1)
+            squares[4].set_xy([0.2, 0] + SQUARE * deviation)
+            feet[4].set_data([0.2 + deviation], [deviation / 2])
+            areas[4].text = f"mean area {_text(x.var(), 1)}, side {deviation:.2f}"
+            return (
+                f"Variance {_text(x.var(), 1)}, standard deviation {deviation:.2f}. "
+                "The grey band reaches that far on each side of the mean."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Left: 1, 3, 5 and 11 differ from their mean by −4, −2, 0 and 6. Right: squares with those "
+        "sides, and a square of their mean area, 14.",
+        size=(9, 3.7),
+        last=slider("the fourth number", 0, 12.4, 11, 0.2),
+    )
+
+
+def density() -> Live:
+    """Probability as area."""
+
+    def draw(figure: Figure) -> Update:
+        axes, grid = figure.subplots(), np.linspace(-0.4, 0.4, 161)
+        axes.fill_between(grid, bell(grid, 0.1), color=style.PALE, alpha=0.3, linewidth=0)
+        (curve,) = axes.plot(grid, bell(grid, 0.1), **FIRST)
+        tag(curve, "whole area 1", "above left", along=0.3)
+        axes.set(xlim=(-0.4, 0.4), ylim=(0, 4.7), xlabel="value", ylabel="density")
+        axes.set_title("A probability is an area, not a height")
+        strip = _filled(axes, "strip", style.SKY, 0.7)
+        span = moving(axes, "span", color=style.INK, marker="|", markersize=9, linewidth=1.3)
+        wide = tag(span, "", "above", 0.5, weight="normal", gap=4)
+        area = tag(moving(axes, "middle", linestyle=""), "", "", color=style.INK, size=10.5)
+        area.line.set_data([0], [1.5])
+        draggable(axes, x="width", at=lambda width: (width / 2, 0.7), side="right")
+
+        def update(width: float) -> str:
+            x = np.linspace(-width / 2, width / 2, 81)
+            strip.set_xy([(x[0], 0), *zip(x, bell(x, 0.1)), (x[-1], 0)])
+            span.set_data(x[[0, -1]], [4.2, 4.2])
+            share = np.trapezoid(bell(x, 0.1), x)
+            wide.text, area.text = f"width {_text(width)}", f"area {share:.2f}"
+            edge = _text(width / 2, 3)
+            return f"The probability of a value between −{edge} and {edge} is {share:.3f}."
+
+        return update
+
+    return Live(
+        draw,
+        "A narrow bell curve nearly 4 high. A strip 0.1 wide at its centre has an area of 0.38.",
+        size=(8, 3.4),
+        width=slider("width of the strip", 0.01, 0.6, 0.1, 0.01),
     )
 
 
 def independence() -> Still:
-    """The 36 throws of two dice."""
+    """The 36 throws of two dice, with a pair of independent events and a pair of linked ones."""
     first, second = np.mgrid[1:7, 1:7].reshape(2, -1)
-    even, high = first % 2 == 0, second > 4
-    lines = {
-        "first is even": (
-            first[even],
-            second[even],
-            style.LABEL_1 | {"markersize": 17, "marker": "s"},
-        ),
-        "second is 5 or 6": (first[high], second[high], style.LABEL_0 | {"markersize": 11}),
-        "a throw": (first, second, style.NOW | {"markersize": 3}),
-    }
-    alt = "Of 36 throws, three columns and two rows are marked. They cross at six throws."
-    return chart(alt, lines, xlim=(0, 7), ylim=(0.4, 6.6), xlabel="first die", ylabel="second die")
+    even = first % 2 == 0
+    cases = [
+        ("Independent: 6/36 = 1/2 × 1/3", "second is 5 or 6", second > 4),
+        ("Linked: 6/36 ≠ 1/2 × 1/6", "first is 6", first == 6),
+    ]
+
+    def draw(figure: Figure) -> None:
+        for axes, (title, name, event) in zip(figure.subplots(1, 2), cases):
+            for column in (2, 4, 6):
+                axes.add_patch(Rectangle((column - 0.45, 0.5), 0.9, 6, fc=style.SKY, alpha=0.45))
+            corner = np.array([first[event].min(), second[event].min()]) - 0.35
+            axes.add_patch(
+                Rectangle(tuple(corner), *(6.35 - corner), fill=False, ec=style.RED, lw=2.5)
+            )
+            axes.plot(first, second, "o", color=style.GREY, markersize=4)
+            axes.plot(first[even & event], second[even & event], **style.NOW | {"markersize": 13})
+            note(axes, 6.5, 6, name, "right", color=style.RED, weight="bold")
+            note(axes, 6.5, 5, f"● both: {(even & event).sum()} throws", "right")
+            note(axes, 6.5, 1, "first is even", "right", color=style.BLUE, weight="bold")
+            axes.set(xlim=(0.4, 10), ylim=(0.4, 6.6), aspect="equal", title=title)
+            axes.set(xticks=range(1, 7), yticks=range(1, 7), ylabel="second die")
+            axes.set_xlabel("first die", x=0.32)
+            axes.spines["bottom"].set_bounds(0.4, 6.6)
+
+    return Still(
+        draw,
+        "Two grids of 36 throws, with the even columns shaded. Left: the top two rows cross them at "
+        "six throws. Right: the last column lies wholly inside them.",
+        size=(10, 3.5),
+    )
