@@ -2,23 +2,38 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from gdlib.data import standardise
 from gdlib.inputs import Array
 from gdlib.labs.examples import adelie
 from gdlib.labs.learner_paths import by_gradient, compare_paths
-from gdlib.live import Live, Still, Update, log_slider, moving, slider, style
-from gdlib.live.drawing import chart, legend, surface, trouble
+from gdlib.live import Live, Still, Update, draggable, log_slider, moving, playable, slider, style
+from gdlib.live.drawing import chart, segments, until
+from gdlib.live.labels import note, tag
+from gdlib.live.maps import contour_map
+from gdlib.live.marks import arrowheads, is_outside, visible_parts, watch
+from gdlib.live.solids import solid_surface
 from gdlib.losses import CrossEntropy, Loss, SigmoidSquaredError, sigmoid
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.objective import losses_along
+from gdlib.solvers.second_order import newton
 
-LOOKS = {"squared error": style.SQUARED_ERROR, "cross-entropy": style.CROSS_ENTROPY}
+LOOKS = {
+    "squared error": style.SQUARED_ERROR | {"linewidth": 2.6},
+    "cross-entropy": style.CROSS_ENTROPY | {"linewidth": 2.6},
+}
+DOTS = {name: style.NOW | {"color": look["color"], "zorder": 6} for name, look in LOOKS.items()}
+SPAN = (-10, 10)  # of b and of w, on the landscapes
+LANDMARKS = {"plateau": (-3, -9), "shelf": (-10, 1)}  # on squared error's
 
 
 def _both(X: Any, y: Any) -> dict[str, Loss]:
@@ -26,117 +41,273 @@ def _both(X: Any, y: Any) -> dict[str, Loss]:
 
 
 def slopes() -> Still:
-    """The slope of each loss in the score, for a sample labelled 0."""
+    """Each loss and its slope against the score, for a sample labelled 0."""
     z, y = np.linspace(-10, 10, 201), np.zeros(201)
-    lines = {name: (z, loss.slope(z, y), LOOKS[name]) for name, loss in _both(z, y).items()}
-    alt = "As the score grows more wrong, cross-entropy's slope rises to 1; squared error's dies."
-    return chart(alt, lines, xlabel="score z (the label is 0, so right is wrong)", ylabel="slope")
+
+    def draw(figure: Figure) -> None:
+        left, right = figure.subplots(1, 2)
+        for name, loss in _both(z, y).items():
+            for axes, heights in [(left, loss.cost(z, y)), (right, loss.slope(z, y))]:
+                (line,) = axes.plot(z, heights, **LOOKS[name])
+                axes.fill_between(z, heights, color=line.get_color(), alpha=0.1, linewidth=0)
+                tag(watch(line, name), name, "above left", gap=8)
+                axes.set(xlim=(-10, 10), xticks=range(-10, 11, 5))
+                axes.set(xlabel="← sure and right     score z     sure and wrong →")
+        left.set(ylim=(-0.1, 4), ylabel="loss (the label is 0)", title="Squared error levels off,")
+        right.set(ylim=(-0.03, 1.15), ylabel="slope in z", title="so its slope dies away")
+
+    return Still(
+        draw,
+        "Left: as the score grows more wrong, cross-entropy keeps rising, and squared error levels "
+        "off at 0.5. Right: cross-entropy's slope rises to 1, and squared error's dies away.",
+        size=(9, 3.2),
+    )
+
+
+def _neuron(axes: Axes, name: str) -> Callable[[float], None]:
+    """Draw input → neuron → a bar for its output, and return what shows a given score."""
+    colour = LOOKS[name]["color"]
+    axes.set(xlim=(-1.3, 1.25), ylim=(-1, 1.2))
+    axes.set_title(f"A neuron learns p = 0 by {name}", color=colour)
+    axes.set_axis_off()
+    note(axes, -1.29, -0.3, "x = 1", "right", gap=0)
+    arrowheads(axes.plot(*segments([-1, -0.25], -0.3, [-0.5, -0.05], -0.3), color=style.INK)[0])
+    axes.plot(-0.36, -0.3, "o", ms=23, mfc="white", mec=colour, mew=2.5)
+    note(axes, -0.36, -0.3, "σ", size=13)
+    bar: style.Style = {"linewidth": 13, "solid_capstyle": "butt"}
+    axes.plot([0, 1], [-0.3, -0.3], color=style.PALE, alpha=0.5, **bar)
+    output = moving(axes, f"{name} output", color=colour, **bar)
+    weights, p = (note(axes, x, 0.6, "", color=colour, weight="bold") for x in (-0.82, 0.5))
+    weights.set_animated(True)
+    p.set_animated(True)
+
+    def show(z: float) -> None:
+        output.set_data([0, float(sigmoid(z))], [-0.3, -0.3])
+        weights.text = f"w = b = {round(z / 2, 2) + 0:.2f}".replace("-", "−")
+        p.text = f"p = {sigmoid(z):.5f}"
+
+    return show
 
 
 def neuron_race() -> Live:
     """One neuron unlearns a confident mistake under each loss."""
     losses, steps = _both([1], [0]), 200
 
-    def draw(figure: Figure) -> Update:
-        axes, right = figure.subplots(1, 2)
-        slope_curves = {
-            name: moving(right, f"{name} slope", **look) for name, look in LOOKS.items()
-        }
-        right.set(xlim=(0, steps), ylim=(1e-5, 2), yscale="log", xlabel="step", ylabel="slope in z")
-        axes.axhline(0.5, **style.GUIDE)
-        curves = {name: moving(axes, name, label=name, **look) for name, look in LOOKS.items()}
-        axes.set(xlim=(0, steps), ylim=(-0.03, 1.03), xlabel="step", ylabel="p (the label is 0)")
-        legend(figure)
+    @lru_cache(maxsize=8)
+    def run(name: str, score: float, rate: float) -> Array:
+        """A row for each step: its number, the score, p and the slope."""
+        z, loss = np.full(steps + 1, score, dtype=float), losses[name]
+        for k in range(steps):  # b and w both move by the rate times the slope, and z = b + w
+            z[k + 1] = z[k] - 2 * rate * loss.slope(z[k], loss.y[0])
+        return np.column_stack([range(steps + 1), z, sigmoid(z), loss.slope(z, loss.y)])
 
-        def update(score: float, rate: float) -> str:
-            caption = ""
-            for name, loss in losses.items():
-                trace = gradient_descent(loss, rate, steps, start=[score / 2, score / 2])
-                p = sigmoid(trace.path.sum(axis=1))
-                curves[name].set_data(range(len(p)), p)
-                slope_curves[name].set_data(
-                    range(len(p)), loss.slope(trace.path.sum(axis=1), loss.y)
-                )
-                if p[-1] < 0.5:
-                    caption += f"Under {name}, p is below 0.5 at step {np.argmax(p < 0.5)}.\n"
-                else:
-                    caption += f"Under {name}, p is still {p[-1]:.4f} at step {steps}.\n"
-            return caption.strip()
+    def draw(figure: Figure) -> Update:
+        grid = figure.add_gridspec(2, 1, height_ratios=[1, 3.6], hspace=0.07)
+        top, bottom = grid[0].subgridspec(1, 2), grid[1].subgridspec(1, 3, width_ratios=[1, 1.3, 1])
+        neurons = {name: _neuron(figure.add_subplot(top[k]), name) for k, name in enumerate(LOOKS)}
+        curve, outputs, pushes = (figure.add_subplot(bottom[k]) for k in range(3))
+        z = np.linspace(-7, 11, 91)
+        curve.plot(z, sigmoid(z), color=style.GREY)
+        curve.set(xlim=(-7, 11), xlabel="score z = b + w", title="Both slide down σ")
+        draggable(
+            curve, x="score", at=lambda score: (score, float(sigmoid(score))), side="below right"
+        )
+        for axes in (curve, outputs):
+            axes.axhline(0.5, **style.GUIDE)
+            axes.set(ylim=(-0.07, 1.17), yticks=[0, 0.5, 1], ylabel="output p")
+        outputs.set(xlim=(-5, steps + 5), xlabel="step", title="How soon does p fall?")
+        pushes.set(xlim=(-5, steps + 5), xlabel="step", title="The slope sets the pace")
+        pushes.set(ylim=(-0.07, 1.17), yticks=[0, 0.5, 1], ylabel="slope in z")
+        lines, dots = {}, {}
+        for name, look in LOOKS.items():
+            lines[name] = moving(outputs, name, **look), moving(pushes, f"{name} slope", **look)
+            dots[name] = [
+                moving(curve, f"{name} score", f"{name}'s score", **DOTS[name]),
+                moving(outputs, f"{name} now", **DOTS[name]),
+            ]
+        tag(lines["squared error"][0], "squared error", "above right", 0.4, gap=3)
+        tag(lines["cross-entropy"][0], "cross-entropy", "above right", 0.2)
+
+        def update(score: float, rate: float, step: float) -> str:
+            said = []
+            for name in LOOKS:
+                count, z, p, slope = until(run(name, score, rate), step).T
+                neurons[name](z[-1])
+                lines[name][0].set_data(count, p)
+                lines[name][1].set_data(count, slope)
+                dots[name][0].set_data(z[-1:], sigmoid(z[-1:]))
+                dots[name][1].set_data(count[-1:], p[-1:])
+                first = np.argmax(p < 0.5)
+                said.append(f"{name} {f'since step {first}' if p[-1] < 0.5 else 'not yet'}")
+            ratio = 2 + 2 * math.cosh(score)
+            return (
+                f"Step {math.ceil(step)}. Is p below 0.5? {', '.join(said).capitalize()}.\n"
+                f"At the start, cross-entropy's slope is {ratio:,.0f} times squared error's."
+            )
 
         return update
 
     return Live(
         draw,
-        "Under cross-entropy the wrong prediction drops at once. Under squared error it lingers "
-        "near 1 for a long time first.",
-        size=(9, 3.6),
-        score=slider("starting score z", -2, 10, 3.5, 0.5),
+        "Two neurons after 200 steps from the same wrong score. Under cross-entropy the output "
+        "drops at once. Under squared error, whose slope is tiny, it lingers near 1 first.",
+        size=(10, 3.9),
+        score=slider("starting score z", -2, 10, 3.5, 0.1),
         rate=log_slider("learning rate", 0.015, 150, 0.15),
+        step=playable(slider("step", 0, steps, steps), seconds=13, glide=True),
     )
 
 
 def recovery(accuracies: dict[str, Array]) -> Still:
     """Accuracy along each run."""
     lines = {k: (np.arange(1, len(a)), 100 * a[1:], LOOKS[k]) for k, a in accuracies.items()}
-    alt = "From a confidently wrong start, cross-entropy recovers long before squared error does."
-    return chart(alt, lines, xscale="log", xlabel="step", ylabel="penguins labelled rightly (%)")
+    last = max(map(len, accuracies.values()))
+    return chart(
+        "From a confidently wrong start, cross-entropy recovers long before squared error does.",
+        {"a coin toss": ([1, last], [50, 50], style.GUIDE)} | lines,
+        {
+            "a coin toss": ("above right", 0),
+            "cross-entropy": ("above", 0.02),
+            "squared error": ("above", 0.02),
+        },
+        xscale="log",
+        ylim=(0, 100),
+        xlabel="step (log scale)",
+        ylabel="penguins labelled rightly (%)",
+        title="Cross-entropy recovers far sooner",
+    )
 
 
 def two_minima(loss: Loss, minima: list[float]) -> Still:
-    """A loss of one weight, with its minima marked."""
-    w = np.linspace(-1.5, 4, 400)
-    lines = {
-        "squared error": (w, losses_along(loss, w[:, None]), style.SQUARED_ERROR),
-        "a minimum": (minima, [loss(each) for each in minima], style.BEST),
-    }
-    alt = (
-        "The loss has two separate dips, one just left of zero and one near 1, with a hump between."
+    """A loss of one weight with its minima, beside cross-entropy on the same samples."""
+    w = np.linspace(-1.5, 2.5, 400)
+    smooth = CrossEntropy.from_arrays(loss.X1, loss.y, loss.penalty)
+    panels = [
+        ("squared error", loss, minima, "Squared error: a hump between dips"),
+        ("cross-entropy", smooth, newton(smooth).theta.tolist(), "Cross-entropy: one valley"),
+    ]
+
+    def draw(figure: Figure) -> None:
+        for axes, (name, J, dips, title) in zip(figure.subplots(1, 2), panels):
+            chord = [-1.3, 1.1] if J is smooth else [min(dips), max(dips)]
+            heights, ends = losses_along(J, w[:, None]), [J(each) for each in chord]
+            axes.plot(w, heights, **LOOKS[name])
+            straight, between = np.interp(w, chord, ends), (chord[0] <= w) & (w <= chord[1])
+            axes.fill_between(w, heights, straight, between, color=LOOKS[name]["color"], alpha=0.2)
+            (line,) = axes.plot(chord, ends, color=style.INK, linewidth=1.3, linestyle="--")
+            tag(line, "chord", "above left" if J is smooth else "below right", 0.4, weight="normal")
+            for dip in dips:
+                tag(axes.plot(dip, J(dip), **style.BEST)[0], "minimum", "below", weight="normal")
+            axes.set(xlabel="weight w", ylabel="loss J", title=title, xlim=(w[0], w[-1]))
+            axes.set_ymargin(0.17)
+
+    return Still(
+        draw,
+        "Left: squared error has two dips, one just left of zero and one near 1, and rises above "
+        "the straight chord between them. Right: cross-entropy has one dip, and stays below its chord.",
+        size=(9, 3.2),
     )
-    return chart(alt, lines, xlabel="weight w", ylabel="loss J")
+
+
+def _on_surface(axes: Any, name: str, loss: Loss) -> Callable[[Line2D, Array], None]:
+    """Add a path to a solid. Return what copies it from its line on the map, given its losses."""
+    path, end, exits = (
+        axes.plot([], [], [], animated=True, gid=f"{name}{part}", **look)[0]
+        for part, look in [
+            ("", LOOKS[name] | {"linewidth": 2.2}),
+            (" end", DOTS[name]),
+            (" exits", DOTS[name] | {"marker": "^", "markersize": 12}),
+        ]
+    )
+
+    def lift(shares: Array) -> Array:
+        thetas = np.interp(shares, (0, 1), SPAN)
+        return np.column_stack([thetas, losses_along(loss, thetas)])
+
+    def show(on_map: Line2D, heights: Array) -> None:
+        points = np.column_stack([on_map.get_xydata(), heights])
+        is_inside = np.abs(points[:, :2]).max(axis=1) <= SPAN[1]
+        end.set_data_3d(*points[-1:][is_inside[-1:]].T)
+        rim = points[:0]
+        if not is_inside.all():
+            shares = np.stack(visible_parts(on_map), axis=1).reshape(-1, 2)
+            lifted = lift(shares)
+            rim = lifted[is_outside(shares)]
+            points = np.insert(lifted, range(2, len(lifted), 2), np.nan, axis=0)
+        path.set_data_3d(*points.T)
+        exits.set_data_3d(*np.vstack([rim[:1], rim[-1:]]).T)
+
+    return show
 
 
 def surfaces() -> Live:
-    """Both landscapes on the Adelie penguins, each with its path."""
+    """Both landscapes on the Adelie penguins, each with its path, and a map to start from."""
     mass, male = adelie()
-    losses, steps, span = _both(standardise(mass), male), 150, (-10, 10)
+    losses, steps = _both(standardise(mass), male), 100
+    squared = losses["squared error"]
+    levels = {
+        "squared error": [0.06, 0.1, 0.15, 0.2, 0.3, 0.35],
+        "cross-entropy": [0.5, 1, 2, 4, 6, 8],
+    }
+    tops = {"squared error": 0.5, "cross-entropy": 10}
+    titles = {
+        "squared error": "Squared error levels off",
+        "cross-entropy": "Cross-entropy keeps rising",
+    }
+    names = {"xlabel": "bias b", "ylabel": "weight w", "xticks": [-8, 0, 8], "yticks": [-8, 0, 8]}
+
+    @lru_cache(maxsize=8)
+    def run(name: str, b: float, w: float, rate: float) -> Array:
+        """A row for each step: b, w and the loss."""
+        trace = gradient_descent(losses[name], rate, steps, start=[b, w])
+        return np.column_stack([trace.path, trace.losses])
 
     def draw(figure: Figure) -> Update:
-        paths, ends = {}, {}
+        grid = figure.add_gridspec(1, 3, width_ratios=[0.8, 1, 1])
+        flat = figure.add_subplot(grid[0])
+        best = newton(squared).theta
+        contour_map(flat, squared, SPAN, SPAN, best, 70, levels["squared error"], **names)
+        flat.set(title="Squared error from above")
+        draggable(flat, x="b", y="w", says="drag the start", side="left")
+        paths, ends, solids = {}, {}, {}
         for place, (name, loss) in enumerate(losses.items(), start=1):
-            axes: Any = figure.add_subplot(1, 2, place, projection="3d", computed_zorder=False)
-            axes.plot_wireframe(*surface(loss, span, span, 21), color=style.GREY, linewidth=0.4)
-            (paths[name],) = axes.plot([], [], [], animated=True, gid=name, **LOOKS[name])
-            (ends[name],) = axes.plot([], [], [], animated=True, gid=f"{name} end", **style.NOW)
-            axes.set(xlabel="bias b", ylabel="weight w", title=f"loss J under {name}")
-            axes.set(xlim=span, ylim=span, xticks=[-8, 0, 8], yticks=[-8, 0, 8])
-            axes.locator_params(axis="z", nbins=4)
-            axes.view_init(elev=28, azim=35)
-            axes.set_box_aspect(None, zoom=0.88)
+            axes = solid_surface(figure, grid[place], loss, SPAN, SPAN, levels[name], **names)
+            axes.set(
+                title=titles[name], zlim=(0, tops[name]), zticks=[0, tops[name] / 2, tops[name]]
+            )
+            axes.text2D(-0.06, 0.83, "loss J", transform=axes.transAxes)
+            axes.view_init(elev=27, azim=36)
+            axes.set_box_aspect((1, 1.2, 0.85), zoom=1)
+            for word, theta in LANDMARKS.items() if loss is squared else []:
+                axes.text(*theta, loss(theta) + 0.035, word, ha="center", weight="bold", zorder=3)
+            solids[name] = _on_surface(axes, name, loss)
+            called = f"{name} path"
+            paths[name] = arrowheads(moving(flat, called, called, **LOOKS[name] | {"linewidth": 2}))
+            ends[name] = moving(flat, f"{name} now", called, **DOTS[name])
+        tag(ends["squared error"], "squared error", "below", gap=20)
+        tag(ends["cross-entropy"], "cross-entropy", "above", gap=14)
 
-        def update(b: float, w: float, rate: float) -> str:
-            results, troubles = [], ""
+        def update(b: float, w: float, rate: float, step: float) -> str:
+            results = []
             for name, loss in losses.items():
-                trace = gradient_descent(loss, rate, steps, start=[b, w])
-                points = np.column_stack([trace.path, losses_along(loss, trace.path)])
-                points[np.abs(trace.path).max(axis=1) > span[1]] = np.nan
-                paths[name].set_data_3d(*points.T)
-                ends[name].set_data_3d(*points[-1:].T)
-                results.append(f"{name} {((loss.predict(trace.theta) >= 0.5) == male).mean():.0%}")
-                troubles += trouble(trace, name.capitalize())
-                if np.isnan(points).any():
-                    troubles += f"The path of {name} leaves the picture. "
-            return f"Labelled rightly after {steps} steps: {', '.join(results)}.\n{troubles}"
+                rows = until(run(name, b, w, rate), step)
+                paths[name].set_data(*rows[:, :2].T)
+                ends[name].set_data(*rows[-1:, :2].T)
+                solids[name](paths[name], rows[:, 2])
+                results.append(f"{name} {((loss.predict(rows[-1, :2]) >= 0.5) == male).mean():.0%}")
+            return f"Step {math.ceil(step)}. Penguins labelled rightly: {', '.join(results)}."
 
         return update
 
     return Live(
         draw,
-        "Squared error's surface has a high, flat plateau on which the path stalls. "
-        "Cross-entropy's is one bowl, and its path runs to the bottom.",
-        size=(9, 3.8),
-        b=slider("starting bias b", -9, 9, 4, 0.5),
-        w=slider("starting weight w", -9, 9, -8, 0.5),
+        "A map with both paths, and two solid surfaces. Squared error's has a high, flat plateau on "
+        "which its path stalls. Cross-entropy's is one bowl, and its path runs to the bottom.",
+        size=(10.5, 3.7),
+        b=slider("starting bias b", -9, 9, 4, 0.25),
+        w=slider("starting weight w", -9, 9, -8, 0.25),
         rate=log_slider("learning rate", 0.01, 1000, 1),
+        step=playable(slider("step", 0, steps, steps), seconds=7, glide=True),
     )
 
 
@@ -145,6 +316,5 @@ def your_gradient(sigmoid_mse_gradient: Callable[..., Any] | None = None) -> Liv
     mass, male = adelie()
     loss = SigmoidSquaredError(standardise(mass), male)
     rate = log_slider("learning rate", 0.1, 1000, 20)
-    return compare_paths(
-        by_gradient(sigmoid_mse_gradient, loss), loss, (3, -3), ((-5, 5), (-5, 6)), rate, grid=70
-    )
+    steps, view = by_gradient(sigmoid_mse_gradient, loss), ((-7, 7), (-5, 11))
+    return compare_paths(steps, loss, (3, -3), view, rate, newton(loss).theta)
