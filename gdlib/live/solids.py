@@ -9,7 +9,6 @@ from matplotlib.artist import Artist, allow_rasterization
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.tri import Triangulation
 from mpl_toolkits.mplot3d import proj3d
 from numpy.typing import ArrayLike
 from scipy.ndimage import map_coordinates
@@ -81,7 +80,8 @@ class Skin(Artist):
         super().__init__()
         self.set(zorder=1, rasterized=True, in_layout=False)
         self.points, heights = grid.reshape(-1, 3), grid[..., 2]
-        self.triangles = Triangulation(*np.indices(heights.shape).reshape(2, -1)).triangles
+        cells = np.arange(heights.size).reshape(heights.shape)[:-1, :-1].reshape(-1, 1)
+        self.triangles: Array = np.add(cells, [0, POINTS, 1, 1, POINTS, POINTS + 1]).reshape(-1, 3)
         marks = np.unique([heights.min(), *levels, heights.max()])
         colours = style.SOLID(np.interp(heights, marks, np.linspace(0, 1, len(marks))))
         rise_up, rise_across = np.gradient(heights / np.ptp(heights), 1 / POINTS)
