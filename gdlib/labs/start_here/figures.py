@@ -7,28 +7,55 @@ from matplotlib.figure import Figure
 
 from gdlib.data import load_houses
 from gdlib.labs.examples import AREA, PRICE
-from gdlib.live import Live, Update, moving, slider, style
-from gdlib.live.drawing import legend
+from gdlib.live import Live, Update, draggable, moving, slider, style
+from gdlib.live.controls import stops
+from gdlib.live.drawing import segments
+from gdlib.live.labels import note, tag
+from gdlib.live.marks import moving_dots
 
 
 def first_slider() -> Live:
-    """One slider that tilts a line through the house prices."""
+    """A line to tilt through the house prices, with every miss and their average."""
     houses = load_houses()
     area, price = houses["area"], houses["price"]
+    control = slider("price per m²", 0, 6, 1.5, 0.05)
+
+    def average_miss(weight: float) -> float:
+        return np.abs(weight * area - price).mean()
+
+    best = min(stops(control), key=average_miss)
 
     def draw(figure: Figure) -> Update:
-        axes = figure.subplots()
-        axes.plot(area, price, label="a house that was sold", **style.DATA)
-        line = moving(axes, "line", label="our guess", **style.MODEL)
-        axes.set(xlim=(0, 660), ylim=(0, 3600), xlabel=AREA, ylabel=PRICE)
-        legend(figure)
+        left, right = figure.subplots(1, 2, width_ratios=[5, 1])
+        left.set(xlim=(0, 660), ylim=(-120, 4000), xlabel=AREA, ylabel=PRICE)
+        left.set(title="Tilt the line to fit the houses", yticks=[0, 1000, 2000, 3000])
+        note(left, 15, 3750, "Each dot is a house that was sold.", "right", color=style.SLATE)
+        note(left, 15, 3470, "Each red stroke is a miss.", "right", color=style.RED)
+        misses = moving(left, "misses", **style.RESIDUAL, linewidth=0.8, alpha=0.5)
+        # The houses are drawn with each frame, so that they lie on top of the misses.
+        moving_dots(left, "houses", color=style.SLATE, markersize=2.8).set_data(area, price)
+        line = moving(left, "line", "the line", endless=True, **style.MODEL | {"linewidth": 3.4})
+        tag(line, "our guess", "below", along=0.93, gap=14)
+        draggable(left, y="weight", at=lambda weight: (520, 520 * weight), says="drag me")
+
+        right.set(xlim=(-1, 1), ylim=(0, 720), xticks=[], yticks=[0, 200, 400, 600])
+        right.set(title="Shrink this", xlabel="average miss\n(thousand $)")
+        bar = moving(right, "average", color=style.RED, linewidth=44, solid_capstyle="butt")
+        size = tag(bar, "", "above", size=14, gap=2)
 
         def update(weight: float) -> str:
+            miss = average_miss(weight)
             line.set_data([0, 660], [0, 660 * weight])
-            miss = np.abs(weight * area - price).mean()
-            return f"At {weight:.1f} thousand $ per m² the average miss is {miss:.0f} thousand $."
+            misses.set_data(*segments(area, price, area, weight * area))
+            bar.set_data([0, 0], [0, miss])
+            size.text = f"{miss:.0f}"
+            verdict = "You found the best tilt." if np.isclose(weight, best) else ""
+            return f"At {weight:.2f} thousand $ per m² the average miss is {miss:.0f} thousand $. {verdict}"
 
         return update
 
-    alt = "House prices rise with area. A line from the origin, tilted by a slider, runs too low."
-    return Live(draw, alt, size=(7.5, 3.6), weight=slider("price per m²", 0, 6, 1.5, 0.1))
+    alt = (
+        "House prices rise with area. A line from the origin runs too low, and red strokes join it "
+        "to the houses that it misses. A bar shows the average miss."
+    )
+    return Live(draw, alt, size=(9, 3.7), weight=control)
