@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from gdlib.data import load_houses, load_penguins, standardise
 from gdlib.inputs import Array
 from gdlib.live import style
+from gdlib.live.labels import note
 from gdlib.losses import Loss, SquaredError
 
 AREA, PRICE = "area (m²)", "price (thousand $)"
@@ -45,10 +46,16 @@ def all_penguins() -> tuple[Array, Array]:
     return standardise(X), (penguins["sex"] == "male").astype(float)
 
 
-def labelled_points(axes: Axes, x: Array, y: Array, labels: Array) -> None:
-    """Penguins at (x, y), marked by sex."""
-    axes.plot(x[labels == 0], y[labels == 0], label="female (y = 0)", **style.LABEL_0)
-    axes.plot(x[labels == 1], y[labels == 1], label="male (y = 1)", **style.LABEL_1)
+def labelled_points(
+    axes: Axes, x: Array, y: Array, labels: Array, names_at: Any = (), scale: float = 1
+) -> None:
+    """Penguins at (x, y), marked by sex. `names_at` has an (x, y) for "female", then for "male"."""
+    looks = [style.LABEL_0, style.LABEL_1]
+    for label, look in enumerate(looks):
+        size = {"markersize": scale * look["markersize"], "markeredgewidth": 0}
+        axes.plot(x[labels == label], y[labels == label], **look | size)
+    for name, look, (across, up) in zip(["female", "male"], looks, names_at):
+        note(axes, across, up, name, color=look["color"], weight="bold")
 
 
 def least_squares(loss: Loss) -> Array:
