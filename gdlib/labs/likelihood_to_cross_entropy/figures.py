@@ -2,16 +2,42 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Polygon
 
 from gdlib.inputs import Array
+from gdlib.labs.bernoulli_to_sigmoid.figures import HandSigmoid
 from gdlib.labs.examples import adelie, all_penguins, labelled_points
-from gdlib.live import Live, Still, Update, log_slider, moving, notches, slider, style
-from gdlib.live.drawing import chart, legend, segments, trouble
+from gdlib.live import (
+    Live,
+    Still,
+    Update,
+    draggable,
+    log_slider,
+    moving,
+    notches,
+    playable,
+    slider,
+    style,
+)
+from gdlib.live.drawing import chart, segments, until
+from gdlib.live.labels import note, tag
+from gdlib.live.marks import moving_dots
 from gdlib.losses import CrossEntropy, sigmoid
-from gdlib.solvers.descent import gradient_descent
-from gdlib.solvers.objective import losses_along
+from gdlib.solvers.descent import batches_of, gradient_descent
+from gdlib.solvers.trace import Trace
+
+SEXES = {"female": style.LABEL_0["color"], "male": style.LABEL_1["color"]}
+SIZES = [1, 2, 4, 8, 16, 32, 64, 128, 333]
+Corners = list[tuple[float, float]]
 
 
 def each_likelihood() -> Live:
@@ -19,27 +45,51 @@ def each_likelihood() -> Live:
     mass, male = (column[::15] for column in adelie())
     order = np.argsort(mass, kind="stable")
     x, y, birds = mass[order] - 3.7, male[order], np.arange(1, len(mass) + 1)
-    grid = np.linspace(-1.1, 1.2, 100)
 
     def draw(figure: Figure) -> Update:
-        left, right = figure.subplots(1, 2)
-        labelled_points(left, x, y, y)
-        curve = moving(left, "curve", label="p = σ(b + wx)", **style.MODEL)
-        gaps = moving(left, "gaps", label="gap to the label", **style.GUIDE)
-        left.set(xlim=(-1.1, 1.2), ylim=(-0.08, 1.08), ylabel="probability of male")
-        left.set(xlabel="x = body mass − 3.7 (kg)")
-        bars = moving(right, "bars", color=style.INDIGO, linewidth=14, solid_capstyle="butt")
-        right.set(xlim=(0.3, len(x) + 0.7), ylim=(0, 1), xticks=birds)
-        right.set(xlabel="bird, from lightest to heaviest", ylabel="probability of its true label")
-        legend(figure)
+        left, middle, right = figure.subplots(1, 3, width_ratios=[5, 4.6, 1.2])
+        left.set(title="The curve gives each bird a bar", xlim=(-0.65, 1.1), ylim=(-0.13, 1.13))
+        labelled_points(left, x, y, y, [(0.28, -0.06), (-0.44, 1.06)], scale=1.8)
+        curve = HandSigmoid(left)
+        left.set(xticks=[-0.5, 0, 0.5, 1])
+        gaps = moving(left, "gaps", **style.GUIDE)
+        middle.set(title="The same bars, side by side", xlim=(0.4, 10.6), ylim=left.get_ylim())
+        middle.set(xlabel="bird, from lightest to heaviest", xticks=birds, yticks=[0, 0.5, 1])
+        middle.set(ylabel="probability of its true label")
+        flat: style.Style = {"solid_capstyle": "butt"}
+        bars = moving(middle, "bars", color=SEXES["female"], linewidth=19, **flat)
+        male_bars = moving(middle, "male bars", color=SEXES["male"], linewidth=19, **flat)
+        stems = [
+            moving(left, f"{name} stems", color=colour, linewidth=4, alpha=0.6, **flat)
+            for name, colour in SEXES.items()
+        ]
+        tops = [moving(middle, f"top {bird}", linestyle="", color=style.INK) for bird in birds]
+        heights = [
+            tag(top, "", "above", size=10, weight="normal", gap=1, minor=True) for top in tops
+        ]
+        right.set(title="Product", xlim=(-1, 1), xticks=[], ylim=0.05 * np.array(left.get_ylim()))
+        right.set(ylabel="likelihood", yticks=[0, 0.025, 0.05], yticklabels=["0", "0.025", "0.05"])
+        product = moving(right, "product", color=style.INDIGO, linewidth=30, **flat)
+        for axes in (middle, right):
+            axes.axhline(0, color=style.GREY, linewidth=1)
 
         def update(w: float, b: float) -> str:
-            likelihoods = sigmoid((2 * y - 1) * (b + w * x))
-            curve.set_data(grid, sigmoid(b + w * grid))
-            gaps.set_data(*segments(x, y, x, sigmoid(b + w * x)))
+            p, likelihoods = sigmoid(b + w * x), sigmoid((2 * y - 1) * (b + w * x))
+            curve.show(w, b)
+            gaps.set_data(*segments(x, y, x, p))
+            for label, stem in enumerate(stems):
+                own = y == label
+                stem.set_data(*segments(x[own], 1 - label, x[own], p[own]))
             bars.set_data(*segments(birds, 0, birds, likelihoods))
+            male_bars.set_data(*segments(birds[y == 1], 0, birds[y == 1], likelihoods[y == 1]))
+            for bird, top, height, value in zip(birds, tops, heights, likelihoods):
+                top.set_data([bird], [value])
+                height.text = f"{value:.2f}".lstrip("0")[:3]
+            total = likelihoods.prod()
+            product.set_data([0, 0], [0, total])
+            shown = f"{total:.5f}" if total >= 1e-5 else "under 0.00001"
             return (
-                f"Product of the bars (the likelihood): {likelihoods.prod():.3g}. "
+                f"Product of the bars (the likelihood): {shown}. "
                 f"Mean of −ln(bar) (the loss): {-np.log(likelihoods).mean():.3f}."
             )
 
@@ -47,63 +97,210 @@ def each_likelihood() -> Live:
 
     return Live(
         draw,
-        "Left: a sigmoid through ten penguins. Right: a bar for each, tall where the curve "
-        "is close to its label.",
-        w=slider("weight w", -10, 20, 2, 0.5),
-        b=slider("bias b", -5, 5, 0, 0.1),
+        "Left: a gentle sigmoid through ten penguins. A male's bar rises from 0 to the curve, and a "
+        "female's hangs from 1. Middle: the ten bars side by side. Right: their small product.",
+        size=(10, 3.7),
+        **HandSigmoid.sliders(w=2),
     )
 
 
 def one_sample_loss() -> Still:
     """−ln p and −ln(1 − p)."""
-    p = np.linspace(0.001, 0.999, 500)
-    lines = {
-        "y = 1: −ln p": (p, -np.log(p), style.CROSS_ENTROPY),
-        "y = 0: −ln(1 − p)": (p, -np.log(1 - p), style.CROSS_ENTROPY | {"linestyle": ":"}),
-    }
+    p = np.linspace(0.001, 0.999, 999)
+
+    def draw(figure: Figure) -> None:
+        titles = ["A male (y = 1) costs −ln p", "A female (y = 0) costs −ln(1 − p)"]
+        for axes, label, title in zip(figure.subplots(1, 2, sharey=True), [1, 0], titles):
+            colour = SEXES["male" if label else "female"]
+            loss = -np.log(p if label else 1 - p)
+            axes.plot(p, loss, color=colour, linewidth=3)
+            axes.fill_between(p, loss, color=colour, alpha=0.1, linewidth=0)
+            axes.plot(abs(1 - label - np.exp(-5)), 5, "^", color=colour, ms=10, clip_on=False)
+            for given, words, place, gap in [
+                (0.02, "sure and wrong", "right" if label else "left", 8),
+                (0.5, "unsure", "below left" if label else "below right", 3),
+                (0.98, "sure and right", "above", 20),
+            ]:
+                (dot,) = axes.plot(abs(1 - label - given), -np.log(given), **style.NOW)
+                tag(dot, f"{words}: {-np.log(given):.2f}", place, weight="normal", gap=gap)
+            axes.vlines(abs(label - 0.02), 0, 0.6, color=style.INK, linewidth=0.8)
+            axes.set(title=title, xlim=(-0.03, 1.03), ylim=(-0.15, 5))
+            axes.set(xlabel="predicted probability of male, p", ylabel="loss" if label else "")
+
     alt = "Each curve is zero where p equals the label and climbs without limit at the other end."
-    return chart(alt, lines, xlabel="predicted probability p", ylabel="loss", ylim=(0, 6))
+    return Still(draw, alt, size=(9, 3.3))
+
+
+def _where_positive(corners: Corners, margins: Array) -> Corners:
+    """The part of a convex polygon in which no margin·(1, x, y) is negative."""
+    for bias, across, up in margins.tolist():
+        values, kept = [bias + across * x + up * y for x, y in corners], []
+        for k, (x, y) in enumerate(corners):
+            if values[k - 1] * values[k] < 0:
+                share, (x0, y0) = values[k - 1] / (values[k - 1] - values[k]), corners[k - 1]
+                kept.append((x0 + share * (x - x0), y0 + share * (y - y0)))
+            if values[k] >= 0:
+                kept.append((x, y))
+        corners = kept
+    return corners
+
+
+class Confidence:
+    """Two or three classes on a plane: each tints the part that it wins, more deeply where surer.
+
+    The polygons are named "male", "male 70%" and so on. `colours` gives each class's name and tint.
+    """
+
+    LEVELS = (0.7, 0.9, 0.99)
+
+    def __init__(self, axes: Axes, colours: Mapping[str, str], **look: Any) -> None:
+        (left, right), (low, high) = axes.get_xlim(), axes.get_ylim()
+        self.box = [(left, low), (right, low), (right, high), (left, high)]
+        # ln(eᵃ + eᵇ) is the most that ta + (1 − t)b + entropy(t) can be, so a few values of t
+        # give the tangents to a curved band. With one rival there is only one, and it is exact.
+        t = sigmoid(np.array([-30, -3.5, -2.2, -1.3, -0.6, 0, 0.6, 1.3, 2.2, 3.5, 30]))
+        self.mixes = np.column_stack([t, 1 - t]) if len(colours) == 3 else np.ones((1, 1))
+        self.entropies = -(self.mixes * np.log(self.mixes)).sum(axis=1)
+        self.areas: list[list[Any]] = []
+        self.spots = []
+        for name, colour in colours.items():
+            fill: style.Style = {"animated": True, "facecolor": (colour, 0.075), "zorder": 0}
+            areas = [Polygon(self.box, gid=f"{name} {p:.0%}", **fill) for p in self.LEVELS]
+            areas.insert(0, Polygon(self.box, gid=name, **fill | look))
+            self.areas.append([axes.add_artist(area) for area in areas])
+            spots = {p: moving(axes, f"{name} {p:.0%} label", ls="") for p in self.LEVELS[1:]}
+            for p, spot in spots.items():
+                tag(spot, f"{p:.0%}", "", color=colour, size=10, weight="normal", minor=True)
+            self.spots.append(spots)
+
+    def show(self, scores: Array) -> None:
+        """Shade for these scores: a row of (bias, weight across, weight up) for each class."""
+        for k, (areas, spots) in enumerate(zip(self.areas, self.spots)):
+            leads = scores[k] - np.delete(scores, k, axis=0)
+            corners, ends = _where_positive(self.box, leads), {}
+            areas[0].set_xy(corners or self.box[:1])
+            for level, area in zip(self.LEVELS, areas[1:]):
+                margins = self.mixes @ leads
+                margins[:, 0] -= self.entropies + np.log(level / (1 - level))
+                corners = _where_positive(corners, margins)
+                area.set_xy(corners or self.box[:1])
+                ends[level] = self._end_of_band(corners, margins)
+            is_cramped = (np.linalg.norm(ends[0.9] - ends[0.99], axis=1) < 0.55).any()
+            spots[0.9].set_data(*ends[0.9][: 0 if is_cramped else 1].T)
+            spots[0.99].set_data(*ends[0.99].T)
+
+    @staticmethod
+    def _end_of_band(corners: Corners, margins: Array) -> Array:
+        """The end of a band's edge, if it shows. Always the same end, so that a label never hops."""
+        points = np.reshape(corners, (-1, 2))
+        edge = points[(margins[:, 0] + points @ margins[:, 1:].T).min(axis=1) < 1e-6]
+        _, across, up = margins.mean(axis=0)
+        return edge[np.argsort(edge @ [-up, across])[-1:]]
+
+
+class LossSoFar:
+    """A panel with a run's loss as far as the present step."""
+
+    def __init__(self, axes: Axes, steps: int) -> None:
+        axes.set(xlim=(-0.03 * steps, 1.04 * steps), xlabel="step")
+        self.curve = moving(axes, "curve", "the loss", **style.CROSS_ENTROPY)
+        self.now = moving(axes, "now", "the loss", **style.NOW | {"color": style.INDIGO})
+
+    def show(self, trace: Trace, step: float) -> str:
+        """Draw the curve, and return the start of the caption."""
+        points = until(np.column_stack([np.arange(trace.steps + 1), trace.losses]), step)
+        self.curve.set_data(*points.T)
+        self.now.set_data(*points[-1:].T)
+        return f"Step {math.ceil(step)}: loss {trace.losses[math.ceil(step)]:.3f}"
+
+    @staticmethod
+    def warning(trace: Trace, step: int) -> str:
+        """Like `trouble`, for a loss that can leap very high and yet never diverges."""
+        highest = trace.losses[: step + 1].max()
+        if highest > 1.5 * trace.losses[0]:
+            return f"The steps are too long: the loss has leapt as high as {highest:,.1f}."
+        return ""
+
+
+def _squeezed_scale(axes: Axes) -> None:
+    """A log scale with half its room below a loss of 1, so that good and wild runs both show."""
+    logs, shares = np.log([0.2, 1, 2000]), [0, 0.48, 1]
+
+    def to_share(loss: Any) -> Array:
+        return np.interp(np.log(np.maximum(loss, 0.2)), logs, shares)
+
+    axes.set_yscale("function", functions=(to_share, lambda s: np.exp(np.interp(s, shares, logs))))
+    ticks = [0.25, 0.5, 1, 10, 100, 1000]
+    axes.set(ylim=(0.2, 2000), yticks=ticks, yticklabels=[f"{tick:g}" for tick in ticks])
+    axes.axhspan(1, 2000, color=style.RED, alpha=0.07, linewidth=0)
+    note(axes, 123, 1, "squeezed scale above 1", "above left", color=style.RED, gap=1)
 
 
 def training() -> Live:
-    """Mini-batch descent draws a boundary between the sexes."""
+    """Mini-batch descent draws a boundary between the sexes, and grows sure of it."""
     X, y = all_penguins()
     loss, steps = CrossEntropy(X, y), 120
 
-    def draw(figure: Figure) -> Update:
-        left, right = figure.subplots(1, 2)
-        labelled_points(left, X[:, 0], X[:, 1], y)
-        boundary = moving(left, "boundary", label="boundary, p = 0.5", **style.BOUNDARY)
-        left.set(xlim=(-2.6, 2.6), ylim=(-2.6, 2.9))
-        left.set(xlabel="bill depth (standardised)", ylabel="body mass (standardised)")
-        curve = moving(right, "curve", label="cross-entropy", **style.CROSS_ENTROPY)
-        now = moving(right, "now", **style.NOW)
-        right.set(xlim=(-2, steps + 2), ylim=(0.2, 30), yscale="log", xlabel="step")
-        right.set(yticks=[0.25, 0.5, 1, 2, 5, 10, 20], ylabel="loss J")
-        legend(figure)
+    @lru_cache(maxsize=4)
+    def run(rate: float, batch: int, tilt: float) -> Trace:
+        return gradient_descent(loss, rate, steps, batch, start=[0, tilt, -1])
 
-        def update(rate: float, batch: int, step: int) -> str:
-            trace = gradient_descent(loss, rate, steps, batch, start=[0, 1, -1])
-            step = min(step, trace.steps)
-            theta, losses = trace.path[step], losses_along(loss, trace.path)
+    @lru_cache(maxsize=len(SIZES))
+    def asked(batch: int) -> list[Array]:
+        """The birds that each step looks at. There are none before step 1."""
+        return [np.arange(0), *islice(batches_of(loss.m, batch, seed=0, replace=False), steps)]
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2, width_ratios=[1.25, 1])
+        left.set(title="The deeper the tint, the surer the model", xlim=(-3, 3), ylim=(-3, 3))
+        left.set(xlabel="bill depth (standardised)", ylabel="body mass (standardised)")
+        labelled_points(left, X[:, 0], X[:, 1], y, [(-2.25, -0.8), (0.5, 2.2)], scale=0.95)
+        shading = Confidence(left, SEXES)
+        start = moving(left, "start", "the start", endless=True, **style.GUIDE)
+        tag(start, "start", "", along=0.07, weight="normal")
+        draggable(left, y="tilt", at=lambda tilt: (2.6, 2.6 * tilt), says="drag the start")
+        boundary = moving(
+            left, "boundary", "the boundary", True, **style.BOUNDARY | {"linewidth": 2}
+        )
+        tag(boundary, "boundary", "", along=0.17)
+        rims = moving_dots(left, "batch", color=style.INK, markersize=11, zorder=3)
+        lit = [
+            moving_dots(left, f"lit {name}s", color=colour, markersize=7.5, zorder=4)
+            for name, colour in SEXES.items()
+        ]
+        curve = LossSoFar(right, steps)
+        right.set(title="Does the loss settle?", ylabel="loss J")
+        _squeezed_scale(right)
+
+        def update(rate: float, batch: int, tilt: float, step: float) -> str:
+            trace, now = run(rate, batch, tilt), math.ceil(step)
+            theta, rows = until(trace.path, step)[-1], asked(batch)[now]
             b, w = theta[0], theta[1:]
             nearest, along = -b * w / (w @ w), 20 * np.array([-w[1], w[0]]) / np.hypot(*w)
             boundary.set_data(*np.transpose([nearest - along, nearest + along]))
-            curve.set_data(range(len(losses)), losses)
-            now.set_data([step], [losses[step]])
-            accuracy = ((loss.predict(theta) >= 0.5) == y).mean()
-            return f"Step {step}: loss {losses[step]:.3f}, {accuracy:.0%} right.\n{trouble(trace)}"
+            start.set_data([-3, 3], [-3 * tilt, 3 * tilt])
+            shading.show(np.array([np.zeros(3), theta]))
+            rims.set_data(*X[rows].T)
+            for label, dots in enumerate(lit):
+                dots.set_data(*X[rows[y[rows] == label]].T)
+            accuracy = ((loss.predict(trace.path[now]) >= 0.5) == y).mean()
+            ringed = f"Black rims mark this step's batch of {len(rows)}." if now else ""
+            return (
+                f"{curve.show(trace, step)}, {accuracy:.0%} right. {ringed}\n"
+                f"{LossSoFar.warning(trace, now)}"
+            )
 
         return update
 
     return Live(
         draw,
-        "Left: a straight boundary divides most female penguins from most males. "
-        "Right: the loss falls and levels off.",
-        size=(9, 3.7),
+        "Left: a straight boundary divides most female penguins from most males, and the tint on "
+        "each side deepens away from it. Right: the loss falls and levels off.",
+        size=(9, 3.75),
         rate=log_slider("learning rate", 0.01, 1000, 1),
-        batch=notches("batch size", [1, 2, 4, 8, 16, 32, 64, 128, 333], 32),
-        step=slider("step", 0, steps, steps),
+        batch=notches("batch size", SIZES, 32),
+        tilt=slider("starting tilt", -1, 1, 1, 0.02),
+        step=playable(slider("step", 0, steps, steps), seconds=20, glide=True),
     )
 
 
@@ -112,9 +309,17 @@ def growing_weights(plain: Array, penalised: Array) -> Still:
     lines = {
         label: (np.arange(1, len(path)), np.linalg.norm(path[1:, 1:], axis=1), look)
         for label, path, look in [
-            ("no penalty", plain, style.CROSS_ENTROPY),
-            ("with a penalty", penalised, style.BOUNDARY),
+            ("no penalty", plain, style.CROSS_ENTROPY | {"linewidth": 3}),
+            ("with a penalty", penalised, {"color": style.GREEN, "linewidth": 3, "ls": "--"}),
         ]
     }
-    alt = "Without a penalty the weights never stop growing. With one they level off."
-    return chart(alt, lines, xscale="log", xlabel="step", ylabel="length of w")
+    return chart(
+        "Without a penalty the weights never stop growing. With one they level off.",
+        lines,
+        {"no penalty": ("above left", 0.4), "with a penalty": ("above", 0.3)},
+        title="The penalty stops the weights from growing",
+        xscale="log",
+        xlabel="step (log scale)",
+        ylabel="length of w",
+        ylim=(0, None),
+    )
