@@ -2,91 +2,118 @@
 
 from __future__ import annotations
 
+import math
+from functools import lru_cache
+
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.patches import Polygon
 
-from gdlib.data import load_penguins, standardise
+from gdlib.data import load_bikes, load_penguins, standardise
+from gdlib.fitting import fit
 from gdlib.inputs import Array
-from gdlib.live import Live, Still, Update, log_slider, moving, slider, style
-from gdlib.live.drawing import chart, legend, trouble
-from gdlib.losses import Softmax
+from gdlib.labs.likelihood_to_cross_entropy.figures import Confidence, LossSoFar
+from gdlib.live import Live, Still, Update, draggable, log_slider, moving, playable, slider, style
+from gdlib.live.drawing import until
+from gdlib.live.labels import note, tag
+from gdlib.losses import Softmax, softmax
 from gdlib.solvers.descent import gradient_descent
-from gdlib.solvers.objective import losses_along
+from gdlib.solvers.trace import Trace
 
-LOOKS = [style.LABEL_0, style.LABEL_1, style.LABEL_0 | {"color": style.OLIVE, "marker": "s"}]
+SPECIES = {"Adelie": style.LABEL_0, "Chinstrap": style.LABEL_1, "Gentoo": style.LABEL_2}
+
+
+def _days_off() -> tuple[Array, Array, dict[str, Array]]:
+    """The days off, with the predictions of the lesson's two models."""
+    bikes = load_bikes()
+    X, y = np.column_stack([bikes["temperature"], bikes["working_day"]]), bikes["riders"]
+    off = bikes["working_day"] == 0
+    families = {"line": "gaussian", "Poisson": "poisson"}
+    return X[off, 0], y[off], {name: fit(X, y, f).predict(X[off]) for name, f in families.items()}
 
 
 def riders(temperature: Array, counts: Array, fitted: dict[str, Array]) -> Still:
-    """The counts, with a straight line's predictions and the Poisson model's."""
-    order = np.argsort(temperature)
-    lines = {"a day": (temperature, counts, style.DATA)}
-    for (name, values), look in zip(fitted.items(), [style.SQUARED_ERROR, style.MODEL]):
-        lines[name] = temperature[order], values[order], look
+    """The working days' counts with a line's and a Poisson model's predictions, then the days off."""
+    panels = {
+        "Working days: the line is too steep": (temperature, counts, fitted),
+        "Days off: the same slope is too gentle": _days_off(),
+    }
+    looks = [style.SQUARED_ERROR | {"linewidth": 2.4, "linestyle": "--"}, style.MODEL]
+
+    def draw(figure: Figure) -> None:
+        left, right = figure.subplots(1, 2, sharex=True, sharey=True)
+        for axes, (title, (x, y, models)) in zip([left, right], panels.items()):
+            order = np.argsort(x)
+            axes.plot(x, y, **style.DATA | {"markersize": 4})
+            axes.axhspan(-50, 0, color=style.PALE, alpha=0.4, linewidth=0)
+            highest = max(models, key=lambda name: models[name].max())
+            for (name, values), look in zip(models.items(), looks):
+                (line,) = axes.plot(x[order], values[order], **look)
+                tag(line, name, "above", along=float(name == highest), gap=9)
+            axes.set(title=title, xlabel="temperature (°C)")
+        note(left, temperature.mean(), -25, "below zero: impossible", color=style.GREY)
+        left.set(ylabel="riders in the hour", ylim=(-50, None))
+
     alt = (
-        "Riders rise with temperature and fan out. The straight line dips below zero on cold days."
+        "Riders rise with temperature, slowly on working days and fast on days off. The line has "
+        "one slope for both, and dips below zero on cold working days. The Poisson curves do not."
     )
-    return chart(alt, lines, xlabel="temperature (°C)", ylabel="riders in the hour")
-
-
-def _where_positive(corners: Array, margin: Array) -> Array:
-    """The part of a convex polygon in which margin·(1, x, y) is not negative."""
-    values, kept = margin[0] + corners @ margin[1:], []
-    for k in range(len(corners)):
-        if values[k - 1] * values[k] < 0:
-            share = values[k - 1] / (values[k - 1] - values[k])
-            kept.append(corners[k - 1] + share * (corners[k] - corners[k - 1]))
-        if values[k] >= 0:
-            kept.append(corners[k])
-    return np.reshape(kept, (-1, 2))
+    return Still(draw, alt, size=(9, 3.4))
 
 
 def regions() -> Live:
-    """Which species wins where, as training goes on."""
+    """Which species wins where as training goes on, and the softmax for a bird that can be moved."""
     penguins, steps = load_penguins(), 40
     X = standardise(np.c_[penguins["bill_length"], penguins["bill_depth"]])
-    species, y = np.unique(penguins["species"], return_inverse=True)
-    loss, box = Softmax(X, y), np.array([[-3.0, -3], [3, -3], [3, 3], [-3, 3]])
+    y = np.unique(penguins["species"], return_inverse=True)[1]
+    loss, colours = Softmax(X, y), {name: look["color"] for name, look in SPECIES.items()}
+
+    @lru_cache(maxsize=4)
+    def run(rate: float) -> Trace:
+        return gradient_descent(loss, rate, steps, start=[0, -1, 0, 0, 0, 1])
 
     def draw(figure: Figure) -> Update:
-        left, right = figure.subplots(1, 2)
-        areas = []
-        for k, (name, look) in enumerate(zip(species, LOOKS)):
-            left.plot(*X[y == k].T, label=name, **look)
-            fill: style.Style = {"facecolor": (look["color"], 0.15), "edgecolor": style.INK}
-            areas.append(Polygon(box, animated=True, gid=str(name), **fill))
-            left.add_patch(areas[-1])
-        left.set(xlim=(-3, 3), ylim=(-3, 3))
-        left.set(xlabel="bill length (standardised)", ylabel="bill depth (standardised)")
-        curve = moving(right, "curve", label="cross-entropy", **style.CROSS_ENTROPY)
-        now = moving(right, "now", **style.NOW)
-        right.set(
-            xlim=(-1, steps + 1), ylim=(0.05, 20), yscale="log", xlabel="step", ylabel="loss J"
+        plane, bird, losses = figure.subplots(1, 3, width_ratios=[1.75, 1, 0.85])
+        plane.set(title="Highest score wins: drag your bird", xlim=(-3, 3), ylim=(-3, 3))
+        plane.set(xlabel="bill length (standardised)", ylabel="bill depth (standardised)")
+        bird.set(
+            title="Your bird's softmax", ylabel="probability", xlim=(-0.55, 2.55), ylim=(0, 1.1)
         )
-        legend(figure)
+        bird.set_xticks(range(3), SPECIES, size=10.5)
+        bars, shares = [], []
+        for k, (name, place) in enumerate(zip(SPECIES, [(-2.3, 1.8), (1.9, 2.25), (0.5, -2.5)])):
+            plane.plot(*X[y == k].T, **SPECIES[name], markeredgewidth=0)
+            note(plane, *place, name, color=colours[name], weight="bold")
+            look: style.Style = {"color": colours[name], "linewidth": 36, "solid_capstyle": "butt"}
+            bars.append(moving(bird, f"{name} bar", **look))
+            shares.append(tag(bars[-1], "", "above", gap=1))
+        shading = Confidence(plane, colours, edgecolor=style.INK, linewidth=1.4, zorder=1)
+        draggable(plane, x="length", y="depth", says="your bird", side="below left")
+        curve = LossSoFar(losses, steps)
+        losses.set(title="Does it settle?", ylabel="loss J", yscale="log", ylim=(0.05, 10))
+        losses.set(yticks=[0.1, 0.3, 1, 3, 10], xticks=[0, 20, 40])
 
-        def update(step: int, rate: float) -> str:
-            trace = gradient_descent(loss, rate, steps, start=[0, -1, 0, 0, 0, 1])
-            step = min(step, trace.steps)
-            theta, losses = trace.path[step], losses_along(loss, trace.path)
-            scores = np.vstack([np.zeros(3), theta.reshape(2, 3)])
-            for area, own in zip(areas, scores):
-                corners = box
-                for rival in scores:
-                    corners = _where_positive(corners, own - rival)
-                area.set_xy(corners if len(corners) else box[:1])
-            curve.set_data(range(len(losses)), losses)
-            now.set_data([step], [losses[step]])
-            right_share = (loss.predict(theta).argmax(axis=1) == y).mean()
+        def update(rate: float, length: float, depth: float, step: float) -> str:
+            trace, now = run(rate), math.ceil(step)
+            scores = np.vstack([np.zeros(3), until(trace.path, step)[-1].reshape(2, 3)])
+            shading.show(scores)
+            for k, p in enumerate(softmax(scores @ [1, length, depth])):
+                bars[k].set_data([k, k], [0, p])
+                shares[k].text = f"{p:.0%}"
+            accuracy = (loss.predict(trace.path[now]).argmax(axis=1) == y).mean()
             return (
-                f"Step {step}: loss {losses[step]:.3f}, {right_share:.0%} right.\n{trouble(trace)}"
+                f"{curve.show(trace, step)}, {accuracy:.0%} right. "
+                f"The tint deepens where the winner has 70%, 90% and 99%.\n{curve.warning(trace, now)}"
             )
 
         return update
 
     return Live(
         draw,
-        "Three straight boundaries meet at a point, and give each penguin species its own region.",
-        step=slider("step", 0, steps, steps),
+        "Left: early in training, three tinted regions roughly match the three species. Middle: a "
+        "bar for each species shows the probabilities for one bird. Right: the loss begins to fall.",
+        size=(10, 3.75),
         rate=log_slider("learning rate", 0.03, 300, 3),
+        length=slider("your bird's bill length", -2.8, 2.8, -0.6, 0.05),
+        depth=slider("your bird's bill depth", -2.8, 2.8, -0.6, 0.05),
+        step=playable(slider("step", 0, steps, 5), seconds=16, glide=True),
     )
