@@ -2,62 +2,91 @@
 
 from __future__ import annotations
 
+import math
+from functools import lru_cache
+
 import numpy as np
 from matplotlib.figure import Figure
 
 from gdlib.inputs import Array
-from gdlib.labs.examples import HUNDREDS_VIEW, houses_in_hundreds, least_squares
-from gdlib.live import Live, Still, Update, log_slider, moving, slider, style
-from gdlib.live.drawing import (
-    PathsAndCurves,
-    above_lowest,
-    chart,
-    contour_map,
-    legend,
-    ovals,
-    trouble,
-)
+from gdlib.labs.examples import houses_in_hundreds, least_squares
+from gdlib.live import Live, Still, Update, choice, draggable, log_slider, playable, slider, style
+from gdlib.live.drawing import BLOWN_UP, PathsAndCurves, above_lowest, chart
+from gdlib.live.labels import tag
+from gdlib.live.maps import MovingBowl, contour_map
 from gdlib.losses import SquaredError
 from gdlib.solvers.descent import gradient_descent
-from gdlib.solvers.objective import losses_along
 from gdlib.solvers.rules import adam, momentum, nesterov, rmsprop
+from gdlib.solvers.trace import Trace
 
-THIN = {"linewidth": 1.4}
+
+def _distances(traces: dict[str, Trace], best: Array, step: float, decimals: int) -> str:
+    """A caption: how far each run is from the bottom at this step, unless it has blown up."""
+    said = []
+    for name, trace in traces.items():
+        now = min(math.ceil(step), trace.steps)
+        distance = f"{math.dist(trace.path[now], best):,.{decimals}f}"
+        has_blown_up = trace.losses[now] > BLOWN_UP * trace.losses[0]
+        said.append(f"{name} {'has diverged' if has_blown_up else distance}")
+    return f"Step {math.ceil(step)}. Distance from the best: {', '.join(said)}."
 
 
 def heavy_ball() -> Live:
-    """Plain descent, momentum and Nesterov in the houses' valley, at one rate."""
-    loss, steps = houses_in_hundreds(), 80
+    """Plain descent against momentum and Nesterov in the houses' valley, at one rate."""
+    loss, steps = houses_in_hundreds(), 30
     best = least_squares(loss)
     lowest = loss(best)
-    looks = {"plain": style.BATCH, "momentum": style.MOMENTUM, "Nesterov": style.NESTEROV}
+    looks = {
+        "plain": style.BATCH,
+        "momentum": style.MOMENTUM | {"linewidth": 2.8},
+        "Nesterov": style.NESTEROV,
+    }
+
+    @lru_cache(maxsize=9)
+    def run(name: str, rate: float, beta: float, b: int, w: int) -> Trace:
+        rule = {"momentum": momentum(beta), "Nesterov": nesterov(beta)}.get(name)
+        return gradient_descent(loss, rate, steps, start=[b, w], rule=rule)
 
     def draw(figure: Figure) -> Update:
-        left, right = figure.subplots(1, 2)
-        contour_map(left, loss, *HUNDREDS_VIEW, best=best, xlabel="bias b", ylabel="weight w")
-        panel = PathsAndCurves(left, right, looks, path_look=THIN)
-        right.set(xlim=(0, steps), ylim=(1e-3, 1e6), yscale="log", xlabel="step")
-        right.set_ylabel("loss above the lowest possible")
-        legend(figure)
+        valley, curves = figure.subplots(1, 2, width_ratios=[1.6, 1])
+        heights = [40e3, 60e3, 100e3, 150e3, 220e3, 300e3]
+        contour_map(valley, loss, (-230, 690), (-70, 450), best, levels=heights, aspect="equal")
+        valley.set(title="One valley, one rate: does memory help?")
+        valley.set(xlabel="bias b (thousand $)", ylabel="weight w (thousand $ per 100 m²)")
+        draggable(valley, x="b", y="w", says="drag the start", side="above")
+        runs = PathsAndCurves(valley, curves, looks)
+        for name, side, gap in zip(looks, ["below left", "above", "left"], [15, 8, 8]):
+            tag(runs.ends[name][0], name, side, gap=gap)
+        runs.paths["plain"].set_linewidth(1.2)  # so that each stroke of the zigzag shows
+        curves.set(xlim=(-1, 1.6 * steps), xticks=range(0, steps + 1, 10), xlabel="step")
+        curves.set(ylim=(1e-3, 3e6), yscale="log")
+        curves.set(title="Whose loss falls faster?", ylabel="loss above the lowest")
 
-        def update(rate: float, beta: float) -> str:
-            troubles = ""
-            for name, rule in zip(looks, [None, momentum(beta), nesterov(beta)]):
-                trace = gradient_descent(loss, rate, steps, start=[400, -100], rule=rule)
-                excess = above_lowest(loss, trace.path, lowest)
-                panel.show(name, trace.path, excess)
-                troubles += trouble(trace, f"The {name} run")
-            return (
-                f"On a steady slope, momentum's steps grow {1 / (1 - beta):.1f}-fold.\n{troubles}"
-            )
+        def update(rate: float, beta: float, b: int, w: int, rival: str, step: float) -> str:
+            traces = {"plain": run("plain", rate, 0, b, w)}
+            for name in ["momentum", "Nesterov"]:
+                runs.show(name, np.empty((0, 2)), np.empty(0), 0)
+                if rival in (name, "both"):
+                    traces[name] = run(name, rate, beta, b, w)
+            for name, trace in traces.items():
+                runs.show(name, trace.path, above_lowest(trace, lowest), step)
+            if beta == 0:
+                return f"Step {math.ceil(step)}. With β = 0 there is no memory: the paths coincide."
+            return _distances(traces, best, step, decimals=1)
 
         return update
 
     return Live(
         draw,
-        "Plain descent creeps along the valley. With momentum, the same rate reaches the bottom.",
-        rate=log_slider("learning rate", 0.003, 1, 0.1),
-        beta=slider("momentum β", 0, 0.98, 0.76, 0.02),
+        "Left: plain descent zigzags across a long valley and stops short of the bottom. At the "
+        "same rate, momentum's zigzag dies out and it arrives. Right: its loss falls far faster.",
+        size=(10, 3.7),
+        rate=log_slider("learning rate", 0.01, 1, 0.37),
+        beta=slider("momentum β", 0, 0.98, 0.6, 0.02),
+        b=slider("starting bias b", -200, 660, 600, 10),
+        w=slider("starting weight w", -50, 430, 120, 10),
+        rival=choice("plain against", ["momentum", "Nesterov", "both"]),
+        step=playable(slider("step", 0, steps, steps), seconds=10, glide=True),
     )
 
 
@@ -65,14 +94,21 @@ def steps_needed(kappas: list[int], plain: list[int], heavy: list[int]) -> Still
     """Measured steps against the condition number."""
     lines = {
         "plain descent": (kappas, plain, style.BATCH | {"marker": "o"}),
-        "momentum": (kappas, heavy, style.MOMENTUM | {"marker": "s"}),
+        "momentum": (kappas, heavy, style.MOMENTUM | {"marker": "s", "linewidth": 2.4}),
     }
-    alt = "On log scales both counts are straight lines, and momentum's is about half as steep."
     return chart(
-        alt, lines, xscale="log", yscale="log", xlabel="condition number κ", ylabel="steps"
+        "On log scales both counts are straight lines, and momentum's is about half as steep.",
+        lines,
+        {"plain descent": ("above left", 0.6), "momentum": ("below right", 0.6)},
+        title="The narrower the valley, the more momentum saves",
+        xscale="log",
+        yscale="log",
+        xlabel="condition number κ",
+        ylabel="steps to settle",
     )
 
 
+@lru_cache(maxsize=91)
 def _valley(degrees: float) -> tuple[SquaredError, Array]:
     """A bowl with curvatures 1 and 100, and a start that turns with it."""
     c, s = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
@@ -82,35 +118,51 @@ def _valley(degrees: float) -> tuple[SquaredError, Array]:
 
 def rotate() -> Live:
     """Scaling each parameter helps only while the valley lies along one."""
-    steps = 120
+    steps = 80
     looks = {"plain, tuned": style.BATCH, "RMSProp": style.RMSPROP, "Adam": style.ADAM}
 
-    def draw(figure: Figure) -> Update:
-        left, right = figure.subplots(1, 2)
-        contours = moving(left, "contours", color=style.PALE, linewidth=1)
-        left.plot(0, 0, **style.BEST)
-        left.set(xlim=(-5, 2), ylim=(-4, 2), aspect="equal", xlabel="θ₁", ylabel="θ₂")
-        panel = PathsAndCurves(left, right, looks, path_look=THIN)
-        panel.paths["plain, tuned"].set_linewidth(0.5)
-        right.set(xlim=(0, steps), ylim=(1e-4, 1e3), yscale="log", xlabel="step", ylabel="loss J")
-        legend(figure)
+    @lru_cache(maxsize=9)
+    def run(name: str, angle: int, rate: float) -> Trace:
+        loss, start = _valley(angle)
+        rule = {"RMSProp": rmsprop(), "Adam": adam()}.get(name)
+        return gradient_descent(loss, rate, steps, start=start, rule=rule)
 
-        def update(angle: int, rate: float) -> str:
+    def draw(figure: Figure) -> Update:
+        valley, curves = figure.subplots(1, 2, width_ratios=[1.1, 1])
+        valley.set(xlim=(-5.2, 2.2), ylim=(-4.5, 1.8), aspect="equal", title="Turn the valley:")
+        valley.set(xlabel="parameter θ₁", ylabel="parameter θ₂")
+        bowl = MovingBowl(valley, [5, 50, 300])
+        draggable(
+            valley,
+            y="angle",
+            at=lambda angle: tuple(_valley(angle)[1]),
+            says="drag down",
+            side="above",
+        )
+        runs = PathsAndCurves(valley, curves, looks)
+        runs.paths["plain, tuned"].set(linewidth=0.6, alpha=0.45)  # or its zigzag hides the rest
+        runs.paths["RMSProp"].set_linewidth(3)
+        runs.paths["Adam"].set_linewidth(1.6)
+        curves.set(xlim=(-2, 1.4 * steps), ylim=(1e-6, 1e3), yscale="log", xticks=range(0, 81, 20))
+        curves.set(title="whose loss curve changes?", xlabel="step", ylabel="loss J")
+        runs.labels["plain, tuned"].text = "plain"
+
+        def update(angle: int, rate: float, step: float) -> str:
             loss, start = _valley(angle)
-            ends, troubles = [], ""
-            contours.set_data(*ovals(loss.hessian(start), [1, 5, 15, 35, 58]))
-            for name, alpha, rule in zip(looks, [2 / 101, rate, rate], [None, rmsprop(), adam()]):
-                trace = gradient_descent(loss, alpha, steps, start=start, rule=rule)
-                panel.show(name, trace.path, losses_along(loss, trace.path))
-                ends.append(f"{name.split(',')[0]} {np.hypot(*trace.theta):.2f}")
-                troubles += trouble(trace, name)
-            return f"Distance left after {steps} steps: {', '.join(ends)}.\n{troubles}"
+            bowl.show(loss.hessian(start))
+            traces = {}
+            for name, alpha in zip(looks, [2 / 101, rate, rate]):
+                trace = traces[runs.labels[name].text] = run(name, angle, alpha)
+                runs.show(name, trace.path, trace.losses, step)
+            return _distances(traces, np.zeros(2), step, decimals=2)
 
         return update
 
     return Live(
         draw,
-        "In a level valley, RMSProp and Adam run to the bottom while plain descent zigzags.",
-        angle=slider("angle of the valley (°)", 0, 90, 0, 5),
-        rate=log_slider("rate of RMSProp and Adam", 0.005, 10, 0.05),
+        "Left: in a level valley, RMSProp and Adam run to the bottom, while plain descent zigzags "
+        "and stops short. Right: their losses end far below plain descent's.",
+        angle=slider("angle of the valley (°)", 0, 90, 0),
+        rate=log_slider("rate of RMSProp and Adam", 0.005, 3, 0.075),
+        step=playable(slider("step", 0, steps, steps), seconds=10, glide=True),
     )
