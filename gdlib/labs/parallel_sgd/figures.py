@@ -2,65 +2,135 @@
 
 from __future__ import annotations
 
+import math
+from functools import lru_cache
+
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from gdlib.labs.examples import HOUSE_AXES, HOUSE_VIEW, house_prices, least_squares
-from gdlib.live import Live, Update, choice, log_slider, moving, notches, slider, style
-from gdlib.live.drawing import PathsAndCurves, above_lowest, contour_map, legend, trouble
+from gdlib.inputs import Array
+from gdlib.labs.examples import HOUSE_AXES, house_prices, least_squares
+from gdlib.live import (
+    Live,
+    Update,
+    choice,
+    draggable,
+    log_slider,
+    moving,
+    notches,
+    playable,
+    slider,
+    style,
+)
+from gdlib.live.drawing import PathsAndCurves, above_lowest, segments
+from gdlib.live.labels import note, tag
+from gdlib.live.maps import contour_map
 from gdlib.losses import SquaredError
 from gdlib.solvers.parallel import delayed_descent, parallel_descent
+from gdlib.solvers.trace import Trace
 
 ROW, MESSAGES = 0.002, 5.0  # the modelled clock, in ms: one row's gradient, and one exchange
+END, WINDOW = 160, 9  # ms: the whole run, and what the timeline shows on each side of now
 FIXED = 9  # ms in every round on Dask, as docs/performance.md measures
+SCHEMES = {"synchronous": style.BATCH, "local steps": style.LOCAL_STEPS, "delayed": style.DELAYED}
+
+
+class _Timeline:
+    """A lane for each scheme, and in it a row for each worker, which scrolls with the clock."""
+
+    def __init__(self, axes: Axes) -> None:
+        axes.set(xlim=(-WINDOW, WINDOW), ylim=(-3, 0), yticks=[], title="Who is computing?")
+        axes.set(xlabel="ms from now (grey: messages)", ylabel="one row for each worker")
+        axes.set_xticks([-5, 0, 5], ["−5", "now", "+5"])
+        axes.spines["left"].set_visible(False)
+        self.bars = {}
+        for lane, (name, look) in enumerate(SCHEMES.items()):
+            note(axes, -WINDOW, -lane - 0.15, name, color=look["color"], weight="bold")
+            self.bars[name] = [
+                moving(axes, f"{name} {task}", color=colour, solid_capstyle="butt", snap=False)
+                for task, colour in [("messages", "#E2E2E2"), ("computing", look["color"])]
+            ]
+        now = moving(axes, "now", color=style.INK, linewidth=1)
+        now.set_data(*segments(0, -np.arange(3) - 0.27, 0, -np.arange(3) - 0.98))
+
+    def show(self, name: str, firsts: Array, work: float, now: float) -> None:
+        """Each worker begins at its time in `firsts`, then computes and sends, over and over."""
+        cycle, workers = work + MESSAGES, len(firsts)
+        rounds = np.arange(max((now - WINDOW) // cycle - 1, 0), (now + WINDOW) // cycle + 1)
+        begins = (firsts + cycle * rounds[:, None] - now).ravel()
+        rows = -list(SCHEMES).index(name) - 0.3 - 0.65 * (np.arange(workers) + 0.5) / workers
+        heights = np.tile(rows, len(rounds))
+        for bars, span in zip(self.bars[name], [(work, cycle), (0, work)]):
+            left, right = np.add.outer(span, begins).clip(-WINDOW, WINDOW)
+            seen = left < right
+            bars.set_data(*segments(left[seen], heights[seen], right[seen], heights[seen]))
+            bars.set_linewidth(32 / workers)
 
 
 def simulation() -> Live:
-    """Three ways to share out the houses, on a modelled clock."""
-    loss, steps, rate = house_prices(), 64, 0.2
+    """Three ways to share out the houses, played on a modelled clock."""
+    loss, rate = house_prices(), 0.2
     x, best = loss.X1[:, 1], least_squares(loss)
     orders = {
         "sorted by area": np.argsort(x, kind="stable"),
         "shuffled": np.random.default_rng(0).permutation(loss.m),
     }
     lowest = loss(best)
-    looks = {"synchronous": style.BATCH, "local steps": style.LOCAL_STEPS, "delayed": style.DELAYED}
+
+    @lru_cache(maxsize=24)
+    def run(workers: int, rows: str, local: int, delay: int | None) -> tuple[Trace, float, Array]:
+        """A run, the computing in each of its rounds, and the time of each θ on its path."""
+        shards = [SquaredError(x[k], loss.y[k]) for k in np.array_split(orders[rows], workers)]
+        work = local * ROW * shards[0].m
+        cycle = work + MESSAGES
+        gap = cycle if delay is None else cycle / workers
+        updates = math.ceil((END - cycle) / gap) + 1
+        if delay is None:
+            trace = parallel_descent(shards, rate, updates, local)
+        else:
+            trace = delayed_descent(shards, rate, updates, delay)
+        # Judged on all the rows at once, which is quicker than shard by shard.
+        trace = Trace(loss, trace.path, trace.samples_seen)
+        return trace, work, np.r_[0, cycle + gap * np.arange(trace.steps)]
 
     def draw(figure: Figure) -> Update:
-        left, right = figure.subplots(1, 2)
-        contour_map(left, loss, *HOUSE_VIEW, best=best, **HOUSE_AXES)
-        panel = PathsAndCurves(left, right, looks)
-        right.set(xlim=(0, 400), ylim=(0.1, 1e6), yscale="log")
-        right.set(xlabel="modelled time (ms), not measured", ylabel="loss above the lowest")
-        legend(figure)
+        lanes, bowl, curves = figure.subplots(1, 3, width_ratios=[0.85, 1, 1.2])
+        timeline = _Timeline(lanes)
+        heights = [40e3, 60e3, 90e3, 130e3, 180e3]
+        contour_map(bowl, loss, (-60, 780), (-200, 700), best, levels=heights, **HOUSE_AXES)
+        bowl.set_title("Three ways down")
+        runs = PathsAndCurves(bowl, curves, SCHEMES)
+        curves.set(xlim=(-4, 1.75 * END), ylim=(0.1, 3e6), yscale="log", title="Who is ahead?")
+        curves.set(xlabel="modelled time (ms)", ylabel="loss above the lowest")
+        curves.set_xticks(range(0, END, 50))
+        runs.curves["delayed"].set(linestyle="-", linewidth=1.1)  # dots would blur its ripples
 
-        def update(workers: int, local: int, delay: int, rows: str) -> str:
-            shards = [SquaredError(x[k], loss.y[k]) for k in np.array_split(orders[rows], workers)]
-            work = ROW * shards[0].m
-            runs = [
-                (parallel_descent(shards, rate, steps), work + MESSAGES),
-                (parallel_descent(shards, rate, steps // local, local), local * work + MESSAGES),
-                (delayed_descent(shards, rate, 2 * steps, delay), (work + MESSAGES) / workers),
-            ]
-            troubles = ""
-            for name, (trace, step_time) in zip(looks, runs):
-                excess = above_lowest(loss, trace.path, lowest)
-                panel.show(name, trace.path, excess, step_time * np.arange(len(excess)))
-                troubles += trouble(trace, f"The {name} run")
-            clock = f"The clock is modelled: {work:.1f} ms a step, {MESSAGES:g} ms an exchange."
-            return f"{clock}\n{troubles}"
+        def update(workers: int, local: int, delay: int, rows: str, step: float) -> str:
+            counts = []
+            for name, settings in zip(SCHEMES, [(1, None), (local, None), (1, delay)]):
+                trace, work, times = run(workers, rows, *settings)
+                done = float(np.interp(step, times, range(len(times))))
+                runs.show(name, trace.path, above_lowest(trace, lowest), done, times)
+                stagger = (work + MESSAGES) / workers if name == "delayed" else 0
+                timeline.show(name, stagger * np.arange(workers), work, step)
+                is_lost = trace.losses[: int(done) + 1].max() > 2 * trace.losses[0]
+                counts.append(f"{name} {int(done)}{', and diverging' if is_lost else ''}")
+            return f"Updates after {step:.0f} ms (modelled, not measured): {', '.join(counts)}."
 
         return update
 
     return Live(
         draw,
-        "Synchronous descent reaches the bottom. Local steps start faster but settle beside it, "
-        "and delayed gradients circle round it.",
-        size=(9, 3.6),
+        "Left: workers compute together, briefly or for longer, or else in turns. Middle and right: "
+        "synchronous descent reaches the bottom. Local steps start faster but settle beside it, "
+        "and delayed gradients overshoot and then circle it.",
+        size=(10.4, 3.7),
         workers=slider("workers", 1, 8, 4),
         local=notches("local steps", [1, 2, 4, 8, 16, 32], 4),
         delay=slider("delay", 0, 16, 3),
         rows=choice("rows are", list(orders)),
+        step=playable(slider("modelled time (ms)", 0, END, END), seconds=16, glide=True),
     )
 
 
@@ -70,16 +140,27 @@ def speed_up() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2)
-        shared = moving(left, "shared", label="computing", **style.GUIDE)
-        talking = moving(left, "talking", label="communicating", **style.BOUNDARY)
-        total = moving(left, "total", label="both", **style.BATCH)
-        left.set(xlim=(1, 100), ylim=(1, 1e5), xscale="log", yscale="log")
-        left.set(xlabel="workers", ylabel="modelled time for a round (ms)")
-        gain = moving(right, "gain", **style.BATCH)
-        right.axhline(1, color=style.PALE)
-        right.set(xlim=(1, 100), ylim=(0.01, 100), xscale="log", yscale="log")
-        right.set(xlabel="workers", ylabel="speed-up over no cluster")
-        legend(figure)
+        for axes in (left, right):
+            axes.set(xlim=(0.85, 118), xscale="log", yscale="log", xlabel="workers")
+            axes.set_xticks([1, 3, 10, 30, 100])
+        left.set(ylim=(0.5, 3e5), ylabel="modelled time for a round (ms)")
+        left.set(title="More workers: less computing, more talk")
+        shared = moving(left, "shared", "computing", color=style.GREEN, linestyle="--")
+        talking = moving(left, "talking", color=style.RED, linestyle="-.")
+        total = moving(left, "total", **style.BATCH)
+        tag(shared, "computing", "below left", along=0.97, gap=3)
+        tag(talking, "communicating", "below right", along=0)
+        tag(total, "both", "above", along=0.12)
+        draggable(left, y="work", at=lambda work: (1, work), side="above right")
+        draggable(left, y="each", at=lambda each: (100, FIXED + 100 * each), side="above", says="")
+
+        right.set(ylim=(0.01, 300), ylabel="speed-up (times)", title="Does the cluster win?")
+        right.axhspan(0.01, 1, color=style.RED, alpha=0.1, linewidth=0)
+        right.axhline(1, **style.GUIDE)
+        note(right, 1, 0.018, "slower than no cluster", "right", color=style.RED, gap=0)
+        gain = moving(right, "gain", "the speed-up", **style.BATCH)
+        peak = moving(right, "peak", **style.BEST)
+        best = tag(peak, "", "above")
 
         def update(work: float, each: float) -> str:
             times = work / workers + FIXED + each * workers
@@ -87,16 +168,21 @@ def speed_up() -> Live:
             talking.set_data(workers, FIXED + each * workers)
             total.set_data(workers, times)
             gain.set_data(workers, work / times)
+            count, most = workers[times.argmin()], work / times.min()
+            peak.set_data([count], [most])
+            best.text = f"best: {count} {'worker' if count == 1 else 'workers'}"
             return (
-                f"A projection, with {FIXED} ms fixed: the best is {work / times.min():.2g} times the "
-                f"speed of no cluster, with {workers[times.argmin()]} working."
+                f"A projection, with {FIXED} ms fixed: the best is {most:.3g} times the "
+                f"speed of no cluster, with {count} working."
             )
 
         return update
 
     return Live(
         draw,
-        "More workers cut the computing but add communication, so the speed-up peaks and falls.",
+        "Left: more workers cut the computing but add communication, so a round's time falls and "
+        "then rises. Right: the speed-up peaks at about 10 times, with 21 workers.",
+        size=(9.4, 3.8),
         work=log_slider("computing in a round (ms)", 1, 1e5, 1000),
         each=log_slider("cost of each worker (ms)", 0.01, 10, 2.2),
     )
