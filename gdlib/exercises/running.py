@@ -3,12 +3,16 @@
 import copy
 import dis
 import inspect
+import sys
 import sysconfig
+import time
 import traceback
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -31,6 +35,39 @@ ADVICE = {
 }
 
 
+class OutOfTime(BaseException):
+    """A call passed its time limit. It is no `Exception`, so that the call does not catch it."""
+
+
+@lru_cache(maxsize=256)
+def _jumps_on_the_spot(code: CodeType) -> bool:
+    """``while True: pass`` on one line is a jump to itself, which never reaches a new line."""
+    steps = dis.get_instructions(code)
+    return any(step.opname == "JUMP_BACKWARD" and step.argval == step.offset for step in steps)
+
+
+def _call_within(seconds: float, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """Call the function, and raise `OutOfTime` at the first line that it reaches too late.
+
+    Tracing works on every system and thread, which an alarm signal does not. It cannot cut short
+    a single call into C, or a loop that swallows the exception with a bare ``except:``.
+    """
+    deadline, before = time.monotonic() + seconds, sys.gettrace()
+
+    def look_at_the_clock(frame: Any, event: str, argument: Any) -> Any:
+        if time.monotonic() > deadline:
+            raise OutOfTime
+        if event == "call":
+            frame.f_trace_opcodes = _jumps_on_the_spot(frame.f_code)
+        return look_at_the_clock
+
+    sys.settrace(look_at_the_clock)
+    try:
+        return function(*arguments)
+    finally:
+        sys.settrace(before)  # a debugger's, perhaps
+
+
 @dataclass
 class Run:
     """One call, made on copies of its arguments."""
@@ -50,13 +87,14 @@ class Run:
             return None
 
 
-def run(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Run:
+def run(function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float = 0) -> Run:
+    """Call the function. If `seconds` are given and pass, it is stopped with `OutOfTime`."""
     copies = copy.deepcopy(arguments)
     result = Run()
     with warnings.catch_warnings(record=True, action="always") as caught:
         try:
-            result.value = function(*copies)
-        except (Exception, SystemExit) as error:
+            result.value = _call_within(seconds, function, copies) if seconds else function(*copies)
+        except (Exception, SystemExit, OutOfTime) as error:
             result.error = error
     result.warned = any("overflow" in str(warning.message) for warning in caught or ())
     for k, (before, after) in enumerate(zip(arguments, copies)):
