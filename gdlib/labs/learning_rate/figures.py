@@ -19,7 +19,7 @@ from gdlib.labs.examples import HUNDREDS_VIEW, houses_in_hundreds, least_squares
 from gdlib.live import Live, Still, Update, draggable, log_slider, moving, playable, slider, style
 from gdlib.live.drawing import chart, segments, trouble, until
 from gdlib.live.labels import note, tag
-from gdlib.live.maps import MovingBowl, Span, contour_map, height_text, ovals
+from gdlib.live.maps import MovingBowl, Span, contour_map, height_text, mark_best, ovals
 from gdlib.live.marks import arrowheads
 from gdlib.losses import SquaredError
 from gdlib.solvers.descent import gradient_descent
@@ -44,12 +44,12 @@ def _factor_panel(axes: Axes, curvatures: dict[str, float], rates: Span) -> list
     return [axes.plot(grid, 1 - grid * lam, color=c)[0] for c, lam in curvatures.items()]
 
 
-def _path(axes: Axes, name: str, **look: Any) -> tuple[Line2D, Line2D]:
-    """A path of arrows, and a dot for its end."""
+def _path(axes: Axes, name: str, called: str = "", **look: Any) -> tuple[Line2D, Line2D]:
+    """A path of arrows, and a dot for its end. Give what it is `called` if it may leave the view."""
     look = HOPS | look
     dot = style.NOW | {"color": look["color"], "zorder": 6}
-    line = arrowheads(moving(axes, name, "the run", **look))
-    return line, moving(axes, f"{name} now", "the run", **dot)
+    line = arrowheads(moving(axes, name, called, **look))
+    return line, moving(axes, f"{name} now", called, **dot)
 
 
 def _show(path: tuple[Line2D, Line2D], points: Array, step: float) -> Array:
@@ -72,7 +72,7 @@ def _four_behaviours(panels: list[Axes]) -> None:
     for axes, (name, (first, factor)) in zip(panels, sketches.items()):
         errors = first * factor ** np.arange(4)
         _parabola(axes, grid, grid**2)
-        arrowheads(axes.plot(errors, errors**2, **HOPS | {"linewidth": 1.2})[0])
+        arrowheads(axes.plot(errors, errors**2, color=style.BLUE, linewidth=1.2)[0])
         axes.plot(errors, errors**2, "o", color=style.BLUE, markersize=3.5)
         axes.set(xlim=(-1.15, 1.15), ylim=(-0.1, 1.33))
         axes.set_title(name, loc="center", size=11, pad=0)
@@ -112,7 +112,7 @@ def one_parameter() -> Live:
         star.set_data([best], [loss([best])])
         tag(star, "best", "below", weight="normal")
         draggable(bowl, x="start", at=lambda start: (start, loss([start])), side="above right")
-        hops = _path(bowl, "hops")
+        hops = _path(bowl, "hops", "the run")
 
         history.axhline(0, **style.GUIDE)
         history.set(xlim=(-0.7, steps + 0.7), ylim=(-reach, reach), xticks=range(0, steps + 1, 4))
@@ -162,7 +162,7 @@ def two_axes() -> Live:
 
     def draw(figure: Figure) -> Update:
         bowl, factor_panel = figure.subplots(1, 2, width_ratios=[1.25, 1])
-        contour_map(bowl, loss, *HUNDREDS_VIEW, best, levels=[40e3, 70e3, 150e3, 300e3, 500e3])
+        contour_map(bowl, loss, *HUNDREDS_VIEW, best, levels=[40e3, 90e3, 200e3, 400e3])
         bowl.set(aspect="equal", xlabel="bias b (thousand $)")
         bowl.set(
             ylabel="weight w (thousand $ per 100 m²)", title="The error has a part on each axis"
@@ -178,10 +178,10 @@ def two_axes() -> Live:
             (axis,) = bowl.plot(*ends.T, color=colour, linestyle="--", linewidth=1.3)
             tag(axis, f"{name} axis", ["below left", "right"][k], [1, 0.08][k])
             words = f"{name}, λ = {curvatures[k]:.2f}"
-            tag(curves[k], words, ["above", "below left"][k], [0.4, 0.55][k], gap=2)
+            tag(curves[k], words, ["above", "below left"][k], [0.4, 0.55][k], gap=4)
             look = {"color": colour, "linewidth": 5, "solid_capstyle": "butt", "zorder": 1.9}
             parts.append(moving(bowl, f"{name} part", "the run", **look))
-        path = _path(bowl, "path")
+        path = _path(bowl, "path", "the run")
         draggable(bowl, x="b", y="w", says="drag the start")
         factors = moving(factor_panel, "factors", **style.NOW | {"color": style.BLUE})
 
@@ -224,7 +224,7 @@ def bowl_axes() -> Still:
     arrows = {
         (1, 0): ("H turns (1, 0),", "below right", "above"),
         (1, 1): ("stretches (1, 1) by 3,", "below right", "left"),
-        (1, -1): ("and (1, −1) by 1", "above right", "below left"),
+        (1, -1): ("and (1, −1) by 1", "above right", "below"),
     }
 
     def draw(figure: Figure) -> None:
@@ -241,7 +241,7 @@ def bowl_axes() -> Still:
                 axis.set_data([-4, 4], [-4 * slope, 4 * slope])
                 if vector == (1, slope):
                     words = "sharp axis, λ = 3" if slope == 1 else "gentle axis, λ = 1"
-                    tag(axis, words, "right", 0.05)
+                    tag(axis, words, "right", 0.0)
             product = style.GRADIENT | {"linewidth": 4.5}
             tips = [("He", hessian @ vector, product), ("e", np.array(vector), style.MODEL)]
             for (name, tip, look), side in zip(tips, sides[::-1]):
@@ -259,12 +259,13 @@ def bowl_axes() -> Still:
 
 def change_the_unit() -> Live:
     """The same houses, with the centred area in a unit of your choice and in its own spread."""
-    area, steps, span = load_houses()["area"], 30, (-680, 680)
-    spread, heights = area.std(), [25e3, 75e3, 150e3, 300e3]
+    spread, steps, span = load_houses()["area"].std(), 30, (-680, 680)
+    heights = [25e3, 75e3, 150e3, 300e3]
 
     def in_errors(unit: float) -> SquaredError:
         """The loss above its lowest, as a function of the errors in b and w."""
-        return SquaredError((area - area.mean()) / unit, np.zeros(len(area)))
+        # Only the areas' mean and spread shape it, so two houses can stand for them all.
+        return SquaredError([-spread / unit, spread / unit], [0, 0])
 
     @lru_cache(maxsize=8)
     def run(unit: float, b: int, w: int) -> tuple[Array, Array, Array]:
@@ -277,7 +278,11 @@ def change_the_unit() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, middle, right = figure.subplots(1, 3, width_ratios=[1, 1, 0.8])
-        square = {"aspect": "equal", "xlabel": "error in b (thousand $)", "yticks": [-500, 0, 500]}
+        square: dict[str, Any] = {
+            "aspect": "equal",
+            "xlabel": "error in b (thousand $)",
+            "yticks": [-500, 0, 500],
+        }
         left.set(xlim=span, ylim=span, title="In the slider's unit", **square)
         left.set_ylabel("error in w (thousand $ per unit)")
         bowl = MovingBowl(left, heights)
@@ -285,7 +290,8 @@ def change_the_unit() -> Live:
         low = -math.sqrt(2 * heights[0]) / spread  # of the inner contour, for a unit of 1 m²
         draggable(left, y="unit", at=lambda unit: (0, low * unit), says="stretch", side="right")
         draggable(left, x="b", y="w", says="drag the start", side="above")
-        contour_map(middle, in_errors(spread), span, span, [0, 0], levels=heights, **square)
+        contour_map(middle, in_errors(spread), span, span, levels=heights, **square)
+        mark_best(middle, [0, 0], "below left")
         middle.set(title=f"In units of {spread:.1f} m²", yticklabels=[])
         right.set(xlim=(-1, steps + 1), ylim=(-0.04, 1.04), title="How the error falls")
         right.set(xlabel="step", ylabel="share of the error left")
@@ -296,7 +302,7 @@ def change_the_unit() -> Live:
         ]
         round_curve = moving(right, "round distance", **HOPS | {"color": style.INK})
         curve = moving(right, "distance", **style.BATCH)
-        tag(round_curve, f"{spread:.1f} m²", "above right", 0.06, gap=2)
+        tag(round_curve, f"{spread:.1f} m²", "above right", gap=5)
         label = tag(curve, "", "above right", 0.15, gap=3)
 
         def update(unit: float, b: int, w: int, step: float) -> str:
