@@ -9,16 +9,21 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
-from gdlib.exercises.running import explain, run
+from gdlib.exercises.running import OutOfTime, explain, run
 from gdlib.inputs import Array
 from gdlib.live import Live, Update, draggable, playable, slider, style
 from gdlib.live.drawing import BLOWN_UP, PathsAndCurves, trouble
-from gdlib.live.maps import Span, contour_map, surface
+from gdlib.live.labels import tag
+from gdlib.live.maps import Span, contour_map, height_text, round_levels, surface
+from gdlib.live.picture import Frame, Key
 from gdlib.losses import Loss
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.trace import Trace
 
 STEPS = 25
+SECONDS = 1.0  # that one call of the learner's function may take
+INVITATION = "Answer the exercise above and run this cell again to see your path."
+ALERT = "⚠"  # begins a caption about a fault in the learner's function
 # Given a learning rate and the path so far, the learner's next θ.
 NextTheta = Callable[[float, list[Array]], Array]
 
@@ -27,27 +32,49 @@ class Unusable(Exception):
     """The learner's function gave nothing that can be drawn."""
 
 
-def _call(function: Callable[..., Any], theta: Array, *arguments: Any) -> Array:
-    result = run(function, (theta, *arguments))
-    if result.error:
-        raise Unusable(explain(result.error).replace("`", ""))
-    if result.numbers is None or result.numbers.shape != theta.shape:
-        raise Unusable(f"Your function must return {len(theta)} numbers in a flat array.")
-    return result.numbers
+class _Theirs:
+    """The learner's function, which must return an array like θ, and must do so in good time."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function, self.seconds = function, SECONDS
+
+    def call(self, theta: Array, *arguments: Any) -> Array:
+        result = run(self.function, (theta, *arguments), self.seconds)
+        if isinstance(result.error, OutOfTime):
+            self.seconds = SECONDS / 20  # hundreds of other settings may be drawn ahead
+            raise Unusable("Your function took too long, and was stopped. Does a loop never end?")
+        if result.error:
+            error, _, details = explain(result.error).replace("`", "").partition("\n")
+            raise Unusable(f"{error}\n" + details.replace("\n", "  ←  "))
+        if result.numbers is None or result.numbers.shape != theta.shape:
+            got = "no numbers" if result.numbers is None else f"shape {result.numbers.shape}"
+            wanted = f"{len(theta)} numbers in a flat array"
+            raise Unusable(f"Your function must return {wanted}, but it returned {got}.")
+        return result.numbers
+
+
+class _Comparison(Live):
+    """A figure that shows a fault in the learner's function as it would show one of its own."""
+
+    def frame(self, key: Key, with_still: bool = False) -> Frame:
+        frame = super().frame(key, with_still)
+        return frame | {"failed": frame["failed"] or frame["caption"].startswith(ALERT)}
 
 
 def by_gradient(function: Callable[..., Any] | None, loss: Loss) -> NextTheta | None:
     """Steps down the learner's ``function(theta, X1, y)``."""
     if function is None:
         return None
-    return lambda rate, path: path[-1] - rate * _call(function, path[-1], loss.X1, loss.y)
+    theirs = _Theirs(function)
+    return lambda rate, path: path[-1] - rate * theirs.call(path[-1], loss.X1, loss.y)
 
 
 def by_descent(function: Callable[..., Any] | None, loss: Loss) -> NextTheta | None:
     """The learner's whole loop, which returns only its end, run for 1, 2, 3 … steps."""
     if function is None:
         return None
-    return lambda rate, path: _call(function, path[0], loss.X1, loss.y, rate, len(path))
+    theirs = _Theirs(function)
+    return lambda rate, path: theirs.call(path[0], loss.X1, loss.y, rate, len(path))
 
 
 def _their_path(next_theta: NextTheta, rate: float, start: Span) -> tuple[Array, str]:
@@ -58,26 +85,50 @@ def _their_path(next_theta: NextTheta, rate: float, start: Span) -> tuple[Array,
             path.append(next_theta(rate, path))
     except Unusable as error:
         problem = str(error)
-    if not (problem or np.isfinite(path[-1]).all()):
-        problem = f"At step {len(path) - 1} your θ is no longer a pair of finite numbers."
-    return np.array([theta for theta in path if np.isfinite(theta).all()]), problem
+    return np.array(path), problem
 
 
-def _verdict(true: Trace, theirs: Trace, problem: str, step: float) -> str:
-    """How the learner's run compares with the true one so far."""
-    count = min(math.ceil(step), true.steps, theirs.steps) + 1
-    apart = ~np.isclose(theirs.path[:count], true.path[:count], rtol=1e-5).all(axis=1)
+def _difference(true: Array, theirs: Array, at: int) -> str:
+    """What is wrong with the step that ends at row `at`, where two paths first part."""
+    wanted, taken = true[at] - true[at - 1], theirs[at] - theirs[at - 1]
+    if not np.isfinite(taken).all():
+        return "your θ is no longer a pair of finite numbers"
+    if not taken.any():
+        return "yours does not move"
+    if at > 1 and np.allclose(taken, true[1] - true[0], atol=0):
+        return "yours repeats its first step"
+    for name, other, went, should in zip("bw", "wb", taken, wanted):
+        if should and np.isclose(went, should, atol=0):
+            return f"the step in {name} is right, but not the step in {other}"
+    ratio = np.hypot(*taken) / np.hypot(*wanted)
+    if not ratio < 1e9:
+        return "your step is far too long"
+    times = f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}"
+    length = "just as long" if times == "1" else f"{times} times as long"
+    turn = np.arctan2(*taken) - np.arctan2(*wanted)
+    angle = round(np.degrees(np.arccos(np.cos(turn))))
+    way = {0: "the right way", 180: "the opposite way"}.get(angle, f"{angle}° off course")
+    return f"your step points {way}, and is {length}"
+
+
+def _verdict(true: Array, theirs: Array, step: int) -> str:
+    """How the learner's path compares with the true one so far."""
+    count = min(step + 1, len(true), len(theirs))
+    apart = ~np.isclose(theirs[:count], true[:count], rtol=1e-5).all(axis=1)
     if not apart.any():
-        return problem or ("The two paths agree." if count > 1 else "Both paths start here.")
-    said = f"Your path leaves the true one at step {apart.argmax()}. "
-    losses = theirs.losses[: math.ceil(step) + 1]
-    if not losses[-1] < BLOWN_UP * losses[0]:
-        said += "Your run blew up. "
-    elif losses[-1] > losses[0]:
-        said += f"Your loss rose from {losses[0]:,.6g} to {losses[-1]:,.6g}. "
-    elif (theirs.path[:count] == theirs.path[0]).all():
-        said += "Yours never moves. "
-    return said + problem
+        return "The two paths agree." if count > 1 else "Both paths start here."
+    at = int(apart.argmax())
+    return f"Your path leaves the true one at step {at}: {_difference(true, theirs, at)}."
+
+
+def _outcome(theirs: Trace, step: int) -> str:
+    """What has gone wrong with the learner's run so far."""
+    losses = theirs.losses[: step + 1]
+    if not losses[-1] < BLOWN_UP * losses[0] or (theirs.diverged and step > theirs.steps):
+        return "Your run blew up. "
+    if losses[-1] > 1.001 * losses[0]:
+        return f"Your loss rose by {losses[-1] / losses[0] - 1:,.1%}. "
+    return ""
 
 
 def compare_paths(
@@ -90,40 +141,53 @@ def compare_paths(
 ) -> Live:
     """A map and loss curves for the true path and the learner's. `rate` is the slider."""
 
-    @lru_cache(maxsize=2)
-    def runs(rate: float, b: float, w: float) -> tuple[Trace, Trace | None, str]:
+    @lru_cache(maxsize=16)
+    def runs(rate: float, b: float, w: float) -> tuple[Trace, Trace, Array, str]:
+        """The true run, the learner's run, their path with any non-finite end, and any fault."""
         true = gradient_descent(loss, rate, STEPS, start=[b, w])
         if next_theta is None:
-            return true, None, "Answer the exercise above and run this cell again to see your path."
+            return true, true, true.path, ""
         path, problem = _their_path(next_theta, rate, (b, w))
-        return true, Trace(loss, path, np.arange(len(path))), problem
+        return true, Trace(loss, path, np.arange(len(path))), path, problem
 
     def draw(figure: Figure) -> Update:
-        left, right = figure.subplots(1, 2)
+        left, right = figure.subplots(1, 2, width_ratios=[1.2, 1])
         title = "Does your path follow the true one?" if next_theta else "The path to match"
-        contour_map(left, loss, *view, best, 70, title=title, xlabel="bias b", ylabel="weight w")
+        contour_map(left, loss, *view, best, 70, round_levels(heights)[1:], title=title)
+        left.set(xlabel="bias b", ylabel="weight w")
         draggable(left, x="b", y="w", says="drag the start")
-        looks = {"true": style.BATCH | {"linewidth": 3.5 if next_theta else 2}, "your": style.YOURS}
-        panel = PathsAndCurves(left, right, looks)
-        panel.labels["your"].text = "yours"
-        right.set(xlim=(-0.5, STEPS + 1), ylim=(0.7 * loss(best), 1.5 * highest), yscale="log")
+        # The true run is wide and pale, so that both show where the learner's lies on top of it.
+        wide = {"color": style.SKY, "linewidth": 3.8} if next_theta else {"linewidth": 1.8}
+        panel = PathsAndCurves(left, right, {"true": style.BATCH | wide, "your": style.YOURS})
+        for label in panel.labels.values():
+            label.remove()
+        for true_dot, your_dot in zip(panel.ends["true"], panel.ends["your"]):
+            true_dot.set_markersize(13)
+            tag(true_dot, "true", "below left", gap=5)
+            tag(your_dot, "yours", "above right", gap=5)
+        low = 0.7 * loss(best)
+        right.set_yscale("symlog", linthresh=low)  # the same as "log" here, but with our own labels
+        right.set(xlim=(-0.8, STEPS + 1), ylim=(low, 1.3 * heights.max()))
         right.set(xlabel="step", ylabel="loss J", title="A good run's loss falls")
         right.yaxis.set_major_locator(LogLocator(subs=[1, 2, 5]))
+        right.yaxis.set_major_formatter(lambda height, _: height_text(height))
 
         def update(rate: float, b: float, w: float, step: float) -> str:
-            true, theirs, problem = runs(rate, b, w)
+            true, theirs, path, problem = runs(rate, b, w)
+            now = math.ceil(step)
             panel.show("true", true.path, true.losses, step)
-            if theirs:
-                panel.show("your", theirs.path, theirs.losses, step)
-            said = _verdict(true, theirs, problem, step) if theirs else problem
-            warning = trouble(true, "The true run", step)
-            limit = "Even a right function needs a small enough rate." if warning else ""
-            return f"Step {math.ceil(step)}. {said}\n{warning}{limit}"
+            warning = "Even the true run needs a lower rate." if trouble(true, step=now) else ""
+            if next_theta is None:
+                return f"{INVITATION}\n{warning}"
+            panel.show("your", theirs.path, theirs.losses, step)
+            if problem:
+                return f"{ALERT} {problem}"
+            return f"{_verdict(true.path, path, now)}\n{_outcome(theirs, now)}{warning}"
 
         return update
 
-    highest = surface(loss, *view, 9)[2].max()
-    return Live(
+    heights = surface(loss, *view, 30)[2]
+    return _Comparison(
         draw,
         "The true path of descent on a map of the loss, and its falling loss curve.",
         size=(9, 3.7),
@@ -136,5 +200,5 @@ def compare_paths(
 
 def _across(span: Span, label: str, value: float) -> Any:
     """A slider over one side of the map, with round notches."""
-    step = 25 if span[1] - span[0] > 100 else 0.25
+    step = 10 if span[1] - span[0] > 100 else 0.25
     return slider(label, int(span[0]) + step, int(span[1]) - step, value, step)
