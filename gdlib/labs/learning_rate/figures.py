@@ -302,7 +302,7 @@ def change_the_unit() -> Live:
         ]
         round_curve = moving(right, "round distance", **HOPS | {"color": style.INK})
         curve = moving(right, "distance", **style.BATCH)
-        tag(round_curve, f"{spread:.1f} m²", "above right", gap=5)
+        note(right, 1, 0, f"{spread:.1f} m²", "above right", gap=2, weight="bold")
         label = tag(curve, "", "above right", 0.15, gap=3)
 
         def update(unit: float, b: int, w: int, step: float) -> str:
