@@ -28,15 +28,6 @@ def server(tmp_path_factory):
         yield facts
 
 
-@pytest.fixture(scope="module")
-def chromium():
-    if not browser.CHROMIUM:
-        stop = pytest.fail if os.environ.get("GDLIB_REQUIRE_BROWSER") else pytest.skip
-        stop("No browser: install chromium, or set GDLIB_CHROMIUM to Chrome's path.")
-    with browser.chromium() as running:
-        yield running
-
-
 def test_the_server_is_on_loopback_with_a_token_whatever_the_config_says(server):
     assert server["url"].startswith("http://127.0.0.1:")
     assert f"00_start_here.ipynb?token={server['token']}" in server["log"].read_text(
@@ -55,7 +46,7 @@ def test_the_lesson_runs_a_dragged_slider_redraws_and_every_slide_fits(lesson, s
         assert not page.locator("mjx-merror, [data-mjx-error]").count()
 
         lab = page.locator(".jp-OutputArea-output", has=page.locator(".noUi-handle")).first
-        overlay, track = lab.locator("[role=img]"), lab.locator(".noUi-base").first
+        overlay, track = lab.locator(".gd-overlay"), lab.locator(".noUi-base").first
         lab.locator(".noUi-handle").first.hover()
         before, box = overlay.inner_html(), track.bounding_box()
         page.mouse.down()
@@ -79,15 +70,16 @@ def test_a_lab_works_by_keyboard_and_reopens_as_a_picture(server, chromium):
     with browser.notebook(chromium, server, name) as page:
         browser.run_all(page)
         cell = page.locator(".jp-CodeCell", has_text="lab.race()")
-        overlay = cell.locator("[role=img]").last
+        overlay = cell.locator(".gd-overlay")
         handles, button = cell.locator(".noUi-handle"), cell.locator(".widget-toggle-button").last
-        expect(handles).to_have_count(2, timeout=30_000)
+        expect(handles).to_have_count(5, timeout=30_000)
         expect(button).to_be_visible(timeout=30_000)
         cell.locator(".jp-InputPrompt").click()
         for control, key in [
             (handles.first, "ArrowRight"),
-            (handles.last, "ArrowLeft"),
+            (handles.nth(1), "ArrowLeft"),
             (button, "Space"),
+            (cell.get_by_role("button", name="Step", exact=True), "Enter"),
         ]:
             for _ in range(8):
                 if not control.evaluate("control => control == document.activeElement"):
@@ -184,7 +176,7 @@ def test_a_slider_on_a_second_thread_leaves_a_running_cell_alone(tmp_path, chrom
         browser.notebook(chromium, lab, "threads.ipynb") as page,
     ):
         browser.command(page, "notebook:run-cell-and-select-next")
-        overlay = page.locator(".gd-overlay [role=img]")
+        overlay = page.locator(".gd-overlay")
         opening = overlay.inner_html()
         page.locator(".noUi-handle").press("ArrowRight")  # the first move starts the second thread
         expect(overlay).not_to_have_js_property("innerHTML", opening, timeout=30_000)
@@ -193,7 +185,7 @@ def test_a_slider_on_a_second_thread_leaves_a_running_cell_alone(tmp_path, chrom
         page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
         printed = page.locator(".jp-OutputArea-output pre")
         expect(printed).to_contain_text("watching", timeout=30_000)
-        page.locator(".noUi-handle").press("ArrowRight")
+        page.locator(".noUi-handle").press("End")
         expect(printed).to_contain_text("{10.0} subshell", timeout=30_000)
         expect(overlay).not_to_have_js_property("innerHTML", before, timeout=30_000)
 

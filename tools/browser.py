@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from playwright.sync_api import Browser, Page, sync_playwright
 
 CHROMIUM = os.environ.get("GDLIB_CHROMIUM") or shutil.which("chromium")
@@ -65,6 +66,13 @@ def jupyter_lab(
             server.wait(30)
 
 
+def write_notebook(path: Path, *sources: str) -> None:
+    """A notebook with a code cell for each source."""
+    book = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code) for code in sources])
+    book.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(book, path)
+
+
 def _write_json(path: Path, values: dict[str, Any]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(values), encoding="utf-8")
@@ -78,15 +86,18 @@ def chromium() -> Iterator[Browser]:
 
 @contextmanager
 def notebook(
-    browser: Browser, server: dict[str, Any], name: str, width: int = 1280
+    browser: Browser, server: dict[str, Any], name: str, width: int = 1280, view: str = ""
 ) -> Iterator[Page]:
-    """A page on one notebook, with its kernel idle. The kernel is shut down afterwards."""
+    """A page on one notebook, with its kernel idle. The kernel is shut down afterwards.
+
+    The `view` "notebooks" is Notebook 7's, and the default is JupyterLab's.
+    """
     page = (browser.contexts or [browser.new_context()])[0].new_page()  # one context, one cache
     page.set_viewport_size({"width": width, "height": 720})
     page.set_default_timeout(60_000)
-    workspace = f"lab/workspaces/w{time.time_ns()}"
+    view = view or f"lab/workspaces/w{time.time_ns()}/tree"
     try:
-        page.goto(f"{server['url']}{workspace}/tree/{name}?token={server['token']}")
+        page.goto(f"{server['url']}{view}/{name}?token={server['token']}")
         # On a busy machine the page can miss the kernel's first "idle", so ask for another.
         page.wait_for_function(
             f"() => window.{SESSION}?.session?.kernel?.connectionStatus == 'connected'"
@@ -125,6 +136,19 @@ def run_all(page: Page) -> None:
 
 
 CELLS = "jupyterapp.shell.currentWidget.content"
+
+
+def run_cell(page: Page, index: int, source: str | None = None) -> None:
+    """Run one cell, with new code if that is given, and wait for it."""
+    if source is not None:
+        page.evaluate(
+            f"code => {CELLS}.model.cells.get({index}).sharedModel.setSource(code)", source
+        )
+    page.evaluate(f"{CELLS}.activeCellIndex = {index}")
+    command(page, "notebook:run-cell")
+    wait_until_idle(page)
+
+
 # The cells on the current slide: their places in the notebook, their boxes, and any overflow.
 SLIDE = """() => jupyterapp.shell.currentWidget.content.widgets.flatMap((cell, index) => {
   const box = cell.node.getBoundingClientRect();

@@ -59,6 +59,7 @@ def playable(control: Any, seconds: float = 5, glide: bool = False) -> Any:
     times = np.arange(every * (len(places) - 1) + 1) / every  # in notches, for each picture
     if glide:
         values = np.interp(times, range(len(places)), places).tolist()
+        values[::every] = places  # whole steps stay ints
     else:
         values = [places[notch] for notch in np.ceil(times).astype(int)]
     control.film = {"values": values, "every": every, "rate": PICTURES_A_SECOND}

@@ -45,8 +45,10 @@ class Live:
         self._drawn: dict[str, Any] | None = None
         self._opening = self._values()
         outputs.made(self)
-        if self.error:
-            raise self.error
+        with drawing():
+            self._move_to(self._opening)
+        if self._error:
+            raise self._error
 
     def set(self, **values: Any) -> Live:
         """Move controls from code, and redraw."""

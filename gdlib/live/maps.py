@@ -38,8 +38,8 @@ def height_text(height: float) -> str:
     """A contour's height, short enough to sit on it: 0.25, 40k or 1.5M."""
     for size, letter in [(1e6, "M"), (1e3, "k")]:
         if abs(height) >= size:
-            return f"{height / size:.3g}{letter}"
-    return f"{height:.3g}"
+            return f"{height / size:.9g}{letter}"
+    return f"{height:.9g}"
 
 
 def shades(count: int) -> Array:

@@ -71,7 +71,8 @@ def visible_parts(line: Line2D) -> tuple[Array, Array]:
 
 def is_outside(points: Array) -> Array:
     """For each point from `in_panel`, is it beyond an edge? A gap in the line is not."""
-    return (np.abs(points - 0.5) > 0.5 + SLACK / 2).any(axis=1)
+    beyond = np.abs(points - 0.5) > 0.5 + SLACK / 2
+    return beyond[:, 0] | beyond[:, 1]
 
 
 class Companion(Artist):
@@ -151,7 +152,9 @@ class EdgeMarks(Companion):
             crossings = np.stack([starts, ends], axis=1).reshape(-1, 2)
             crossings = crossings[is_outside(crossings)]
             if not len(starts):
-                beyond = beyond[[np.abs(beyond - 0.5).max(axis=1).argmin()]]
+                between = beyond[:-1] + np.linspace(0, 1, 21)[:, None, None] * np.diff(beyond, axis=0)
+                beyond = np.concatenate([beyond, *between])
+                beyond = beyond[[np.hypot(*(beyond - 0.5).T).argmin()]]  # where it comes nearest
             elif self.endless:
                 beyond = beyond[:0]
             elif len(crossings):

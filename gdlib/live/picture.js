@@ -104,7 +104,6 @@ class Fetcher {
   asked = new Map();
   ahead = [];
   lag = 0;
-  interrupted = false;
 
   constructor(store, send) {
     Object.assign(this, { store, send });
@@ -117,7 +116,7 @@ class Fetcher {
     const now = awaited.filter((key) => !this.store.exact(key) && this.asked.get(name(key))?.kind !== "now")
       .slice(0, Math.max(room("now"), 0));
     now.forEach((key) => note(key, "now"));
-    const later = [], space = this.interrupted ? 0 : room("later");
+    const later = [], space = room("later");
     while (space >= IN_FLIGHT.later / 3 && later.length < space && this.ahead.length) {
       const key = this.ahead.shift();
       if (this.store.frames.has(name(key)) || this.asked.has(name(key))) continue;
@@ -158,6 +157,7 @@ export class Figure {
   heading = [];
   playing = null; // {tick, last, due}: the place in the film, where to stop, and the time of the next tick
   grips = [];
+  stopped = false;
 
   constructor(el, plan, send) {
     this.controls = plan.controls;
@@ -260,7 +260,7 @@ export class Figure {
     }
     if (this.isPlanStale) this.fetcher.ahead = this.wantedAhead();
     this.isPlanStale = false;
-    if (!this.stopped) this.fetcher.ask(awaited);
+    this.fetcher.ask(awaited);
 
     const isLate = this.playing ? awaited.length > 1 : !exact;
     if (isLate) this.waitTimer ??= setTimeout(() => this.loseHope(), PATIENCE);
@@ -302,6 +302,7 @@ export class Figure {
 
   /** Say whether Python has gone for good. The frames already here can still be shown. */
   setStopped(stopped) {
+    if (stopped === this.stopped) return;
     this.stopped = stopped;
     this.stopWaiting();
   }
@@ -454,36 +455,38 @@ async function render({ model, el }) {
       sliders[c].save_changes();
     },
   }));
-  const figure = new Figure(el, { ...plan, controls }, (wish) => model.send(wish));
+  const isStopped = () => {
+    const { kernel } = model.widget_manager;
+    return !sliders[0].comm_live || kernel === null || Boolean(kernel?.isDisposed);
+  };
+  const figure = new Figure(el, { ...plan, controls }, (wish) => isStopped() || model.send(wish));
   await figure.receive(model.get("opening"));
 
-  model.on("msg:custom", ({ interrupted }, [bytes]) => {
-    if (!interrupted) return figure.receive(bytes);
-    figure.fetcher.interrupted = true; // so that the stop button is not needed again and again
-    figure.fetcher.asked.clear();
-  });
+  model.on("msg:custom", (_, [bytes]) => figure.receive(bytes));
   controls.forEach(({ attribute }, c) => sliders[c].on(`change:${attribute}`, () => figure.moved(c), figure));
-  sliders[0].on("comm_live_update", () => figure.setStopped(!sliders[0].comm_live), figure);
+  const watchKernel = setInterval(() => figure.setStopped(isStopped()), 500); // a shutdown has no event
 
   // The box is not on the page yet, so listen from the window.
   const listening = new AbortController();
   const listen = (type, act) => addEventListener(type, act, { capture: true, signal: listening.signal });
-  const notice = ({ target }) => {
+  const notice = ({ target, type }) => {
     const c = [...(el.parentElement?.children ?? [])].findIndex((child) => child.contains(target));
+    if (c < 0 && type === "focusin") return; // the pointer may still be here
     const inUse = c < 0 ? null : c < controls.length ? [c] : [];
     if (!figure.held && !figure.stage.contains(target) && name(inUse) !== name(figure.inUse)) figure.attend(inUse);
   };
   listen("pointerover", notice);
   listen("focusin", notice);
   // Jupyter would take the arrows to move between cells, and Enter to edit one.
-  listen("keydown", ({ key, shiftKey, ctrlKey, metaKey, altKey }) => {
+  listen("keydown", ({ target, key, shiftKey, ctrlKey, metaKey, altKey }) => {
     const isOurs = /^(Arrow|Page|Home|End|Enter| )/.test(key) && !(shiftKey || ctrlKey || metaKey || altKey);
-    el.parentElement?.toggleAttribute("data-lm-suppress-shortcuts", isOurs);
+    if (el.parentElement?.contains(target)) target.toggleAttribute("data-lm-suppress-shortcuts", isOurs);
   });
 
   return () => {
     figure.close();
     listening.abort();
+    clearInterval(watchKernel);
     sliders.forEach((slider) => slider.off(null, null, figure));
   };
 }

@@ -18,6 +18,7 @@ import anywidget
 import traitlets
 
 from gdlib.live.controls import attribute, stops
+from gdlib.live.scene import drawing
 
 if TYPE_CHECKING:
     from gdlib.live.figure import Live
@@ -59,6 +60,7 @@ class Picture(anywidget.AnyWidget):
         self.live = live
         self._now: list[tuple[Key, bool]] = []  # awaited on screen; the newest is drawn first
         self._later: list[Key] = []  # wanted in case; drawn in order
+        self._interrupted: list[Key] = []
         self._working = False
         self.add_class("gd-picture")
         with contextlib.suppress(RuntimeError):  # with no event loop there is no browser either
@@ -73,7 +75,8 @@ class Picture(anywidget.AnyWidget):
 
     def _queue(self, wish: dict[str, Any]) -> None:
         self._now += [(key, wish["still"]) for key in wish["now"]]
-        self._later = [key for key in self._later + wish["later"] if key not in wish["now"]]
+        if not self._interrupted:  # or the stop button might be needed again and again
+            self._later = [key for key in self._later + wish["later"] if key not in wish["now"]]
         if not self._working:
             self._take_turn()
 
@@ -82,24 +85,29 @@ class Picture(anywidget.AnyWidget):
         self._working = bool(self.comm and (self._now or self._later))
         if not self._working:
             return
-        frames, end = [], time.perf_counter() + TURN
         try:
-            with _outside_a_cell():
-                if self._now:
-                    key, with_still = self._now.pop()
-                    frames.append(self.live.frame(key, with_still))
-                else:
-                    while self._later and time.perf_counter() < end:
-                        key = self._later.pop(0)
-                        frames.append(self.live.frame(key))
-        except KeyboardInterrupt:
-            caption = "This setting was interrupted. Run the cell again to try it afresh."
-            frames.append({"key": key, "svg": "", "caption": caption, "failed": True})
-            self.send({"interrupted": True})
-            self._now, self._later = [], []
+            self.push(self._draw_some())
         finally:
             asyncio.get_running_loop().call_later(PAUSE, self._take_turn)
-        self.push(frames)
+
+    def _draw_some(self) -> list[Frame]:
+        frames, end = [], time.perf_counter() + TURN
+        with drawing(), _outside_a_cell():
+            if self._now:
+                return [self._frame(*self._now.pop())]
+            while self._later and time.perf_counter() < end:
+                frames.append(self._frame(self._later.pop(0)))
+        return frames
+
+    def _frame(self, key: Key, with_still: bool = False) -> Frame:
+        if key not in self._interrupted:
+            try:
+                return self.live.frame(key, with_still)
+            except KeyboardInterrupt:
+                self._interrupted.append(key)
+                self._now, self._later = [], []
+        caption = "This setting was interrupted. Run the cell again to try it afresh."
+        return {"key": key, "svg": "", "caption": caption, "failed": True}
 
 
 @contextlib.contextmanager

@@ -28,21 +28,24 @@ from gdlib.solvers.trace import DivergenceWarning
 Update = Callable[..., str]
 NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 FAR = 1e6  # points from the figure's corner; SVG viewers misdraw coordinates far beyond it
-_DRAWING = threading.RLock()  # matplotlib's settings and the warning filters are process-wide
+_DRAWING = threading.Lock()  # matplotlib's settings and the warning filters are process-wide
+_this_thread = threading.local()
 
 
 @contextmanager
 def drawing() -> Iterator[None]:
     """The course's style, and quiet: a figure explains divergence in its own caption."""
-    with (
-        _DRAWING,
-        matplotlib.rc_context(style.RC),
-        np.errstate(all="ignore"),
-        warnings.catch_warnings(),
-    ):
+    if getattr(_this_thread, "is_drawing", False):  # already in force, and setting it again takes a tenth of a frame
+        yield
+        return
+    with _DRAWING, matplotlib.rc_context(style.RC), np.errstate(all="ignore"), warnings.catch_warnings():
         warnings.simplefilter("ignore", DivergenceWarning)
         warnings.filterwarnings("ignore", "Glyph .* missing from font")  # the browser has it
-        yield
+        _this_thread.is_drawing = True
+        try:
+            yield
+        finally:
+            _this_thread.is_drawing = False
 
 
 class Scene:

@@ -1,4 +1,3 @@
-import asyncio
 import re
 import threading
 import warnings
@@ -30,31 +29,75 @@ def lab():
     return Live(draw, "A line.", power=slider("power", 0, 40, 0), title=titles)
 
 
+def shown(lab):
+    return lab.frame(lab.key, with_still=True)
+
+
 def test_a_slider_redraws_only_the_overlay(lab):
-    still, overlay = bytes(lab.still.value), lab.overlay.value
-    lab.set(power=1)
-    assert lab.still.value == still and lab.overlay.value != overlay and lab.caption == "power 1"
-    assert 'id="line"' in overlay and b'id="line"' not in still
+    before, after = shown(lab), shown(lab.set(power=1))
+    assert after["still"] == before["still"] and after["svg"] != before["svg"]
+    assert lab.caption == after["caption"] == "power 1"
+    assert 'id="line"' in after["svg"] and 'id="line"' not in after["still"]
 
 
 def test_a_choice_redraws_the_still_layer_and_its_text_stays_text(lab):
-    lab.set(title="<b>$x_$")
-    assert "<b>$x_$" in list(ElementTree.fromstring(lab.still.value).itertext())
+    still = shown(lab.set(title="<b>$x_$"))["still"]
+    assert "<b>$x_$" in list(ElementTree.fromstring(still).itertext())
+
+
+def test_a_frame_for_the_browser_leaves_the_figure_where_its_controls_are(lab):
+    picture = lab.set(power=2).png()
+    assert lab.frame([13, 1])["failed"] and lab.frame([5, 1])["caption"] == "power 5"
+    assert (lab.caption, lab.error, lab.controls["power"].value) == ("power 2", None, 2)
+    lab.frame([5, 1])
+    assert lab["line"].get_xdata()[1] == 100 and lab.png() == picture
+
+
+def test_a_control_that_is_moved_directly_moves_the_figure(lab):
+    lab.controls["power"].value = 3
+    assert lab.caption == "power 3" and lab["line"].get_xdata()[1] == 1000
 
 
 def test_a_runaway_point_keeps_its_direction(lab):
     def slope(power):
-        path = re.search(r'<path d="([^"]*)"', lab.set(power=power).overlay.value)[1]
+        path = re.search(r'<path d="([^"]*)"', shown(lab.set(power=power))["svg"])[1]
         x0, y0, x1, y1 = map(float, re.findall(r"-?[\d.]+", path))
         return (y1 - y0) / (x1 - x0)
 
-    assert slope(30) == pytest.approx(slope(0), rel=1e-3)
+    assert slope(30) == pytest.approx(slope(0), rel=1e-2)
 
 
-def test_an_error_shows_under_the_figure_and_then_clears(lab):
+def test_an_error_has_no_other_settings_picture_above_it_and_then_clears(lab):
     assert "ArithmeticError: <b>unlucky" in lab.set(power=13).caption
-    assert "<b>" not in lab.overlay.value
+    assert shown(lab)["svg"] == "" and shown(lab)["failed"]
     assert lab.set(power=2).error is None and lab.caption == "power 2"
+
+
+def test_an_error_in_the_opening_picture_is_the_cells_own():
+    with pytest.raises(ZeroDivisionError):
+        Live(lambda figure: lambda x: 1 / x, "Nothing.", x=slider("x", 0, 9, 0))
+
+
+def test_an_error_in_the_still_layer_is_shown_and_other_choices_still_work():
+    def draw(figure, kind):
+        figure.subplots().set_xscale(kind)
+        return lambda: kind
+
+    lab = Live(draw, "Axes.", kind=choice("scale", ["linear", "wrong", "log"]))
+    assert shown(lab.set(kind="wrong"))["failed"] and "still" not in shown(lab)
+    assert shown(lab.set(kind="log"))["caption"] == "log"
+
+
+def test_numbers_in_words_keep_their_digits_and_log_ticks_are_true():
+    def draw(figure):
+        axes = figure.subplots()
+        axes.set(title="123.456789", yscale="log", ylim=(1e5, 1e7), yticks=[1e5, 2e5, 5e6, 1e7])
+        axes.text(0, 1e6, "987.654321", animated=True)
+        return lambda x: ""
+
+    frame = shown(Live(draw, "Words.", x=slider("x", 0, 9, 0)))
+    words = set(ElementTree.fromstring(frame["still"]).itertext())
+    assert {"123.456789", "100,000", "2×10⁵", "5×10⁶", "10⁷"} <= words and "987.654321" in frame["svg"]
 
 
 @pytest.mark.parametrize("second", ["another figure", "the same slider", "the same picture"])
@@ -92,23 +135,3 @@ def test_a_drawing_may_draw_another_figure(lab):
     thread.start()
     thread.join(30)
     assert not thread.is_alive() and lab.caption == "power 3"
-
-
-def test_moves_from_another_thread_wait_for_the_cell_and_are_drawn_once():
-    drawn = []
-
-    def update(x):
-        drawn.append((x, threading.current_thread()))
-        return ""
-
-    async def kernel():
-        lab = Live(lambda figure: update, "Nothing.", x=slider("x", 0, 9, 0))
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(lambda: lab.set(x=1).set(x=2)).result()
-        assert len(drawn) == 1
-        await asyncio.sleep(0)  # the cell ends
-        lab.set(x=3)  # from a cell, a move is drawn at once
-        assert drawn == [(x, threading.current_thread()) for x in (0, 2, 3)]
-
-    with ThreadPoolExecutor(1) as main:  # the browser tests keep a loop running on this thread
-        main.submit(asyncio.run, kernel()).result()

@@ -37,7 +37,7 @@ from gdlib.live import (
     style,
 )
 from gdlib.live.drawing import PathsAndCurves, above_lowest, segments, trouble, until
-from gdlib.live.labels import tag
+from gdlib.live.labels import note, tag
 from gdlib.live.maps import contour_map
 from gdlib.live.marks import arrowheads, moving_dots
 from gdlib.solvers.descent import batches_of, gradient_descent
@@ -122,6 +122,98 @@ def race() -> Live:
         w=slider("starting weight w", -120, 860, 0, 20),
         count=choice("count the work in", ["steps", "samples seen"]),
         step=playable(slider("step", 0, steps, 8), seconds=13, glide=True),
+    )
+
+
+def gradient_cloud() -> Live:
+    """The gradients of many random batches, round the true one."""
+    loss, draws, arrows = house_prices(), 150, 5
+    each = -loss.X1 * loss.y[:, None]  # every sample's own gradient at θ = 0
+    true, spread = each.mean(axis=0), each.var(axis=0).sum()
+    rng = np.random.default_rng(0)
+    running = np.cumsum([rng.permutation(each) for _ in range(draws)], axis=1)
+
+    def typical_miss(size: Any) -> Any:
+        return np.sqrt(spread / size * (loss.m - size) / (loss.m - 1))
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2, width_ratios=[1.25, 1])
+        left.set(xlim=(-1550, 100), ylim=(-2400, 700))
+        left.set(title="Each dot is one batch's gradient", xticks=[-1500, -1000, -500, 0])
+        left.set(xlabel="slope for b, ∂J/∂b", ylabel="slope for w, ∂J/∂w")
+        cloud = moving_dots(left, "cloud", "some batches", color=style.GREEN, ms=5, alpha=0.55)
+        few = moving(left, "arrows", "some batches", color=style.GREEN, linewidth=1)
+        arrowheads(few)
+        note(left, -50, -1500, f"{arrows} drawn as arrows", "left", color=style.GREEN)
+        full = arrowheads(moving(left, "full", **style.BATCH | {"linewidth": 3.2}))
+        full.set_data([0, true[0]], [0, true[1]])
+        tag(full, "all the houses", "left", gap=32)
+        sizes = np.geomspace(1, loss.m, 200)
+        tag(right.plot(sizes, typical_miss(sizes), color=style.GREY)[0], "the formula", along=0.1)
+        now = moving(right, "miss", **style.NOW | {"color": style.GREEN})
+        draggable(right, x="batch", at=lambda batch: (batch, typical_miss(batch)), side="above right")
+        right.set(xscale="log", xlim=(0.75, 1500), ylim=(-40, 1400), title="Larger batches miss less")
+        right.set(xlabel="batch size B", ylabel="typical miss")
+
+        def update(batch: int) -> str:
+            gradients = running[:, batch - 1] / batch
+            cloud.set_data(*gradients.T)
+            few.set_data(*segments(0, 0, *gradients[:arrows].T))
+            miss = np.sqrt(((gradients - true) ** 2).sum(axis=1).mean())
+            now.set_data([batch], [miss])
+            return f"{draws} batches of {batch}: they miss the blue arrow's tip by about {miss:.0f}."
+
+        return update
+
+    alt = "A cloud of batch gradients surrounds the tip of the full gradient. Larger batches miss less."
+    return Live(draw, alt, batch=notches("batch size", SIZES, 8))
+
+
+def noise_floor() -> Live:
+    """A constant rate against a decaying one, on the same batches."""
+    loss, steps, last = house_prices(), 200, 50
+    best = least_squares(loss)
+    lowest = loss(best)
+    looks = {"constant": style.MINI_BATCH | {"linewidth": 1.1}, "decaying": style.DECAYING}
+
+    @lru_cache(maxsize=8)
+    def run(rate: float, half: float | None, b: int, w: int) -> Trace:
+        return gradient_descent(loss, decaying(rate, half) if half else rate, steps, 8, [b, w])
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2)
+        view = (290, 810), (20, 490)
+        contour_map(left, loss, *view, best, title="Close up, near the bottom", **HOUSE_AXES)
+        draggable(left, x="b", y="w", says="drag the start")
+        runs = PathsAndCurves(left, right, looks)
+        right.set(xlabel="step", xlim=(-5, 1.33 * steps), title="Where does each level off?", **EXCESS)
+        right.set(ylim=(0.1, 1e6), xticks=range(0, steps + 1, 50))
+
+        def update(rate: float, half: float, b: int, w: int, step: float) -> str:
+            now, floors, troubles = math.ceil(step), [], ""
+            for name, trace in zip(looks, [run(rate, None, b, w), run(rate, half, b, w)]):
+                excess = above_lowest(trace, lowest)
+                runs.show(name, trace.path, excess, step)
+                if last <= now <= trace.steps and excess[now] < 1e6:
+                    floors.append(f"{name} {excess[now - last + 1 : now + 1].mean():,.0f}")
+                troubles += trouble(trace, f"The {name} run", step)
+            said = f"Step {now}: the rate has decayed to {decaying(rate, half)(now):.2g}. "
+            if floors:
+                said += f"Mean of the last {last} heights: {', '.join(floors)}."
+            return f"{said}\n{troubles}"
+
+        return update
+
+    return Live(
+        draw,
+        "With a constant rate the path keeps bouncing round the bottom. With a decaying rate "
+        "it closes in.",
+        size=(9, 3.7),
+        rate=log_slider("first learning rate", 0.01, 3, 10**-0.8),
+        half=log_slider("rate is halved by step", 1, 1000, 10),
+        b=slider("starting bias b", 310, 790, 380, 10),
+        w=slider("starting weight w", 40, 470, 100, 10),
+        step=playable(slider("step", 0, steps, steps), seconds=7),
     )
 
 
