@@ -10,7 +10,7 @@ import ipywidgets as widgets
 import numpy as np
 
 PICTURES_A_SECOND = 30  # while a figure plays
-MOST_NOTCHES = 150  # about as many frames as Python can draw while a hand reaches for the slider
+MOST_NOTCHES = 100  # about as many frames as Python can draw while a hand reaches for the slider
 
 
 def slider(label: str, low: float, high: float, value: float, step: float = 1) -> Any:
@@ -25,7 +25,7 @@ def slider(label: str, low: float, high: float, value: float, step: float = 1) -
 def log_slider(label: str, low: float, high: float, value: float) -> Any:
     """A slider on which each notch multiplies the value by the same factor."""
     decades = np.log10(high / low)
-    step = next((step for step in (0.02, 0.025, 0.04) if decades <= step * MOST_NOTCHES), 0.05)
+    step = next((step for step in (0.02, 0.025, 0.04) if decades / step < MOST_NOTCHES + 1), 0.05)
     # Notches are counted from the lowest value, so move that to put one on the opening value.
     lowest = np.log10(value) - step * round(np.log10(value / low) / step)
     limits = {"min": lowest, "max": np.log10(high), "value": value, "step": step}

@@ -152,7 +152,9 @@ class EdgeMarks(Companion):
             crossings = np.stack([starts, ends], axis=1).reshape(-1, 2)
             crossings = crossings[is_outside(crossings)]
             if not len(starts):
-                between = beyond[:-1] + np.linspace(0, 1, 21)[:, None, None] * np.diff(beyond, axis=0)
+                between = beyond[:-1] + np.linspace(0, 1, 21)[:, None, None] * np.diff(
+                    beyond, axis=0
+                )
                 beyond = np.concatenate([beyond, *between])
                 beyond = beyond[[np.hypot(*(beyond - 0.5).T).argmin()]]  # where it comes nearest
             elif self.endless:

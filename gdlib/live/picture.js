@@ -5,9 +5,10 @@
 // `still` is the layer underneath, and is sent only when asked for.
 
 const KEPT = { frames: 1200, letters: 16e6, stills: 6 };
-const IN_FLIGHT = { now: 12, later: 24 }; // enough to fill a slow link, and soon drawn on a quick one
+const IN_FLIGHT = { now: 12, near: 18, far: 42 }; // frames awaited; and ahead, enough to fill the link
 const MOST_AHEAD = 400; // frames fetched round one setting
 const REST = 250; // ms with no move, after which every control is fetched, not only the one in use
+const NEAR = 100; // ms for an answer, below which frames drawn ahead would only slow a drag down
 const PATIENCE = 2000; // ms with no answer, after which the figure says that it is waiting
 const STOPPED = "Python has stopped, so this figure cannot be redrawn. Choose Run ▸ Run All Cells.";
 const WAITING = "Waiting for Python. A cell may be running, or the connection may be lost.";
@@ -28,8 +29,15 @@ function element(parent, tag, className, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), { className }, properties));
 }
 
+/** Gzipped JSON. (A Blob would be shorter to write, but making one stalls the page for milliseconds.) */
 async function unpack(bytes) {
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  const unzip = new DecompressionStream("gzip"), writer = unzip.writable.getWriter();
+  writer.write(bytes);
+  writer.close();
+  const reader = unzip.readable.pipeThrough(new TextDecoderStream()).getReader();
+  let text = "";
+  for (let part; !(part = await reader.read()).done; ) text += part.value;
+  return JSON.parse(text);
 }
 
 /** The frames that have come, with the oldest dropped first. */
@@ -103,21 +111,27 @@ class Store {
 class Fetcher {
   asked = new Map();
   ahead = [];
-  lag = 0;
+  lag = 0; // ms that the last awaited frame took
+  quickest = Infinity; // ms that the quickest frame took
 
   constructor(store, send) {
     Object.assign(this, { store, send });
   }
 
+  isFar() {
+    return NEAR < this.quickest && this.quickest < Infinity;
+  }
+
   /** Ask for the `awaited` keys at once, and for as many of those `ahead` as there is room for. */
   ask(awaited) {
-    const room = (kind) => IN_FLIGHT[kind] - [...this.asked.values()].filter((a) => a.kind === kind).length;
+    const limit = { now: IN_FLIGHT.now, later: this.isFar() ? IN_FLIGHT.far : IN_FLIGHT.near };
+    const room = (kind) => limit[kind] - [...this.asked.values()].filter((a) => a.kind === kind).length;
     const note = (key, kind) => this.asked.set(name(key), { kind, time: performance.now() });
     const now = awaited.filter((key) => !this.store.exact(key) && this.asked.get(name(key))?.kind !== "now")
       .slice(0, Math.max(room("now"), 0));
     now.forEach((key) => note(key, "now"));
     const later = [], space = room("later");
-    while (space >= IN_FLIGHT.later / 3 && later.length < space && this.ahead.length) {
+    while (space >= 8 && later.length < space && this.ahead.length) {
       const key = this.ahead.shift();
       if (this.store.frames.has(name(key)) || this.asked.has(name(key))) continue;
       later.push(key);
@@ -129,7 +143,9 @@ class Fetcher {
 
   received(frame) {
     const ask = this.asked.get(name(frame.key));
-    if (ask?.kind === "now") this.lag = performance.now() - ask.time;
+    const took = ask ? performance.now() - ask.time : Infinity;
+    if (ask?.kind === "now") this.lag = took;
+    this.quickest = Math.min(this.quickest, took);
     this.asked.delete(name(frame.key));
     this.store.add(frame);
   }
@@ -141,7 +157,7 @@ class Fetcher {
     for (const c of moved.filter((c) => !this.store.controls[c].redraws)) {
       const { stops } = this.store.controls[c];
       found = found.flatMap((so_far) => stops.map((stop, notch) => {
-        const way = notch - here[c], behind = way * heading[c] < 0 ? 3 : 1;
+        const way = notch - here[c], behind = way * heading[c] < 0 ? 12 : 1;
         const cost = so_far.cost + (behind * way) ** 2;
         return { key: so_far.key.with(c, stop), cost, coarse: so_far.coarse && notch % 4 === 0 };
       })).sort((a, b) => a.cost - b.cost).slice(0, MOST_AHEAD);
@@ -202,17 +218,19 @@ export class Figure {
     this.notches = notches;
     if (c === this.played && this.ticking) return;
     if (c === this.played) this.playing = null;
-    this.attend(this.held ? this.inUse : [c]);
+    this.attend(this.held ? this.inUse : [c], true);
   }
 
   /** Fetch round the controls that are `inUse`, and after a rest round all. With null, fetch nothing. */
-  attend(inUse) {
+  attend(inUse, isMoving = false) {
     this.inUse = inUse;
+    this.isMoving = isMoving;
     this.rested = false;
     this.isPlanStale = true;
     clearTimeout(this.restTimer);
     this.restTimer = setTimeout(() => {
       this.rested = this.isPlanStale = true;
+      this.isMoving = false;
       this.refresh();
     }, REST);
     queueMicrotask(() => this.isPlanStale && this.refresh()); // a drag moves two controls at once
@@ -225,11 +243,10 @@ export class Figure {
 
   wantedAhead() {
     if (this.playing) return [...this.filmFrom(this.leadTick(), 40), ...this.filmFrom(this.playing.tick, 40)];
-    if (!this.inUse) return [];
-    const key = this.key(), first = this.fetcher.around(key, this.inUse, this.heading);
+    if (!this.inUse || (this.isMoving && !this.fetcher.isFar())) return [];
+    const key = this.key(), first = this.fetcher.around(key, this.inUse, this.isMoving ? this.heading : []);
     const opening = this.film ? this.filmFrom(this.firstTick(), 15) : [];
-    if (!this.inUse.length) first.push(...opening);
-    if (!this.rested || this.held) return first;
+    if (!this.rested || this.held) return this.inUse.length ? first : opening;
     const others = this.controls.map((_, c) => this.fetcher.around(key, [c]).map((key, turn) => ({ key, turn })));
     return [...first, ...opening, ...others.flat().sort((a, b) => a.turn - b.turn).map(({ key }) => key)];
   }
@@ -387,14 +404,18 @@ export class Figure {
   hover(event) {
     const h = this.handleAt(event);
     this.stage.style.cursor = h === undefined ? "" : "grab";
-    const inUse = this.handles?.[h]?.tracks.map(({ control }) => control) ?? [];
+    const inUse = event.target === this.grips[h] ? this.controlsOf(h) : [];
     if (name(inUse) !== name(this.inUse)) this.attend(inUse);
+  }
+
+  controlsOf(h) {
+    return this.handles[h].tracks.map(({ control }) => control);
   }
 
   grab(event) {
     const h = this.handleAt(event);
     if (h === undefined || event.button !== 0 || this.held) return;
-    this.hover(event);
+    this.attend(this.controlsOf(h));
     const { tracks } = this.handles[h], at = this.pointer(event), notches = this.store.notches(this.key());
     // A press on a map brings the point there. Any other is moved from where it was.
     const jumps = tracks.length === 2 && event.target !== this.grips[h];

@@ -35,10 +35,17 @@ _this_thread = threading.local()
 @contextmanager
 def drawing() -> Iterator[None]:
     """The course's style, and quiet: a figure explains divergence in its own caption."""
-    if getattr(_this_thread, "is_drawing", False):  # already in force, and setting it again takes a tenth of a frame
+    if getattr(
+        _this_thread, "is_drawing", False
+    ):  # already in force, and setting it again takes a tenth of a frame
         yield
         return
-    with _DRAWING, matplotlib.rc_context(style.RC), np.errstate(all="ignore"), warnings.catch_warnings():
+    with (
+        _DRAWING,
+        matplotlib.rc_context(style.RC),
+        np.errstate(all="ignore"),
+        warnings.catch_warnings(),
+    ):
         warnings.simplefilter("ignore", DivergenceWarning)
         warnings.filterwarnings("ignore", "Glyph .* missing from font")  # the browser has it
         _this_thread.is_drawing = True

@@ -11,14 +11,40 @@ RIGHT_OPTIONS = {"fair_race": "a million times the work", "sgd_limit": "more sha
 
 def test_race():
     lab = batch_sgd_minibatch.race()
-    for rate, batch in [(0.1, 16), (0.01, 512), (0.3, 2)]:
-        lab.set(rate=rate, batch=batch)
+    for rate, batch, start, step in [
+        (0.1, 16, [0, 0], 100),
+        (0.01, 512, [800, 400], 37),
+        (0.3, 2, [0, 60], 4),
+    ]:
+        lab.set(rate=rate, batch=batch, b=start[0], w=start[1], step=step)
         for name, size in {"batch": None, "SGD": 1, "mini-batch": batch}.items():
-            path = descend(AREA1, PRICE, rate, 100, size)
+            path = descend(AREA1, PRICE, rate, step, size, start)
             close(lab[f"{name} path"].get_xydata(), path)
             close(lab[f"{name} curve"].get_ydata(), ref.excess(AREA1, PRICE, path))
-    close(lab.set(count="samples seen")["batch curve"].get_xdata(), 1081 * np.arange(101))
-    assert "SGD diverged" in lab.set(rate=1.6).caption and "Batch" not in lab.caption
+            area, price = lab[f"{name} line"].get_data()
+            scaled = (area - ref.HOUSES.area.mean()) / ref.HOUSES.area.std(ddof=0)
+            close(price, path[-1, 0] + path[-1, 1] * scaled)
+    lab.set(count="samples seen")
+    close(lab["batch curve"].get_xdata()[1:], 1081 * np.arange(1, 5))
+    assert "batch 4,324, mini-batch 8, SGD 4" in lab.caption
+
+
+def test_the_lit_houses_are_the_ones_that_made_the_step():
+    lab = batch_sgd_minibatch.race()
+    for step in (1, 40, 68, 69):  # step 68 is the first epoch's short last batch
+        for name in ("SGD", "mini-batch"):
+            before, after = lab.set(step=step)[f"{name} path"].get_xydata()[-2:]
+            area, price = lab[f"{name} houses"].get_data()
+            X1 = ref.with_ones((area - ref.HOUSES.area.mean()) / ref.HOUSES.area.std(ddof=0))
+            close(after, before - 0.1 * X1.T @ (X1 @ before - price) / len(price))
+
+
+def test_the_race_warns_of_sgd_at_every_high_rate_and_of_batch_descent_only_past_two():
+    lab = batch_sgd_minibatch.race().set(step=100)
+    for rate in (0.603, 0.794, 1.0, 1.6):
+        warning = lab.set(rate=rate).caption.split("\n")[1].partition("Off the edge")[0]
+        assert "SGD" in warning and "Batch" not in warning
+    assert "Batch diverged" in lab.set(rate=2.5).caption
 
 
 def test_gradient_cloud():
@@ -32,13 +58,19 @@ def test_gradient_cloud():
 
 def test_noise_floor():
     lab = batch_sgd_minibatch.noise_floor()
-    for rate, half in [(0.25, 10), (0.05, 1), (0.5, 300)]:
-        lab.set(rate=rate, half=half)
-        falling = rate * half / (half + np.arange(300))
+    for rate, half, start in [
+        (0.25, 10, [380, 100]),
+        (0.05, 1, [700, 400]),
+        (0.5, 300, [380, 100]),
+    ]:
+        lab.set(rate=rate, half=half, b=start[0], w=start[1])
+        falling = rate * half / (half + np.arange(120))
         for name, rates in {"constant": rate, "decaying": falling}.items():
-            path = descend(AREA1, PRICE, rates, 300, 8)
+            path = descend(AREA1, PRICE, rates, 120, 8, start)
+            excess = ref.excess(AREA1, PRICE, path)
             close(lab[f"{name} path"].get_xydata(), path)
-            close(lab[f"{name} curve"].get_ydata(), ref.excess(AREA1, PRICE, path))
+            close(lab[f"{name} curve"].get_ydata(), excess)
+            assert f"{name} {excess[-40:].mean():,.0f}" in lab.caption
 
 
 def test_your_descent():

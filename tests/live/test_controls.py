@@ -19,7 +19,7 @@ def test_stops_are_the_notches_and_include_an_end_that_is_off_them():
 def test_a_log_slider_has_a_notch_on_its_opening_value_and_few_enough_to_fetch(low, decades, share):
     value = 10 ** (low + share * decades)
     places = np.array(stops(log_slider("", 10**low, 10 ** (low + decades), value)))
-    assert np.abs(places / value - 1).min() < 1e-9 and len(places) <= 153
+    assert np.abs(places / value - 1).min() < 1e-9 and len(places) <= 123
     assert np.ptp(np.diff(np.log(places[:-1])) if len(places) > 2 else [0]) < 1e-9
 
 

@@ -97,7 +97,9 @@ def test_numbers_in_words_keep_their_digits_and_log_ticks_are_true():
 
     frame = shown(Live(draw, "Words.", x=slider("x", 0, 9, 0)))
     words = set(ElementTree.fromstring(frame["still"]).itertext())
-    assert {"123.456789", "100,000", "2×10⁵", "5×10⁶", "10⁷"} <= words and "987.654321" in frame["svg"]
+    assert {"123.456789", "100,000", "2×10⁵", "5×10⁶", "10⁷"} <= words and "987.654321" in frame[
+        "svg"
+    ]
 
 
 @pytest.mark.parametrize("second", ["another figure", "the same slider", "the same picture"])

@@ -92,7 +92,9 @@ def says(page, words):
 
 
 def press(page, button):
-    page.get_by_role("button", name=re.compile(f"{button}$")).and_(page.locator(".gd-live *")).click()
+    page.get_by_role("button", name=re.compile(f"{button}$")).and_(
+        page.locator(".gd-live *")
+    ).click()
 
 
 def type_value(page, slider, value):
@@ -136,7 +138,9 @@ def test_over_a_slow_link_the_picture_ends_exact_and_keeps_its_own_caption(page,
     press(page, "two")
     says(page, f"x={readouts(page)[0]} y=5 rate=1 two step=0")
     assert int(readouts(page)[0]) > 40
-    assert page.evaluate("async () => (await fetch(document.querySelector('.gd-stage img').src)).text()").count(">two<")
+    assert page.evaluate(
+        "async () => (await fetch(document.querySelector('.gd-stage img').src)).text()"
+    ).count(">two<")
     assert all(picture == caption for picture, caption in page.evaluate("seen") if picture)
     press(page, "Reset")
     says(page, OPENING)
@@ -243,7 +247,9 @@ def test_running_a_cell_again_leaves_nothing_behind(page):
         kinds = "'Live', 'Figure', 'Picture', 'Layout', 'IntSlider'"
         census = f"sorted(n for o in gc.get_objects() if (n := type(o).__name__) in ({kinds}))"
         browser.run_cell(page, 2, "import gc; gc.collect();")
-        models = page.evaluate("async () => Object.keys(await jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestCommInfo({}).then(reply => reply.content.comms)).length")
+        models = page.evaluate(
+            "async () => Object.keys(await jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestCommInfo({}).then(reply => reply.content.comms)).length"
+        )
         return ask(page, census), models
 
     for _ in range(2):  # IPython keeps the last three results, as _, __ and ___

@@ -43,12 +43,15 @@ def test_a_track_says_where_the_ring_is_really_drawn_at_each_notch():
         for rate_notch, w_notch in [(0, 4), (100, 0), (37, 2)]:
             lab.set(rate=10 ** (-2 + 0.02 * rate_notch), w=w_notch / 2)
             ring = svg_of(lab).find(".//*[@id='drag rate w']//{*}use")
-            assert float(ring.get("x")) == pytest.approx(360 * across["places"][rate_notch], abs=0.2)
+            assert float(ring.get("x")) == pytest.approx(
+                360 * across["places"][rate_notch], abs=0.2
+            )
             assert float(ring.get("y")) == pytest.approx(288 * up["places"][w_notch], abs=0.2)
 
 
 @pytest.mark.parametrize(
-    "tie, said", [({"x": "b", "y": "v"}, "names 'v'.*'b', 'w'"), ({"x": "b"}, "one of them and `at`")]
+    "tie, said",
+    [({"x": "b", "y": "v"}, "names 'v'.*'b', 'w'"), ({"x": "b"}, "one of them and `at`")],
 )
 def test_a_ring_that_is_tied_wrongly_says_how(tie, said):
     def draw(figure):
@@ -137,7 +140,10 @@ def test_dots_look_like_markers():
 def written_heights(lab):
     for label in lab.figure.findobj(Label):
         if label.minor and len(label.line.get_xydata()):
-            yield label.line.get_xydata()[0], float(label.text.replace("k", "e3").replace("M", "e6"))
+            yield (
+                label.line.get_xydata()[0],
+                float(label.text.replace("k", "e3").replace("M", "e6")),
+            )
 
 
 @pytest.mark.parametrize("scale, lift", [(0.01, 0), (1, 0), (3000, 0), (1, 40), (1, 900)])
@@ -167,7 +173,9 @@ def test_each_height_on_a_moving_bowl_is_true():
 def test_until_ends_where_interpolation_says(step):
     rows = np.array([[0, 5], [1, 3], [4, 4], [9, -2], [7, 0]])
     wanted = [np.interp(step, range(5), column) for column in rows.T]
-    np.testing.assert_allclose(until(rows, step), [*rows[: min(int(np.ceil(step)), 4)], wanted], atol=1e-12)
+    np.testing.assert_allclose(
+        until(rows, step), [*rows[: min(int(np.ceil(step)), 4)], wanted], atol=1e-12
+    )
 
 
 @pytest.mark.parametrize(

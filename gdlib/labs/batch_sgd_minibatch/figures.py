@@ -58,8 +58,9 @@ def race() -> Live:
     at_ends = np.column_stack([[1, 1], (ends - area.mean()) / area.std()])
 
     @lru_cache(maxsize=12)
-    def run(rate: float, size: int | None, b: int, w: int) -> Trace:
-        return gradient_descent(loss, rate, steps, size, start=[b, w])
+    def run(rate: float, size: int | None, b: int, w: int, tens: int) -> Trace:
+        """A run, only as far as it is needed. A longer one begins the same way."""
+        return gradient_descent(loss, rate, 10 * tens, size, start=[b, w])
 
     @lru_cache(maxsize=len(SIZES))
     def asked(size: int) -> list[Array]:
@@ -94,7 +95,7 @@ def race() -> Live:
         def update(rate: float, batch: int, b: int, w: int, step: float) -> str:
             looked, troubles = [], ""
             for name, size in {"batch": None, "mini-batch": batch, "SGD": 1}.items():
-                trace = run(rate, size, b, w)
+                trace = run(rate, size, b, w, math.ceil(step / 10))
                 now = min(math.ceil(step), trace.steps)
                 # A log axis has no zero, so the start stands at its left end.
                 spent = trace.samples_seen.clip(0.7) if count == "samples seen" else None
@@ -151,8 +152,12 @@ def gradient_cloud() -> Live:
         sizes = np.geomspace(1, loss.m, 200)
         tag(right.plot(sizes, typical_miss(sizes), color=style.GREY)[0], "the formula", along=0.1)
         now = moving(right, "miss", **style.NOW | {"color": style.GREEN})
-        draggable(right, x="batch", at=lambda batch: (batch, typical_miss(batch)), side="above right")
-        right.set(xscale="log", xlim=(0.75, 1500), ylim=(-40, 1400), title="Larger batches miss less")
+        draggable(
+            right, x="batch", at=lambda batch: (batch, typical_miss(batch)), side="above right"
+        )
+        right.set(
+            xscale="log", xlim=(0.75, 1500), ylim=(-40, 1400), title="Larger batches miss less"
+        )
         right.set(xlabel="batch size B", ylabel="typical miss")
 
         def update(batch: int) -> str:
@@ -161,7 +166,9 @@ def gradient_cloud() -> Live:
             few.set_data(*segments(0, 0, *gradients[:arrows].T))
             miss = np.sqrt(((gradients - true) ** 2).sum(axis=1).mean())
             now.set_data([batch], [miss])
-            return f"{draws} batches of {batch}: they miss the blue arrow's tip by about {miss:.0f}."
+            return (
+                f"{draws} batches of {batch}: they miss the blue arrow's tip by about {miss:.0f}."
+            )
 
         return update
 
@@ -171,7 +178,7 @@ def gradient_cloud() -> Live:
 
 def noise_floor() -> Live:
     """A constant rate against a decaying one, on the same batches."""
-    loss, steps, last = house_prices(), 200, 50
+    loss, steps, last = house_prices(), 120, 40
     best = least_squares(loss)
     lowest = loss(best)
     looks = {"constant": style.MINI_BATCH | {"linewidth": 1.1}, "decaying": style.DECAYING}
@@ -186,8 +193,10 @@ def noise_floor() -> Live:
         contour_map(left, loss, *view, best, title="Close up, near the bottom", **HOUSE_AXES)
         draggable(left, x="b", y="w", says="drag the start")
         runs = PathsAndCurves(left, right, looks)
-        right.set(xlabel="step", xlim=(-5, 1.33 * steps), title="Where does each level off?", **EXCESS)
-        right.set(ylim=(0.1, 1e6), xticks=range(0, steps + 1, 50))
+        right.set(
+            xlabel="step", xlim=(-5, 1.33 * steps), title="Where does each level off?", **EXCESS
+        )
+        right.set(ylim=(0.1, 1e6), xticks=range(0, steps + 1, 40))
 
         def update(rate: float, half: float, b: int, w: int, step: float) -> str:
             now, floors, troubles = math.ceil(step), [], ""
@@ -209,11 +218,11 @@ def noise_floor() -> Live:
         "With a constant rate the path keeps bouncing round the bottom. With a decaying rate "
         "it closes in.",
         size=(9, 3.7),
-        rate=log_slider("first learning rate", 0.01, 3, 10**-0.8),
+        rate=log_slider("first learning rate", 0.01, 3, 10**-0.7),
         half=log_slider("rate is halved by step", 1, 1000, 10),
         b=slider("starting bias b", 310, 790, 380, 10),
         w=slider("starting weight w", 40, 470, 100, 10),
-        step=playable(slider("step", 0, steps, steps), seconds=7),
+        step=playable(slider("step", 0, steps, steps), seconds=8, glide=True),
     )
 
 
