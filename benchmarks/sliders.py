@@ -143,7 +143,6 @@ def row(name: str, page: Page, fresh: Callable[[str, float], Locator]) -> list[s
             page, fresh(f"with_interact({ours})", ROUND_TRIP), long[0], rest=0, quiet=900
         )
         rates, waits = zip(*(drag(page, fresh(ours, ROUND_TRIP), slider, REST) for slider in long))
-        print(rates, waits)
         near, near_wait = drag(page, fresh(ours, 0), long[0], rest=0)
         cells = [f"{min(rates):.0f}", f"{idle:.1f}", f"{peer:.1f}", f"{min(rates) / idle:.1f}×"]
         cells += [f"{max(waits):.0f}", f"{near:.0f}, {near_wait:.0f}"]
