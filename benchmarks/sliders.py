@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import ipywidgets as widgets
@@ -132,19 +133,18 @@ def fresh_outputs(page: Page, link: Link) -> Callable[[str, float], Locator]:
     return fresh
 
 
-def row(name: str, page: Page, fresh: Callable[[str, float], Locator]) -> list[str]:
+def row(name: str, page: Page, fresh: Callable[[str, float], Locator], idle: float) -> list[str]:
     controls = labs()[name]().controls.values()
     lengths = [len(stops(each)) for each in controls if not isinstance(each, widgets.ToggleButtons)]
     long = [slider for slider, length in enumerate(lengths) if length >= LONG]
-    ours, cells = f"labs()[{name!r}]()", ["–"] * 6
+    ours, cells = f"labs()[{name!r}]()", ["–"] * 5
     if long:
-        idle, _ = drag(page, fresh("do_nothing()", ROUND_TRIP), 0, rest=0, quiet=500)
         peer, _ = drag(
             page, fresh(f"with_interact({ours})", ROUND_TRIP), long[0], rest=0, quiet=900
         )
         rates, waits = zip(*(drag(page, fresh(ours, ROUND_TRIP), slider, REST) for slider in long))
         near, near_wait = drag(page, fresh(ours, 0), long[0], rest=0)
-        cells = [f"{min(rates):.0f}", f"{idle:.1f}", f"{peer:.1f}", f"{min(rates) / idle:.1f}×"]
+        cells = [f"{min(rates):.0f}", f"{peer:.1f}", f"{min(rates) / idle:.1f}×"]
         cells += [f"{max(waits):.0f}", f"{near:.0f}, {near_wait:.0f}"]
     plays = any(hasattr(control, "film") for control in controls)
     return [name, *cells, f"{play(page, fresh(ours, ROUND_TRIP)):.0f}" if plays else "–"]
@@ -163,7 +163,13 @@ def main() -> None:
             page.set_viewport_size({"width": 1280, "height": 900})
             browser.run_cell(page, 0)
             chosen = [name for name in labs() if re.search(os.environ.get("LAB", ""), name)]
+            fresh = fresh_outputs(page, link)
+            idle = median(
+                drag(page, fresh("do_nothing()", ROUND_TRIP), 0, rest=0, quiet=500)[0]
+                for _ in range(3)
+            )
+            print(f"\nThe idle widget: {idle:.1f} pictures a second")
             table(
-                ["Lab", "Ours", "Idle", "`interact`", "Ours ÷ idle", "Wait (ms)", "Near", "Play"],
-                (row(name, page, fresh_outputs(page, link)) for name in chosen),
+                ["Lab", "Ours", "`interact`", "Ours ÷ idle", "Wait (ms)", "Near", "Play"],
+                (row(name, page, fresh, idle) for name in chosen),
             )

@@ -21,11 +21,15 @@ def slow_link(server: dict[str, Any]) -> Iterator[Link]:
     loop, link = asyncio.new_event_loop(), Link(server)
 
     async def relay(source: asyncio.StreamReader, target: asyncio.StreamWriter) -> None:
+        def deliver(data: bytes) -> None:
+            if not target.is_closing():
+                target.write(data)
+
         due = 0.0
         with contextlib.suppress(ConnectionError):
             while data := await source.read(1 << 16):
                 due = max(due + 1e-6, loop.time() + link.round_trip / 2)  # keeps the order
-                loop.call_at(due, lambda data: target.is_closing() or target.write(data), data)
+                loop.call_at(due, deliver, data)
         loop.call_at(due + 1e-6, target.close)
 
     async def connect(from_page: asyncio.StreamReader, to_page: asyncio.StreamWriter) -> None:

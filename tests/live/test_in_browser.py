@@ -247,10 +247,9 @@ def test_running_a_cell_again_leaves_nothing_behind(page):
         kinds = "'Live', 'Figure', 'Picture', 'Layout', 'IntSlider'"
         census = f"sorted(n for o in gc.get_objects() if (n := type(o).__name__) in ({kinds}))"
         browser.run_cell(page, 2, "import gc; gc.collect();")
-        models = page.evaluate(
-            "async () => Object.keys(await jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestCommInfo({}).then(reply => reply.content.comms)).length"
-        )
-        return ask(page, census), models
+        kernel = f"{browser.SESSION}.session.kernel"
+        widgets = page.evaluate(f"async () => (await {kernel}.requestCommInfo({{}})).content.comms")
+        return ask(page, census), len(widgets)
 
     for _ in range(2):  # IPython keeps the last three results, as _, __ and ___
         browser.run_cell(page, 1)
@@ -280,4 +279,4 @@ def test_the_browser_keeps_a_bounded_number_of_frames(page):
 
     before = megabytes()
     page.locator(".noUi-handle").first.hover()
-    assert 100 <= drawn_in_the_end(page) and megabytes() - before < 50
+    assert drawn_in_the_end(page) >= 100 and megabytes() - before < 50
