@@ -90,3 +90,10 @@ def test_the_reading_list_links_the_sections_of_missed_questions():
     assert reading_list() == "**9 of 9 right.** You can skip this appendix."
     gd.exercise("quiz_matrix").check(17)
     assert reading_list() == "**8 of 9 right.** Read: [Vectors](#Vectors), [Matrices](#Matrices)."
+
+
+def test_the_tip_reaches_the_other_whole_vectors_of_length_five():
+    lab = appendix_maths.vector()
+    for v in [(3, 4), (5, 0)]:
+        close(lab.set(first=v[0], second=v[1])["v"].get_xydata()[-1], v)
+        assert lab["u + v"].get_ydata()[-1] < lab["u + v"].axes.get_ylim()[1]

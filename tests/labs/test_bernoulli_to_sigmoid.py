@@ -37,6 +37,8 @@ def test_the_newcomer_does_not_move_the_sigmoid():
         close(p, expit(b + w * x), atol=1e-5)
         close(lab["boundary"].get_xdata(), -b / w, atol=1e-5)
         assert "0 of 10" in lab.caption and "predicts 1.00" in lab.caption
+        assert "penalty" in lab.caption
+    assert "penalty" not in lab.set(model="line").caption
 
 
 def test_fit_by_hand():

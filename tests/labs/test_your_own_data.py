@@ -58,7 +58,8 @@ def test_train():
         losses = ref.half_mse(X1, y, path)
         close(lab.set(rate=rate, batch=batch, step=step)["curve"].get_ydata(), losses)
         close(lab["weights"].get_xdata()[1::3], path[-1, 1:])
-        assert f"Step {step}. Loss {losses[-1]:.5g}, against fit's {lowest(lab):.5g}" in lab.caption
+        assert f"Step {step}. Loss {losses[-1]:.5g}," in lab.caption
+        assert f"against the best fit's {lowest(lab):.5g}" in lab.caption
     assert "sample of 500 of the 811" in lab.caption
 
 

@@ -281,7 +281,7 @@ def vector() -> Live:
         left, right = figure.subplots(1, 2)
         for axes, title in [(left, "A vector is an arrow"), (right, "To add, join tip to tail")]:
             _zero_lines(axes)
-            axes.set(xlim=(-1.9, 7.2), ylim=(-0.8, 5.9), aspect="equal", title=title)
+            axes.set(xlim=(-2.3, 7.2), ylim=(-0.8, 6.3), aspect="equal", title=title)
             axes.set(xlabel="first entry", ylabel="second entry", xticks=range(8))
             axes.grid(color="#EEEEEE")
             axes.set_axisbelow(True)
@@ -323,7 +323,7 @@ def vector() -> Live:
         "of u = (1, 2), and ends at their sum, (5, 5).",
         size=(9, 3.9),
         first=slider("first entry of v", 0, 5.5, 4, 0.1),
-        second=slider("second entry of v", 0, 3.6, 3, 0.1),
+        second=slider("second entry of v", 0, 4, 3, 0.1),
     )
 
 
@@ -440,7 +440,7 @@ def density() -> Live:
             strip.set_xy([(x[0], 0), *zip(x, bell(x, 0.1)), (x[-1], 0)])
             span.set_data(x[[0, -1]], [4.2, 4.2])
             share = np.trapezoid(bell(x, 0.1), x)
-            wide.text, area.text = f"width {_text(width)}", f"area {share:.2f}"
+            wide.text, area.text = f"width {_text(width)}", f"area {share:.3f}"
             edge = _text(width / 2, 3)
             return f"The probability of a value between −{edge} and {edge} is {share:.3f}."
 
@@ -448,7 +448,7 @@ def density() -> Live:
 
     return Live(
         draw,
-        "A narrow bell curve nearly 4 high. A strip 0.1 wide at its centre has an area of 0.38.",
+        "A narrow bell curve nearly 4 high. A strip 0.1 wide at its centre has an area of 0.383.",
         size=(8, 3.4),
         width=slider("width of the strip", 0.01, 0.6, 0.1, 0.01),
     )

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
 from gdlib.inputs import Array
+from gdlib.labs.classifiers import HandSigmoid
 from gdlib.labs.examples import adelie, labelled_points
 from gdlib.live import Live, Still, Update, choice, draggable, moving, slider, style
 from gdlib.live.labels import note, tag
@@ -17,34 +18,7 @@ from gdlib.live.marks import watch
 from gdlib.losses import CrossEntropy, sigmoid
 from gdlib.solvers.second_order import newton
 
-FROM_AVERAGE = "x = body mass − 3.7 (kg)"
-
-
-class HandSigmoid:
-    """The curve p = σ(b + wx) across a panel, with a ring to slide it and a ring to tilt it."""
-
-    def __init__(self, axes: Axes) -> None:
-        axes.set(xlabel=FROM_AVERAGE, ylabel="probability of male", yticks=[0, 0.5, 1])
-        self.grid = np.linspace(*axes.get_xlim(), 140)
-        self.curve = moving(axes, "curve", **style.MODEL | {"linewidth": 3, "zorder": 4})
-
-        def middle(w: float, b: float) -> tuple[float, float]:
-            return -b / (w or 1), 0.5  # a level curve has no middle, but b must stay in reach
-
-        def shoulder(w: float, b: float) -> tuple[float, float]:
-            return middle(w, b)[0] + 0.25, float(sigmoid(0.25 * w))
-
-        draggable(axes, x="b", at=middle, says="slide ↔", side="below right")
-        draggable(axes, y="w", at=shoulder, says="tilt ↕", side="above left")
-
-    def show(self, w: float, b: float) -> None:
-        """Draw the curve for this weight and bias."""
-        self.curve.set_data(self.grid, sigmoid(b + w * self.grid))
-
-    @staticmethod
-    def sliders(w: float) -> dict[str, Any]:
-        """The two controls that the rings move."""
-        return {"w": slider("weight w", -10, 20, w, 0.25), "b": slider("bias b", -5, 5, 0, 0.1)}
+PENALTY = "\nA small penalty on steepness (lesson 07) stops this fit from sharpening into a step."
 
 
 class _Verdicts:
@@ -83,19 +57,20 @@ def far_point() -> Live:
 
     def draw(figure: Figure, model: str) -> Update:
         name = model.split()[0]
+        remark = PENALTY if name == "sigmoid" else ""
         whole, close = figure.subplots(1, 2, sharey=True, width_ratios=[1.15, 1])
-        whole.set(title="Drag the newcomer", xlim=(2.5, 13.7), ylim=(-0.4, 2.1))
+        whole.set(title="Drag the newcomer", xlim=(2.5, 13.7), ylim=(-0.5, 2.1))
         whole.set(
             xlabel="body mass (kg)", ylabel="label, or prediction", yticks=[0, 0.5, 1, 1.5, 2]
         )
-        close.set(title="Close up: are the ten labelled rightly?", xlim=near)
+        close.set(title="Close up: are all ten verdicts right?", xlim=near)
         close.set(xlabel="body mass (kg)", xticks=[3, 3.5, 4, 4.5, 5])
-        for low, high in [(-0.4, 0), (1, 2.1)]:
+        for low, high in [(-0.5, 0), (1, 2.1)]:
             whole.axhspan(low, high, color=style.PALE, alpha=0.3, linewidth=0)
-        note(whole, 13.7, -0.2, "grey: not a probability", "left", color=style.GREY)
+        note(whole, 13.7, -0.25, "grey: not a probability", "left", color=style.GREY)
         labelled_points(whole, mass, male, male, scale=1.3)
-        labelled_points(close, mass, male, male, [(3.25, -0.22), (4.25, 1.22)], scale=2)
-        note(close, 3.2, 0, "×2", "above", size=10, gap=5, color=style.LABEL_0["color"])
+        labelled_points(close, mass, male, male, [(3.2, -0.38), (4.25, 1.22)], scale=2)
+        note(close, 3.2, 0, "×2", "below", size=10, gap=5, color=style.LABEL_0["color"])
         for axes in (whole, close):
             axes.axhline(0.5, **style.GUIDE)
         note(whole, 13.7, 0.5, "threshold", "below left", gap=2, color=style.GREY)
@@ -132,7 +107,7 @@ def far_point() -> Live:
             called.text = "called female" if len(missed) else ""
             return (
                 f"The {name} predicts {p[-1]:.2f} for the newcomer. The boundary is at "
-                f"{edge:.2f} kg. Mislabelled: {len(missed)} of {len(mass)} birds."
+                f"{edge:.2f} kg. Wrong verdicts: {len(missed)} of {len(mass)}.{remark}"
             )
 
         return update
@@ -188,7 +163,7 @@ def fit_by_hand() -> Live:
 
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
-        axes.set(xlim=view, ylim=(-0.29, 1.29), title="Drag the rings: how many can you get right?")
+        axes.set(xlim=view, ylim=(-0.29, 1.33), title="Drag the rings: how many can you get right?")
         labelled_points(axes, x, heights, male, [(-0.95, -0.17), (1.0, 1.17)], scale=1.15)
         verdicts, curve = _Verdicts(axes), HandSigmoid(axes)
         tag(verdicts.boundary, "boundary", "left", along=0.72)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -11,10 +10,9 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Polygon
 
 from gdlib.inputs import Array
-from gdlib.labs.bernoulli_to_sigmoid.figures import HandSigmoid
+from gdlib.labs.classifiers import Confidence, HandSigmoid, LossSoFar
 from gdlib.labs.examples import adelie, all_penguins, labelled_points
 from gdlib.live import (
     Live,
@@ -37,7 +35,6 @@ from gdlib.solvers.trace import Trace
 
 SEXES = {"female": style.LABEL_0["color"], "male": style.LABEL_1["color"]}
 SIZES = [1, 2, 4, 8, 16, 32, 64, 128, 333]
-Corners = list[tuple[float, float]]
 
 
 def each_likelihood() -> Live:
@@ -49,7 +46,7 @@ def each_likelihood() -> Live:
     def draw(figure: Figure) -> Update:
         left, middle, right = figure.subplots(1, 3, width_ratios=[5, 4.6, 1.2])
         left.set(title="The curve gives each bird a bar", xlim=(-0.65, 1.1), ylim=(-0.13, 1.13))
-        labelled_points(left, x, y, y, [(0.28, -0.06), (-0.44, 1.06)], scale=1.8)
+        labelled_points(left, x, y, y, [(-0.33, -0.075), (0.75, 1.07)], scale=1.8)
         curve = HandSigmoid(left)
         left.set(xticks=[-0.5, 0, 0.5, 1])
         gaps = moving(left, "gaps", **style.GUIDE)
@@ -106,7 +103,7 @@ def each_likelihood() -> Live:
 
 def one_sample_loss() -> Still:
     """−ln p and −ln(1 − p)."""
-    p = np.linspace(0.001, 0.999, 999)
+    p = np.linspace(np.exp(-5), 1 - np.exp(-5), 999)
 
     def draw(figure: Figure) -> None:
         titles = ["A male (y = 1) costs −ln p", "A female (y = 0) costs −ln(1 − p)"]
@@ -119,107 +116,18 @@ def one_sample_loss() -> Still:
             for given, words, place, gap in [
                 (0.02, "sure and wrong", "right" if label else "left", 8),
                 (0.5, "unsure", "below left" if label else "below right", 3),
-                (0.98, "sure and right", "above", 20),
             ]:
                 (dot,) = axes.plot(abs(1 - label - given), -np.log(given), **style.NOW)
                 tag(dot, f"{words}: {-np.log(given):.2f}", place, weight="normal", gap=gap)
-            axes.vlines(abs(label - 0.02), 0, 0.6, color=style.INK, linewidth=0.8)
-            axes.set(title=title, xlim=(-0.03, 1.03), ylim=(-0.15, 5))
+            sure, words = abs(label - 0.02), f"sure and right: {-np.log(0.98):.2f}"
+            axes.plot(sure, -np.log(0.98), **style.NOW)
+            axes.vlines(sure, 0, 1.1, color=style.INK, linewidth=0.8)
+            note(axes, label, 1.1, words, "above left" if label else "above right", gap=0)
+            axes.set(title=title, xlim=(-0.03, 1.03), ylim=(-0.15, 5.3))
             axes.set(xlabel="predicted probability of male, p", ylabel="loss" if label else "")
 
     alt = "Each curve is zero where p equals the label and climbs without limit at the other end."
     return Still(draw, alt, size=(9, 3.3))
-
-
-def _where_positive(corners: Corners, margins: Array) -> Corners:
-    """The part of a convex polygon in which no margin·(1, x, y) is negative."""
-    for bias, across, up in margins.tolist():
-        values, kept = [bias + across * x + up * y for x, y in corners], []
-        for k, (x, y) in enumerate(corners):
-            if values[k - 1] * values[k] < 0:
-                share, (x0, y0) = values[k - 1] / (values[k - 1] - values[k]), corners[k - 1]
-                kept.append((x0 + share * (x - x0), y0 + share * (y - y0)))
-            if values[k] >= 0:
-                kept.append((x, y))
-        corners = kept
-    return corners
-
-
-class Confidence:
-    """Two or three classes on a plane: each tints the part that it wins, more deeply where surer.
-
-    The polygons are named "male", "male 70%" and so on. `colours` gives each class's name and tint.
-    """
-
-    LEVELS = (0.7, 0.9, 0.99)
-
-    def __init__(self, axes: Axes, colours: Mapping[str, str], **look: Any) -> None:
-        (left, right), (low, high) = axes.get_xlim(), axes.get_ylim()
-        self.box = [(left, low), (right, low), (right, high), (left, high)]
-        # ln(eᵃ + eᵇ) is the most that ta + (1 − t)b + entropy(t) can be, so a few values of t
-        # give the tangents to a curved band. With one rival there is only one, and it is exact.
-        t = sigmoid(np.array([-30, -3.5, -2.2, -1.3, -0.6, 0, 0.6, 1.3, 2.2, 3.5, 30]))
-        self.mixes = np.column_stack([t, 1 - t]) if len(colours) == 3 else np.ones((1, 1))
-        self.entropies = -(self.mixes * np.log(self.mixes)).sum(axis=1)
-        self.areas: list[list[Any]] = []
-        self.spots = []
-        for name, colour in colours.items():
-            fill: style.Style = {"animated": True, "facecolor": (colour, 0.075), "zorder": 0}
-            areas = [Polygon(self.box, gid=f"{name} {p:.0%}", **fill) for p in self.LEVELS]
-            areas.insert(0, Polygon(self.box, gid=name, **fill | look))
-            self.areas.append([axes.add_artist(area) for area in areas])
-            spots = {p: moving(axes, f"{name} {p:.0%} label", ls="") for p in self.LEVELS[1:]}
-            for p, spot in spots.items():
-                tag(spot, f"{p:.0%}", "", color=colour, size=10, weight="normal", minor=True)
-            self.spots.append(spots)
-
-    def show(self, scores: Array) -> None:
-        """Shade for these scores: a row of (bias, weight across, weight up) for each class."""
-        for k, (areas, spots) in enumerate(zip(self.areas, self.spots)):
-            leads = scores[k] - np.delete(scores, k, axis=0)
-            corners, ends = _where_positive(self.box, leads), {}
-            areas[0].set_xy(corners or self.box[:1])
-            for level, area in zip(self.LEVELS, areas[1:]):
-                margins = self.mixes @ leads
-                margins[:, 0] -= self.entropies + np.log(level / (1 - level))
-                corners = _where_positive(corners, margins)
-                area.set_xy(corners or self.box[:1])
-                ends[level] = self._end_of_band(corners, margins)
-            is_cramped = (np.linalg.norm(ends[0.9] - ends[0.99], axis=1) < 0.55).any()
-            spots[0.9].set_data(*ends[0.9][: 0 if is_cramped else 1].T)
-            spots[0.99].set_data(*ends[0.99].T)
-
-    @staticmethod
-    def _end_of_band(corners: Corners, margins: Array) -> Array:
-        """The end of a band's edge, if it shows. Always the same end, so that a label never hops."""
-        points = np.reshape(corners, (-1, 2))
-        edge = points[(margins[:, 0] + points @ margins[:, 1:].T).min(axis=1) < 1e-6]
-        _, across, up = margins.mean(axis=0)
-        return edge[np.argsort(edge @ [-up, across])[-1:]]
-
-
-class LossSoFar:
-    """A panel with a run's loss as far as the present step."""
-
-    def __init__(self, axes: Axes, steps: int) -> None:
-        axes.set(xlim=(-0.03 * steps, 1.04 * steps), xlabel="step")
-        self.curve = moving(axes, "curve", "the loss", **style.CROSS_ENTROPY)
-        self.now = moving(axes, "now", "the loss", **style.NOW | {"color": style.INDIGO})
-
-    def show(self, trace: Trace, step: float) -> str:
-        """Draw the curve, and return the start of the caption."""
-        points = until(np.column_stack([np.arange(trace.steps + 1), trace.losses]), step)
-        self.curve.set_data(*points.T)
-        self.now.set_data(*points[-1:].T)
-        return f"Step {math.ceil(step)}: loss {trace.losses[math.ceil(step)]:.3f}"
-
-    @staticmethod
-    def warning(trace: Trace, step: int) -> str:
-        """Like `trouble`, for a loss that can leap very high and yet never diverges."""
-        highest = trace.losses[: step + 1].max()
-        if highest > 1.5 * trace.losses[0]:
-            return f"The steps are too long: the loss has leapt as high as {highest:,.1f}."
-        return ""
 
 
 def _squeezed_scale(axes: Axes) -> None:

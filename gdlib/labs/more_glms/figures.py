@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from gdlib.data import load_bikes, load_penguins, standardise
 from gdlib.fitting import fit
 from gdlib.inputs import Array
-from gdlib.labs.likelihood_to_cross_entropy.figures import Confidence, LossSoFar
+from gdlib.labs.classifiers import Confidence, LossSoFar
 from gdlib.live import Live, Still, Update, draggable, log_slider, moving, playable, slider, style
 from gdlib.live.drawing import until
 from gdlib.live.labels import note, tag
@@ -76,9 +76,13 @@ def regions() -> Live:
         plane.set(title="Highest score wins: drag your bird", xlim=(-3, 3), ylim=(-3, 3))
         plane.set(xlabel="bill length (standardised)", ylabel="bill depth (standardised)")
         bird.set(
-            title="Your bird's softmax", ylabel="probability", xlim=(-0.55, 2.55), ylim=(0, 1.1)
+            title="Your bird's softmax",
+            ylabel="probability (rounded)",
+            xlim=(-0.55, 2.55),
+            ylim=(0, 1.1),
         )
         bird.set_xticks(range(3), SPECIES, size=10.5)
+        bird.set_yticks([0, 0.5, 1], ["0%", "50%", "100%"])
         bars, shares = [], []
         for k, (name, place) in enumerate(zip(SPECIES, [(-2.3, 1.8), (1.9, 2.25), (0.5, -2.5)])):
             plane.plot(*X[y == k].T, **SPECIES[name], markeredgewidth=0)
@@ -87,9 +91,11 @@ def regions() -> Live:
             bars.append(moving(bird, f"{name} bar", **look))
             shares.append(tag(bars[-1], "", "above", gap=1))
         shading = Confidence(plane, colours, edgecolor=style.INK, linewidth=1.4, zorder=1)
-        draggable(plane, x="length", y="depth", says="your bird", side="below left")
+        draggable(plane, x="length", y="depth", says="your bird", side="below")
         curve = LossSoFar(losses, steps)
-        losses.set(title="Does it settle?", ylabel="loss J", yscale="log", ylim=(0.05, 10))
+        losses.set(
+            title="Does it settle?", ylabel="loss J (log scale)", yscale="log", ylim=(0.05, 10)
+        )
         losses.set(yticks=[0.1, 0.3, 1, 3, 10], xticks=[0, 20, 40])
 
         def update(rate: float, length: float, depth: float, step: float) -> str:

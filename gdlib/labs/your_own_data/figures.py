@@ -78,14 +78,14 @@ def train(data: Prepared, model: Model) -> Live:
         left.set(xlabel="step", ylabel="training loss J", title="How low does the loss get?")
         left.axhspan(last - gap, last, color=style.PALE, alpha=0.35, linewidth=0)
         left.axhline(last, gid="lowest", **style.GUIDE)
-        note(left, STEPS / 2, last - 0.08 * gap, "fit's loss: nothing goes lower")
+        note(left, STEPS / 2, last - 0.08 * gap, "the best fit: nothing goes lower")
         curve = moving(left, "curve", "the loss", **style.BATCH)
         now = moving(left, "now", "the loss", **style.NOW)
         method = tag(now, "", "above right", gap=9)
 
         right.set(xlim=(-reach, reach), ylim=(places[-1] - 0.4, 0.75), yticks=[])
         right.set(xlabel="the largest weights, on scaled features")
-        right.set(title="Do the bars reach fit's stars?")
+        right.set(title="Do the bars reach the best weights (★)?")
         right.spines["left"].set_visible(False)
         right.hlines(places, -reach, reach, color=style.PALE, linewidth=0.8)
         right.plot(*segments(0, places - 0.22, 0, places + 0.22), color=style.GREY, linewidth=1)
@@ -107,8 +107,8 @@ def train(data: Prepared, model: Model) -> Live:
             tips.set_data(theta, places)
             reached = min(math.ceil(step), trace.steps)
             return (
-                f"Step {reached}. Loss {trace.losses[reached]:.5g}, against fit's {last:.5g}{rows}."
-                f"\n{trouble(trace, step=step)}"
+                f"Step {reached}. Loss {trace.losses[reached]:.5g}, "
+                f"against the best fit's {last:.5g}{rows}.\n{trouble(trace, step=step)}"
             )
 
         return update
