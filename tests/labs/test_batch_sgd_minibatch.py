@@ -79,3 +79,7 @@ def test_your_descent():
 
     lab = batch_sgd_minibatch.your_descent(halved)
     ref.shows_a_path_at_half_the_rate(lab, HUNDREDS, PRICE, [400, -100])
+
+
+def test_the_cloud_opens_with_every_batch_in_view():
+    assert "Off the edge" not in batch_sgd_minibatch.gradient_cloud().caption

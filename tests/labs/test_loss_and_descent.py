@@ -56,11 +56,12 @@ def test_step_by_step():
 
 def test_the_caption_tells_of_the_step_that_is_shown():
     lab = loss_and_descent.step_by_step()
-    assert "Step 1: θ − α × slope = 80.00" in lab.frame([1e-4, 80, 0.5])["caption"]
+    assert "Step 1: old θ − α × old slope = 80.00" in lab.frame([1e-4, 80, 0.5])["caption"]
     assert lab.set(rate=1e-3, step=0).caption == "At the start, θ = 80 and the slope is −40,000."
     assert "worse off" in lab.set(step=1).caption
     assert "diverged" in lab.set(step=20).caption
     assert "× (0) = 90.91" in lab.set(rate=2.7e-4).caption
+    assert "80.00 − 0.000275 × (−40,000) = 91.00" in lab.set(rate=10**-3.56, step=1).caption
 
 
 def test_two_parameters():

@@ -47,6 +47,8 @@ def test_bells():
             across, up = lab[f"bell {k}"].get_xy()[1:-2].T
             close(across, x + 5800 * stats.norm.pdf(up, theta * x, sigma))
         assert f"L = {each.prod():.1e}, and −ln L = {-np.log(each).sum():.1f}" in lab.caption
+        factors = lab.caption.partition(": ")[2].partition(".\n")[0].split(" × ")
+        close(np.array(factors, float) / each, [1, 1, 1], atol=0.05)
         assert thetas[curve.argmin()] == 91
 
 

@@ -15,12 +15,18 @@ def test_first_slider():
     for weight in (0, 2.5, 6):
         x, y = lab.set(weight=weight)["line"].get_data()
         close(y, weight * np.array(x))
-        close(lab["misses"].get_xydata()[0::3].T, [AREA, PRICE])
-        close(lab["misses"].get_xydata()[1::3].T, [AREA, weight * AREA])
+        few = lab["houses"].get_xydata()
+        assert len(few) > 20 and set(map(tuple, few)) <= set(zip(AREA, PRICE))
+        close(lab["misses"].get_xydata()[0::3], few)
+        close(lab["misses"].get_xydata()[1::3], few[:, :1] * [1, weight])
         close(lab["drag weight"].get_xydata(), [[520, 520 * weight]])
         miss = np.abs(weight * AREA - PRICE).mean()
         close(lab["average"].get_ydata(), [0, miss])
         assert f" {miss:.0f} " in lab.caption
+
+
+def test_a_frame_is_small():
+    assert len(start_here.first_slider().frame([2.5])["svg"].encode()) < 15_000
 
 
 def test_only_the_best_tilt_is_praised():

@@ -88,7 +88,7 @@ def race() -> Live:
         contour_map(bowl, loss, *HOUSE_VIEW, best=best, title="step downhill,", **HOUSE_AXES)
         draggable(bowl, x="b", y="w", says="drag the start")
         runs = PathsAndCurves(bowl, curves, looks)
-        curves.set(xlabel=count, xlim=(-3, steps + 4), title="and the loss falls", **EXCESS)
+        curves.set(xlabel=count, xlim=(-3, steps + 4), title="and watch the loss", **EXCESS)
         if count == "samples seen":
             curves.set(xlim=(0.5, 2 * steps * loss.m), xscale="log", xticks=[1, 100, 10_000])
 
@@ -114,7 +114,7 @@ def race() -> Live:
 
     return Live(
         draw,
-        "Left: three lines rise through a cloud of houses, with those of the current batch lit. "
+        "Left: three lines move through a cloud of houses, with those of the current batch lit. "
         "Middle: the three paths head down a round bowl. Right: their losses fall.",
         size=(10, 3.75),
         rate=log_slider("learning rate", 0.001, 3, 0.1),
@@ -139,7 +139,7 @@ def gradient_cloud() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1.25, 1])
-        left.set(xlim=(-1550, 100), ylim=(-2400, 700))
+        left.set(xlim=(-1550, 100), ylim=(-2600, 700))
         left.set(title="Each dot is one batch's gradient", xticks=[-1500, -1000, -500, 0])
         left.set(xlabel="slope for b, ∂J/∂b", ylabel="slope for w, ∂J/∂w")
         cloud = moving_dots(left, "cloud", "some batches", color=style.GREEN, ms=5, alpha=0.55)
@@ -150,7 +150,11 @@ def gradient_cloud() -> Live:
         full.set_data([0, true[0]], [0, true[1]])
         tag(full, "all the houses", "left", gap=32)
         sizes = np.geomspace(1, loss.m, 200)
-        tag(right.plot(sizes, typical_miss(sizes), color=style.GREY)[0], "the formula", along=0.1)
+        tag(
+            right.plot(sizes, typical_miss(sizes), color=style.GREY)[0],
+            "from the formula",
+            along=0.1,
+        )
         now = moving(right, "miss", **style.NOW | {"color": style.GREEN})
         draggable(
             right, x="batch", at=lambda batch: (batch, typical_miss(batch)), side="above right"
@@ -189,8 +193,11 @@ def noise_floor() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2)
-        view = (290, 810), (20, 490)
-        contour_map(left, loss, *view, best, title="Close up, near the bottom", **HOUSE_AXES)
+        view = (270, 830), (10, 520)
+        levels = [50_000, 60_000, 70_000, 80_000]  # none near the bottom, where the paths are
+        contour_map(
+            left, loss, *view, best, levels=levels, title="Close up, near the bottom", **HOUSE_AXES
+        )
         draggable(left, x="b", y="w", says="drag the start")
         runs = PathsAndCurves(left, right, looks)
         right.set(

@@ -149,7 +149,7 @@ def secant() -> Live:
         pair = moving(lens, "close points", **HERE)
         gap, change = tag(run, "", "above", 0.5), tag(rise, "", "right", 0.5)
 
-        right.set(xlim=(-0.8, 10.8), ylim=(-6.5e4, 7e4), xlabel="gap h", title="The slope settles")
+        right.set(xlim=(-0.8, 10.8), ylim=(-8e4, 9e4), xlabel="gap h", title="The slope settles")
         right.set(ylabel="slope of the secant", yticks=[-5e4, 0, 5e4])
         right.yaxis.set_major_formatter(lambda value, _: _signed(value))
         right.axhline(0, color=style.PALE, linewidth=1)
@@ -217,6 +217,7 @@ def step_by_step() -> Live:
         )
 
         def update(rate: float, start: float, step: float) -> str:
+            rate = float(f"{rate:.3g}")  # as it is shown, so that the caption's sum can be checked
             trace = run(rate, start)
             path = until(trace.path, step)[:, 0]
             heights = _heights(path)
@@ -230,12 +231,12 @@ def step_by_step() -> Live:
             tangent.set_data(foot + reach, LOSS(foot) + slope * reach)
             steepness.line.set_data([foot], [LOSS(foot)])
             steepness.direction = np.array([np.sign(slope), -1])  # under the tangent
-            steepness.text = f"slope {_signed(slope)}" if 77 < foot < 105 else ""
+            steepness.text = f"slope now {_signed(slope)}" if 77 < foot < 105 else ""
             if not step:
                 return f"At the start, θ = {start:g} and the slope is {_signed(slope)}."
             before, after = trace.path[len(path) - 2 : len(path), 0]
             return (
-                f"Step {len(path) - 1}: θ − α × slope = {_signed(before, 2)} − {rate:.3g} × "
+                f"Step {len(path) - 1}: old θ − α × old slope = {_signed(before, 2)} − {rate:.3g} × "
                 f"({_signed(LOSS.gradient(before)[0])}) = {_signed(after, 2)}\n"
                 + trouble(trace, step=step)
             )
@@ -366,6 +367,7 @@ def real_houses() -> Live:
             return (
                 f"Step {math.ceil(step)}: b = {_signed(here[0], 1)}, w = {_signed(here[1], 1)}, "
                 f"and the loss J is {heights[-1]:,.0f}."
+                + (" Pale lines show where the line was at first." if step else "")
             )
 
         return update

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
 from gdlib.inputs import Array
-from gdlib.labs.examples import AREA, PRICE, least_squares, three_houses
+from gdlib.labs.examples import AREA, least_squares, three_houses
 from gdlib.live import Live, Still, Update, draggable, moving, playable, slider, style
 from gdlib.live.drawing import bell, segments, until
 from gdlib.live.labels import note, tag
@@ -119,8 +119,8 @@ def bells() -> Live:
     def draw(figure: Figure) -> Update:
         panels = figure.subplot_mosaic([["houses", name] for name in scales], width_ratios=[1.4, 1])
         left = panels["houses"]
-        left.set(xlim=(42.5, 84), ylim=prices, xlabel=AREA, ylabel=PRICE)
-        left.set_title("Each bar is the bell's height at a real price")
+        left.set(xlim=(42.5, 84), ylim=prices, xlabel=AREA, ylabel="price")
+        left.set_title("Each bar is the density at a real price")
         shades = [_filled(left, f"bell {k}", alpha=0.4) for k in range(3)]
         rims = moving(left, "bells", color=style.SKY, linewidth=1.3, zorder=1.5)
         line = moving(left, "line", **style.MODEL)
@@ -130,8 +130,6 @@ def bells() -> Live:
         houses = moving(left, "houses", **style.HOUSE)
         houses.set_data(x, y)
         tag(houses, "real price", "above left", along=0, weight="normal", gap=2)
-        tips = [moving(left, f"tip {k}", linestyle="", color=style.INDIGO) for k in range(3)]
-        heights = [tag(tip, "") for tip in tips]
         draggable(left, y="theta", at=lambda theta: (ends[1], ends[1] * theta))
 
         scores, dots = {}, {}
@@ -143,7 +141,7 @@ def bells() -> Live:
             colour = style.RED if name == "loss" else style.INDIGO
             scores[name] = moving(axes, name, color=colour)
             dots[name] = moving(axes, f"{name} now", **style.NOW)
-        panels["loss"].set(xlabel="θ (thousand $ per m²)", yticklabels=["0", "500k"])
+        panels["loss"].set(xlabel="θ (price per m²)", yticklabels=["0", "500k"])
         note(panels["loss"], best, 4.4e5, "best θ", "right")
         figure.align_ylabels([panels[name] for name in scales])
 
@@ -158,9 +156,7 @@ def bells() -> Live:
             reach = x + BELL_WIDTH * densities
             bars.set_data(*segments(x, y, reach, y))
             noise.set_data(*segments(x, y, x, theta * x))
-            for k, density in enumerate(densities):
-                tips[k].set_data([reach[k]], [y[k]])
-                heights[k].text = f"{density:.5f}" if density >= 1e-5 else "almost 0"
+            product = " × ".join(f"{d:.5f}" if d >= 1e-4 else f"{d:.1e}" for d in densities)
             line.set_data(ends, theta * ends)
             minus_log = 1.5 * np.log(2 * np.pi * sigma**2) + 3 * squared / sigma**2
             curves = [np.exp(minus_log.min() - minus_log), minus_log, squared]
@@ -168,8 +164,8 @@ def bells() -> Live:
                 scores[name].set_data(thetas, values)
                 dots[name].set_data([theta], [np.interp(theta, thetas, values)])
             return (
-                f"At θ = {theta:g} the three bars multiply to L = {densities.prod():.1e}, "
-                f"and −ln L = {-np.log(densities).sum():.1f}."
+                f"At θ = {theta:g} the three bars are multiplied: {product}.\n"
+                f"So L = {densities.prod():.1e}, and −ln L = {-np.log(densities).sum():.1f}."
             )
 
         return update
@@ -197,7 +193,7 @@ def residual_histograms(residuals: dict[str, Array]) -> Still:
             _bell_to_compare(axes)
             far = z[np.abs(z) > 4]
             axes.plot(far, np.full(len(far), 0.02), "o", color=style.RED, mec="white")
-            words = f"houses beyond ±4: {len(far)}"
+            words = f"{len(far) or 'none'} beyond ±4"
             note(axes, high, 0.075, words, "left", color=style.RED, weight="bold", gap=0)
             axes.set(xlim=(low, high), title=f"Noise in {name}: a bell?")
         panels[0].set_ylim(bottom=0)

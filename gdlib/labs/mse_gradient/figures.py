@@ -53,10 +53,10 @@ def worked_example() -> Live:
         return gradient_descent(loss, rate, steps, start=[0, 1, 1])
 
     def draw(figure: Figure) -> Update:
-        left, middle, right = figure.subplots(1, 3, width_ratios=[1.35, 0.85, 1])
+        left, middle, right = figure.subplots(1, 3, width_ratios=[1.75, 0.85, 1])
         left.plot(*segments(samples - 0.25, Y, samples + 0.25, Y), color=style.INK, linewidth=2.5)
         note(left, 2.75, Y[2], "target y", "left", gap=1, weight="bold")
-        left.set(xlim=(0.5, 4.5), ylim=(-1, 21), xticks=samples, yticks=range(0, 21, 5))
+        left.set(xlim=(0.5, 6.5), ylim=(-1, 21), xticks=samples, yticks=range(0, 21, 5))
         left.set(xlabel="sample i", ylabel="y and ŷ")
         left.set_title("Four residuals, r = ŷ − y,")
         thick = {"linewidth": 5, "solid_capstyle": "butt"}
@@ -64,7 +64,7 @@ def worked_example() -> Live:
         predictions = moving(
             left, "predictions", "predictions", **style.PREDICTION | {"markersize": 9}
         )
-        tag(predictions, "prediction ŷ", "left", along=0.6, gap=23)
+        tag(predictions, "prediction ŷ", "right", gap=22)
         write_residuals = _numbers(left, samples, style.RED)
 
         middle.axhline(0, **style.GUIDE)
