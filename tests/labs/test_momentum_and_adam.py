@@ -62,7 +62,7 @@ def test_heavy_ball_does_what_the_lesson_says():
     assert "diverged" not in lab.set(step=1).caption
     along = errors(lab.set(step=30, beta=0.96), "momentum", ALONG)
     assert (along / along[0]).min() < -0.5
-    lab.set(rate=0.1, beta=0.6)
+    lab.set(rate=0.203, beta=0.6)
     swings = [np.abs(errors(lab, name, ACROSS)[2:]).max() for name in ("Nesterov", "momentum")]
     assert swings[0] < swings[1] / 2
     assert "the paths coincide" in lab.set(beta=0).caption and "fold" not in lab.caption

@@ -48,10 +48,10 @@ def test_neuron_race():
 def test_the_neurons_caption_is_true_at_its_step():
     lab = mse_vs_cross_entropy.neuron_race()
     assert "is 35 times" in lab.caption
-    assert "error not yet, cross-entropy since step 10" in lab.set(score=2, step=51).caption
-    assert "error since step 52" in lab.set(step=52).caption
-    assert "error not yet" in lab.set(score=7, step=200).caption and "1,099 times" in lab.caption
-    assert "error since" in lab.set(rate=15).caption
+    assert "not yet. Cross-entropy: yes, since step 10" in lab.set(score=2, step=51).caption
+    assert "error: yes, since step 52" in lab.set(step=52).caption
+    assert "error: not yet" in lab.set(score=7, step=200).caption and "1,099 times" in lab.caption
+    assert "error: yes" in lab.set(rate=15).caption
 
 
 def test_only_squared_error_rises_above_its_chord():
@@ -68,7 +68,7 @@ def test_only_squared_error_rises_above_its_chord():
 
 def test_surfaces():
     lab = mse_vs_cross_entropy.surfaces()
-    for b, w, rate, step in [(4, -8, 1, 100), (0, 0, 0.1, 7), (-5, 5, 3, 40)]:
+    for b, w, rate, step in [(4, -8, 1, 80), (0, 0, 0.1, 7), (-5, 5, 3, 40)]:
         lab.set(b=b, w=w, rate=rate, step=step)
         close(lab["drag b w"].get_xydata(), [[b, w]])
         for name, slope in SLOPES.items():
@@ -82,9 +82,9 @@ def test_surfaces():
 
 
 def test_a_path_that_leaves_a_surface_is_drawn_to_the_rim_and_marked():
-    lab = mse_vs_cross_entropy.surfaces().set(b=9, w=-9, rate=1000)
+    lab = mse_vs_cross_entropy.surfaces().set(b=8.8, w=-8.8, rate=1000)
     for name, slope in SLOPES.items():
-        start, first = descend(X1, MALE, 1000, 1, None, [9, -9], slope)
+        start, first = descend(X1, MALE, 1000, 1, None, [8.8, -8.8], slope)
         along = first - start
         rim = start + along * np.min((10 * np.sign(along) - start) / along)
         drawn = np.column_stack([[start, rim], heights(name, np.array([start, rim]))])

@@ -86,6 +86,6 @@ def test_speed_up():
         close(lab["peak"].get_xydata(), [[best, gain.max()]])
         close(lab["drag work"].get_xydata(), lab["shared"].get_xydata()[:1])
         close(lab["drag each"].get_xydata(), lab["talking"].get_xydata()[-1:])
-        assert f"{gain.max():.3g} times" in lab.caption and f"with {best} working" in lab.caption
+        assert f"{gain.max():.3g} times" in lab.caption and f"has {best} worker" in lab.caption
     assert lab.set(work=23, each=2.2)["peak"].get_ydata()[0] < 1
     assert lab.set(work=24)["peak"].get_ydata()[0] > 1

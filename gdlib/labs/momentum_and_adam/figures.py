@@ -49,13 +49,13 @@ def heavy_ball() -> Live:
 
     def draw(figure: Figure) -> Update:
         valley, curves = figure.subplots(1, 2, width_ratios=[1.6, 1])
-        heights = [40e3, 60e3, 100e3, 150e3, 220e3, 300e3]
+        heights = [60e3, 100e3, 150e3, 220e3, 300e3]
         contour_map(valley, loss, (-230, 690), (-70, 450), best, levels=heights, aspect="equal")
         valley.set(title="One valley, one rate: does memory help?")
         valley.set(xlabel="bias b (thousand $)", ylabel="weight w (thousand $ per 100 m²)")
         draggable(valley, x="b", y="w", says="drag the start", side="above")
         runs = PathsAndCurves(valley, curves, looks)
-        for name, side, gap in zip(looks, ["below left", "above", "left"], [15, 8, 8]):
+        for name, side, gap in zip(looks, ["below left", "above right", "below left"], [15, 8, 8]):
             tag(runs.ends[name][0], name, side, gap=gap)
         runs.paths["plain"].set_linewidth(1.2)  # so that each stroke of the zigzag shows
         curves.set(xlim=(-1, 1.6 * steps), xticks=range(0, steps + 1, 10), xlabel="step")
@@ -83,7 +83,7 @@ def heavy_ball() -> Live:
         size=(10, 3.7),
         rate=log_slider("learning rate", 0.01, 1, 0.37),
         beta=slider("momentum β", 0, 0.98, 0.6, 0.02),
-        b=slider("starting bias b", -200, 660, 600, 10),
+        b=slider("starting bias b", -220, 660, 600, 20),
         w=slider("starting weight w", -50, 430, 120, 10),
         rival=choice("plain against", ["momentum", "Nesterov", "both"]),
         step=playable(slider("step", 0, steps, steps), seconds=10, glide=True),
@@ -108,7 +108,7 @@ def steps_needed(kappas: list[int], plain: list[int], heavy: list[int]) -> Still
     )
 
 
-@lru_cache(maxsize=91)
+@lru_cache(maxsize=61)
 def _valley(degrees: float) -> tuple[SquaredError, Array]:
     """A bowl with curvatures 1 and 100, and a start that turns with it."""
     c, s = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
@@ -120,9 +120,11 @@ def rotate() -> Live:
     """Scaling each parameter helps only while the valley lies along one."""
     steps = 80
     looks = {"plain, tuned": style.BATCH, "RMSProp": style.RMSPROP, "Adam": style.ADAM}
+    rates = log_slider("rate of RMSProp and Adam", 0.075 / 10**1.2, 0.075 * 10**1.56, 0.075)
+    rates.step = 0.06  # few notches, as each costs two runs
 
     @lru_cache(maxsize=9)
-    def run(name: str, angle: int, rate: float) -> Trace:
+    def run(name: str, angle: float, rate: float) -> Trace:
         loss, start = _valley(angle)
         rule = {"RMSProp": rmsprop(), "Adam": adam()}.get(name)
         return gradient_descent(loss, rate, steps, start=start, rule=rule)
@@ -147,7 +149,7 @@ def rotate() -> Live:
         curves.set(title="whose loss curve changes?", xlabel="step", ylabel="loss J")
         runs.labels["plain, tuned"].text = "plain"
 
-        def update(angle: int, rate: float, step: float) -> str:
+        def update(angle: float, rate: float, step: float) -> str:
             loss, start = _valley(angle)
             bowl.show(loss.hessian(start))
             traces = {}
@@ -162,7 +164,7 @@ def rotate() -> Live:
         draw,
         "Left: in a level valley, RMSProp and Adam run to the bottom, while plain descent zigzags "
         "and stops short. Right: their losses end far below plain descent's.",
-        angle=slider("angle of the valley (°)", 0, 90, 0),
-        rate=log_slider("rate of RMSProp and Adam", 0.005, 3, 0.075),
+        angle=slider("angle of the valley (°)", 0, 90, 0, 1.5),
+        rate=rates,
         step=playable(slider("step", 0, steps, steps), seconds=10, glide=True),
     )

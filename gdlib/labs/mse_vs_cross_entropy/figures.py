@@ -138,10 +138,11 @@ def neuron_race() -> Live:
                 dots[name][0].set_data(z[-1:], sigmoid(z[-1:]))
                 dots[name][1].set_data(count[-1:], p[-1:])
                 first = np.argmax(p < 0.5)
-                said.append(f"{name} {f'since step {first}' if p[-1] < 0.5 else 'not yet'}")
+                answer = f"yes, since step {first}" if p[-1] < 0.5 else "not yet"
+                said.append(f"{name.capitalize()}: {answer}.")
             ratio = 2 + 2 * math.cosh(score)
             return (
-                f"Step {math.ceil(step)}. Is p below 0.5? {', '.join(said).capitalize()}.\n"
+                f"Step {math.ceil(step)}. Is p below 0.5? {' '.join(said)}\n"
                 f"At the start, cross-entropy's slope is {ratio:,.0f} times squared error's."
             )
 
@@ -152,7 +153,7 @@ def neuron_race() -> Live:
         "Two neurons after 200 steps from the same wrong score. Under cross-entropy the output "
         "drops at once. Under squared error, whose slope is tiny, it lingers near 1 first.",
         size=(10, 3.9),
-        score=slider("starting score z", -2, 10, 3.5, 0.1),
+        score=slider("starting score z", -2, 10, 3.5, 0.25),
         rate=log_slider("learning rate", 0.015, 150, 0.15),
         step=playable(slider("step", 0, steps, steps), seconds=13, glide=True),
     )
@@ -197,7 +198,8 @@ def two_minima(loss: Loss, minima: list[float]) -> Still:
             (line,) = axes.plot(chord, ends, color=style.INK, linewidth=1.3, linestyle="--")
             tag(line, "chord", "above left" if J is smooth else "below right", 0.4, weight="normal")
             for dip in dips:
-                tag(axes.plot(dip, J(dip), **style.BEST)[0], "minimum", "below", weight="normal")
+                side = "below" if dip == min(dips) else "below right"  # clear of the chord
+                tag(axes.plot(dip, J(dip), **style.BEST)[0], "minimum", side, weight="normal")
             axes.set(xlabel="weight w", ylabel="loss J", title=title, xlim=(w[0], w[-1]))
             axes.set_ymargin(0.17)
 
@@ -243,10 +245,10 @@ def _on_surface(axes: Any, name: str, loss: Loss) -> Callable[[Line2D, Array], N
 def surfaces() -> Live:
     """Both landscapes on the Adelie penguins, each with its path, and a map to start from."""
     mass, male = adelie()
-    losses, steps = _both(standardise(mass), male), 100
+    losses, steps = _both(standardise(mass), male), 80
     squared = losses["squared error"]
     levels = {
-        "squared error": [0.06, 0.1, 0.15, 0.2, 0.3, 0.35],
+        "squared error": [0.06, 0.1, 0.15, 0.2, 0.3],
         "cross-entropy": [0.5, 1, 2, 4, 6, 8],
     }
     tops = {"squared error": 0.5, "cross-entropy": 10}
@@ -255,6 +257,8 @@ def surfaces() -> Live:
         "cross-entropy": "Cross-entropy keeps rising",
     }
     names = {"xlabel": "bias b", "ylabel": "weight w", "xticks": [-8, 0, 8], "yticks": [-8, 0, 8]}
+    rates = log_slider("learning rate", 0.01, 1000, 1)
+    rates.step = 0.1  # few notches, as each costs two runs
 
     @lru_cache(maxsize=8)
     def run(name: str, b: float, w: float, rate: float) -> Array:
@@ -304,9 +308,9 @@ def surfaces() -> Live:
         "A map with both paths, and two solid surfaces. Squared error's has a high, flat plateau on "
         "which its path stalls. Cross-entropy's is one bowl, and its path runs to the bottom.",
         size=(10.5, 3.7),
-        b=slider("starting bias b", -9, 9, 4, 0.25),
-        w=slider("starting weight w", -9, 9, -8, 0.25),
-        rate=log_slider("learning rate", 0.01, 1000, 1),
+        b=slider("starting bias b", -8.8, 8.8, 4, 0.4),
+        w=slider("starting weight w", -8.8, 8.8, -8, 0.4),
+        rate=rates,
         step=playable(slider("step", 0, steps, steps), seconds=7, glide=True),
     )
 

@@ -148,7 +148,7 @@ def race() -> Live:
         left, right = figure.subplots(1, 2, width_ratios=[1.15, 1])
         contour_map(left, loss, (-9, 4), (-3, 12), best, 70, [0.4, 0.5, 0.7, 1, 2, 3, 5, 7])
         left.set(xlabel="bias b", ylabel="weight w", title="Three ways down a narrow valley")
-        draggable(left, x="b", y="w", says="drag the start")
+        draggable(left, x="b", y="w", side="right")
         panel = PathsAndCurves(left, right, looks, "distance")
         right.axhspan(ARRIVED / 8, ARRIVED, color=style.PALE, alpha=0.4, linewidth=0)
         note(right, steps, ARRIVED / 3, "arrived", "left", gap=0)
@@ -176,7 +176,7 @@ def race() -> Live:
         "Five steps into a race down a narrow valley. Descent zigzags across it, BFGS has made "
         "little way along it, and Newton is almost at the bottom. Right: their distances from it.",
         size=(9, 3.8),
-        b=slider("starting bias b", -8, 3, 2, 0.1),
-        w=slider("starting weight w", -2, 11, 2, 0.1),
+        b=slider("starting bias b", -8, 3, 2, 0.2),
+        w=slider("starting weight w", -2, 11, 2, 0.2),
         step=playable(slider("step", 0, steps, 5), seconds=12, glide=True),
     )

@@ -37,11 +37,11 @@ SCHEMES = {"synchronous": style.BATCH, "local steps": style.LOCAL_STEPS, "delaye
 
 
 class _Timeline:
-    """A lane for each scheme, and in it a row for each worker, which scrolls with the clock."""
+    """A lane for each scheme, and in it a strip for each worker, which scrolls with the clock."""
 
     def __init__(self, axes: Axes) -> None:
         axes.set(xlim=(-WINDOW, WINDOW), ylim=(-3, 0), yticks=[], title="Who is computing?")
-        axes.set(xlabel="ms from now (grey: messages)", ylabel="one row for each worker")
+        axes.set(xlabel="ms from now (grey: messages)", ylabel="one strip for each worker")
         axes.set_xticks([-5, 0, 5], ["−5", "now", "+5"])
         axes.spines["left"].set_visible(False)
         self.bars = {}
@@ -170,10 +170,11 @@ def speed_up() -> Live:
             gain.set_data(workers, work / times)
             count, most = workers[times.argmin()], work / times.min()
             peak.set_data([count], [most])
-            best.text = f"best: {count} {'worker' if count == 1 else 'workers'}"
+            size = f"{count} {'worker' if count == 1 else 'workers'}"
+            best.text = f"best: {size}"
             return (
-                f"A projection, with {FIXED} ms fixed: the best is {most:.3g} times the "
-                f"speed of no cluster, with {count} working."
+                f"Modelled, not measured. The best cluster has {size}, and {most:.3g} times the speed of "
+                f"no cluster.\nCommunicating takes {FIXED} ms, plus {each:.3g} ms a worker."
             )
 
         return update
