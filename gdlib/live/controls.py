@@ -75,11 +75,17 @@ def attribute(control: Any) -> str:
     return "index" if control.has_trait("index") else "value"
 
 
+def position_of(control: Any) -> Any:
+    """Where a control is now, as the browser has it."""
+    return control.get_state(attribute(control))[attribute(control)]
+
+
 def stops(control: Any) -> list[Any]:
     """Each notch's position, as the browser knows it. A text box, say, has none."""
-    if attribute(control) == "index":
+    if isinstance(getattr(control, "index", None), int):
         return list(range(len(control.options)))
-    if not isinstance(control, (widgets.IntSlider, widgets.FloatSlider, widgets.FloatLogSlider)):
+    sliders = widgets.IntSlider, widgets.FloatSlider, widgets.FloatLogSlider
+    if not (isinstance(control, sliders) and control.step):
         return []
     count = math.ceil((control.max - control.min) / control.step - 1e-9)
     stride = count // 2000 + 1  # a slider may have far more notches than any screen has pixels
@@ -90,6 +96,15 @@ def stops(control: Any) -> list[Any]:
 
 def value_at(control: Any, position: Any) -> Any:
     """The value that a control would have at this position."""
+    if position is None:
+        return None
     if attribute(control) == "index":
-        return control._options_values[position]  # `options` may be (label, value) pairs
+        options = control._options_values  # `options` itself may hold (label, value) pairs
+        return (
+            options[position] if isinstance(position, int) else tuple(options[k] for k in position)
+        )
+    if from_json := control.trait_metadata("value", "from_json"):
+        return from_json(position, control)
+    if isinstance(control.value, tuple):
+        return tuple(map(type(control.value[0]), position))
     return float(position) if isinstance(control.value, float) else position

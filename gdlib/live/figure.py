@@ -12,7 +12,7 @@ import ipywidgets as widgets
 from matplotlib.figure import Figure
 
 from gdlib.live import outputs
-from gdlib.live.controls import attribute, value_at
+from gdlib.live.controls import position_of, value_at
 from gdlib.live.picture import Frame, Key
 from gdlib.live.scene import Scene, Update, drawing
 
@@ -86,12 +86,17 @@ class Live:
     @property
     def key(self) -> Key:
         """The present position of each control, which names a frame."""
-        return [getattr(control, attribute(control)) for control in self.controls.values()]
+        return [position_of(control) for control in self.controls.values()]
 
     def frame(self, key: Key, with_still: bool = False) -> Frame:
         """All that the browser needs to show one setting. The controls stay where they are."""
-        values = {name: value_at(self.controls[name], at) for name, at in zip(self.controls, key)}
         frame: Frame = {"key": key, "svg": ""}
+        try:
+            values = {
+                name: value_at(self.controls[name], at) for name, at in zip(self.controls, key)
+            }
+        except IndexError:  # asked for before a control lost some of its options
+            return frame | {"caption": "This option is no longer there.", "failed": True}
         with drawing():
             self._move_to(values)
             if with_still and self._scene_name(values) in self._scenes:

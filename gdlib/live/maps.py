@@ -81,7 +81,7 @@ def mark_best(axes: Axes, best: ArrayLike, side: str = "above left") -> None:
     """A star at the bottom. It moves with the frames, so that no path can bury it."""
     star = moving(axes, "best", **style.BEST, zorder=7)
     star.set_data(*np.reshape(best, (2, 1)))
-    tag(star, "best", side, weight="normal", gap=3)
+    tag(star, "best", side, weight="normal", gap=3).set_zorder(1.9)  # but its name hides no path
 
 
 def _place_for_height(contour: Array, axes: Axes, taken: list[Array]) -> Array:

@@ -159,8 +159,8 @@ class EdgeMarks(Companion):
                 beyond = beyond[[np.hypot(*(beyond - 0.5).T).argmin()]]  # where it comes nearest
             elif self.endless:
                 beyond = beyond[:0]
-            elif len(crossings):
-                beyond = crossings[[0, -1]]  # a wild run crosses often, and two marks are enough
+            elif len(crossings):  # a wild run crosses often, and two marks are enough for it
+                beyond = crossings if np.isnan(points).any() else crossings[[0, -1]]
         self.exits = beyond
         return len(beyond) > 0
 

@@ -67,15 +67,17 @@ def _free_cell(about_to_run: Any) -> None:
     old = [use for use in _uses if use.cell and use.cell == about_to_run.cell_id]
     _uses[:] = [use for use in _uses if use not in old]
     on_the_page = [child for use in _uses if use.box for child in use.box.children]
+    shell: Any = get_ipython()
+    named = [value for value in shell.user_ns.values() if isinstance(value, widgets.ValueWidget)]
     for use in old:
         own = [use.box, *use.box.children] if use.box else use.live.controls.values()
-        for widget in (widget for widget in own if widget not in on_the_page):
+        for widget in (widget for widget in own if widget not in on_the_page + named):
             for part in reversed(_parts(widget)):
                 part.close()
-    shell: Any = get_ipython()
     results = shell.history_manager.output_hist
     for number in [n for n, result in results.items() if any(result is use.live for use in old)]:
         del results[number]
+        getattr(shell.history_manager, "outputs", {}).pop(number, None)  # its PNG, since IPython 9
         shell.del_var(f"_{number}", by_name=True)
 
 

@@ -45,6 +45,7 @@ class Store {
   frames = new Map();
   stills = new Map();
   letters = 0;
+  wanted = []; // the key that should be on screen, whose frame is never dropped
 
   constructor(controls) {
     this.controls = controls;
@@ -54,7 +55,8 @@ class Store {
   tidy(key) {
     return key.map((position, c) => {
       const stop = this.controls[c].stops[closest(this.controls[c].stops, position)];
-      return Math.abs(stop - position) <= 1e-6 * Math.abs(stop) + 1e-13 ? stop : position;
+      const isSame = typeof position === "number" && Math.abs(stop - position) <= 1e-6 * Math.abs(stop) + 1e-13;
+      return isSame ? stop : position;
     });
   }
 
@@ -74,10 +76,13 @@ class Store {
     this.drop(name(key));
     this.frames.set(name(key), { ...frame, key, scene, notches: this.notches(key) });
     this.letters += frame.svg.length;
-    while (this.frames.size > KEPT.frames || (this.letters > KEPT.letters && this.frames.size > 1)) {
-      this.drop(this.frames.keys().next().value);
+    for (const id of this.frames.keys()) {
+      if (this.frames.size <= KEPT.frames && this.letters <= KEPT.letters) break;
+      if (id !== name(this.wanted)) this.drop(id);
     }
-    if (this.stills.size > KEPT.stills) this.dropStill(this.stills.keys().next().value);
+    for (const old of this.stills.keys()) {
+      if (this.stills.size > KEPT.stills && old !== this.scene(this.wanted)) this.dropStill(old);
+    }
   }
 
   drop(id) {
@@ -167,7 +172,7 @@ class Fetcher {
   }
 }
 
-/** The picture, its caption and its buttons. Each of `plan.controls` has `get()` and `set(position)`. */
+/** The picture, its caption and its buttons. Each of `plan.controls` has `get()`, `set(position)` and its `opening`. */
 export class Figure {
   inUse = null; // the controls under the pointer, or last moved
   heading = [];
@@ -200,7 +205,7 @@ export class Figure {
     this.status = element(el, "div", "gd-status", { role: "status" });
     this.stage.onpointerdown = (event) => this.grab(event);
     this.stage.onpointermove = (event) => (this.held ? this.drag(event) : this.hover(event));
-    this.stage.onlostpointercapture = () => this.letGo();
+    this.stage.onlostpointercapture = (event) => event.pointerId === this.held?.pointerId && this.letGo();
   }
 
   /** The key of the controls, or of the film at a tick. */
@@ -258,7 +263,9 @@ export class Figure {
   }
 
   async receive(bytes) {
-    for (const frame of await unpack(bytes)) this.fetcher.received(frame);
+    const frames = await unpack(bytes);
+    if (this.closed) return;
+    frames.forEach((frame) => this.fetcher.received(frame));
     this.stopWaiting();
     this.refresh();
   }
@@ -267,7 +274,7 @@ export class Figure {
 
   refresh() {
     if (this.closed) return;
-    const key = this.key(), exact = this.store.exact(key);
+    const key = (this.store.wanted = this.key()), exact = this.store.exact(key);
     const frame = this.store.nearest(key, this.playing ? this.played : -1);
     if (frame && frame !== this.shown) this.show(frame);
     let awaited = [key];
@@ -466,25 +473,37 @@ export class Figure {
 
 /** In a notebook the controls are ipywidgets, which stand before `el` in the same box. */
 async function render({ model, el }) {
-  const plan = model.get("plan");
-  const sliders = await Promise.all(plan.controls.map((control) => model.widget_manager.get_model(control.model)));
-  const controls = plan.controls.map((control, c) => ({
-    ...control,
-    get: () => sliders[c].get(control.attribute),
-    set(position) {
-      sliders[c].set(control.attribute, position);
-      sliders[c].save_changes();
-    },
-  }));
+  const find = (control) => model.widget_manager.get_model(control.model);
+  const sliders = await Promise.all(model.get("plan").controls.map(find));
   const isStopped = () => {
     const { kernel } = model.widget_manager;
     return !sliders[0].comm_live || kernel === null || Boolean(kernel?.isDisposed);
   };
-  const figure = new Figure(el, { ...plan, controls }, (wish) => isStopped() || model.send(wish));
-  await figure.receive(model.get("opening"));
+  let figure, controls = [];
+  const start = () => {
+    const plan = model.get("plan");
+    controls = plan.controls.map((control, c) => {
+      const { attribute, stops } = control, before = controls[c];
+      return {
+        ...control,
+        opening: name(before?.stops) === name(stops) ? before.opening : sliders[c].get(attribute),
+        get: () => sliders[c].serialize({ [attribute]: sliders[c].get(attribute) })[attribute],
+        set(position) {
+          sliders[c].set(attribute, position);
+          sliders[c].save_changes();
+        },
+      };
+    });
+    figure?.close();
+    el.replaceChildren();
+    figure = new Figure(el, { ...plan, controls }, (wish) => isStopped() || model.send(wish));
+    return figure.receive(model.get("opening"));
+  };
+  await start();
 
+  model.on("change:plan", start);
   model.on("msg:custom", (_, [bytes]) => figure.receive(bytes));
-  controls.forEach(({ attribute }, c) => sliders[c].on(`change:${attribute}`, () => figure.moved(c), figure));
+  controls.forEach(({ attribute }, c) => sliders[c].on(`change:${attribute}`, () => figure.moved(c), el));
   const watchKernel = setInterval(() => figure.setStopped(isStopped()), 500); // a shutdown has no event
 
   // The box is not on the page yet, so listen from the window.
@@ -508,7 +527,7 @@ async function render({ model, el }) {
     figure.close();
     listening.abort();
     clearInterval(watchKernel);
-    sliders.forEach((slider) => slider.off(null, null, figure));
+    sliders.forEach((slider) => slider.off(null, null, el));
   };
 }
 

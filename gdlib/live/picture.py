@@ -26,6 +26,11 @@ if TYPE_CHECKING:
 Key = list[Any]  # a position for each control
 Frame = dict[str, Any]
 HERE = Path(__file__).parent
+SHAPE = ["options", "min", "max", "step"]  # the traits that say where a control can go
+MOST_QUEUED = (
+    48  # of each kind. The browser asks again if an answer is slow, and forgets the old wish
+)
+HUNG = 1  # seconds. An interrupt that comes sooner into a frame was meant for something else
 TURN = 0.02  # seconds of drawing ahead, before the kernel looks at its messages again
 PAUSE = 0.002  # seconds between turns, in which the kernel's other threads send and receive
 
@@ -44,20 +49,10 @@ class Picture(anywidget.AnyWidget):
     opening = traitlets.Bytes().tag(sync=True)
 
     def __init__(self, live: Live) -> None:
-        controls = [
-            {
-                "model": control.model_id,
-                "attribute": attribute(control),
-                "stops": stops(control),
-                "opening": position,
-                "redraws": name in live.redraws,
-                "film": getattr(control, "film", None),
-            }
-            for (name, control), position in zip(live.controls.items(), live.key)
-        ]
-        plan = {"alt": live.alt, "size": live.size, "controls": controls}
-        super().__init__(plan=plan, opening=pack([live.frame(live.key, with_still=True)]))
         self.live = live
+        super().__init__(**self._description())
+        for control in live.controls.values():
+            control.observe(self._start_afresh, SHAPE)
         self._now: list[tuple[Key, bool]] = []  # awaited on screen; the newest is drawn first
         self._later: list[Key] = []  # wanted in case; drawn in order
         self._interrupted: list[Key] = []
@@ -69,14 +64,44 @@ class Picture(anywidget.AnyWidget):
             # no lock, so its plots would get our style. Draw on the cells' thread, between cells.
             self.on_msg(lambda _, wish, __: loop.call_soon_threadsafe(self._queue, wish))
 
+    def _description(self) -> dict[str, Any]:
+        live = self.live
+        controls = [
+            {
+                "model": control.model_id,
+                "attribute": attribute(control),
+                "stops": stops(control),
+                "redraws": name in live.redraws,
+                "film": getattr(control, "film", None),
+            }
+            for name, control in live.controls.items()
+        ]
+        plan = {"alt": live.alt, "size": live.size, "controls": controls, "made": time.time()}
+        return {"opening": pack([live.frame(live.key, with_still=True)]), "plan": plan}
+
+    def _start_afresh(self, change: Any) -> None:
+        """A control has new options or limits, so the browser's frames no longer match their keys."""
+        self._now, self._later = [], []
+        with self.hold_sync():
+            for name, value in self._description().items():
+                setattr(self, name, value)
+
+    def close(self) -> None:
+        if self.comm:
+            for control in self.live.controls.values():
+                control.unobserve(self._start_afresh, SHAPE)
+        super().close()
+
     def push(self, frames: list[Frame]) -> None:
         """Send frames to the browser."""
         self.send({}, [pack(frames)])
 
     def _queue(self, wish: dict[str, Any]) -> None:
-        self._now += [(key, wish["still"]) for key in wish["now"]]
+        now = [(key, wish["still"]) for key in wish["now"]]
+        self._now = ([each for each in self._now if each not in now] + now)[-MOST_QUEUED:]
         if not self._interrupted:  # or the stop button might be needed again and again
-            self._later = [key for key in self._later + wish["later"] if key not in wish["now"]]
+            later = self._later + [key for key in wish["later"] if key not in self._later]
+            self._later = [key for key in later if key not in wish["now"]][-MOST_QUEUED:]
         if not self._working:
             self._take_turn()
 
@@ -100,12 +125,14 @@ class Picture(anywidget.AnyWidget):
         return frames
 
     def _frame(self, key: Key, with_still: bool = False) -> Frame:
-        if key not in self._interrupted:
+        while key not in self._interrupted:
+            began = time.perf_counter()
             try:
                 return self.live.frame(key, with_still)
             except KeyboardInterrupt:
-                self._interrupted.append(key)
-                self._now, self._later = [], []
+                if time.perf_counter() - began > HUNG:
+                    self._interrupted.append(key)
+                    self._now, self._later = [], []
         caption = "This setting was interrupted. Run the cell again to try it afresh."
         return {"key": key, "svg": "", "caption": caption, "failed": True}
 

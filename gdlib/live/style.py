@@ -8,8 +8,8 @@ from matplotlib.font_manager import fontManager
 Style = dict[str, Any]
 
 # From Okabe and Ito's palette for colour-blind readers, and Paul Tol's. Gold is darker than theirs,
-# so that it shows on a map. A test holds the colours that share a figure apart.
-BLUE, GOLD, GREEN, RED = "#0072B2", "#CC8F00", "#009E73", "#D55E00"
+# so that it shows on a map, and red is redder. A test holds the colours that share a figure apart.
+BLUE, GOLD, GREEN, RED = "#0072B2", "#CC8F00", "#009E73", "#D93E14"
 SKY, INDIGO, WINE = "#56B4E9", "#332288", "#882255"
 INK, SLATE, GREY, PALE = "#222222", "#3D566E", "#777777", "#C8C8C8"
 

@@ -1,3 +1,6 @@
+import json
+from datetime import date
+
 import ipywidgets as widgets
 import numpy as np
 import pytest
@@ -46,3 +49,22 @@ def test_what_cannot_be_played_is_refused_by_name():
     one, two = (playable(slider("", 0, 9, 0)) for _ in range(2))
     with pytest.raises(ValueError, match="only one playable"):
         Live(lambda figure: None, "Nothing.", one=one, two=two)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: widgets.SelectMultiple(options="abc", value=["a", "c"]),
+        lambda: widgets.SelectionRangeSlider(options="abc", index=(0, 2)),
+        lambda: widgets.Dropdown(options=["a"], value=None),
+        lambda: widgets.DatePicker(value=date(2020, 1, 2)),
+        lambda: widgets.FloatSlider(2, step=None),
+        lambda: widgets.FloatRangeSlider(value=(1, 2)),
+        lambda: widgets.Checkbox(True),
+        lambda: widgets.Text("<b>"),
+    ],
+)
+def test_any_plain_widget_reaches_update_from_the_browser_as_it_does_from_python(make):
+    lab = Live(lambda figure: lambda x: repr(x), "Nothing.", x=make())
+    assert "image/png" in lab._repr_mimebundle_()[0]
+    assert lab.frame(json.loads(json.dumps(lab.key)))["caption"] == repr(lab.controls["x"].value)

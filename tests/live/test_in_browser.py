@@ -269,6 +269,19 @@ def test_a_figure_kept_in_a_name_can_be_shown_again(page):
         says(page, f"x={x} ")
 
 
+def test_new_options_replace_the_kept_frames_and_a_named_control_outlives_its_figure(page):
+    browser.run_cell(page, 2, "kind = notches('kind', ['a', 'b'], 'a'); kind")
+    for _ in range(2):
+        browser.run_cell(page, 1, "Live(lambda figure: lambda kind: kind, 'Nothing.', kind=kind)")
+    expect(page.locator(".noUi-handle")).to_have_count(2)
+    page.locator(".noUi-handle").first.press("ArrowRight")
+    says(page, "b")
+    browser.run_cell(page, 2, "kind.options = ['c', 'd']; kind.index = 1")
+    says(page, "d")
+    page.locator(".noUi-handle").first.press("ArrowLeft")
+    says(page, "c")
+
+
 def test_the_browser_keeps_a_bounded_number_of_frames(page):
     browser.run_cell(page, 1, "toy(padding=1_000_000)")  # a megabyte for each frame
     device = page.context.new_cdp_session(page)
@@ -278,5 +291,7 @@ def test_the_browser_keeps_a_bounded_number_of_frames(page):
         return device.send("Runtime.getHeapUsage")["usedSize"] / 1e6
 
     before = megabytes()
+    page.evaluate(RECORD)
     page.locator(".noUi-handle").first.hover()
     assert drawn_in_the_end(page) >= 100 and megabytes() - before < 50
+    assert not [caption for _, caption in page.evaluate("seen") if caption != OPENING]

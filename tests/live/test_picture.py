@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import json
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 from gdlib.live import Live, outputs, slider
@@ -80,6 +81,7 @@ def test_an_interrupt_ends_the_queue_and_the_figure_lives_on():
     def update(x):
         tried.append(x)
         if x == 11:
+            time.sleep(1.1)
             raise KeyboardInterrupt
         return str(x)
 
@@ -92,3 +94,30 @@ def test_an_interrupt_ends_the_queue_and_the_figure_lives_on():
         assert "interrupted" in frames[0]["caption"] and frames[1]["caption"] == "5"
 
     in_a_kernel(story, update)
+
+
+def test_an_interrupt_that_was_meant_for_something_else_blames_no_frame():
+    interrupts = [KeyboardInterrupt]
+
+    def update(x):
+        if x and interrupts:
+            raise interrupts.pop()
+        return str(x)
+
+    async def story(lab, wish, frames):
+        wish(later=[1, 2])
+        await until(lambda: len(frames) == 2)
+        assert [frame["caption"] for frame in frames] == ["1", "2"]
+
+    in_a_kernel(story, update)
+
+
+def test_wishes_that_are_repeated_during_a_long_wait_do_not_pile_up():
+    async def story(lab, wish, frames):
+        for _ in range(30):
+            wish(now=[1], later=[2, 3])
+        await until(lambda: any(frame["key"] == [3] for frame in frames))
+        await asyncio.sleep(0.1)
+        assert len(frames) <= 4
+
+    in_a_kernel(story, lambda x: str(x))
