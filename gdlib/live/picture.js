@@ -8,7 +8,8 @@ const KEPT = { frames: 1200, letters: 16e6, stills: 6 };
 const IN_FLIGHT = { now: 12, near: 18, far: 42 }; // frames awaited; and ahead, enough to fill the link
 const MOST_AHEAD = 400; // frames fetched round one setting
 const REST = 250; // ms with no move, after which every control is fetched, not only the one in use
-const NEAR = 100; // ms for an answer, below which frames drawn ahead would only slow a drag down
+const NEAR = 100; // ms for an answer, above which the link counts as slow
+const REACH = 60; // notches fetched ahead of a control that is moving
 const PATIENCE = 2000; // ms with no answer, after which the figure says that it is waiting
 const STOPPED = "Python has stopped, so this figure cannot be redrawn. Choose Run ▸ Run All Cells.";
 const WAITING = "Waiting for Python. A cell may be running, or the connection may be lost.";
@@ -116,6 +117,7 @@ class Store {
 class Fetcher {
   asked = new Map();
   ahead = [];
+  afresh = false;
   lag = 0; // ms that the last awaited frame took
   quickest = Infinity; // ms that the quickest frame took
 
@@ -143,7 +145,15 @@ class Fetcher {
       note(key, "later");
     }
     const still = now.some((key) => !this.store.stills.has(this.store.scene(key)));
-    if (now.length || later.length) this.send({ now, later, still });
+    if (now.length || later.length || this.afresh) this.send({ now, later, still, afresh: this.afresh });
+    this.afresh = false;
+  }
+
+  /** Withdraw the wishes for frames ahead, since the learner has turned to something else. */
+  withdraw() {
+    for (const [id, { kind }] of this.asked) {
+      if (kind === "later") this.afresh = this.asked.delete(id);
+    }
   }
 
   received(frame) {
@@ -167,6 +177,7 @@ class Fetcher {
         return { key: so_far.key.with(c, stop), cost, coarse: so_far.coarse && notch % 4 === 0 };
       })).sort((a, b) => a.cost - b.cost).slice(0, MOST_AHEAD);
     }
+    if (heading.length) found = found.filter(({ cost }) => cost <= REACH ** 2);
     const rank = ({ cost, coarse }) => (coarse ? cost / 36 : cost);
     return found.sort((a, b) => rank(a) - rank(b)).map(({ key }) => key);
   }
@@ -228,6 +239,7 @@ export class Figure {
 
   /** Fetch round the controls that are `inUse`, and after a rest round all. With null, fetch nothing. */
   attend(inUse, isMoving = false) {
+    if (name(inUse) !== name(this.inUse)) this.fetcher.withdraw();
     this.inUse = inUse;
     this.isMoving = isMoving;
     this.rested = false;
@@ -248,7 +260,7 @@ export class Figure {
 
   wantedAhead() {
     if (this.playing) return [...this.filmFrom(this.leadTick(), 40), ...this.filmFrom(this.playing.tick, 40)];
-    if (!this.inUse || (this.isMoving && !this.fetcher.isFar())) return [];
+    if (!this.inUse) return [];
     const key = this.key(), first = this.fetcher.around(key, this.inUse, this.isMoving ? this.heading : []);
     const opening = this.film ? this.filmFrom(this.firstTick(), 15) : [];
     if (!this.rested || this.held) return this.inUse.length ? first : opening;
@@ -358,6 +370,7 @@ export class Figure {
       if (playing.tick < last) requestAnimationFrame(beat);
       else this.pause();
     };
+    this.fetcher.withdraw();
     this.goTo(tick);
     requestAnimationFrame(beat);
   }

@@ -10,6 +10,7 @@ import json
 import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -31,6 +32,7 @@ MOST_QUEUED = (
     48  # of each kind. The browser asks again if an answer is slow, and forgets the old wish
 )
 HUNG = 1  # seconds. An interrupt that comes sooner into a frame was meant for something else
+ON_ITS_WAY = 0.3  # seconds for which a frame that was sent may not have arrived
 TURN = 0.02  # seconds of drawing ahead, before the kernel looks at its messages again
 PAUSE = 0.002  # seconds between turns, in which the kernel's other threads send and receive
 
@@ -55,6 +57,7 @@ class Picture(anywidget.AnyWidget):
             control.observe(self._start_afresh, SHAPE)
         self._now: list[tuple[Key, bool]] = []  # awaited on screen; the newest is drawn first
         self._later: list[Key] = []  # wanted in case; drawn in order
+        self._sent: deque[tuple[Key, float]] = deque(maxlen=MOST_QUEUED)
         self._interrupted: list[Key] = []
         self._working = False
         self.add_class("gd-picture")
@@ -82,6 +85,7 @@ class Picture(anywidget.AnyWidget):
     def _start_afresh(self, change: Any) -> None:
         """A control has new options or limits, so the browser's frames no longer match their keys."""
         self._now, self._later = [], []
+        self._sent.clear()
         with self.hold_sync():
             for name, value in self._description().items():
                 setattr(self, name, value)
@@ -97,13 +101,20 @@ class Picture(anywidget.AnyWidget):
         self.send({}, [pack(frames)])
 
     def _queue(self, wish: dict[str, Any]) -> None:
-        now = [(key, wish["still"]) for key in wish["now"]]
+        if wish["afresh"]:
+            self._later = []
+        now = [(key, wish["still"]) for key in wish["now"] if wish["still"] or self._is_unsent(key)]
         self._now = ([each for each in self._now if each not in now] + now)[-MOST_QUEUED:]
         if not self._interrupted:  # or the stop button might be needed again and again
             later = self._later + [key for key in wish["later"] if key not in self._later]
-            self._later = [key for key in later if key not in wish["now"]][-MOST_QUEUED:]
+            self._later = [key for key in later if key not in wish["now"] and self._is_unsent(key)]
+            self._later = self._later[-MOST_QUEUED:]
         if not self._working:
             self._take_turn()
+
+    def _is_unsent(self, key: Key) -> bool:
+        """A wish may cross its frame on the way, and the frame need not then be drawn twice."""
+        return not any(key == sent and time.perf_counter() < until for sent, until in self._sent)
 
     def _take_turn(self) -> None:
         """Draw a little and then give way, so that a cell or a newer wish waits for one turn."""
@@ -111,7 +122,9 @@ class Picture(anywidget.AnyWidget):
         if not self._working:
             return
         try:
-            self.push(self._draw_some())
+            frames = self._draw_some()
+            self._sent.extend((frame["key"], time.perf_counter() + ON_ITS_WAY) for frame in frames)
+            self.push(frames)
         finally:
             asyncio.get_running_loop().call_later(PAUSE, self._take_turn)
 

@@ -20,9 +20,9 @@ def in_a_kernel(story, update):
         def send(content, buffers=()):
             frames.extend(frame for data in buffers for frame in json.loads(gzip.decompress(data)))
 
-        def wish(now=(), later=()):
+        def wish(now=(), later=(), afresh=False):
             keys = {"now": [[x] for x in now], "later": [[x] for x in later], "still": False}
-            picture._handle_custom_msg(keys, [])
+            picture._handle_custom_msg(keys | {"afresh": afresh}, [])
 
         picture.send = send
         await asyncio.wait_for(story(lab, wish, frames), 30)
@@ -88,6 +88,7 @@ def test_an_interrupt_ends_the_queue_and_the_figure_lives_on():
     async def story(lab, wish, frames):
         wish(later=[11, 12])
         await until(lambda: frames)
+        await asyncio.sleep(0.4)
         wish(now=[11, 5], later=[13])
         await until(lambda: len(frames) == 3)
         assert [frame["key"] for frame in frames] == [[11], [5], [11]] and tried == [0, 11, 5]
@@ -119,5 +120,15 @@ def test_wishes_that_are_repeated_during_a_long_wait_do_not_pile_up():
         await until(lambda: any(frame["key"] == [3] for frame in frames))
         await asyncio.sleep(0.1)
         assert len(frames) <= 4
+
+    in_a_kernel(story, lambda x: str(x))
+
+
+def test_wishes_that_are_withdrawn_are_not_drawn():
+    async def story(lab, wish, frames):
+        wish(now=[1], later=[2, 3])
+        wish(later=[4], afresh=True)
+        await until(lambda: len(frames) >= 2)
+        assert [frame["caption"] for frame in frames] == ["1", "4"]
 
     in_a_kernel(story, lambda x: str(x))

@@ -57,7 +57,7 @@ def race() -> Live:
     ends = np.array([0, 680])  # of each line, in m²
     at_ends = np.column_stack([[1, 1], (ends - area.mean()) / area.std()])
 
-    @lru_cache(maxsize=12)
+    @lru_cache(maxsize=36)
     def run(rate: float, size: int | None, b: int, w: int, tens: int) -> Trace:
         """A run, only as far as it is needed. A longer one begins the same way."""
         return gradient_descent(loss, rate, 10 * tens, size, start=[b, w])
