@@ -10,6 +10,7 @@ import ipywidgets as widgets
 import numpy as np
 
 PICTURES_A_SECOND = 30  # while a figure plays
+SHAPE = ["options", "min", "max", "step"]  # the traits that say where a control can go
 MOST_NOTCHES = 100  # about as many frames as Python can draw while a hand reaches for the slider
 
 
@@ -18,7 +19,9 @@ def slider(label: str, low: float, high: float, value: float, step: float = 1) -
     limits = {"min": low, "max": high, "value": value, "step": step}
     if all(isinstance(number, int) for number in limits.values()):
         return widgets.IntSlider(**limits, **_labelled(label))
-    decimals = len(f"{step:g}".partition(".")[2])
+    decimals = len(
+        np.format_float_positional(step, 6, fractional=False, trim="-").partition(".")[2]
+    )
     return widgets.FloatSlider(**limits, readout_format=f".{decimals}f", **_labelled(label))
 
 
@@ -50,19 +53,25 @@ def playable(control: Any, seconds: float = 5, glide: bool = False) -> Any:
     With `glide`, ``update`` also gets the values between notches while the figure plays, such as
     step 2.25, so that a short run moves smoothly.
     """
-    places = stops(control)
-    if len(places) < 2:
+    if len(stops(control)) < 2:
         raise ValueError("Only a slider with at least two notches can be played.")
     if glide and attribute(control) == "index":
         raise ValueError("There is nothing between listed values to glide through: use `slider`.")
-    every = max(round(PICTURES_A_SECOND * seconds / (len(places) - 1)), 1)
-    times = np.arange(every * (len(places) - 1) + 1) / every  # in notches, for each picture
-    if glide:
-        values = np.interp(times, range(len(places)), places).tolist()
-        values[::every] = places  # whole steps stay ints
-    else:
-        values = [places[notch] for notch in np.ceil(times).astype(int)]
-    control.film = {"values": values, "every": every, "rate": PICTURES_A_SECOND}
+
+    def make_film(change: Any = None) -> None:
+        """The slider's position in each picture, with `every` pictures to a notch."""
+        places = stops(control)
+        every = max(round(PICTURES_A_SECOND * seconds / max(len(places) - 1, 1)), 1)
+        times = np.arange(every * (len(places) - 1) + 1) / every  # in notches
+        if glide:
+            values = np.interp(times, range(len(places)), places).tolist()
+            values[::every] = places  # whole steps stay ints
+        else:
+            values = [places[notch] for notch in np.ceil(times).astype(int)]
+        control.film = {"values": values, "every": every, "rate": PICTURES_A_SECOND}
+
+    make_film()
+    control.observe(make_film, SHAPE)
     return control.add_class("gd-played")
 
 

@@ -108,7 +108,7 @@ class MovingBowl:
     The bands are named "band 0", "band 1" … from the inside out.
     """
 
-    def __init__(self, axes: Axes, heights: ArrayLike) -> None:
+    def __init__(self, axes: Axes, heights: ArrayLike, best_side: str = "above left") -> None:
         self.axes, self.heights = axes, np.asarray(heights)
         colours = shades(len(self.heights) + 1)
         axes.set_facecolor(colours[-1])
@@ -120,7 +120,7 @@ class MovingBowl:
             self.bands.append(axes.add_artist(band))
             self.spots.append(moving(axes, f"height {k}", linestyle=""))
             tag(self.spots[-1], height_text(height), "", **style.HEIGHT)
-        mark_best(axes, [0, 0])
+        mark_best(axes, [0, 0], best_side)
 
     def show(self, hessian: Array) -> None:
         """Give the bowl this shape."""

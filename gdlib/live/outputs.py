@@ -27,6 +27,7 @@ class Use:
 
 
 _uses: list[Use] = []
+_spared: set[widgets.DOMWidget] = set()  # to be closed once they are off the page and have no name
 
 
 def made(live: Live) -> None:
@@ -70,10 +71,11 @@ def _free_cell(about_to_run: Any) -> None:
     shell: Any = get_ipython()
     named = [value for value in shell.user_ns.values() if isinstance(value, widgets.ValueWidget)]
     for use in old:
-        own = [use.box, *use.box.children] if use.box else use.live.controls.values()
-        for widget in (widget for widget in own if widget not in on_the_page + named):
-            for part in reversed(_parts(widget)):
-                part.close()
+        _spared.update([use.box, *use.box.children] if use.box else use.live.controls.values())
+    for widget in _spared - {*on_the_page, *named}:
+        _spared.remove(widget)
+        for part in reversed(_parts(widget)):
+            part.close()
     results = shell.history_manager.output_hist
     for number in [n for n, result in results.items() if any(result is use.live for use in old)]:
         del results[number]

@@ -41,6 +41,14 @@ async function unpack(bytes) {
   return JSON.parse(text);
 }
 
+/** A still layer that is ready to paint, so that it can change in the same instant as its frame. */
+async function loadStill(svg) {
+  const src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
+  const image = Object.assign(new Image(), { src, alt: "", draggable: false });
+  await image.decode().catch(() => {});
+  return image;
+}
+
 /** The frames that have come, with the oldest dropped first. */
 class Store {
   frames = new Map();
@@ -71,9 +79,8 @@ class Store {
 
   add({ still, ...frame }) {
     const key = this.tidy(frame.key), scene = this.scene(key);
-    if (still && !this.stills.has(scene)) {
-      this.stills.set(scene, URL.createObjectURL(new Blob([still], { type: "image/svg+xml" })));
-    }
+    if (still && this.stills.has(scene)) URL.revokeObjectURL(still.src);
+    else if (still) this.stills.set(scene, still);
     this.drop(name(key));
     this.frames.set(name(key), { ...frame, key, scene, notches: this.notches(key) });
     this.letters += frame.svg.length;
@@ -92,7 +99,7 @@ class Store {
   }
 
   dropStill(scene) {
-    URL.revokeObjectURL(this.stills.get(scene));
+    URL.revokeObjectURL(this.stills.get(scene).src);
     this.stills.delete(scene);
   }
 
@@ -204,13 +211,13 @@ export class Figure {
       element(this.buttons, "button", look, { textContent, title, onclick, type: "button" });
     if (this.film) {
       this.playButton = button("", "", () => (this.isRunning() ? this.pause() : this.play()), "gd-play");
-      button("Step", "Take one step", () => this.play(1));
+      button("Step", "Take one step", () => this.play(true));
       button("Restart", "Go back to the first step", () => this.restart());
     }
     button("Reset", "Put every control back as it was at first", () => this.reset());
     this.stage = element(el, "div", "gd-stage", { role: "img", ariaLabel: plan.alt });
     this.stage.style.aspectRatio = plan.size.join(" / ");
-    this.still = element(this.stage, "img", "", { alt: "", draggable: false });
+    this.still = element(this.stage, "div", "");
     this.overlay = element(this.stage, "div", "gd-overlay");
     this.caption = element(el, "div", "gd-caption mathjax_ignore tex2jax_ignore");
     this.status = element(el, "div", "gd-status", { role: "status" });
@@ -276,6 +283,7 @@ export class Figure {
 
   async receive(bytes) {
     const frames = await unpack(bytes);
+    for (const frame of frames) if (frame.still) frame.still = await loadStill(frame.still);
     if (this.closed) return;
     frames.forEach((frame) => this.fetcher.received(frame));
     this.stopWaiting();
@@ -299,7 +307,7 @@ export class Figure {
     this.fetcher.ask(awaited);
 
     const isLate = this.playing ? awaited.length > 1 : !exact;
-    if (isLate) this.waitTimer ??= setTimeout(() => this.loseHope(), PATIENCE);
+    if (isLate || !exact) this.waitTimer ??= setTimeout(() => this.loseHope(), PATIENCE);
     else this.stopWaiting();
     this.stage.classList.toggle("gd-late", isLate);
     this.stage.ariaBusy = !exact;
@@ -312,8 +320,7 @@ export class Figure {
   /** Both layers and the caption change together. */
   show(frame) {
     const still = this.store.stills.get(frame.scene);
-    if (!still) this.still.removeAttribute("src");
-    else if (still !== this.still.src) this.still.src = still;
+    if (still !== this.still.firstChild) this.still.replaceChildren(still ?? "");
     this.overlay.innerHTML = frame.svg;
     this.caption.textContent = frame.caption;
     this.caption.classList.toggle("gd-failed", frame.failed);
@@ -357,8 +364,13 @@ export class Figure {
 
   /** Play to the end, or for one step. */
   play(isOneStep = false) {
+    const { every, values } = this.film, end = values.length - 1;
+    if (isOneStep && this.playing?.isOneStep) {
+      this.playing.last = Math.min(this.playing.last + every, end); // so that no quick click is lost
+      return;
+    }
     this.pause();
-    const tick = this.firstTick(), last = isOneStep ? tick + this.film.every : this.film.values.length - 1;
+    const tick = this.firstTick(), last = isOneStep ? tick + every : end;
     const playing = (this.playing = { tick, last, isOneStep, due: 0 });
     const beat = (time) => {
       if (this.playing !== playing) return;
@@ -367,7 +379,7 @@ export class Figure {
         playing.due = Math.max(playing.due, time - 1000 / this.film.rate) + 1000 / this.film.rate;
         this.goTo(playing.tick + 1);
       }
-      if (playing.tick < last) requestAnimationFrame(beat);
+      if (playing.tick < playing.last) requestAnimationFrame(beat);
       else this.pause();
     };
     this.fetcher.withdraw();
@@ -488,10 +500,8 @@ export class Figure {
 async function render({ model, el }) {
   const find = (control) => model.widget_manager.get_model(control.model);
   const sliders = await Promise.all(model.get("plan").controls.map(find));
-  const isStopped = () => {
-    const { kernel } = model.widget_manager;
-    return !sliders[0].comm_live || kernel === null || Boolean(kernel?.isDisposed);
-  };
+  const { kernel } = model.widget_manager; // this figure's own, and not one that replaces it
+  const isStopped = () => !sliders[0].comm_live || kernel === null || Boolean(kernel?.isDisposed);
   let figure, controls = [];
   const start = () => {
     const plan = model.get("plan");
@@ -510,9 +520,9 @@ async function render({ model, el }) {
     figure?.close();
     el.replaceChildren();
     figure = new Figure(el, { ...plan, controls }, (wish) => isStopped() || model.send(wish));
-    return figure.receive(model.get("opening"));
+    figure.receive(model.get("opening"));
   };
-  await start();
+  start();
 
   model.on("change:plan", start);
   model.on("msg:custom", (_, [bytes]) => figure.receive(bytes));

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any
 import anywidget
 import traitlets
 
-from gdlib.live.controls import attribute, stops
+from gdlib.live.controls import SHAPE, attribute, stops
 from gdlib.live.scene import drawing
 
 if TYPE_CHECKING:
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 Key = list[Any]  # a position for each control
 Frame = dict[str, Any]
 HERE = Path(__file__).parent
-SHAPE = ["options", "min", "max", "step"]  # the traits that say where a control can go
 MOST_QUEUED = (
     48  # of each kind. The browser asks again if an answer is slow, and forgets the old wish
 )

@@ -93,15 +93,15 @@ def test_change_the_unit():
             close(ref.excess(X1, PRICE, points + best), 25e3)
         close(ref.excess(X1, PRICE, lab["band 1"].get_xy() + best), 75e3)
         assert f"condition number is {np.linalg.cond(X1) ** 2:.1f}" in lab.caption
-        assert f"leaves {shares[-1]:.1%}" in lab.caption
+        assert f": {shares[-1]:.1%} of the error" in lab.caption
 
 
 def test_the_round_unit_is_on_a_notch_and_lands_at_once():
     lab = learning_rate.change_the_unit()
     assert "221 m²" in lab.caption
     assert nearest_notch(lab, "unit", SPREAD) == pytest.approx(SPREAD)
-    assert "Step 1 leaves 0.0%" in lab.set(unit=SPREAD, step=1).caption
-    assert "leaves 0.0%" in lab.set(b=0, w=0).caption
+    assert "Left by step 1: 0.0%" in lab.set(unit=SPREAD, step=1).caption
+    assert ": 0.0% of the error" in lab.set(b=0, w=0).caption
 
 
 def test_loss_curves_are_named_and_differ_in_colour():

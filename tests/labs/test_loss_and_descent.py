@@ -51,7 +51,7 @@ def test_step_by_step():
         close(lab["arrows"].get_xydata()[1::3].T, [path[1:], parabola(path[:-1])])
         x, y = lab["tangent"].get_data()
         close(y, parabola(path[-1]) + slope(path[-1]) * (x - path[-1]))
-    assert "86.53 − 0.0001 × (−16,044) = 88.14" in lab.caption
+    assert "86.53 − 0.0001 × (−16,044) ≈ 88.14" in lab.caption
 
 
 def test_the_caption_tells_of_the_step_that_is_shown():
@@ -60,8 +60,8 @@ def test_the_caption_tells_of_the_step_that_is_shown():
     assert lab.set(rate=1e-3, step=0).caption == "At the start, θ = 80 and the slope is −40,000."
     assert "worse off" in lab.set(step=1).caption
     assert "diverged" in lab.set(step=20).caption
-    assert "× (0) = 90.91" in lab.set(rate=2.7e-4).caption
-    assert "80.00 − 0.000275 × (−40,000) = 91.00" in lab.set(rate=10**-3.56, step=1).caption
+    assert "× (0) ≈ 90.91" in lab.set(rate=2.7e-4).caption
+    assert "80.00 − 0.000275 × (−40,000) ≈ 91.00" in lab.set(rate=10**-3.56, step=1).caption
 
 
 def test_two_parameters():

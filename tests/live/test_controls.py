@@ -68,3 +68,14 @@ def test_any_plain_widget_reaches_update_from_the_browser_as_it_does_from_python
     lab = Live(lambda figure: lambda x: repr(x), "Nothing.", x=make())
     assert "image/png" in lab._repr_mimebundle_()[0]
     assert lab.frame(json.loads(json.dumps(lab.key)))["caption"] == repr(lab.controls["x"].value)
+
+
+def test_a_film_follows_new_limits_and_a_tiny_step_has_a_readout():
+    control = playable(slider("", 0, 10, 0))
+    control.max = 4
+    assert set(control.film["values"]) == {0, 1, 2, 3, 4}
+    assert [slider("", 0, 1.0, 0, step).readout_format for step in (1e-5, 0.25, 1)] == [
+        ".5f",
+        ".2f",
+        ".0f",
+    ]

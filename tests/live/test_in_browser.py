@@ -182,6 +182,12 @@ def test_play_pause_step_restart_and_the_keys(chromium, link, view):
         assert ask(page, "Out[2].caption") == "x=22 y=5 rate=0.1 one step=0"
 
 
+def test_no_quick_click_on_step_is_lost(page, link):
+    link.round_trip = 1
+    page.get_by_role("button", name="Step", exact=True).click(click_count=3)
+    says(page, re.compile("step=3$"))
+
+
 def test_a_control_moved_during_play_takes_effect_without_stopping_it(page, link):
     link.round_trip = 0.15
     page.evaluate(RECORD)
@@ -230,6 +236,9 @@ def test_an_error_shows_as_text_and_an_endless_frame_can_be_interrupted(page):
 @pytest.mark.parametrize("how", ["restartKernel", "shutdown"])
 def test_a_stopped_kernel_says_so(page, how):
     page.evaluate(f"async () => {{ await {browser.SESSION}.{how}() }}")
+    expect(page.locator(".gd-status")).to_contain_text("Python has stopped")
+    page.evaluate(f"async () => {{ await {browser.SESSION}.changeKernel({{name: 'python3'}}) }}")
+    page.wait_for_timeout(1500)  # a new kernel is no help to an old figure
     expect(page.locator(".gd-status")).to_contain_text("Python has stopped")
     says(page, OPENING)
 

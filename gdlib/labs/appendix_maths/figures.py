@@ -279,7 +279,7 @@ def vector() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2)
-        for axes, title in [(left, "A vector is an arrow"), (right, "To add, join tip to tail")]:
+        for axes, title in [(left, "Vector v is an arrow"), (right, "To add, join tip to tail")]:
             _zero_lines(axes)
             axes.set(xlim=(-2.3, 7.2), ylim=(-0.8, 6.3), aspect="equal", title=title)
             axes.set(xlabel="first entry", ylabel="second entry", xticks=range(8))

@@ -122,7 +122,7 @@ def race() -> Live:
         b=slider("starting bias b", -80, 920, 0, 20),
         w=slider("starting weight w", -120, 860, 0, 20),
         count=choice("count the work in", ["steps", "samples seen"]),
-        step=playable(slider("step", 0, steps, 8), seconds=13, glide=True),
+        step=playable(slider("step", 0, steps, 3), seconds=13, glide=True),
     )
 
 
@@ -195,9 +195,9 @@ def noise_floor() -> Live:
         left, right = figure.subplots(1, 2)
         view = (270, 830), (10, 520)
         levels = [50_000, 60_000, 70_000, 80_000]  # none near the bottom, where the paths are
-        contour_map(
-            left, loss, *view, best, levels=levels, title="Close up, near the bottom", **HOUSE_AXES
-        )
+        title = "Close up: the star is best"
+        contour_map(left, loss, *view, levels=levels, title=title, **HOUSE_AXES)
+        moving(left, "best", **style.BEST, zorder=7).set_data(*best[:, None])
         draggable(left, x="b", y="w", says="drag the start")
         runs = PathsAndCurves(left, right, looks)
         right.set(
@@ -227,8 +227,8 @@ def noise_floor() -> Live:
         size=(9, 3.7),
         rate=log_slider("first learning rate", 0.01, 3, 10**-0.7),
         half=log_slider("rate is halved by step", 1, 1000, 10),
-        b=slider("starting bias b", 310, 790, 380, 10),
-        w=slider("starting weight w", 40, 470, 100, 10),
+        b=slider("starting bias b", 320, 780, 380, 20),
+        w=slider("starting weight w", 40, 460, 100, 20),
         step=playable(slider("step", 0, steps, steps), seconds=8, glide=True),
     )
 

@@ -129,7 +129,7 @@ def step_and_sigmoid() -> Still:
     def draw(figure: Figure) -> None:
         left, right = figure.subplots(1, 2, sharey=True)
         left.set(title="The step: all or nothing", ylabel="output", yticks=[0, 0.25, 0.5, 0.75, 1])
-        right.set(title="The sigmoid: every value in between")
+        right.set(title="Section 3's sigmoid: a smooth step")
         for axes in (left, right):
             axes.set(xlabel="score z", xlim=(-6, 6), ylim=(-0.06, 1.12))
         bold = {"color": style.INK, "linewidth": 3}

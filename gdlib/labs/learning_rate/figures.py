@@ -199,7 +199,7 @@ def two_axes() -> Live:
             )
             return (
                 "Factors: gentle {:z.3f}, sharp {:z.3f}. ".format(*factor).replace("-", "−")
-                + f"Step {now} leaves {gentle:.0%} of the gentle part and {left}.\n"
+                + f"Left by step {now}: {gentle:.0%} of the gentle part and {left}.\n"
                 + trouble(trace, step=step)
             )
 
@@ -318,7 +318,7 @@ def change_the_unit() -> Live:
             return (
                 f"In units of {unit:.3g} m² the condition number is {sharp / gentle:.1f}, "
                 f"and the rate is 1/λmax = {1 / sharp:.3g}.\n"
-                f"Step {math.ceil(step)} leaves {shares[math.ceil(step)]:.1%} of the error."
+                f"Left by step {math.ceil(step)}: {shares[math.ceil(step)]:.1%} of the error."
             )
 
         return update

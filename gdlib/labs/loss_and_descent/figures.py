@@ -237,7 +237,7 @@ def step_by_step() -> Live:
             before, after = trace.path[len(path) - 2 : len(path), 0]
             return (
                 f"Step {len(path) - 1}: old θ − α × old slope = {_signed(before, 2)} − {rate:.3g} × "
-                f"({_signed(LOSS.gradient(before)[0])}) = {_signed(after, 2)}\n"
+                f"({_signed(LOSS.gradient(before)[0])}) ≈ {_signed(after, 2)}\n"
                 + trouble(trace, step=step)
             )
 
@@ -261,7 +261,7 @@ def two_parameters() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1, 1.15])
-        show = _houses(left, (-4, 86), (-600, 9000), "One line through the houses")
+        show = _houses(left, (-4, 86), (-600, 9000), "One line for the houses")
         left.axvline(0, color=style.PALE, linewidth=1)
         draggable(left, y="b", at=lambda b: (0, b), says="lift: b", side="below right")
         draggable(left, y="w", at=lambda b, w: (80, b + 80 * w), says="tilt: w")

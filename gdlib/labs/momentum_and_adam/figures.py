@@ -133,7 +133,7 @@ def rotate() -> Live:
         valley, curves = figure.subplots(1, 2, width_ratios=[1.1, 1])
         valley.set(xlim=(-5.2, 2.2), ylim=(-4.5, 1.8), aspect="equal", title="Turn the valley:")
         valley.set(xlabel="parameter θ₁", ylabel="parameter θ₂")
-        bowl = MovingBowl(valley, [5, 50, 300])
+        bowl = MovingBowl(valley, [5, 50, 300], "below right")
         draggable(
             valley,
             y="angle",
