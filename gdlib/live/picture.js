@@ -266,7 +266,11 @@ export class Figure {
   }
 
   wantedAhead() {
-    if (this.playing) return [...this.filmFrom(this.leadTick(), 40), ...this.filmFrom(this.playing.tick, 40)];
+    if (this.playing) {
+      const { tick } = this.playing, lead = this.leadTick(), soon = this.filmFrom(tick, lead - tick);
+      const gaps = soon.filter((key) => !this.store.nearest(key, this.played)); // Play would stall at these
+      return [...gaps, ...this.filmFrom(lead, 40), ...soon];
+    }
     if (!this.inUse) return [];
     const key = this.key(), first = this.fetcher.around(key, this.inUse, this.isMoving ? this.heading : []);
     const opening = this.film ? this.filmFrom(this.firstTick(), 15) : [];
@@ -407,6 +411,7 @@ export class Figure {
     this.pause();
     control.set(control.stops[0]);
     if (wasRunning) this.play();
+    else this.attend([]); // Play is likely to come next
   }
 
   reset() {
