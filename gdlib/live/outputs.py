@@ -40,7 +40,7 @@ def show(live: Live) -> widgets.Box:
     """A new output for the running cell: the figure's controls, above its picture."""
     for control in live.controls.values():
         for part in _parts(control):
-            part.open()  # it was closed if the figure's last output was replaced
+            widgets.Widget.open(part)  # it was closed if the figure's last output was replaced
     box = widgets.Box(
         [*live.controls.values(), Picture(live)],
         layout={"max_width": f"{round(live.size[0] * 96)}px"},

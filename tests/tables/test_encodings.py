@@ -14,6 +14,8 @@ FOLDERS = ["gdlib", "tools", "benchmarks", "tests", "docs"]
 
 
 def uses_the_default_encoding(call):
+    if ast.unparse(call.func) in ("Image.open", "widgets.Widget.open"):  # neither reads text
+        return False
     name = getattr(call.func, "attr", getattr(call.func, "id", ""))
     keywords = {keyword.arg: keyword.value for keyword in call.keywords}
     if "encoding" in keywords:

@@ -151,9 +151,9 @@ def test_names_appear_as_typed():
     table = BIRDS.rename(columns=dict(zip(["body_mass", "bill_depth", "bill_length"], names)))
     data = gd.prepare(table, "sex", names)
     model = gd.fit(data.X_train, data.y_train, data.family)
-    assert set(names) <= set(
-        ElementTree.fromstring(your_own_data.train(data, model).still.value).itertext()
-    )
+    lab = your_own_data.train(data, model)
+    still = lab.frame(lab.key, with_still=True)["still"]
+    assert set(names) <= set(ElementTree.fromstring(still).itertext())
     for shown in (gd.overview(table), data, model):
         text = "".join(ElementTree.fromstring(f"<div>{shown._repr_html_()}</div>").itertext())
         assert all(name in text for name in names) and "$a" not in shown._repr_html_()
