@@ -10,6 +10,7 @@ const MOST_AHEAD = 400; // frames fetched round one setting
 const REST = 250; // ms with no move, after which every control is fetched, not only the one in use
 const NEAR = 100; // ms for an answer, above which the link counts as slow
 const REACH = 60; // notches fetched ahead of a control that is moving
+const GAP = 100; // ms between wishes while a slider moves, since each message makes Jupyter repaint
 const PATIENCE = 2000; // ms with no answer, after which the figure says that it is waiting
 const STOPPED = "Python has stopped, so this figure cannot be redrawn. Choose Run ▸ Run All Cells.";
 const WAITING = "Waiting for Python. A cell may be running, or the connection may be lost.";
@@ -127,6 +128,7 @@ class Fetcher {
   afresh = false;
   lag = 0; // ms that the last awaited frame took
   quickest = Infinity; // ms that the quickest frame took
+  sentAt = -Infinity;
 
   constructor(store, send) {
     Object.assign(this, { store, send });
@@ -136,8 +138,14 @@ class Fetcher {
     return NEAR < this.quickest && this.quickest < Infinity;
   }
 
-  /** Ask for the `awaited` keys at once, and for as many of those `ahead` as there is room for. */
-  ask(awaited) {
+  /** Ask for the `awaited` keys, and for as many `ahead` as there is room for, `gap` ms after the last wish. */
+  ask(awaited, gap) {
+    clearTimeout(this.timer);
+    const wait = this.sentAt + gap - performance.now();
+    if (wait > 0) {
+      this.timer = setTimeout(() => this.ask(awaited, 0), wait);
+      return;
+    }
     const limit = { now: IN_FLIGHT.now, later: this.isFar() ? IN_FLIGHT.far : IN_FLIGHT.near };
     const room = (kind) => limit[kind] - [...this.asked.values()].filter((a) => a.kind === kind).length;
     const note = (key, kind) => this.asked.set(name(key), { kind, time: performance.now() });
@@ -152,7 +160,9 @@ class Fetcher {
       note(key, "later");
     }
     const still = now.some((key) => !this.store.stills.has(this.store.scene(key)));
-    if (now.length || later.length || this.afresh) this.send({ now, later, still, afresh: this.afresh });
+    if (!(now.length || later.length || this.afresh)) return;
+    this.send({ now, later, still, afresh: this.afresh });
+    this.sentAt = performance.now();
     this.afresh = false;
   }
 
@@ -185,6 +195,10 @@ class Fetcher {
       })).sort((a, b) => a.cost - b.cost).slice(0, MOST_AHEAD);
     }
     if (heading.length) found = found.filter(({ cost }) => cost <= REACH ** 2);
+    // A nearby Python shares the processor, so spare it the notches that a quick hand will skip.
+    const c = moved[0], speed = moved.length === 1 && !this.isFar() ? Math.abs(heading[c]) : 0;
+    const isLikely = ({ key, cost }) => cost > (2 * speed) ** 2 && this.store.notches(key)[c] % 2 === 0;
+    if (speed >= 2) found = found.filter((each) => each.coarse || isLikely(each));
     const rank = ({ cost, coarse }) => (coarse ? cost / 36 : cost);
     return found.sort((a, b) => rank(a) - rank(b)).map(({ key }) => key);
   }
@@ -308,7 +322,8 @@ export class Figure {
     }
     if (this.isPlanStale) this.fetcher.ahead = this.wantedAhead();
     this.isPlanStale = false;
-    this.fetcher.ask(awaited);
+    const isSliding = this.isMoving && this.inUse.length === 1 && !this.controls[this.inUse[0]].redraws;
+    this.fetcher.ask(awaited, isSliding && !this.playing && !this.fetcher.isFar() ? GAP : 0);
 
     const isLate = this.playing ? awaited.length > 1 : !exact;
     if (isLate || !exact) this.waitTimer ??= setTimeout(() => this.loseHope(), PATIENCE);
@@ -495,8 +510,7 @@ export class Figure {
   close() {
     this.closed = true;
     this.playing = null;
-    clearTimeout(this.restTimer);
-    clearTimeout(this.waitTimer);
+    [this.restTimer, this.waitTimer, this.fetcher.timer].forEach(clearTimeout);
     [...this.store.stills.keys()].forEach((scene) => this.store.dropStill(scene));
   }
 }
@@ -545,6 +559,7 @@ async function render({ model, el }) {
   };
   listen("pointerover", notice);
   listen("focusin", notice);
+  listen("pointerup", () => figure.isMoving && figure.attend(figure.inUse)); // the last wish goes at once
   // Jupyter would take the arrows to move between cells, and Enter to edit one.
   listen("keydown", ({ target, key, shiftKey, ctrlKey, metaKey, altKey }) => {
     const isOurs = /^(Arrow|Page|Home|End|Enter| )/.test(key) && !(shiftKey || ctrlKey || metaKey || altKey);
