@@ -58,7 +58,7 @@ def with_interact(lab: Live) -> None:
             chosen = {name: values[name] for name in lab.redraws}
             scene = Scene(lambda figure: lab.draw(figure, **chosen), lab.size)
             for handle in scene.handles:
-                handle.tie(opening)
+                handle.tie(lab.controls, opening)
             display(Image(scene.png(scene.move(values, lab.redraws))))
 
     widgets.interact(redraw, **lab.controls)

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import Polygon
 
 from gdlib.inputs import Array
 from gdlib.live import draggable, moving, slider, style
 from gdlib.live.drawing import until
 from gdlib.live.labels import tag
+from gdlib.live.marks import moving_area
 from gdlib.losses import sigmoid
 from gdlib.solvers.trace import Trace
 
@@ -44,9 +44,9 @@ class HandSigmoid:
         self.curve.set_data(self.grid, sigmoid(b + w * self.grid))
 
     @staticmethod
-    def sliders(w: float) -> dict[str, Any]:
+    def sliders(w: float, b: float = 0) -> dict[str, Any]:
         """The two controls that the rings move."""
-        return {"w": slider("weight w", -10, 20, w, 0.25), "b": slider("bias b", -5, 5, 0, 0.1)}
+        return {"w": slider("weight w", -10, 20, w, 0.25), "b": slider("bias b", -5, 5, b, 0.1)}
 
 
 def _where_positive(corners: Corners, margins: Array) -> Corners:
@@ -82,30 +82,29 @@ class Confidence:
         self.areas: list[list[Any]] = []
         self.spots = []
         for name, colour in colours.items():
-            fill: style.Style = {"animated": True, "facecolor": (colour, 0.075), "zorder": 0}
-            areas = [Polygon(self.box, gid=f"{name} {p:.0%}", **fill) for p in self.LEVELS]
-            areas.insert(0, Polygon(self.box, gid=name, **fill | look))
-            self.areas.append([axes.add_artist(area) for area in areas])
-            spots = {p: moving(axes, f"{name} {p:.0%} label", ls="") for p in self.LEVELS[1:]}
+            won = moving_area(axes, name, colour, 0.12, **{"zorder": 0} | look)
+            surer = [
+                moving_area(axes, f"{name} {p:.0%}", colour, 0.075, zorder=0) for p in self.LEVELS
+            ]
+            self.areas.append([won, *surer])
+            spots = {p: moving(axes, f"{name} {p:.0%} label", ls="") for p in (0.99, 0.9)}
             for p, spot in spots.items():
-                tag(spot, f"{p:.0%}", "", color=colour, size=10, weight="normal", minor=True)
+                tag(spot, f"{p:.0%}", "", color=colour, size=10, weight="normal", optional=True)
             self.spots.append(spots)
 
     def show(self, scores: Array) -> None:
         """Shade for these scores: a row of (bias, weight across, weight up) for each class."""
         for k, (areas, spots) in enumerate(zip(self.areas, self.spots)):
             leads = scores[k] - np.delete(scores, k, axis=0)
-            corners, ends = _where_positive(self.box, leads), {}
+            corners = _where_positive(self.box, leads)
             areas[0].set_xy(corners or self.box[:1])
             for level, area in zip(self.LEVELS, areas[1:]):
                 margins = self.mixes @ leads
                 margins[:, 0] -= self.entropies + np.log(level / (1 - level))
                 corners = _where_positive(corners, margins)
                 area.set_xy(corners or self.box[:1])
-                ends[level] = self._end_of_band(corners, margins)
-            is_cramped = (np.linalg.norm(ends[0.9] - ends[0.99], axis=1) < 0.55).any()
-            spots[0.9].set_data(*ends[0.9][: 0 if is_cramped else 1].T)
-            spots[0.99].set_data(*ends[0.99].T)
+                if level in spots:
+                    spots[level].set_data(*self._end_of_band(corners, margins).T)
 
     @staticmethod
     def _end_of_band(corners: Corners, margins: Array) -> Array:

@@ -1,5 +1,7 @@
 """The data as the lessons prepare it, so that a figure shows what its notebook computes."""
 
+from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,7 @@ from gdlib.inputs import Array
 from gdlib.live import style
 from gdlib.live.labels import note
 from gdlib.losses import Loss, SquaredError
+from gdlib.solvers.descent import batches_of
 
 AREA, PRICE = "area (m²)", "price (thousand $)"
 HUNDREDS_VIEW = ((-250.0, 700.0), (-200.0, 500.0))
@@ -49,13 +52,19 @@ def all_penguins() -> tuple[Array, Array]:
 def labelled_points(
     axes: Axes, x: Array, y: Array, labels: Array, names_at: Any = (), scale: float = 1
 ) -> None:
-    """Penguins at (x, y), marked by sex. `names_at` has an (x, y) for "female", then for "male"."""
+    """Penguins at (x, y), marked by sex. `names_at` has an (x, y) for "females", then "males"."""
     looks = [style.LABEL_0, style.LABEL_1]
     for label, look in enumerate(looks):
         size = {"markersize": scale * look["markersize"], "markeredgewidth": 0}
         axes.plot(x[labels == label], y[labels == label], **look | size)
-    for name, look, (across, up) in zip(["female", "male"], looks, names_at):
+    for name, look, (across, up) in zip(["females", "males"], looks, names_at):
         note(axes, across, up, name, color=look["color"], weight="bold")
+
+
+@lru_cache(maxsize=32)
+def rows_by_step(m: int, size: int, steps: int) -> list[Array]:
+    """The rows that each step of `gradient_descent` looks at. There are none before step 1."""
+    return [np.arange(0), *islice(batches_of(m, size, seed=0, replace=False), steps)]
 
 
 def least_squares(loss: Loss) -> Array:

@@ -13,9 +13,10 @@ from gdlib.exercises.running import OutOfTime, explain, run
 from gdlib.inputs import Array
 from gdlib.live import Live, Update, draggable, playable, slider, style
 from gdlib.live.drawing import BLOWN_UP, PathsAndCurves, trouble
+from gdlib.live.figure import ALERT
 from gdlib.live.labels import tag
-from gdlib.live.maps import Span, contour_map, height_text, round_levels, surface
-from gdlib.live.picture import Frame, Key
+from gdlib.live.maps import Span, contour_map, round_levels, surface
+from gdlib.live.numbers import height_text
 from gdlib.losses import Loss
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.trace import Trace
@@ -23,7 +24,6 @@ from gdlib.solvers.trace import Trace
 STEPS = 25
 SECONDS = 1.0  # that one call of the learner's function may take
 INVITATION = "Answer the exercise above and run this cell again to see your path."
-ALERT = "⚠"  # begins a caption about a fault in the learner's function
 # Given a learning rate and the path so far, the learner's next θ.
 NextTheta = Callable[[float, list[Array]], Array]
 
@@ -51,14 +51,6 @@ class _Theirs:
             wanted = f"{len(theta)} numbers in a flat array"
             raise Unusable(f"Your function must return {wanted}, but it returned {got}.")
         return result.numbers
-
-
-class _Comparison(Live):
-    """A figure that shows a fault in the learner's function as it would show one of its own."""
-
-    def frame(self, key: Key, with_still: bool = False) -> Frame:
-        frame = super().frame(key, with_still)
-        return frame | {"failed": frame["failed"] or frame["caption"].startswith(ALERT)}
 
 
 def by_gradient(function: Callable[..., Any] | None, loss: Loss) -> NextTheta | None:
@@ -155,7 +147,7 @@ def compare_paths(
         title = "Does your path follow the true one?" if next_theta else "The path to match"
         contour_map(left, loss, *view, best, 70, round_levels(heights)[1:], title=title)
         left.set(xlabel="bias b", ylabel="weight w")
-        draggable(left, x="b", y="w", says="drag the start", side="right")
+        draggable(left, x="b", y="w", says="drag the start")
         # The true run is wide and pale, so that both show where the learner's lies on top of it.
         wide = {"color": style.SKY, "linewidth": 3.8} if next_theta else {"linewidth": 1.8}
         panel = PathsAndCurves(left, right, {"true": style.BATCH | wide, "your": style.YOURS})
@@ -187,7 +179,7 @@ def compare_paths(
         return update
 
     heights = surface(loss, *view, 30)[2]
-    return _Comparison(
+    return Live(
         draw,
         "The true path of descent on a map of the loss, and its falling loss curve.",
         size=(9, 3.7),

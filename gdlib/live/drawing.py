@@ -101,15 +101,33 @@ def chart(
 
 def trouble(trace: Trace, name: str = "The run", step: float = math.inf) -> str:
     """A sentence for the caption if the run has gone wrong by this step, and otherwise nothing."""
-    step = math.ceil(min(step, trace.steps))
-    losses = trace.losses[: step + 1]
+    return troubles({name: trace}, step)
+
+
+def troubles(traces: Mapping[str, Trace], step: float) -> str:
+    """Like `trouble`, with one sentence for all the runs that have gone wrong in the same way."""
+    groups: dict[str, list[str]] = {}
+    for name, trace in traces.items():
+        if fault := _fault(trace, step):
+            groups.setdefault(fault, []).append(name)
+    said = ""
+    for fault, (*others, last) in groups.items():
+        names = f"{', '.join(others)} and {last}" if others else last
+        said += f"{names[0].upper()}{names[1:]} {fault}. "
+    return said
+
+
+def _fault(trace: Trace, step: float) -> str:
+    losses = trace.losses[: math.ceil(min(step, trace.steps)) + 1]
     start = 1.001 * losses[0]  # a rise smaller than this is too small to see
-    if (trace.diverged and step == trace.steps) or not losses[-1] <= BLOWN_UP * start:
-        return f"{name} diverged: its steps overshoot by far. "
+    if trace.diverged and len(losses) > trace.steps:
+        return "diverged, and had to be stopped early"
+    if not losses[-1] <= BLOWN_UP * start:
+        return "diverged: the steps overshoot by far"
     if losses[-1] > start:
-        return f"{name} is worse off than at its start: its steps are too long. "
+        return "got worse than at the start: the steps are too long"
     if losses.max() > 2 * start:
-        return f"{name} was thrown far above its starting loss: its steps are too long. "
+        return "leapt far above the starting loss: the steps are too long"
     return ""
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import base64
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -18,6 +18,7 @@ from gdlib.live.scene import Scene, Update, drawing
 
 SIZE = (9, 3.9)  # inches
 SCENES_KEPT = 3
+ALERT = "⚠"  # a caption that begins with this is set off like an error
 
 
 class Live:
@@ -37,29 +38,31 @@ class Live:
         size: tuple[float, float] = SIZE,
         **controls: widgets.ValueWidget,
     ) -> None:
+        if isinstance(size, widgets.Widget):
+            raise TypeError("`size` is the figure's size in inches. Give the control another name.")
         self.draw, self.alt, self.size, self.controls = draw, alt, size, controls
         self.redraws = [name for name in inspect.signature(draw).parameters if name in controls]
         if sum(hasattr(control, "film") for control in controls.values()) > 1:
             raise ValueError("A figure can have only one playable slider.")
         self._scenes: dict[str, Scene] = {}
-        self._drawn: dict[str, Any] | None = None
-        self._opening = self._values()
+        self._drawn: str | None = None
+        self._opening = self._values(self.key)
         outputs.made(self)
         with drawing():
-            self._move_to(self._opening)
+            self._move_to(self.key)
         if self._error:
             raise self._error
 
     def set(self, **values: Any) -> Live:
         """Move controls from code, and redraw."""
         with drawing():
-            before = self._scene_name(self._values())
+            before = self._name(self.key, self.redraws)
             for name, value in values.items():
                 self.controls[name].value = value
-            self._move_to(self._values())
+            self._move_to(self.key)
             # The browser cannot ask for the frame while the cell that moved the controls runs on.
             for picture in outputs.pictures_of(self):
-                picture.push([self.frame(self.key, before != self._scene_name(self._values()))])
+                picture.push([self.frame(self.key, before != self._name(self.key, self.redraws))])
         return self
 
     def __getitem__(self, name: str) -> Any:
@@ -92,14 +95,12 @@ class Live:
         """All that the browser needs to show one setting. The controls stay where they are."""
         frame: Frame = {"key": key, "svg": ""}
         try:
-            values = {
-                name: value_at(self.controls[name], at) for name, at in zip(self.controls, key)
-            }
+            scene_name = self._name(key, self.redraws)
         except IndexError:  # asked for before a control lost some of its options
             return frame | {"caption": "This option is no longer there.", "failed": True}
         with drawing():
-            self._move_to(values)
-            if with_still and self._scene_name(values) in self._scenes:
+            self._move_to(key)
+            if with_still and scene_name in self._scenes:
                 frame["still"] = self._scene.still
             if not self._error:
                 try:
@@ -107,48 +108,52 @@ class Live:
                     frame["handles"] = [h.describe(self.controls) for h in self._scene.handles]
                 except Exception as error:
                     self._fail(error)
-            return frame | {"caption": self._caption, "failed": self._error is not None}
+            failed = self._error is not None or self._caption.startswith(ALERT)
+            return frame | {"caption": self._caption, "failed": failed}
 
     def png(self) -> bytes:
         """The figure and its caption as they stand, for readers with no kernel."""
         with drawing():
             return self._present().png(self._caption)
 
-    def _values(self) -> dict[str, Any]:
-        return {name: control.value for name, control in self.controls.items()}
+    def _values(self, key: Key) -> dict[str, Any]:
+        return {name: value_at(self.controls[name], at) for name, at in zip(self.controls, key)}
+
+    def _name(self, key: Key, controls: Iterable[str]) -> str:
+        """A name for these controls' setting. Two options may print alike, and options may change."""
+        positions, values = dict(zip(self.controls, key)), self._values(key)
+        return repr([(positions[name], values[name]) for name in controls])
 
     def _present(self) -> Scene:
         """The scene at the controls' own values. Frames for the browser leave it elsewhere."""
         with drawing():
-            self._move_to(self._values())
+            self._move_to(self.key)
             return self._scene
 
-    def _move_to(self, values: dict[str, Any]) -> None:
-        if repr(values) == repr(self._drawn):
+    def _move_to(self, key: Key) -> None:
+        name = self._name(key, self.controls)
+        if name == self._drawn:
             return
         self._drawn = None  # in case of an interrupt
         self._error: Exception | None = None
         # Jupyter hides an error outside a cell, which would look like a frozen slider.
         try:
-            self._scene = self._scene_for(values)
-            self._caption = self._scene.move(values, self.redraws)
+            self._scene = self._scene_for(key)
+            self._caption = self._scene.move(self._values(key), self.redraws)
         except Exception as error:
             self._fail(error)
-        self._drawn = values
+        self._drawn = name
 
     def _fail(self, error: Exception) -> None:
         self._error = error
         self._caption = f"This setting could not be drawn. {type(error).__name__}: {error}"
 
-    def _scene_name(self, values: dict[str, Any]) -> str:
-        return repr([values[name] for name in self.redraws])
-
-    def _scene_for(self, values: dict[str, Any]) -> Scene:
-        name = self._scene_name(values)
+    def _scene_for(self, key: Key) -> Scene:
+        name, values = self._name(key, self.redraws), self._values(key)
         if name not in self._scenes:
             scene = Scene(partial(self.draw, **{k: values[k] for k in self.redraws}), self.size)
             for handle in scene.handles:
-                handle.tie(self._opening)
+                handle.tie(self.controls, self._opening)
             if self.controls:
                 scene.draw_still()
             self._scenes = dict([*self._scenes.items(), (name, scene)][-SCENES_KEPT:])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -11,10 +12,11 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from gdlib.live import style
-from gdlib.live.controls import stops, value_at
+from gdlib.live.controls import SHAPE, stops, value_at
 from gdlib.live.labels import Label, tag
 
 Place = Callable[..., tuple[float, float]]
+APART = 24  # points between two rings, so that a finger can take either
 
 
 def draggable(
@@ -52,12 +54,15 @@ class Handle(Line2D):
         self.at = at or (lambda **values: (values[x], values[y]))
         self._tracks: dict[int, tuple[str, list[float]]] = {}
 
-    def tie(self, opening: Mapping[str, Any]) -> None:
+    def tie(self, controls: Mapping[str, Any], opening: Mapping[str, Any]) -> None:
         """Learn the value that each control opens with, and refuse a name that is no control's."""
         self.opening = opening
         for name in [*self.moves.values(), *self.reads]:
             if name not in opening:
                 raise ValueError(f"`draggable` names {name!r}, but the controls are {[*opening]}.")
+        for name in self.moves.values():
+            if not stops(controls[name]):
+                raise ValueError(f"A ring needs a slider to move, and {name!r} has no notches.")
 
     def move(self, values: Mapping[str, Any]) -> None:
         """Go where these values say, or as near as the panel allows, so as to stay in reach."""
@@ -68,12 +73,33 @@ class Handle(Line2D):
         x, y = self.at(**self.values)
         self.set_data([np.clip(x, *self.axes.get_xbound())], [np.clip(y, *self.axes.get_ybound())])
 
+    def keep_clear_of(self, others: list[Handle]) -> None:
+        """Step aside from other rings, along the axis that this one's control does not use."""
+        assert self.axes is not None
+        taken = [other.in_points() for other in others if other.axes is self.axes]
+        if len(self.moves) == 2 or not taken:
+            return
+        here, free = self.in_points(), 1 - next(iter(self.moves))
+        inwards = 1 if here[free] < self.axes.bbox.get_points()[:, free].mean() else -1
+        while any(math.dist(here, other) < APART for other in taken):
+            here[free] += inwards
+            self.set_data(*self.get_transform().inverted().transform([here]).T)
+
+    def in_points(self) -> np.ndarray:
+        """The ring's centre, from the figure's bottom left."""
+        return self.get_transform().transform(self.get_xydata())[0]
+
+    def covered(self) -> np.ndarray:
+        """The ring's centre, in points from the panel's corner. Labels keep off it."""
+        assert self.axes is not None and self.figure is not None
+        return np.array([self.in_points() - self.axes.bbox.p0]) * 72 / self.figure.dpi
+
     def describe(self, controls: Mapping[str, Any]) -> dict[str, Any]:
         """The ring, its panel and its tracks, in shares of the picture from its top left."""
         assert self.axes is not None
         corners = self._shares(self.axes.bbox.get_points())
         return {
-            "at": self._shares(self.get_transform().transform(self.get_xydata()))[0].tolist(),
+            "at": self._shares(self.in_points()).tolist(),
             "panel": np.sort(corners, axis=0).T.tolist(),
             "tracks": [
                 {
@@ -88,7 +114,7 @@ class Handle(Line2D):
     def _track(self, axis: int, control: Any) -> list[float]:
         """Where along one axis the ring would be at each notch, with other controls as they are."""
         name = self.moves[axis]
-        others = repr(self.values | {name: None})
+        others = repr(self.values | {name: [getattr(control, trait, 0) for trait in SHAPE]})
         if self._tracks.get(axis, ("",))[0] != others:
             settings = (self.values | {name: value_at(control, stop)} for stop in stops(control))
             points = self.get_transform().transform([self.at(**each) for each in settings])

@@ -20,6 +20,8 @@ from gdlib.live import style
 from gdlib.live.marks import Companion, in_panel, visible_parts
 
 SIDES = {"right": (1, 0), "above": (0, 1), "below": (0, -1), "left": (-1, 0)}
+SHIFTS = (0.5, 1, 1.5, 2, -0.5, -1, -1.5, -2, 2.5, -2.5, 3, -3, 4, -4)  # lines, to find room
+MARK = (6, 6)  # half the size of a ring or an edge mark, in points, less a little
 HALO = 3  # points of white round each letter, so that a label can cross a line
 
 
@@ -54,15 +56,15 @@ class Label(Companion):
         weight: str = "bold",
         gap: float = 6,
         minor: bool = False,
+        optional: bool = False,
     ) -> None:
-        super().__init__(line, zorder=1.8 if minor else 10 if line.get_animated() else 9)
+        super().__init__(line, zorder=1.8 if minor else 9 + line.get_animated() + optional)
         self.text, self.along, self.size, self.weight, self.gap = text, along, size, weight, gap
         self.minor = minor  # as a contour's height is: it stays put, and others may cover it
+        self.optional = optional  # it stays put, and is left out if another is in the way
         self.color = _readable(color or line.get_color())
         self.direction = np.sum([(0, 0), *(SIDES[word] for word in side.split())], axis=0)
-        self.box: np.ndarray | None = (
-            None  # centre and half-size, in points from the panel's corner
-        )
+        self.box: np.ndarray | None = None  # centre, half-size and wanted centre, in points
 
     def draw(self, renderer: RendererBase) -> None:
         self.box = None
@@ -71,6 +73,8 @@ class Label(Companion):
             return
         assert self.figure is not None
         centre = self._place(spot, np.divide(self.panel.bbox.size, self.point))
+        if centre is None:
+            return
         x, y = self.panel.bbox.p0 + self.point * (centre - [0, 0.34 * self.size])
         if hasattr(renderer, "writer"):  # SVG: matplotlib's own text would take most of a frame
             look = (
@@ -93,6 +97,14 @@ class Label(Companion):
         labels.sort(key=Label.get_zorder)
         return [label for label in labels[: labels.index(self)] if not (label.minor or self.minor)]
 
+    @cached_property
+    def _marks(self) -> list[Any]:
+        """The rings and edge marks to keep off. A still label cannot dodge a moving one."""
+        marks = [each for each in self.panel.get_children() if hasattr(each, "covered")]
+        return [
+            mark for mark in marks if not self.minor and self.get_animated() >= mark.get_animated()
+        ]
+
     def _spot(self) -> np.ndarray | None:
         """The point of the line that is named, as a share of the panel."""
         starts, ends = visible_parts(self.line)
@@ -103,23 +115,34 @@ class Label(Companion):
         piece = min(int(self.along * len(starts)), len(starts) - 1)
         return starts[piece] + (self.along * len(starts) - piece) * (ends[piece] - starts[piece])
 
-    def _place(self, spot: np.ndarray, panel: np.ndarray) -> np.ndarray:
+    def _place(self, spot: np.ndarray, panel: np.ndarray) -> np.ndarray | None:
         """The free place nearest to the one asked for."""
         half = np.array([_width(self.text, self.size, self.weight) + 4, self.size + 2]) / 2
         spot, direction = spot * panel, self.direction
         centre = spot + direction * (half + self.gap)
         if direction[0] and not half[0] <= centre[0] <= panel[0] - half[0]:  # no room at that side
             centre[1] = spot[1] + (direction[1] or 1) * (half[1] + self.gap)
-        if not half[1] <= centre[1] <= panel[1] - half[1] and not direction[0] * (
-            1 - abs(direction[1])
-        ):
+        if not half[1] <= centre[1] <= panel[1] - half[1]:  # nor above, or below
             centre[1] = 2 * spot[1] - centre[1]
         taken = [label.box for label in self._drawn_before if label.box is not None]
-        for lines in (0, 0.5, -0.5, 1, -1, 1.5, -1.5, 2, -2, 3, -3, 4, -4):
-            place = np.minimum(np.maximum(centre + [0, 2 * lines * half[1]], half), panel - half)
-            if all((np.abs(place - box[0]) >= half + box[1] - 0.1).any() for box in taken):
-                break
-        self.box = np.array([place, half])
+        taken += [np.array([at, MARK, at]) for mark in self._marks for at in mark.covered()]
+
+        def shifted(lines: float) -> np.ndarray:
+            return np.minimum(np.maximum(centre + [0, 2 * lines * half[1]], half), panel - half)
+
+        def in_the_way(place: np.ndarray) -> list[np.ndarray]:
+            return [box for box in taken if (np.abs(place - box[0]) < half + box[1] - 0.1).all()]
+
+        place = shifted(0)
+        if rivals := in_the_way(place):
+            if self.optional:
+                return None
+            way = (
+                1 if centre[1] >= rivals[0][2, 1] else -1
+            )  # so that labels keep their lines' order
+            places = (shifted(way * lines) for lines in SHIFTS)
+            place = next((each for each in places if not in_the_way(each)), place)
+        self.box = np.array([place, half, centre])
         return place
 
 

@@ -6,17 +6,20 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import Polygon
 from numpy.typing import ArrayLike
 
 from gdlib.inputs import Array
 from gdlib.live import style
 from gdlib.live.labels import note, tag
-from gdlib.live.marks import moving
+from gdlib.live.marks import moving, moving_area
+from gdlib.live.numbers import height_text
 from gdlib.losses import Loss
 from gdlib.solvers.objective import losses_along
 
 Span = tuple[float, float]
+RIM = np.array(
+    [0.8, 0.83, 0.86, 1]
+)  # a contour is the colour of the band above it, darkened by this
 
 
 def surface(loss: Loss, across: Span, up: Span, points: int) -> tuple[Array, Array, Array]:
@@ -32,14 +35,6 @@ def round_levels(heights: Array, count: int = 8) -> Array:
     rises = (np.quantile(heights, 0.95) - low) * np.linspace(0.1, 1, count) ** 2
     units = 10 ** np.floor(np.log10(np.diff(rises, prepend=0) * 0.9))
     return np.unique(np.round((low + rises) / units) * units)
-
-
-def height_text(height: float) -> str:
-    """A contour's height, short enough to sit on it: 0.25, 40k or 1.5M."""
-    for size, letter in [(1e6, "M"), (1e3, "k")]:
-        if abs(height) >= size:
-            return f"{height / size:.9g}{letter}"
-    return f"{height:.9g}"
 
 
 def shades(count: int) -> Array:
@@ -64,8 +59,10 @@ def contour_map(
     first, second, heights = surface(loss, across, up, points)
     levels = round_levels(heights) if levels is None else np.asarray(levels)
     bands = [min(heights.min(), levels[0]) - 1, *levels, max(heights.max(), levels[-1]) + 1]
-    axes.contourf(first, second, heights, bands, colors=shades(len(bands) - 1), zorder=0)
-    lines = axes.contour(first, second, heights, levels, colors="white", linewidths=0.9, zorder=0.5)
+    colours = shades(len(bands) - 1)
+    axes.contourf(first, second, heights, bands, colors=colours, zorder=0)
+    rims = RIM * colours[1:]
+    lines = axes.contour(first, second, heights, levels, colors=rims, linewidths=0.8, zorder=0.5)
     axes.set(xlim=across, ylim=up, **settings)
     taken = []
     if best is not None:
@@ -115,9 +112,8 @@ class MovingBowl:
         self.bands: list[Any] = []
         self.spots = []
         for k, height in enumerate(self.heights):
-            look = {"facecolor": colours[k], "edgecolor": "white", "linewidth": 0.9}
-            band = Polygon([(0, 0)], animated=True, gid=f"band {k}", zorder=-k, **look)
-            self.bands.append(axes.add_artist(band))
+            look = {"edgecolor": RIM * colours[k + 1], "linewidth": 0.8, "zorder": -k}
+            self.bands.append(moving_area(axes, f"band {k}", colours[k], 1, **look))
             self.spots.append(moving(axes, f"height {k}", linestyle=""))
             tag(self.spots[-1], height_text(height), "", **style.HEIGHT)
         mark_best(axes, [0, 0], best_side)

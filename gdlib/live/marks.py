@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
 from matplotlib.path import Path
 from matplotlib.transforms import IdentityTransform
 
@@ -26,6 +27,13 @@ def moving(axes: Axes, name: str, called: Any = "", endless: Any = False, **look
     """
     (line,) = axes.plot([], [], animated=True, gid=name, **look)
     return watch(line, called, endless) if called else line
+
+
+def moving_area(axes: Axes, name: str, colour: Any, alpha: float = 0.3, **look: Any) -> Polygon:
+    """An empty shaded area, for ``update`` to shape with ``set_xy``."""
+    area = Polygon([(0, 0)], animated=True, gid=name, facecolor=(colour, alpha), **look)
+    axes.add_artist(area)
+    return area
 
 
 def watch(line: Line2D, called: str, endless: bool = False) -> Line2D:
@@ -159,18 +167,35 @@ class EdgeMarks(Companion):
                 beyond = beyond[[np.hypot(*(beyond - 0.5).T).argmin()]]  # where it comes nearest
             elif self.endless:
                 beyond = beyond[:0]
-            elif len(crossings):  # a wild run crosses often, and two marks are enough for it
-                beyond = crossings if np.isnan(points).any() else crossings[[0, -1]]
+            elif len(crossings):
+                beyond = crossings
+        if len(beyond) > 1:  # one mark to each short stretch of the edge
+            firsts = np.unique(np.round(20 * beyond.clip(0, 1)), axis=0, return_index=True)[1]
+            beyond = beyond[np.sort(firsts)]
         self.exits = beyond
         return len(beyond) > 0
+
+    def directions(self) -> Array:
+        """For each mark, -1, 0 or 1 across and up: the way out of the panel."""
+        return np.sign(self.exits - self.exits.clip(0, 1))
+
+    def covered(self) -> Array:
+        """The middle of each mark, in points from the panel's corner. Labels keep off these."""
+        if not len(self.exits):
+            return self.exits
+        return self.exits.clip(0, 1) * self.panel.bbox.size / self.point - 5 * self.directions()
+
+    def symbol(self) -> str:
+        """The first mark as a letter, for the caption."""
+        across, up = self.directions()[0].astype(int)
+        return ["◣▼◢", "◄ ►", "◤▲◥"][up + 1][across + 1]
 
     def draw(self, renderer: RendererBase) -> None:
         if not len(self.exits):
             return
-        edge = self.exits.clip(0, 1)
-        outwards = np.sign(self.exits - edge)
+        outwards = self.directions()
         outwards /= np.hypot(*outwards.T)[:, None]
-        tips = self.panel.transAxes.transform(edge)
+        tips = self.panel.transAxes.transform(self.exits.clip(0, 1))
         self.fill_triangles(renderer, tips, tips - self.point * 11 * outwards)
 
 

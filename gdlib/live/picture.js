@@ -104,7 +104,7 @@ class Store {
     this.stills.delete(scene);
   }
 
-  canShow = (frame) => frame && (frame.failed || this.stills.has(frame.scene));
+  canShow = (frame) => frame && (!frame.svg || this.stills.has(frame.scene));
 
   exact(key) {
     const frame = this.frames.get(name(key));
@@ -196,9 +196,11 @@ class Fetcher {
     }
     if (heading.length) found = found.filter(({ cost }) => cost <= REACH ** 2);
     // A nearby Python shares the processor, so spare it the notches that a quick hand will skip.
-    const c = moved[0], speed = moved.length === 1 && !this.isFar() ? Math.abs(heading[c]) : 0;
-    const isLikely = ({ key, cost }) => cost > (2 * speed) ** 2 && this.store.notches(key)[c] % 2 === 0;
-    if (speed >= 2) found = found.filter((each) => each.coarse || isLikely(each));
+    const [c] = moved, pace = heading[c] ?? 0; // notches in one move
+    if (moved.length === 1 && Math.abs(pace) >= 2 && !this.isFar()) {
+      const isLikely = (notch) => notch % 2 === 0 && (notch - here[c]) / pace > 2;
+      found = found.filter(({ key, coarse }) => coarse || isLikely(this.store.notches(key)[c]));
+    }
     const rank = ({ cost, coarse }) => (coarse ? cost / 36 : cost);
     return found.sort((a, b) => rank(a) - rank(b)).map(({ key }) => key);
   }
@@ -525,13 +527,13 @@ async function render({ model, el }) {
   const start = () => {
     const plan = model.get("plan");
     controls = plan.controls.map((control, c) => {
-      const { attribute, stops } = control, before = controls[c];
+      const { attribute } = control;
       return {
         ...control,
-        opening: name(before?.stops) === name(stops) ? before.opening : sliders[c].get(attribute),
         get: () => sliders[c].serialize({ [attribute]: sliders[c].get(attribute) })[attribute],
         set(position) {
-          sliders[c].set(attribute, position);
+          const read = sliders[c].constructor.serializers?.[attribute]?.deserialize; // a date, say
+          sliders[c].set(attribute, read ? read(position) : position);
           sliders[c].save_changes();
         },
       };

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any
 import anywidget
 import traitlets
 
-from gdlib.live.controls import SHAPE, attribute, stops
+from gdlib.live.controls import SHAPE, attribute, position_of, stops
 from gdlib.live.scene import drawing
 
 if TYPE_CHECKING:
@@ -27,9 +27,7 @@ if TYPE_CHECKING:
 Key = list[Any]  # a position for each control
 Frame = dict[str, Any]
 HERE = Path(__file__).parent
-MOST_QUEUED = (
-    48  # of each kind. The browser asks again if an answer is slow, and forgets the old wish
-)
+MOST_QUEUED = 48  # of each kind; the browser asks again if an answer is slow
 HUNG = 1  # seconds. An interrupt that comes sooner into a frame was meant for something else
 ON_ITS_WAY = 0.3  # seconds for which a frame that was sent may not have arrived
 TURN = 0.02  # seconds of drawing ahead, before the kernel looks at its messages again
@@ -51,6 +49,7 @@ class Picture(anywidget.AnyWidget):
 
     def __init__(self, live: Live) -> None:
         self.live = live
+        self._opening = dict(zip(live.controls.values(), live.key))  # where Reset goes back to
         super().__init__(**self._description())
         for control in live.controls.values():
             control.observe(self._start_afresh, SHAPE)
@@ -73,6 +72,7 @@ class Picture(anywidget.AnyWidget):
                 "model": control.model_id,
                 "attribute": attribute(control),
                 "stops": stops(control),
+                "opening": self._opening[control],
                 "redraws": name in live.redraws,
                 "film": getattr(control, "film", None),
             }
@@ -85,6 +85,13 @@ class Picture(anywidget.AnyWidget):
         """A control has new options or limits, so the browser's frames no longer match their keys."""
         self._now, self._later = [], []
         self._sent.clear()
+        control, places = change.owner, stops(change.owner)
+        if (
+            change.name == "options"
+            or places
+            and not places[0] <= self._opening[control] <= places[-1]
+        ):
+            self._opening[control] = position_of(control)
         with self.hold_sync():
             for name, value in self._description().items():
                 setattr(self, name, value)

@@ -23,6 +23,7 @@ from matplotlib.ticker import NullFormatter
 from gdlib.live import style
 from gdlib.live.handles import Handle
 from gdlib.live.marks import EdgeMarks
+from gdlib.live.numbers import height_text, power_text
 from gdlib.solvers.trace import DivergenceWarning
 
 Update = Callable[..., str]
@@ -35,9 +36,7 @@ _this_thread = threading.local()
 @contextmanager
 def drawing() -> Iterator[None]:
     """The course's style, and quiet: a figure explains divergence in its own caption."""
-    if getattr(
-        _this_thread, "is_drawing", False
-    ):  # already in force, and setting it again takes a tenth of a frame
+    if getattr(_this_thread, "is_drawing", False):  # setting it again takes a tenth of a frame
         yield
         return
     with (
@@ -92,10 +91,13 @@ class Scene:
         """
         others = {name: value for name, value in values.items() if name not in fixed}
         caption = (self._update(**others) or "") if self._update else ""
-        for handle in self.handles:
-            handle.move(values)
-        gone = {marks.called: None for marks in self._edge_marks if marks.find_exits()}
-        note = f"Off the edge (▲): {', '.join(gone)}." if gone else ""
+        rings = sorted(self.handles, key=lambda ring: -len(ring.moves))  # a free ring stays put
+        for k, ring in enumerate(rings):
+            ring.move(values)
+            ring.keep_clear_of(rings[:k])
+        gone = [marks for marks in self._edge_marks if marks.find_exits()]
+        names = ", ".join(dict.fromkeys(marks.called for marks in gone))
+        note = f"Off the edge ({gone[0].symbol()}): {names}." if gone else ""
         separator = " " if "\n" in caption.strip() else "\n"  # to keep to two lines
         return (caption.strip() + separator + note).strip()
 
@@ -141,11 +143,9 @@ def _shorten_numbers(svg: str) -> str:
 
 
 def _log_tick(value: float, position: float) -> str:
-    if 1e-4 <= value <= 1e5:
-        return f"{value:,g}"
-    digits, _, power = f"{value:.2e}".partition("e")
-    raised = str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
-    return f"10{raised}" if float(digits) == 1 else f"{float(digits):g}×10{raised}"
+    if 1e4 <= value < 1e9:
+        return height_text(value)
+    return f"{value:,g}" if 1e-4 <= value < 1e4 else power_text(value)
 
 
 def _draw_with_far_points_nearer(line: Line2D, renderer: RendererSVG) -> None:

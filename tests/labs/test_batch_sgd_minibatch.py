@@ -44,7 +44,7 @@ def test_the_race_warns_of_sgd_at_every_high_rate_and_of_batch_descent_only_past
     for rate in (0.603, 0.794, 1.0, 1.6):
         warning = lab.set(rate=rate).caption.split("\n")[1].partition("Off the edge")[0]
         assert "SGD" in warning and "Batch" not in warning
-    assert "Batch diverged" in lab.set(rate=2.5).caption
+    assert "Batch, mini-batch and SGD diverged" in lab.set(rate=2.5).caption
 
 
 def test_gradient_cloud():
@@ -54,6 +54,14 @@ def test_gradient_cloud():
         draws = [rng.permutation(1081)[:batch] for _ in range(150)]
         wanted = [-AREA1[rows].T @ PRICE[rows] / batch for rows in draws]
         close(lab.set(batch=batch)["cloud"].get_xydata(), wanted)
+        close(lab["formula"].get_xdata()[[0, -1]], [1, batch])  # and no further, or it would tell
+
+
+def test_a_large_costly_house_throws_sgd_at_step_ten():
+    lab = batch_sgd_minibatch.race().set(step=100)
+    assert np.hypot(*np.diff(lab["SGD path"].get_xydata(), axis=0).T).argmax() + 1 == 10
+    ((area, price),) = lab.set(step=10)["SGD houses"].get_xydata()
+    assert area > ref.HOUSES.area.quantile(0.98) and price > np.quantile(PRICE, 0.98)
 
 
 def test_noise_floor():

@@ -1,5 +1,6 @@
 """Every lab in the lessons, as it opens and with its controls at every corner."""
 
+import math
 import re
 import warnings
 from functools import cache
@@ -47,6 +48,9 @@ def faults(lab):
             ):
                 yield f"panel {number} is empty"
             continue
+        rings = [ring.in_points() for ring in axes.findobj(Handle)]
+        if any(math.dist(one, other) < 20 for one, other in combinations(rings, 2)):
+            yield f"two rings in panel {number} are too close to tell apart"
         marks = {mark.line: mark for mark in axes.findobj(EdgeMarks)}
         for line in lines:
             if is_outside(in_panel(line)).any() and line not in marks:
@@ -75,7 +79,7 @@ def test_every_corner_draws_quietly_and_shows_something(name, capsys):
             values = dict(zip(order, corner))
             frame = lab.set(**values).frame(lab.key)
             assert not frame["failed"], (values, frame["caption"])
-            assert lab.caption.strip() and not re.search(r"\b(nan|inf)\b", lab.caption)
+            assert lab.caption.strip() and not re.search(r"\b(nan|inf)\b|\de[-+]\d", lab.caption)
             assert not list(faults(lab)), values
             pictures.add(frame["svg"])
     assert len(pictures) > 1 and capsys.readouterr() == ("", "")
@@ -111,6 +115,18 @@ def test_steps_can_be_played_and_titles_fit(name):
     boxes = [title.get_window_extent() for title in titles]
     assert all(box.x0 >= 0 and box.x1 <= lab.figure.bbox.x1 for box in boxes)
     assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+
+
+@pytest.mark.parametrize(
+    "name, values",
+    [
+        ("bernoulli_to_sigmoid.fit_by_hand", {"w": 0.5, "b": 5}),
+        ("bernoulli_to_sigmoid.fit_by_hand", {"w": 0.5, "b": -5}),
+        ("learning_rate.change_the_unit", {"b": 0, "w": -560}),
+    ],
+)
+def test_rings_that_would_meet_stay_apart(name, values):
+    assert not list(faults(labs()[name]().set(**values)))
 
 
 def test_the_sweep_notices_an_empty_panel_and_an_unmarked_exit():

@@ -35,7 +35,8 @@ def test_one_parameter():
         close(lab["drag start"].get_xydata(), [[start, ref.parabola(start)]])
         close(lab["factors"].get_xydata(), [[rate, factor]])
         close(lab["drag rate"].get_xydata(), [[rate, factor]])
-        assert f"step {step} the error is {errors[-1]:.2f}" in lab.caption.replace("−", "-")
+        words = f"Step {step} takes the error to" if step else "At the start the error is"
+        assert f"{words} {errors[-1]:.2f}" in lab.caption.replace("−", "-")
 
 
 def test_each_behaviour_is_on_a_notch_and_is_named():
@@ -110,3 +111,11 @@ def test_loss_curves_are_named_and_differ_in_colour():
     assert len({label.line.get_color() for label in labels}) == 4
     for label in labels:
         close(label.line.get_ydata(), curves[label.text] / 1000)
+
+
+def test_the_rate_that_clears_the_sharp_axis_leaves_a_third_of_the_gentle_part():
+    gentle, sharp = np.linalg.eigvalsh(HUNDREDS.T @ HUNDREDS / len(PRICE))
+    assert round(1 / sharp, 2) == 0.19 and round((1 - gentle / sharp) ** 40, 2) == 0.33
+    lab = learning_rate.two_axes()
+    rate = min(stops(lab.controls["rate"]), key=lambda notch: abs(notch - 0.19))
+    assert "33% of the gentle part and 0% of the sharp" in lab.set(rate=rate, step=40).caption

@@ -58,7 +58,7 @@ def test_the_caption_tells_of_the_step_that_is_shown():
     lab = loss_and_descent.step_by_step()
     assert "Step 1: old θ − α × old slope = 80.00" in lab.frame([1e-4, 80, 0.5])["caption"]
     assert lab.set(rate=1e-3, step=0).caption == "At the start, θ = 80 and the slope is −40,000."
-    assert "worse off" in lab.set(step=1).caption
+    assert "got worse" in lab.set(step=1).caption
     assert "diverged" in lab.set(step=20).caption
     assert "× (0) ≈ 90.91" in lab.set(rate=2.7e-4).caption
     assert "80.00 − 0.000275 × (−40,000) ≈ 91.00" in lab.set(rate=10**-3.56, step=1).caption
@@ -109,3 +109,13 @@ def test_after_five_steps_the_loss_is_nearly_lowest_but_the_weight_is_not_right(
     early, late = half_mse(HUNDREDS, PRICE, path)
     assert round(100 * (early / late - 1)) == 4
     close(path[:, 1].round(), [238, 298])
+
+
+def test_the_sum_under_the_squares_works_out_as_it_is_printed():
+    lab = loss_and_descent.move_the_line()
+    for theta in (76, 81.75, 92.25, 104):
+        terms, total = (
+            lab.set(theta=theta).caption.replace(",", "").partition("(")[2].split(") / 6 = ")
+        )
+        squares = [float(term.rstrip("²")) ** 2 for term in terms.split(" + ")]
+        assert abs(sum(squares) / 6 - float(total.rstrip("."))) <= 0.5

@@ -5,6 +5,7 @@ from scipy import stats
 
 from gdlib.labs import maximum_likelihood
 from gdlib.live.marks import in_panel, is_outside
+from gdlib.live.numbers import power_text
 from tests.labs.reference import HOUSES, PRICE, X, Y, close, parabola
 
 RIGHT_OPTIONS = {
@@ -46,9 +47,13 @@ def test_bells():
         for k, x in enumerate(X):
             across, up = lab[f"bell {k}"].get_xy()[1:-2].T
             close(across, x + 5800 * stats.norm.pdf(up, theta * x, sigma))
-        assert f"L = {each.prod():.1e}, and −ln L = {-np.log(each).sum():.1f}" in lab.caption
+        assert (
+            f"L = {power_text(each.prod(), 2)}, and −ln L = {-np.log(each).sum():.1f}"
+            in lab.caption
+        )
         factors = lab.caption.partition(": ")[2].partition(".\n")[0].split(" × ")
-        close(np.array(factors, float) / each, [1, 1, 1], atol=0.05)
+        for factor, density in zip(factors, each, strict=True):
+            assert factor == (f"{density:.5f}" if density >= 1e-4 else power_text(density, 2))
         assert thetas[curve.argmin()] == 91
 
 
@@ -67,3 +72,9 @@ def test_residual_histograms_show_every_house():
     scores = stats.zscore(noise)
     close(axes.lines[1].get_xdata(), scores[scores > 4])
     assert axes.get_xlim()[1] > scores.max()
+
+
+def test_a_bell_that_is_too_wide_for_the_view_is_marked():
+    lab = maximum_likelihood.bells()
+    assert "Off the edge" not in lab.caption
+    assert "Off the edge (▲): a bell's tail" in lab.set(theta=100, sigma=650).caption

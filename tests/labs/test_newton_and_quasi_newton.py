@@ -88,3 +88,12 @@ def test_the_race_reports_only_what_has_happened_so_far():
     assert lab.set(step=18).caption.endswith("\nNewton arrived at step 7.")
     assert lab.set(step=30).caption.endswith("BFGS arrived at step 19.")
     close(lab["descent curve"].get_ydata()[[0, -1]].round(2), [9.34, 0.14])
+
+
+@pytest.mark.parametrize("start", [2.5, 3, -4, 5])
+def test_a_shortened_step_lands_on_the_loss_and_says_how_much_of_it_was_taken(start):
+    lab = newton_and_quasi_newton.local_parabola().set(steps="line search", start=start, step=1)
+    parts = next(k for k in (1, 2, 4, 8, 16) if height(start - np.sinh(start) / k) < height(start))
+    there = start - np.sinh(start) / parts
+    close(lab["jump"].get_xydata()[:2], [[start, height(start)], [there, height(there)]])
+    assert f"takes 1/{parts} of it" in lab.caption and "Off the edge" not in lab.caption

@@ -10,9 +10,14 @@ RIGHT_OPTIONS = {"average_at_the_end": "Not in general", "stale_gradients": "thi
 
 def test_simulation():
     lab = parallel_sgd.simulation()
-    for workers, local, delay in [(4, 4, 3), (1, 32, 0), (7, 1, 1)]:
+    for workers, local, delay, start in [
+        (4, 4, 3, [0, 0]),
+        (1, 32, 0, [0, 0]),
+        (7, 1, 1, [700, -100]),
+    ]:
+        lab.set(b=start[0], w=start[1])
         cuts = np.array_split(np.argsort(AREA1[:, 1], kind="stable"), workers)
-        path, late = [np.zeros(2)], [np.zeros(2)]
+        path, late = [np.array(start)], [np.array(start)]
         for _ in range(40):
             ends = [descend(AREA1[k], PRICE[k], 0.2, local, start=path[-1])[-1] for k in cuts]
             path.append(np.average(ends, 0, [len(k) for k in cuts]))
@@ -21,7 +26,10 @@ def test_simulation():
             late.append(late[-1] - 0.2 * workers / 1081 * AREA1[k].T @ (AREA1[k] @ old - PRICE[k]))
         work = 0.002 * len(cuts[0])
         runs = {
-            "synchronous": (descend(AREA1, PRICE, 0.2, 40), (5 + work) * np.arange(1, 41)),
+            "synchronous": (
+                descend(AREA1, PRICE, 0.2, 40, start=start),
+                (5 + work) * np.arange(1, 41),
+            ),
             "local steps": (np.array(path), (5 + local * work) * np.arange(1, 41)),
             "delayed": (np.array(late), (5 + work) * (1 + np.arange(250) / workers)),
         }
@@ -73,9 +81,10 @@ def test_simulation_does_what_the_lesson_says():
     assert synchronous < 1 < min(local, delayed) and "Off the edge" not in lab.caption
     assert heights(rows="shuffled")[1] < local / 10
     assert (np.diff(heights(rows="sorted by area", step=25)) < 0).all()
-    assert "diverging" not in lab.set(step=160, delay=7).caption
-    assert "diverging" in lab.set(delay=8).caption
-    assert "diverging" not in lab.set(step=10).caption
+    assert "out of control" not in lab.set(step=160, delay=7).caption
+    assert "out of control" in lab.set(delay=8).caption
+    assert "out of control" not in lab.set(step=10).caption
+    assert "out of control" not in lab.set(step=160, delay=3, b=540, w=260).caption  # by the star
 
 
 def test_speed_up():

@@ -4,10 +4,12 @@ import warnings
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
+import ipywidgets
 import matplotlib
 import pytest
 
 from gdlib.live import Live, choice, moving, slider, style
+from gdlib.live.picture import Picture
 
 
 @pytest.fixture
@@ -91,15 +93,16 @@ def test_an_error_in_the_still_layer_is_shown_and_other_choices_still_work():
 def test_numbers_in_words_keep_their_digits_and_log_ticks_are_true():
     def draw(figure):
         axes = figure.subplots()
-        axes.set(title="123.456789", yscale="log", ylim=(1e5, 1e7), yticks=[1e5, 2e5, 5e6, 1e7])
+        axes.set(
+            title="123.456789", yscale="log", ylim=(1, 1e10), yticks=[2e3, 2e5, 5e6, 2e9, 1e10]
+        )
         axes.text(0, 1e6, "987.654321", animated=True)
         return lambda x: ""
 
     frame = shown(Live(draw, "Words.", x=slider("x", 0, 9, 0)))
     words = set(ElementTree.fromstring(frame["still"]).itertext())
-    assert {"123.456789", "100,000", "2×10⁵", "5×10⁶", "10⁷"} <= words and "987.654321" in frame[
-        "svg"
-    ]
+    assert {"123.456789", "2,000", "200k", "5M", "2×10⁹", "10¹⁰"} <= words
+    assert "987.654321" in frame["svg"]
 
 
 @pytest.mark.parametrize("second", ["another figure", "the same slider", "the same picture"])
@@ -137,3 +140,31 @@ def test_a_drawing_may_draw_another_figure(lab):
     thread.start()
     thread.join(30)
     assert not thread.is_alive() and lab.caption == "power 3"
+
+
+@pytest.mark.parametrize(
+    "draw", [lambda figure: lambda run: run.name, lambda figure, run: lambda: run.name]
+)
+def test_options_that_print_alike_get_their_own_frames(draw):
+    class Run:
+        def __init__(self, name):
+            self.name = name
+
+        def __repr__(self):
+            return "<a run>"
+
+    lab = Live(draw, "A run.", run=ipywidgets.Dropdown(options=[Run("one"), Run("two")]))
+    assert [lab.frame([k])["caption"] for k in (0, 1, 0)] == ["one", "two", "one"]
+
+
+def test_a_control_cannot_take_the_name_of_the_size():
+    with pytest.raises(TypeError, match="Give the control another name"):
+        Live(lambda figure: lambda size: "", "Nothing.", size=slider("batch size", 1, 9, 1))
+
+
+def test_reset_keeps_its_place_while_new_limits_allow_it(lab):
+    picture, power = Picture(lab.set(power=2)), lab.controls["power"]
+    power.value, power.max = 6, 10
+    assert picture.plan["controls"][0]["opening"] == 2
+    power.min = 4
+    assert picture.plan["controls"][0]["opening"] == 6

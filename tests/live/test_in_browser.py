@@ -179,6 +179,9 @@ def test_play_pause_step_restart_and_the_keys(chromium, link, view):
         for key in ["ArrowRight", "ArrowRight", "ArrowUp", "ArrowUp", "ArrowDown", "ArrowLeft"]:
             page.keyboard.press(key)
         says(page, "x=22 ")
+        browser.wait_until_idle(
+            page
+        )  # a slider holds its last value until the one before is answered
         assert ask(page, "Out[2].caption") == "x=22 y=5 rate=0.1 one step=0"
 
 
@@ -304,3 +307,41 @@ def test_the_browser_keeps_a_bounded_number_of_frames(page):
     page.locator(".noUi-handle").first.hover()
     assert drawn_in_the_end(page) >= 100 and megabytes() - before < 50
     assert not [caption for _, caption in page.evaluate("seen") if caption != OPENING]
+
+
+def test_reset_goes_back_to_the_opening_in_a_view_that_was_made_later(page):
+    type_value(page, 0, 31)
+    says(page, "x=31 ")
+    page.evaluate(f"{browser.CELLS}.activeCellIndex = 1")
+    browser.command(page, "notebook:create-output-view")
+    second = page.locator(".jp-LinkedOutputView")
+    expect(second.locator(".gd-caption")).to_contain_text("x=31 ")
+    second.get_by_role("button", name="Reset").click()
+    expect(page.locator(".gd-caption")).to_have_text([OPENING] * 2)
+
+
+def test_reset_restores_controls_that_are_not_sliders(page):
+    code = """import datetime, ipywidgets as w
+lab = Live(lambda figure: lambda day, name: f"{day} {name}", "Nothing.",
+           day=w.DatePicker(value=datetime.date(2020, 2, 3)), name=w.Text("one")); lab"""
+    browser.run_cell(page, 1, code)
+    page.locator(".gd-live input[type=date]").fill("2021-04-05")
+    page.locator(".gd-live input[type=text]").fill("two")
+    says(page, "2021-04-05 two")
+    press(page, "Reset")
+    says(page, "2020-02-03 one")
+    browser.wait_until_idle(page)
+    assert ask(page, "lab.controls['day'].value") == "2020-02-03"
+
+
+def test_a_quick_drag_near_the_kernel_ends_on_the_exact_picture(page):
+    track = page.locator(".noUi-base").first.bounding_box()
+    x, y = centre(page.locator(".noUi-handle").first)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(track["x"] + 0.91 * track["width"], y, steps=9)
+    says(page, f"x={readouts(page)[0]} ")  # with the button still down
+    page.mouse.move(track["x"] + 0.43 * track["width"], y, steps=5)
+    page.mouse.up()
+    says(page, f"x={readouts(page)[0]} ")
+    assert 38 < int(readouts(page)[0]) < 48

@@ -4,6 +4,7 @@ import io
 from itertools import combinations
 from xml.etree import ElementTree
 
+import ipywidgets
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -13,10 +14,11 @@ from PIL import Image
 
 import gdlib as gd
 from gdlib.live import Live, Still, draggable, log_slider, moving, slider, style
-from gdlib.live.drawing import trouble, until
-from gdlib.live.labels import Label, tag
+from gdlib.live.drawing import trouble, troubles, until
+from gdlib.live.labels import Label, note, tag
 from gdlib.live.maps import MovingBowl, contour_map
 from gdlib.live.marks import EdgeMarks, moving_dots, visible_parts
+from gdlib.live.numbers import decimal_text, power_text
 
 
 def blank(figure, **settings):
@@ -124,7 +126,7 @@ def test_labels_at_one_spot_stay_apart_inside_the_panel_and_stay_text(y):
     heights = [float(text.get("y")) for text in texts]
     assert all(abs(one - other) >= 11 for one, other in combinations(heights, 2))
     panel = lab.figure.gca().bbox.size
-    for centre, half in (label.box for label in lab.figure.findobj(Label)):
+    for centre, half, _ in (label.box for label in lab.figure.findobj(Label)):
         assert (centre - half >= -1e-9).all() and (centre + half <= panel + 1e-9).all()
 
 
@@ -188,8 +190,8 @@ def test_until_ends_where_interpolation_says(step):
     [
         ([1, 0.5, 0], 2, ""),
         ([1, 0.5, 2], 1, ""),
-        ([1, 0.5, 2], 2, "worse off"),
-        ([1, 5, 0], 2, "thrown far above"),
+        ([1, 0.5, 2], 2, "got worse"),
+        ([1, 5, 0], 2, "leapt far above"),
         ([1, -3, 20], 2, "diverged"),
     ],
 )
@@ -235,3 +237,99 @@ def test_colours_that_share_a_figure_differ_from_each_other_and_from_the_map(tog
     for eye in EYES:
         pairs = [*combinations(colours, 2), *((c, shade) for c in colours for shade in ground)]
         assert min(np.linalg.norm(as_seen(a, eye) - as_seen(b, eye)) for a, b in pairs) > 25
+
+
+def with_lines(lines, tagged=False):
+    """A lab in the unit square, whose lines may leave it. Each is given as (x, y)."""
+
+    def draw(figure):
+        axes = blank(figure)
+        for name, points in lines.items():
+            line = moving(axes, name, called=name, marker="o")
+            line.set_data(*points)
+            if tagged:
+                tag(line, name)
+        return lambda x: ""
+
+    lab = Live(draw, "Lines.", x=slider("", 0, 1, 0))
+    lab.frame(lab.key)
+    return lab
+
+
+@pytest.mark.parametrize(
+    "x, y, symbol", [(0.5, 2, "▲"), (0.5, -2, "▼"), (-2, 0.5, "◄"), (2, 0.5, "►"), (2, -2, "◢")]
+)
+def test_the_caption_shows_the_mark_as_it_points(x, y, symbol):
+    assert with_lines({"dot": ([x], [y])}).caption == f"Off the edge ({symbol}): dot."
+
+
+def test_every_crossing_of_a_zigzag_is_marked_but_not_twice_in_one_place():
+    for spread, count in [(0.8, 12), (0.001, 2)]:
+        lab = with_lines({"zigzag": (0.1 + np.linspace(0, spread, 7), [-1, 2] * 3 + [-1])})
+        assert len(lab.figure.findobj(EdgeMarks)[0].exits) == count
+
+
+@pytest.mark.parametrize("gap", [-0.02, 0.02])
+def test_two_crowded_labels_keep_the_order_of_their_points(gap):
+    lab = with_lines({"first": ([0.5], [0.5]), "second": ([0.5], [0.5 + gap])}, tagged=True)
+    first, second = (label.box[0, 1] for label in lab.figure.findobj(Label))
+    assert (second - first) * np.sign(gap) >= 11
+
+
+@pytest.mark.parametrize("y", [0.01, 0.99, 1.5])
+def test_a_label_in_a_corner_covers_neither_its_point_nor_its_edge_mark(y):
+    lab = with_lines({"corner": ([0.99], [y])}, tagged=True)
+    centre, half, _ = lab.figure.findobj(Label)[0].box
+    assert (np.abs(centre - lab.figure.gca().bbox.size * [0.99, min(y, 0.985)]) > half + 2).any()
+
+
+@pytest.mark.parametrize("x, words", [(0.5, ["name"]), (0.9, ["name", "99%"])])
+def test_an_optional_label_is_left_out_where_another_stands(x, words):
+    def draw(figure):
+        axes = blank(figure)
+        note(axes, x, 0.5, "99%", optional=True).set_animated(True)
+        note(axes, 0.5, 0.5, "name").set_animated(True)
+        return lambda x: ""
+
+    lab = Live(draw, "Words.", x=slider("", 0, 1, 0))
+    assert [text.text for text in svg_of(lab).iterfind(".//{*}text")] == words
+
+
+def ring_on(**controls):
+    def draw(figure):
+        draggable(blank(figure), x="b", at=lambda b: (b / 10, 0.5))
+        return lambda b: ""
+
+    return Live(draw, "A ring.", **controls)
+
+
+def test_a_track_follows_its_sliders_new_limits():
+    lab = ring_on(b=slider("", 0, 5, 2))
+    for top in (5, 10, 3):
+        lab.controls["b"].max = top
+        assert len(lab.frame(lab.key)["handles"][0]["tracks"][0]["places"]) == top + 1
+
+
+def test_a_ring_on_a_text_box_is_refused():
+    with pytest.raises(ValueError, match="'b' has no notches"):
+        ring_on(b=ipywidgets.FloatText(2))
+
+
+@pytest.mark.filterwarnings("ignore::gdlib.DivergenceWarning")
+def test_runs_with_the_same_trouble_share_a_sentence():
+    loss = gd.SquaredError([1], [0], intercept=False)
+    rates = {"one": 5, "two": 0.5, "three": 6, "four": 2.001}
+    said = troubles(
+        {name: gd.gradient_descent(loss, rates[name], 99, start=[1]) for name in rates}, 99
+    )
+    assert said.startswith("One and three diverged, and had to be stopped early. Four got worse")
+
+
+@given(st.floats(1e-30, 1e30), st.integers(1, 4))
+@settings(derandomize=True)
+def test_numbers_written_for_beginners_read_back_rightly(value, digits):
+    first, _, power = power_text(value, digits).rpartition("10")
+    power = power.translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"))
+    rounded = float(f"{value:.{digits}g}")
+    assert float(f"{first.rstrip('×') or 1}e{power}") == rounded
+    assert float(decimal_text(value, digits)) == rounded and "e" not in decimal_text(value, digits)

@@ -8,13 +8,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Polygon, Rectangle
+from matplotlib.patches import Rectangle
 
 from gdlib.labs.learning_rate.figures import bowl_axes as bowl_axes
 from gdlib.live import Live, Still, Update, draggable, moving, slider, style
 from gdlib.live.drawing import bell, segments
 from gdlib.live.labels import note, tag
-from gdlib.live.marks import arrowheads
+from gdlib.live.marks import arrowheads, moving_area
 from gdlib.live.solids import solid_surface
 from gdlib.losses import Loss
 
@@ -27,13 +27,6 @@ SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 def _text(number: float, decimals: int = 2) -> str:
     """A rounded number with a true minus sign, and never "-0"."""
     return f"{round(number, decimals) + 0:g}".replace("-", "−")
-
-
-def _filled(axes: Axes, name: str, colour: str, alpha: float = 0.3) -> Polygon:
-    """An area for ``update`` to shape with ``set_xy``."""
-    area = Polygon([(0, 0)], animated=True, gid=name, color=colour, alpha=alpha, linewidth=0)
-    axes.add_artist(area)
-    return area
 
 
 def _arrow(axes: Axes, name: str, colour: str) -> Line2D:
@@ -139,7 +132,7 @@ def tangent() -> Live:
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2)
         tag(left.plot(grid, grid**2, color=style.GREY)[0], "x²", along=0.03)
-        wedge = _filled(left, "wedge", style.RED, 0.2)
+        wedge = moving_area(left, "wedge", style.RED, 0.2)
         line = moving(left, "tangent", "the touching line", endless=True, **FIRST)
         run, rise = moving(left, "run", color=style.INK), moving(left, "rise", **SECOND)
         runs = [
@@ -201,7 +194,7 @@ def chain() -> Live:
         axes.grid(axis="y", color=style.PALE)
         arrows = [_arrow(axes, name, colour) for name, colour in zip(names, TERMS)]
         moves = [tag(arrow, "", "above right", gap=7) for arrow in arrows]
-        fans = [_filled(axes, f"fan {k}", TERMS[k + 1], 0.15) for k in range(2)]
+        fans = [moving_area(axes, f"fan {k}", TERMS[k + 1], 0.15) for k in range(2)]
         # Each copy of the move above lands end to end on the line below, where it can be counted.
         copies = [moving(axes, f"copies {k}", color=TERMS[k + 1], linewidth=1) for k in range(2)]
         sides = [moving(axes, f"side {k}", linestyle="") for k in range(2)]
@@ -285,7 +278,7 @@ def vector() -> Live:
             axes.set(xlabel="first entry", ylabel="second entry", xticks=range(8))
             axes.grid(color="#EEEEEE")
             axes.set_axisbelow(True)
-        wedge, arrow = _filled(left, "wedge", style.SKY), _arrow(left, "v", style.BLUE)
+        wedge, arrow = moving_area(left, "wedge", style.SKY), _arrow(left, "v", style.BLUE)
         legs = [moving(left, name, color=style.GREY, lw=1.3) for name in ("across", "up")]
         labels = [
             tag(arrow, "", "above left", 0.5),
@@ -369,7 +362,7 @@ def spread() -> Live:
         left, right = figure.subplots(1, 2, width_ratios=[1, 1.25])
         left.set(xlim=(0.5, 4.8), ylim=(-1, 13.5), xticks=counter, xlabel="counter i")
         left.set(ylabel="value", title="Differences from the mean")
-        band = _filled(left, "band", style.GREY, 0.15)
+        band = moving_area(left, "band", style.GREY, 0.15)
         level = moving(left, "mean", color=style.INK, linewidth=1.5)
         mean_label = tag(level, "", "above right", 0, gap=2)
         gaps = [moving(left, f"gap {k}", color=TERMS[k], linewidth=3) for k in range(4)]
@@ -381,7 +374,7 @@ def spread() -> Live:
         right.set_title("The variance is their mean square")
         right.set_axis_off()
         colours = [*TERMS, style.GREY]
-        squares = [_filled(right, f"square {k}", c, 0.45) for k, c in enumerate(colours)]
+        squares = [moving_area(right, f"square {k}", c, 0.45) for k, c in enumerate(colours)]
         feet = [moving(right, f"foot {k}", linestyle="", color=c) for k, c in enumerate(colours)]
         areas = [tag(foot, "", "below", gap=2) for foot in feet[:4]] + [tag(feet[4], "")]
 
@@ -428,7 +421,7 @@ def density() -> Live:
         tag(curve, "whole area 1", "above left", along=0.3)
         axes.set(xlim=(-0.4, 0.4), ylim=(0, 4.7), xlabel="value", ylabel="density")
         axes.set_title("A probability is an area, not a height")
-        strip = _filled(axes, "strip", style.SKY, 0.7)
+        strip = moving_area(axes, "strip", style.SKY, 0.7)
         span = moving(axes, "span", color=style.INK, marker="|", markersize=9, linewidth=1.3)
         wide = tag(span, "", "above", 0.5, weight="normal", gap=4)
         area = tag(moving(axes, "middle", linestyle=""), "", "", color=style.INK, size=10.5)

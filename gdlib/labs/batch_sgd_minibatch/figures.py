@@ -5,14 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import islice
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from gdlib.data import load_houses
-from gdlib.inputs import Array
 from gdlib.labs.examples import (
     AREA,
     HOUSE_AXES,
@@ -22,6 +20,7 @@ from gdlib.labs.examples import (
     house_prices,
     houses_in_hundreds,
     least_squares,
+    rows_by_step,
 )
 from gdlib.labs.learner_paths import by_descent, compare_paths
 from gdlib.live import (
@@ -36,11 +35,12 @@ from gdlib.live import (
     slider,
     style,
 )
-from gdlib.live.drawing import PathsAndCurves, above_lowest, segments, trouble, until
+from gdlib.live.drawing import PathsAndCurves, above_lowest, segments, troubles, until
 from gdlib.live.labels import note, tag
 from gdlib.live.maps import contour_map
 from gdlib.live.marks import arrowheads, moving_dots
-from gdlib.solvers.descent import batches_of, gradient_descent
+from gdlib.live.numbers import decimal_text
+from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.settings import decaying
 from gdlib.solvers.trace import Trace
 
@@ -61,11 +61,6 @@ def race() -> Live:
     def run(rate: float, size: int | None, b: int, w: int, tens: int) -> Trace:
         """A run, only as far as it is needed. A longer one begins the same way."""
         return gradient_descent(loss, rate, 10 * tens, size, start=[b, w])
-
-    @lru_cache(maxsize=len(SIZES))
-    def asked(size: int) -> list[Array]:
-        """The houses that each step looks at. There are none before step 1."""
-        return [np.arange(0), *islice(batches_of(loss.m, size, seed=0, replace=False), steps)]
 
     def draw(figure: Figure, count: str) -> Update:
         houses, bowl, curves = figure.subplots(1, 3, width_ratios=[1, 1.3, 0.85])
@@ -93,21 +88,21 @@ def race() -> Live:
             curves.set(xlim=(0.5, 2 * steps * loss.m), xscale="log", xticks=[1, 100, 10_000])
 
         def update(rate: float, batch: int, b: int, w: int, step: float) -> str:
-            looked, troubles = [], ""
+            looked, traces = [], {}
             for name, size in {"batch": None, "mini-batch": batch, "SGD": 1}.items():
-                trace = run(rate, size, b, w, math.ceil(step / 10))
+                trace = traces[name] = run(rate, size, b, w, math.ceil(step / 10))
                 now = min(math.ceil(step), trace.steps)
                 # A log axis has no zero, so the start stands at its left end.
                 spent = trace.samples_seen.clip(0.7) if count == "samples seen" else None
                 runs.show(name, trace.path, above_lowest(trace, lowest), step, spent)
                 lines[name].set_data(ends, at_ends @ until(trace.path, step)[-1])
                 if size:
-                    lit[name].set_data(area[asked(size)[now]], loss.y[asked(size)[now]])
+                    rows = rows_by_step(loss.m, size, steps)[now]
+                    lit[name].set_data(area[rows], loss.y[rows])
                 looked.append(f"{name} {trace.samples_seen[now]:,}")
-                troubles += trouble(trace, name[0].upper() + name[1:], step)
             return (
                 f"Step {math.ceil(step)} at rate {rate:.3g}. "
-                f"Houses looked at so far: {', '.join(looked)}.\n{troubles}"
+                f"Houses looked at so far: {', '.join(looked)}.\n{troubles(traces, step)}"
             )
 
         return update
@@ -145,28 +140,30 @@ def gradient_cloud() -> Live:
         cloud = moving_dots(left, "cloud", "some batches", color=style.GREEN, ms=5, alpha=0.55)
         few = moving(left, "arrows", "some batches", color=style.GREEN, linewidth=1)
         arrowheads(few)
-        note(left, -50, -1500, f"{arrows} drawn as arrows", "left", color=style.GREEN)
+        note(left, -1550, 450, f"{arrows} have arrows", "right", color=style.GREEN)
         full = arrowheads(moving(left, "full", **style.BATCH | {"linewidth": 3.2}))
         full.set_data([0, true[0]], [0, true[1]])
         tag(full, "all the houses", "left", gap=32)
-        sizes = np.geomspace(1, loss.m, 200)
-        tag(
-            right.plot(sizes, typical_miss(sizes), color=style.GREY)[0],
-            "from the formula",
-            along=0.1,
-        )
+        formula = moving(right, "formula", color=style.GREY)  # only so far, or it gives the answer
+        tag(formula, "from the formula", along=0.15)
         now = moving(right, "miss", **style.NOW | {"color": style.GREEN})
+        tag(now, "measured", "below left", gap=7)
         draggable(
             right, x="batch", at=lambda batch: (batch, typical_miss(batch)), side="above right"
         )
         right.set(
-            xscale="log", xlim=(0.75, 1500), ylim=(-40, 1400), title="Larger batches miss less"
+            xscale="log",
+            xlim=(0.75, 1500),
+            ylim=(-160, 1400),
+            title="How fast does the miss shrink?",
         )
         right.set(xlabel="batch size B", ylabel="typical miss")
 
         def update(batch: int) -> str:
             gradients = running[:, batch - 1] / batch
             cloud.set_data(*gradients.T)
+            sizes = np.geomspace(1, batch, 60)
+            formula.set_data(sizes, typical_miss(sizes))
             few.set_data(*segments(0, 0, *gradients[:arrows].T))
             miss = np.sqrt(((gradients - true) ** 2).sum(axis=1).mean())
             now.set_data([batch], [miss])
@@ -197,7 +194,12 @@ def noise_floor() -> Live:
         levels = [50_000, 60_000, 70_000, 80_000]  # none near the bottom, where the paths are
         title = "Close up: the star is best"
         contour_map(left, loss, *view, levels=levels, title=title, **HOUSE_AXES)
-        moving(left, "best", **style.BEST, zorder=7).set_data(*best[:, None])
+        star = {
+            "markersize": 19,
+            "color": "white",
+            "markeredgecolor": style.INK,
+        }  # amid the black path
+        moving(left, "best", **style.BEST | star, zorder=7).set_data(*best[:, None])
         draggable(left, x="b", y="w", says="drag the start")
         runs = PathsAndCurves(left, right, looks)
         right.set(
@@ -206,17 +208,20 @@ def noise_floor() -> Live:
         right.set(ylim=(0.1, 1e6), xticks=range(0, steps + 1, 40))
 
         def update(rate: float, half: float, b: int, w: int, step: float) -> str:
-            now, floors, troubles = math.ceil(step), [], ""
-            for name, trace in zip(looks, [run(rate, None, b, w), run(rate, half, b, w)]):
+            now, floors = math.ceil(step), []
+            traces = {
+                "the constant run": run(rate, None, b, w),
+                "the decaying run": run(rate, half, b, w),
+            }
+            for name, trace in zip(looks, traces.values()):
                 excess = above_lowest(trace, lowest)
                 runs.show(name, trace.path, excess, step)
                 if last <= now <= trace.steps and excess[now] < 1e6:
                     floors.append(f"{name} {excess[now - last + 1 : now + 1].mean():,.0f}")
-                troubles += trouble(trace, f"The {name} run", step)
-            said = f"Step {now}: the rate has decayed to {decaying(rate, half)(now):.2g}. "
+            said = f"Step {now}: the rate has decayed to {decimal_text(decaying(rate, half)(now), 2)}. "
             if floors:
-                said += f"Mean of the last {last} heights: {', '.join(floors)}."
-            return f"{said}\n{troubles}"
+                said += f"Mean of each curve's last {last} points: {', '.join(floors)}."
+            return f"{said}\n{troubles(traces, step)}"
 
         return update
 

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Polygon
 
 from gdlib.inputs import Array
 from gdlib.labs.classifiers import HandSigmoid
 from gdlib.labs.examples import adelie, labelled_points
 from gdlib.live import Live, Still, Update, choice, draggable, moving, slider, style
 from gdlib.live.labels import note, tag
-from gdlib.live.marks import watch
+from gdlib.live.marks import moving_area, watch
 from gdlib.losses import CrossEntropy, sigmoid
 from gdlib.solvers.second_order import newton
 
@@ -26,10 +23,8 @@ class _Verdicts:
 
     def __init__(self, axes: Axes) -> None:
         self.across, self.up = axes.get_xlim(), axes.get_ylim()
-        self.sides: list[Any] = []
-        for name, look in [("called female", style.LABEL_0), ("called male", style.LABEL_1)]:
-            side = Polygon([(0, 0)], animated=True, gid=name, facecolor=(look["color"], 0.1))
-            self.sides.append(axes.add_artist(side))
+        looks = {"called female": style.LABEL_0, "called male": style.LABEL_1}
+        self.sides = [moving_area(axes, name, look["color"], 0.1) for name, look in looks.items()]
         self.boundary = moving(axes, "boundary", "the boundary", **style.BOUNDARY)
 
     def show(self, edge: float, rising: bool = True) -> None:
@@ -172,7 +167,7 @@ def fit_by_hand() -> Live:
         tag(level, "threshold", "above right", along=0.06, gap=2)
         draggable(axes, y="threshold", at=lambda threshold: (-1.02, threshold), says="")
         wrong = moving(
-            axes, "wrong", ls="", marker="o", color=style.INK, mfc="white", mew=1.3, ms=6
+            axes, "wrong", ls="", marker="X", color=style.INK, mec="white", mew=0.6, ms=9
         )
 
         def update(w: float, b: float, threshold: float) -> str:
@@ -183,7 +178,7 @@ def fit_by_hand() -> Live:
             verdicts.show(needed / w if w else -np.inf if said.all() else np.inf, rising=w >= 0)
             wrong.set_data(x[said != male], heights[said != male])
             return (
-                f"{(said == male).mean():.0%} right. Hollow dots are mistakes. Females called "
+                f"{(said == male).mean():.0%} right. Crosses are mistakes. Females called "
                 f"male: {(said > male).sum()}. Males called female: {(said < male).sum()}."
             )
 
@@ -192,8 +187,8 @@ def fit_by_hand() -> Live:
     return Live(
         draw,
         "An S-shaped curve rises from piles of light females at 0 to piles of heavy males at 1. "
-        "The boundary stands where it meets the threshold, and birds on the wrong side are hollow.",
+        "The boundary stands where it meets the threshold, and birds on the wrong side are crossed out.",
         size=(9, 3.8),
-        **HandSigmoid.sliders(w=4),
+        **HandSigmoid.sliders(w=4, b=1.5),
         threshold=slider("threshold", 0.05, 0.95, 0.5, 0.01),
     )

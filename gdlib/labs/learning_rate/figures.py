@@ -19,8 +19,9 @@ from gdlib.labs.examples import HUNDREDS_VIEW, houses_in_hundreds, least_squares
 from gdlib.live import Live, Still, Update, draggable, log_slider, moving, playable, slider, style
 from gdlib.live.drawing import chart, segments, trouble, until
 from gdlib.live.labels import note, tag
-from gdlib.live.maps import MovingBowl, Span, contour_map, height_text, mark_best, ovals
+from gdlib.live.maps import MovingBowl, Span, contour_map, mark_best, ovals
 from gdlib.live.marks import arrowheads
+from gdlib.live.numbers import height_text
 from gdlib.losses import SquaredError
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.objective import losses_along
@@ -131,9 +132,10 @@ def one_parameter() -> Live:
             _show(hops, np.column_stack([trace.path, trace.losses]), step)
             errors.set_data(*until([*enumerate(error)], step).T)
             factors.set_data([rate], [factor])
+            reached = f"Step {now} takes the error to" if now else "At the start the error is"
             return (
                 f"Each step multiplies the error by {factor:z.2f}: descent {_behaviour(factor)}.\n"
-                f"At step {now} the error is {error[now]:z,.2f}."
+                f"{reached} {error[now]:z,.2f}."
             ).replace("-", "−")
 
         return update
@@ -217,14 +219,14 @@ def two_axes() -> Live:
     )
 
 
-def bowl_axes() -> Still:
-    """A small bowl with its two axes, and what its Hessian does to three arrows."""
+def bowl_axes(letter: str = "e") -> Still:
+    """A small bowl with its two axes, and what its Hessian does to three arrows, each named `letter`."""
     hessian = np.array([[2, 1], [1, 2]])
     # For each vector: the panel's title, and the sides on which it and H times it are named.
     arrows = {
-        (1, 0): ("H turns (1, 0),", "below right", "above"),
-        (1, 1): ("stretches (1, 1) by 3,", "below right", "left"),
-        (1, -1): ("and (1, −1) by 1", "above right", "below"),
+        (1, 0): ("H turns (1, 0)", "below right", "above"),
+        (1, 1): ("H triples (1, 1)", "below right", "left"),
+        (1, -1): ("H leaves (1, −1) as it is", "above right", "below"),
     }
 
     def draw(figure: Figure) -> None:
@@ -243,7 +245,10 @@ def bowl_axes() -> Still:
                     words = "sharp axis, λ = 3" if slope == 1 else "gentle axis, λ = 1"
                     tag(axis, words, "right", 0.0)
             product = style.GRADIENT | {"linewidth": 4.5}
-            tips = [("He", hessian @ vector, product), ("e", np.array(vector), style.MODEL)]
+            tips = [
+                (f"H{letter}", hessian @ vector, product),
+                (letter, np.array(vector), style.MODEL),
+            ]
             for (name, tip, look), side in zip(tips, sides[::-1]):
                 arrow = arrowheads(moving(axes, name, **look))
                 arrow.set_data(*segments(0, 0, *tip))
@@ -302,7 +307,7 @@ def change_the_unit() -> Live:
         ]
         round_curve = moving(right, "round distance", **HOPS | {"color": style.INK})
         curve = moving(right, "distance", **style.BATCH)
-        note(right, 1, 0, f"{spread:.1f} m²", "above right", gap=2, weight="bold")
+        note(right, steps, 0, f"{spread:.1f} m²", "above left", gap=1, weight="bold")
         label = tag(curve, "", "above right", 0.15, gap=3)
 
         def update(unit: float, b: int, w: int, step: float) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from functools import lru_cache
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from matplotlib.figure import Figure
 
 from gdlib.inputs import Array
 from gdlib.labs.classifiers import Confidence, HandSigmoid, LossSoFar
-from gdlib.labs.examples import adelie, all_penguins, labelled_points
+from gdlib.labs.examples import adelie, all_penguins, labelled_points, rows_by_step
 from gdlib.live import (
     Live,
     Still,
@@ -30,7 +29,7 @@ from gdlib.live.drawing import chart, segments, until
 from gdlib.live.labels import note, tag
 from gdlib.live.marks import moving_dots
 from gdlib.losses import CrossEntropy, sigmoid
-from gdlib.solvers.descent import batches_of, gradient_descent
+from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.trace import Trace
 
 SEXES = {"female": style.LABEL_0["color"], "male": style.LABEL_1["color"]}
@@ -67,6 +66,7 @@ def each_likelihood() -> Live:
         right.set(title="Product", xlim=(-1, 1), xticks=[], ylim=0.05 * np.array(left.get_ylim()))
         right.set(ylabel="likelihood", yticks=[0, 0.025, 0.05], yticklabels=["0", "0.025", "0.05"])
         product = moving(right, "product", color=style.INDIGO, linewidth=30, **flat)
+        its_height = tag(product, "", "above", size=10, weight="normal", gap=1)
         for axes in (middle, right):
             axes.axhline(0, color=style.GREY, linewidth=1)
 
@@ -84,6 +84,7 @@ def each_likelihood() -> Live:
                 height.text = f"{value:.2f}".lstrip("0")[:3]
             total = likelihoods.prod()
             product.set_data([0, 0], [0, total])
+            its_height.text = f"{total:.3f}"[1:]
             shown = f"{total:.5f}" if total >= 1e-5 else "under 0.00001"
             return (
                 f"Product of the bars (the likelihood): {shown}. "
@@ -114,12 +115,12 @@ def one_sample_loss() -> Still:
             axes.fill_between(p, loss, color=colour, alpha=0.1, linewidth=0)
             axes.plot(abs(1 - label - np.exp(-5)), 5, "^", color=colour, ms=10, clip_on=False)
             for given, words, place, gap in [
-                (0.02, "sure and wrong", "right" if label else "left", 8),
+                (0.02, "98% sure, wrong", "right" if label else "left", 8),
                 (0.5, "unsure", "below left" if label else "below right", 3),
             ]:
                 (dot,) = axes.plot(abs(1 - label - given), -np.log(given), **style.NOW)
                 tag(dot, f"{words}: {-np.log(given):.2f}", place, weight="normal", gap=gap)
-            sure, words = abs(label - 0.02), f"sure and right: {-np.log(0.98):.2f}"
+            sure, words = abs(label - 0.02), f"98% sure, right: {-np.log(0.98):.2f}"
             axes.plot(sure, -np.log(0.98), **style.NOW)
             axes.vlines(sure, 0, 1.1, color=style.INK, linewidth=0.8)
             note(axes, label, 1.1, words, "above left" if label else "above right", gap=0)
@@ -141,7 +142,7 @@ def _squeezed_scale(axes: Axes) -> None:
     ticks = [0.25, 0.5, 1, 10, 100, 1000]
     axes.set(ylim=(0.2, 2000), yticks=ticks, yticklabels=[f"{tick:g}" for tick in ticks])
     axes.axhspan(1, 2000, color=style.RED, alpha=0.07, linewidth=0)
-    note(axes, 123, 1, "squeezed scale above 1", "above left", color=style.RED, gap=1)
+    note(axes, 123, 2000, "squeezed scale above 1", "below left", color=style.RED, gap=1)
 
 
 def training() -> Live:
@@ -152,11 +153,6 @@ def training() -> Live:
     @lru_cache(maxsize=4)
     def run(rate: float, batch: int, tilt: float) -> Trace:
         return gradient_descent(loss, rate, steps, batch, start=[0, tilt, -1])
-
-    @lru_cache(maxsize=len(SIZES))
-    def asked(batch: int) -> list[Array]:
-        """The birds that each step looks at. There are none before step 1."""
-        return [np.arange(0), *islice(batches_of(loss.m, batch, seed=0, replace=False), steps)]
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1.25, 1])
@@ -171,9 +167,9 @@ def training() -> Live:
             left, "boundary", "the boundary", True, **style.BOUNDARY | {"linewidth": 2}
         )
         tag(boundary, "boundary", "", along=0.17)
-        rims = moving_dots(left, "batch", color=style.INK, markersize=11, zorder=3)
+        rims = moving_dots(left, "batch", color=style.INK, markersize=9.5, zorder=3)
         lit = [
-            moving_dots(left, f"lit {name}s", color=colour, markersize=7.5, zorder=4)
+            moving_dots(left, f"lit {name}s", color=colour, markersize=7, zorder=4)
             for name, colour in SEXES.items()
         ]
         curve = LossSoFar(right, steps)
@@ -182,7 +178,7 @@ def training() -> Live:
 
         def update(rate: float, batch: int, tilt: float, step: float) -> str:
             trace, now = run(rate, batch, tilt), math.ceil(step)
-            theta, rows = until(trace.path, step)[-1], asked(batch)[now]
+            theta, rows = until(trace.path, step)[-1], rows_by_step(loss.m, batch, steps)[now]
             b, w = theta[0], theta[1:]
             nearest, along = -b * w / (w @ w), 20 * np.array([-w[1], w[0]]) / np.hypot(*w)
             boundary.set_data(*np.transpose([nearest - along, nearest + along]))

@@ -9,7 +9,6 @@ from functools import lru_cache
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Polygon
 from numpy.typing import ArrayLike
 
 from gdlib.inputs import Array
@@ -29,7 +28,8 @@ from gdlib.live import (
 from gdlib.live.drawing import segments, trouble, until
 from gdlib.live.labels import tag
 from gdlib.live.maps import Span, contour_map, mark_best, ovals
-from gdlib.live.marks import arrowheads
+from gdlib.live.marks import arrowheads, moving_area
+from gdlib.live.numbers import decimal_text
 from gdlib.live.solids import solid_surface
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.objective import losses_along
@@ -49,11 +49,15 @@ def _heights(thetas: ArrayLike) -> Array:
     return losses_along(LOSS, np.reshape(thetas, (-1, 1)))
 
 
-def _houses(axes: Axes, across: Span, up: Span, title: str) -> Callable[[float, float], None]:
+def _houses(
+    axes: Axes, across: Span, up: Span, title: str, endless: bool = True
+) -> Callable[[float, float], None]:
     """The three houses. Returns a function that draws the line b + wx, and its misses."""
     axes.set(xlim=across, ylim=up, xlabel=AREA, ylabel="price", title=title)
-    misses = moving(axes, "residuals", "a miss", **style.RESIDUAL, lw=2.6, solid_capstyle="butt")
-    line = moving(axes, "line", "the line", endless=True, **style.MODEL)
+    misses = moving(
+        axes, "residuals", "the misses", **style.RESIDUAL, lw=2.6, solid_capstyle="butt"
+    )
+    line = moving(axes, "line", "the line", endless, **style.MODEL)
     moving(axes, "houses", **style.HOUSE | {"markersize": 11}).set_data(X, Y)
 
     def show(b: float, w: float) -> None:
@@ -80,8 +84,7 @@ def move_the_line() -> Live:
         left, right = figure.subplots(1, 2, width_ratios=[1.3, 1])
         show = _houses(left, (39.5, 81), (3400, 8000), "Each miss makes a square")
         left.set(aspect=1 / unit, xticks=X)
-        fill = Polygon([(0, 0)], facecolor=style.RED, alpha=0.3, animated=True, gid="fill")
-        left.add_artist(fill)
+        fill = moving_area(left, "fill", style.RED)
         squares = moving(left, "squares", **style.SQUARED_ERROR, linewidth=1, zorder=1.5)
         spots = [moving(left, f"miss {k}", color=style.RED, linestyle="") for k in range(3)]
         sizes = [tag(spot, "", "") for spot in spots]
@@ -98,13 +101,12 @@ def move_the_line() -> Live:
             squares.set_data(across.ravel(), up.ravel())
             fill.set_xy(np.column_stack([across[:, :5].ravel(), up[:, :5].ravel()]))
             for spot, size, x, y, miss in zip(spots, sizes, X, Y, r):
-                spot.set_data(
-                    [x + miss / unit / 2], [y - math.copysign(290, miss)]
-                )  # away from the line
-                size.text = _signed(miss)
+                away = -math.copysign(290, miss)  # from the line
+                spot.set_data([x + miss / unit / 2], [y + away])
+                size.text = f"{miss:z,g}".replace("-", "−")
             show(0, theta)
             now.set_data([theta], [LOSS(theta)])
-            terms = " + ".join(f"{abs(miss):,.0f}²" for miss in r)
+            terms = " + ".join(f"{abs(miss):,g}²" for miss in r)
             return f"At θ = {theta:g}, the loss is J = ({terms}) / 6 = {LOSS(theta):,.0f}."
 
         return update
@@ -156,7 +158,7 @@ def secant() -> Live:
         slopes = moving(right, "slopes", **style.GUIDE)
         now = moving(right, "slope", **HERE)
         number = tag(now, "", "above", gap=9)
-        draggable(right, x="h", at=lambda theta, h: (h, slope(theta, h)), says="drag left")
+        draggable(right, x="h", at=lambda theta, h: (h, slope(theta, h)), says="shrink h")
 
         def update(theta: float, h: float) -> str:
             steep, heights = slope(theta, h), _heights([theta, theta + h])
@@ -236,7 +238,7 @@ def step_by_step() -> Live:
                 return f"At the start, θ = {start:g} and the slope is {_signed(slope)}."
             before, after = trace.path[len(path) - 2 : len(path), 0]
             return (
-                f"Step {len(path) - 1}: old θ − α × old slope = {_signed(before, 2)} − {rate:.3g} × "
+                f"Step {len(path) - 1}: old θ − α × old slope = {_signed(before, 2)} − {decimal_text(rate)} × "
                 f"({_signed(LOSS.gradient(before)[0])}) ≈ {_signed(after, 2)}\n"
                 + trouble(trace, step=step)
             )
@@ -261,7 +263,7 @@ def two_parameters() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1, 1.15])
-        show = _houses(left, (-4, 86), (-600, 9000), "One line for the houses")
+        show = _houses(left, (-4, 86), (-600, 9000), "One line for the houses", endless=False)
         left.axvline(0, color=style.PALE, linewidth=1)
         draggable(left, y="b", at=lambda b: (0, b), says="lift: b", side="below right")
         draggable(left, y="w", at=lambda b, w: (80, b + 80 * w), says="tilt: w")

@@ -14,7 +14,8 @@ from gdlib.labs.examples import AREA, least_squares, three_houses
 from gdlib.live import Live, Still, Update, draggable, moving, playable, slider, style
 from gdlib.live.drawing import bell, segments, until
 from gdlib.live.labels import note, tag
-from gdlib.live.marks import moving_dots
+from gdlib.live.marks import moving_area, moving_dots
+from gdlib.live.numbers import power_text
 from gdlib.solvers.objective import losses_along
 
 BIN = 0.25  # standard deviations
@@ -38,12 +39,6 @@ def _scores(values: Array) -> Array:
 def _with_gaps(rows: Array) -> Array:
     """The rows end to end with nan between them, so that one line draws them all."""
     return np.column_stack([rows, np.full(len(rows), np.nan)]).ravel()
-
-
-def _filled(axes: Axes, name: str, alpha: float = 1) -> Polygon:
-    shape = Polygon([(0, 0)], animated=True, gid=name, alpha=alpha, **BARS)
-    axes.add_artist(shape)
-    return shape
 
 
 def _bell_to_compare(axes: Axes, animated: bool = False) -> None:
@@ -77,7 +72,7 @@ def many_effects() -> Live:
         adding.locator_params("y", integer=True, nbins=5, steps=[1, 5, 10])
         note(adding, 0, 1.1 * few.max(), f"{shown} of the houses", "right", color=style.BLUE)
 
-        histogram = _filled(sums, "histogram")
+        histogram = moving_area(sums, "histogram", style.SKY, 1, edgecolor="white", linewidth=0.5)
         _bell_to_compare(sums, animated=True)
         sums.set(xlim=(-4, 5), ylim=(0, 1), title="What shape do the sums make?")
         note(sums, 5, 0.9, "all 10,000 houses", "left", color=style.BLUE)
@@ -121,8 +116,8 @@ def bells() -> Live:
         left = panels["houses"]
         left.set(xlim=(42.5, 84), ylim=prices, xlabel=AREA, ylabel="price")
         left.set_title("Each bar is the density at a real price")
-        shades = [_filled(left, f"bell {k}", alpha=0.4) for k in range(3)]
-        rims = moving(left, "bells", color=style.SKY, linewidth=1.3, zorder=1.5)
+        shades = [moving_area(left, f"bell {k}", style.SKY, 0.4) for k in range(3)]
+        rims = moving(left, "bells", "a bell's tail", color=style.SKY, linewidth=1.3, zorder=1.5)
         line = moving(left, "line", **style.MODEL)
         tag(line, "prediction", "above left", along=0.93)
         noise = moving(left, "noise", **style.RESIDUAL)
@@ -147,7 +142,7 @@ def bells() -> Live:
 
         def update(theta: float, sigma: int) -> str:
             centres = theta * x[:, None]
-            up = np.clip(centres + sigma * np.linspace(-3.5, 3.5, 43), *prices)
+            up = centres + sigma * np.linspace(-3.5, 3.5, 43)
             across = x[:, None] + BELL_WIDTH * bell(up - centres, sigma)
             rims.set_data(_with_gaps(across), _with_gaps(up))
             for k, shade in enumerate(shades):
@@ -156,7 +151,7 @@ def bells() -> Live:
             reach = x + BELL_WIDTH * densities
             bars.set_data(*segments(x, y, reach, y))
             noise.set_data(*segments(x, y, x, theta * x))
-            product = " × ".join(f"{d:.5f}" if d >= 1e-4 else f"{d:.1e}" for d in densities)
+            product = " × ".join(f"{d:.5f}" if d >= 1e-4 else power_text(d, 2) for d in densities)
             line.set_data(ends, theta * ends)
             minus_log = 1.5 * np.log(2 * np.pi * sigma**2) + 3 * squared / sigma**2
             curves = [np.exp(minus_log.min() - minus_log), minus_log, squared]
@@ -165,7 +160,12 @@ def bells() -> Live:
                 dots[name].set_data([theta], [np.interp(theta, thetas, values)])
             return (
                 f"At θ = {theta:g} the three bars are multiplied: {product}.\n"
-                f"So L = {densities.prod():.1e}, and −ln L = {-np.log(densities).sum():.1f}."
+                f"So L = {power_text(densities.prod(), 2)}, and −ln L = {-np.log(densities).sum():.1f}."
+                + (
+                    " A bar far out in a tail is too short to see."
+                    if densities.min() < 1e-4
+                    else ""
+                )
             )
 
         return update

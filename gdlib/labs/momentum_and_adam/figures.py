@@ -55,8 +55,8 @@ def heavy_ball() -> Live:
         valley.set(xlabel="bias b (thousand $)", ylabel="weight w (thousand $ per 100 m²)")
         draggable(valley, x="b", y="w", says="drag the start", side="above")
         runs = PathsAndCurves(valley, curves, looks)
-        for name, side, gap in zip(looks, ["below left", "above right", "below left"], [15, 8, 8]):
-            tag(runs.ends[name][0], name, side, gap=gap)
+        for name, side in zip(looks, ["above right", "below left", "below"]):
+            tag(runs.ends[name][0], name, side, gap=4)
         runs.paths["plain"].set_linewidth(1.2)  # so that each stroke of the zigzag shows
         curves.set(xlim=(-1, 1.6 * steps), xticks=range(0, steps + 1, 10), xlabel="step")
         curves.set(ylim=(1e-3, 3e6), yscale="log")
@@ -143,7 +143,7 @@ def rotate() -> Live:
         )
         runs = PathsAndCurves(valley, curves, looks)
         runs.paths["plain, tuned"].set(linewidth=0.6, alpha=0.45)  # or its zigzag hides the rest
-        runs.paths["RMSProp"].set_linewidth(3)
+        runs.paths["RMSProp"].set_linewidth(2.2)
         runs.paths["Adam"].set_linewidth(1.6)
         curves.set(xlim=(-2, 1.4 * steps), ylim=(1e-6, 1e3), yscale="log", xticks=range(0, 81, 20))
         curves.set(title="whose loss curve changes?", xlabel="step", ylabel="loss J")

@@ -50,7 +50,7 @@ def riders(temperature: Array, counts: Array, fitted: dict[str, Array]) -> Still
                 (line,) = axes.plot(x[order], values[order], **look)
                 tag(line, name, "above", along=float(name == highest), gap=9)
             axes.set(title=title, xlabel="temperature (°C)")
-        note(left, temperature.mean(), -25, "below zero: impossible", color=style.GREY)
+        note(left, temperature.mean(), -25, "fewer than no riders: impossible", color=style.GREY)
         left.set(ylabel="riders in the hour", ylim=(-50, None))
 
     alt = (
@@ -84,9 +84,9 @@ def regions() -> Live:
         bird.set_xticks(range(3), SPECIES, size=10.5)
         bird.set_yticks([0, 0.5, 1], ["0%", "50%", "100%"])
         bars, shares = [], []
-        for k, (name, place) in enumerate(zip(SPECIES, [(-2.3, 1.8), (1.9, 2.25), (0.5, -2.5)])):
+        for k, (name, place) in enumerate(zip(SPECIES, [(-1.8, 2.55), (1.6, 2.25), (0.5, -2.5)])):
             plane.plot(*X[y == k].T, **SPECIES[name], markeredgewidth=0)
-            note(plane, *place, name, color=colours[name], weight="bold")
+            note(plane, *place, f"{name} birds", color=colours[name], weight="bold")
             look: style.Style = {"color": colours[name], "linewidth": 36, "solid_capstyle": "butt"}
             bars.append(moving(bird, f"{name} bar", **look))
             shares.append(tag(bars[-1], "", "above", gap=1))
@@ -108,7 +108,7 @@ def regions() -> Live:
             accuracy = (loss.predict(trace.path[now]).argmax(axis=1) == y).mean()
             return (
                 f"{curve.show(trace, step)}, {accuracy:.0%} right. "
-                f"The tint deepens where the winner has 70%, 90% and 99%.\n{curve.warning(trace, now)}"
+                f"A region has its winner's colour, deeper past 70%, 90% and 99%.\n{curve.warning(trace, now)}"
             )
 
         return update
@@ -119,7 +119,7 @@ def regions() -> Live:
         "bar for each species shows the probabilities for one bird. Right: the loss begins to fall.",
         size=(10, 3.75),
         rate=log_slider("learning rate", 0.03, 300, 3),
-        length=slider("your bird's bill length", -2.8, 2.8, -0.6, 0.05),
+        length=slider("your bird's bill length", -2.8, 2.8, -0.5, 0.05),
         depth=slider("your bird's bill depth", -2.8, 2.8, -0.6, 0.05),
         step=playable(slider("step", 0, steps, 5), seconds=16, glide=True),
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -108,16 +108,16 @@ def neuron_race() -> Live:
         curve, outputs, pushes = (figure.add_subplot(bottom[k]) for k in range(3))
         z = np.linspace(-7, 11, 91)
         curve.plot(z, sigmoid(z), color=style.GREY)
-        curve.set(xlim=(-7, 11), xlabel="score z = b + w", title="Both slide down σ")
+        curve.set(xlim=(-7, 11), xlabel="score z = b + w", title="Their places on σ")
         draggable(
             curve, x="score", at=lambda score: (score, float(sigmoid(score))), side="below right"
         )
         for axes in (curve, outputs):
             axes.axhline(0.5, **style.GUIDE)
-            axes.set(ylim=(-0.07, 1.17), yticks=[0, 0.5, 1], ylabel="output p")
+            axes.set(ylim=(-0.19, 1.17), yticks=[0, 0.5, 1], ylabel="output p")
         outputs.set(xlim=(-5, steps + 5), xlabel="step", title="How soon does p fall?")
         pushes.set(xlim=(-5, steps + 5), xlabel="step", title="The slope sets the pace")
-        pushes.set(ylim=(-0.07, 1.17), yticks=[0, 0.5, 1], ylabel="slope in z")
+        pushes.set(ylim=(-0.19, 1.17), yticks=[0, 0.5, 1], ylabel="slope in z")
         lines, dots = {}, {}
         for name, look in LOOKS.items():
             lines[name] = moving(outputs, name, **look), moving(pushes, f"{name} slope", **look)
@@ -126,7 +126,7 @@ def neuron_race() -> Live:
                 moving(outputs, f"{name} now", **DOTS[name]),
             ]
         tag(lines["squared error"][0], "squared error", "above right", 0.4, gap=3)
-        tag(lines["cross-entropy"][0], "cross-entropy", "above right", 0.2)
+        tag(lines["cross-entropy"][0], "cross-entropy", "below right", 0.5, gap=3)
 
         def update(score: float, rate: float, step: float) -> str:
             said = []
@@ -179,9 +179,12 @@ def recovery(accuracies: dict[str, Array]) -> Still:
     )
 
 
-def two_minima(loss: Loss, minima: list[float]) -> Still:
-    """A loss of one weight with its minima, beside cross-entropy on the same samples."""
-    w = np.linspace(-1.5, 2.5, 400)
+def two_minima(loss: Loss, minima: list[float], starts: Sequence[float] = ()) -> Still:
+    """A loss of one weight with its minima, beside cross-entropy on the same samples.
+
+    From each of the `starts`, an arrow sets off downhill.
+    """
+    w = np.linspace(-1.5, 3.3, 400)
     smooth = CrossEntropy.from_arrays(loss.X1, loss.y, loss.penalty)
     panels = [
         ("squared error", loss, minima, "Squared error: a hump between dips"),
@@ -200,6 +203,11 @@ def two_minima(loss: Loss, minima: list[float]) -> Still:
             for dip in dips:
                 side = "below" if dip == min(dips) else "below right"  # clear of the chord
                 tag(axes.plot(dip, J(dip), **style.BEST)[0], "minimum", side, weight="normal")
+            for start in starts:
+                way = start - np.sign(J.gradient(start)[0]) * np.array([0, 0.5])
+                arrowheads(axes.plot(way, [J(each) for each in way], **style.GRADIENT)[0])
+                side = "above right" if start < 0 else "above left"
+                tag(axes.plot(start, J(start), **style.NOW)[0], "start", side, weight="normal")
             axes.set(xlabel="weight w", ylabel="loss J", title=title, xlim=(w[0], w[-1]))
             axes.set_ymargin(0.17)
 
@@ -272,7 +280,7 @@ def surfaces() -> Live:
         best = newton(squared).theta
         contour_map(flat, squared, SPAN, SPAN, best, 70, levels["squared error"], **names)
         flat.set(title="Squared error from above")
-        draggable(flat, x="b", y="w", says="drag the start", side="left")
+        draggable(flat, x="b", y="w", says="drag the start", side="above left")
         paths, ends, solids = {}, {}, {}
         for place, (name, loss) in enumerate(losses.items(), start=1):
             axes = solid_surface(figure, grid[place], loss, SPAN, SPAN, levels[name], **names)
@@ -284,12 +292,14 @@ def surfaces() -> Live:
             axes.set_box_aspect((1, 1.2, 0.85), zoom=1)
             for word, theta in LANDMARKS.items() if loss is squared else []:
                 axes.text(*theta, loss(theta) + 0.035, word, ha="center", weight="bold", zorder=3)
+            bottom = newton(loss).theta
+            axes.plot(*bottom, loss(bottom), **style.BEST)
             solids[name] = _on_surface(axes, name, loss)
             called = f"{name} path"
             paths[name] = arrowheads(moving(flat, called, called, **LOOKS[name] | {"linewidth": 2}))
             ends[name] = moving(flat, f"{name} now", called, **DOTS[name])
-        tag(ends["squared error"], "squared error", "below", gap=20)
-        tag(ends["cross-entropy"], "cross-entropy", "above", gap=14)
+        tag(ends["squared error"], "squared error", "left", gap=9)
+        tag(ends["cross-entropy"], "cross-entropy", "above", gap=17)
 
         def update(b: float, w: float, rate: float, step: float) -> str:
             results = []

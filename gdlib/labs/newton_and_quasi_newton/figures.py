@@ -30,13 +30,15 @@ def _up_to_first(rows: Array, is_last: Array) -> Array:
     return rows[: is_last.argmax() + 1] if is_last.any() else rows
 
 
-def _jumps_caption(w: Array) -> str:
-    """The weights so far, and what the latest jump did."""
+def _jumps_caption(w: Array, shares: Array) -> str:
+    """The weights so far, and what the latest jump did. `shares` are of each whole step."""
     shown = (f"{x:,.0f}" if abs(x) >= 100 else f"{round(x, 3) + 0:.3g}" for x in w)
     if abs(w[-1]) < 0.0005:
         verdict = "It has reached the bottom."
     elif len(w) == 1:
         verdict = "The parabola has the same height, slope and curvature as the loss here."
+    elif (share := shares[len(w) - 2]) < 0.75:
+        verdict = f"The whole step goes too far, so the line search takes 1/{1 / share:.0f} of it."
     elif abs(w[-1]) < abs(w[-2]):
         verdict = "This jump landed nearer to the best weight."
     else:
@@ -53,16 +55,19 @@ def local_parabola() -> Live:
         return loss(at) + slope * (w - at) + curvature * (w - at) ** 2 / 2
 
     @lru_cache(maxsize=4)
-    def run(start: float, damped: bool) -> tuple[Array, Array]:
-        """Each w; and the route, from the loss to a point of the parabola and back to the loss."""
+    def run(start: float, damped: bool) -> tuple[Array, Array, Array]:
+        """Each w; the share of each whole step taken; and the route, to the parabola and back up."""
         w = newton(loss, [start], JUMPS, damped).path[:, 0]
         w = np.pad(w, (0, JUMPS + 1 - len(w)), "edge")
         w = _up_to_first(w, abs(w) > EDGE)  # much further out, the curvature rounds to zero
         heights = np.empty(2 * len(w) - 1)
         heights[::2] = losses_along(loss, w[:, None])
-        heights[1::2] = [parabola(here, there) for here, there in zip(w, w[1:])]
+        whole = [-loss.gradient(here)[0] / loss.hessian(here)[0, 0] for here in w[:-1]]
+        shares = np.diff(w) / whole
+        bottoms = [parabola(here, there) for here, there in zip(w, w[1:])]
+        heights[1::2] = np.where(shares < 0.75, heights[2::2], bottoms)  # a cut step aims at none
         route = np.column_stack([w.repeat(2)[1:], heights])
-        return w, _up_to_first(route, abs(route[:, 0]) > EDGE)
+        return w, shares, _up_to_first(route, abs(route[:, 0]) > EDGE)
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1.75, 1])
@@ -89,7 +94,7 @@ def local_parabola() -> Live:
         path = moving(right, "path", "the run", **style.NEWTON, marker="o", ms=6, lw=2.4)
 
         def update(start: float, steps: str, step: float) -> str:
-            w, route = run(start, steps == "line search")
+            w, shares, route = run(start, steps == "line search")
             step = min(step, len(w) - 1)
             # A step has three parts: the parabola moves here, w jumps, and the loss is looked up.
             k = max(math.ceil(step) - 1, 0)
@@ -104,7 +109,7 @@ def local_parabola() -> Live:
             now.set(data=so_far[-1:].T, visible=abs(so_far[-1, 0]) <= EDGE)
             ahead.set(data=(range(len(w)), w), visible=k + jumped < len(w) - 1)
             path.set_data(*until(ahead.get_xydata(), k + jumped).T)
-            return f"Step {math.ceil(step)}. {_jumps_caption(w[: math.ceil(step) + 1])}"
+            return f"Step {math.ceil(step)}. {_jumps_caption(w[: math.ceil(step) + 1], shares)}"
 
         return update
 

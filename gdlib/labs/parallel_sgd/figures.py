@@ -25,7 +25,7 @@ from gdlib.live import (
 )
 from gdlib.live.drawing import PathsAndCurves, above_lowest, segments
 from gdlib.live.labels import note, tag
-from gdlib.live.maps import contour_map
+from gdlib.live.maps import Span, contour_map
 from gdlib.losses import SquaredError
 from gdlib.solvers.parallel import delayed_descent, parallel_descent
 from gdlib.solvers.trace import Trace
@@ -79,7 +79,9 @@ def simulation() -> Live:
     lowest = loss(best)
 
     @lru_cache(maxsize=24)
-    def run(workers: int, rows: str, local: int, delay: int | None) -> tuple[Trace, float, Array]:
+    def run(
+        workers: int, rows: str, start: Span, local: int, delay: int | None
+    ) -> tuple[Trace, float, Array]:
         """A run, the computing in each of its rounds, and the time of each θ on its path."""
         shards = [SquaredError(x[k], loss.y[k]) for k in np.array_split(orders[rows], workers)]
         work = local * ROW * shards[0].m
@@ -87,9 +89,9 @@ def simulation() -> Live:
         gap = cycle if delay is None else cycle / workers
         updates = math.ceil((END - cycle) / gap) + 1
         if delay is None:
-            trace = parallel_descent(shards, rate, updates, local)
+            trace = parallel_descent(shards, rate, updates, local, start=start)
         else:
-            trace = delayed_descent(shards, rate, updates, delay)
+            trace = delayed_descent(shards, rate, updates, delay, start)
         # Judged on all the rows at once, which is quicker than shard by shard.
         trace = Trace(loss, trace.path, trace.samples_seen)
         return trace, work, np.r_[0, cycle + gap * np.arange(trace.steps)]
@@ -100,23 +102,30 @@ def simulation() -> Live:
         heights = [40e3, 60e3, 90e3, 130e3, 180e3]
         contour_map(bowl, loss, (-60, 780), (-200, 700), best, levels=heights, **HOUSE_AXES)
         bowl.set_title("Three ways down")
+        draggable(bowl, x="b", y="w", says="drag the start", side="above")
         runs = PathsAndCurves(bowl, curves, SCHEMES)
         curves.set(xlim=(-4, 1.75 * END), ylim=(0.1, 3e6), yscale="log", title="Who is ahead?")
         curves.set(xlabel="modelled time (ms)", ylabel="loss above the lowest")
         curves.set_xticks(range(0, END, 50))
         runs.curves["delayed"].set(linestyle="-", linewidth=1.1)  # dots would blur its ripples
 
-        def update(workers: int, local: int, delay: int, rows: str, step: float) -> str:
-            counts = []
+        def update(
+            workers: int, local: int, delay: int, rows: str, b: int, w: int, step: float
+        ) -> str:
+            counts, lost = [], ""
             for name, settings in zip(SCHEMES, [(1, None), (local, None), (1, delay)]):
-                trace, work, times = run(workers, rows, *settings)
+                trace, work, times = run(workers, rows, (b, w), *settings)
                 done = float(np.interp(step, times, range(len(times))))
                 runs.show(name, trace.path, above_lowest(trace, lowest), done, times)
                 stagger = (work + MESSAGES) / workers if name == "delayed" else 0
                 timeline.show(name, stagger * np.arange(workers), work, step)
-                is_lost = trace.losses[: int(done) + 1].max() > 2 * trace.losses[0]
-                counts.append(f"{name} {int(done)}{', and diverging' if is_lost else ''}")
-            return f"Updates after {step:.0f} ms (modelled, not measured): {', '.join(counts)}."
+                counts.append(f"{name} {int(done)}")
+                if trace.losses[: int(done) + 1].max() > max(2 * trace.losses[0], loss([0, 0])):
+                    lost += f"The {name} run is swinging out of control. "
+            return (
+                f"Updates of the shared θ after {step:.0f} ms (modelled, not measured): "
+                f"{', '.join(counts)}.\n{lost}"
+            )
 
         return update
 
@@ -125,11 +134,13 @@ def simulation() -> Live:
         "Left: workers compute together, briefly or for longer, or else in turns. Middle and right: "
         "synchronous descent reaches the bottom. Local steps start faster but settle beside it, "
         "and delayed gradients overshoot and then circle it.",
-        size=(10.4, 3.7),
+        size=(10.4, 3.55),
         workers=slider("workers", 1, 8, 4),
         local=notches("local steps", [1, 2, 4, 8, 16, 32], 4),
         delay=slider("delay", 0, 16, 3),
         rows=choice("rows are", list(orders)),
+        b=slider("starting bias b", -40, 760, 0, 20),
+        w=slider("starting weight w", -160, 680, 0, 20),
         step=playable(slider("modelled time (ms)", 0, END, END), seconds=16, glide=True),
     )
 
@@ -148,7 +159,7 @@ def speed_up() -> Live:
         shared = moving(left, "shared", "computing", color=style.GREEN, linestyle="--")
         talking = moving(left, "talking", color=style.RED, linestyle="-.")
         total = moving(left, "total", **style.BATCH)
-        tag(shared, "computing", "below left", along=0.97, gap=3)
+        tag(shared, "computing", "below left", along=0.75, gap=2)
         tag(talking, "communicating", "below right", along=0)
         tag(total, "both", "above", along=0.12)
         draggable(left, y="work", at=lambda work: (1, work), side="above right")
@@ -171,7 +182,7 @@ def speed_up() -> Live:
             count, most = workers[times.argmin()], work / times.min()
             peak.set_data([count], [most])
             size = f"{count} {'worker' if count == 1 else 'workers'}"
-            best.text = f"best: {size}"
+            best.text = f"best: {size}" if most > 1 else "no cluster wins"
             return (
                 f"Modelled, not measured. The best cluster has {size}, and {most:.3g} times the speed of "
                 f"no cluster.\nCommunicating takes {FIXED} ms, plus {each:.3g} ms a worker."
