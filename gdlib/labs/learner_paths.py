@@ -147,7 +147,7 @@ def compare_paths(
         title = "Does your path follow the true one?" if next_theta else "The path to match"
         contour_map(left, loss, *view, best, 70, round_levels(heights)[1:], title=title)
         left.set(xlabel="bias b", ylabel="weight w")
-        draggable(left, x="b", y="w", says="drag the start")
+        draggable(left, x="b", y="w", says="drag the start", side="left")
         # The true run is wide and pale, so that both show where the learner's lies on top of it.
         wide = {"color": style.SKY, "linewidth": 3.8} if next_theta else {"linewidth": 1.8}
         panel = PathsAndCurves(left, right, {"true": style.BATCH | wide, "your": style.YOURS})

@@ -48,8 +48,9 @@ class PathsAndCurves:
         self, on_map: Axes, beside: Axes, looks: Mapping[str, Style], height: str = "loss"
     ) -> None:
         self.paths, self.curves, self.ends, self.labels = {}, {}, {}, {}
-        for name, look in looks.items():
-            dot = style.NOW | {"color": look["color"], "zorder": 6}
+        for k, (name, look) in enumerate(looks.items()):
+            size = 8 + 3 * (len(looks) - 1 - k)  # so that each shows when the dots coincide
+            dot = style.NOW | {"color": look["color"], "zorder": 6, "markersize": size}
             path, curve = f"{name} path", f"{name} {height}"
             self.paths[name] = arrowheads(moving(on_map, path, called=path, **look))
             self.curves[name] = moving(beside, f"{name} curve", called=curve, **look)

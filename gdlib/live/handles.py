@@ -92,7 +92,8 @@ class Handle(Line2D):
     def covered(self) -> np.ndarray:
         """The ring's centre, in points from the panel's corner. Labels keep off it."""
         assert self.axes is not None and self.figure is not None
-        return np.array([self.in_points() - self.axes.bbox.p0]) * 72 / self.figure.dpi
+        centres = self.get_transform().transform(self.get_xydata())  # none before the first frame
+        return (centres - self.axes.bbox.p0) * 72 / self.figure.dpi
 
     def describe(self, controls: Mapping[str, Any]) -> dict[str, Any]:
         """The ring, its panel and its tracks, in shares of the picture from its top left."""

@@ -16,11 +16,15 @@ from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import IdentityTransform
 
+from gdlib.inputs import Array
 from gdlib.live import style
 from gdlib.live.marks import Companion, in_panel, visible_parts
 
 SIDES = {"right": (1, 0), "above": (0, 1), "below": (0, -1), "left": (-1, 0)}
-SHIFTS = (0.5, 1, 1.5, 2, -0.5, -1, -1.5, -2, 2.5, -2.5, 3, -3, 4, -4)  # lines, to find room
+# The places that a crowded label tries, in lines upwards. Down comes first, to keep labels in order.
+SHIFTS = np.array(
+    sorted(np.arange(-8, 8.5, 0.5), key=lambda lines: abs(lines) * (1.6 if lines > 0 else 1))
+)
 MARK = (6, 6)  # half the size of a ring or an edge mark, in points, less a little
 HALO = 3  # points of white round each letter, so that a label can cross a line
 
@@ -64,18 +68,15 @@ class Label(Companion):
         self.optional = optional  # it stays put, and is left out if another is in the way
         self.color = _readable(color or line.get_color())
         self.direction = np.sum([(0, 0), *(SIDES[word] for word in side.split())], axis=0)
-        self.box: np.ndarray | None = None  # centre, half-size and wanted centre, in points
+        self.box: Array | None = None  # centre and half-size, in the panel's points
 
     def draw(self, renderer: RendererBase) -> None:
-        self.box = None
-        spot = self._spot() if self.text and self.get_visible() else None
-        if spot is None or not self.line.get_visible():
+        if self is self._peers[0]:  # it is drawn first
+            self._place_peers()
+        if self.box is None:
             return
         assert self.figure is not None
-        centre = self._place(spot, np.divide(self.panel.bbox.size, self.point))
-        if centre is None:
-            return
-        x, y = self.panel.bbox.p0 + self.point * (centre - [0, 0.34 * self.size])
+        x, y = self.panel.bbox.p0 + self.point * (self.box[0] - [0, 0.34 * self.size])
         if hasattr(renderer, "writer"):  # SVG: matplotlib's own text would take most of a frame
             look = (
                 f"font:{self.weight} {self.size}px {style.FONT};text-anchor:middle;"
@@ -92,10 +93,13 @@ class Label(Companion):
             words.draw(renderer)
 
     @cached_property
-    def _drawn_before(self) -> list[Label]:
+    def _rivals(self) -> list[Label]:
         labels = [artist for artist in self.panel.artists if isinstance(artist, Label)]
-        labels.sort(key=Label.get_zorder)
-        return [label for label in labels[: labels.index(self)] if not (label.minor or self.minor)]
+        return [self] if self.minor else [label for label in labels if not label.minor]
+
+    @cached_property
+    def _peers(self) -> list[Label]:
+        return [label for label in self._rivals if label.zorder == self.zorder]
 
     @cached_property
     def _marks(self) -> list[Any]:
@@ -105,7 +109,7 @@ class Label(Companion):
             mark for mark in marks if not self.minor and self.get_animated() >= mark.get_animated()
         ]
 
-    def _spot(self) -> np.ndarray | None:
+    def _spot(self) -> Array | None:
         """The point of the line that is named, as a share of the panel."""
         starts, ends = visible_parts(self.line)
         if not len(starts):
@@ -115,8 +119,14 @@ class Label(Companion):
         piece = min(int(self.along * len(starts)), len(starts) - 1)
         return starts[piece] + (self.along * len(starts) - piece) * (ends[piece] - starts[piece])
 
-    def _place(self, spot: np.ndarray, panel: np.ndarray) -> np.ndarray | None:
-        """The free place nearest to the one asked for."""
+    def _wanted(self) -> Array | None:
+        """The centre and half-size that the label would have alone, or None if it does not show."""
+        spot = (
+            self._spot() if self.text and self.get_visible() and self.line.get_visible() else None
+        )
+        if spot is None:
+            return None
+        panel = np.divide(self.panel.bbox.size, self.point)
         half = np.array([_width(self.text, self.size, self.weight) + 4, self.size + 2]) / 2
         spot, direction = spot * panel, self.direction
         centre = spot + direction * (half + self.gap)
@@ -124,26 +134,35 @@ class Label(Companion):
             centre[1] = spot[1] + (direction[1] or 1) * (half[1] + self.gap)
         if not half[1] <= centre[1] <= panel[1] - half[1]:  # nor above, or below
             centre[1] = 2 * spot[1] - centre[1]
-        taken = [label.box for label in self._drawn_before if label.box is not None]
-        taken += [np.array([at, MARK, at]) for mark in self._marks for at in mark.covered()]
+        return np.array([centre, half])
 
-        def shifted(lines: float) -> np.ndarray:
-            return np.minimum(np.maximum(centre + [0, 2 * lines * half[1]], half), panel - half)
+    def _place_peers(self) -> None:
+        """Place the labels of this layer from the top down, so that they keep their lines' order."""
+        taken = [
+            each.box for each in self._rivals if each.zorder < self.zorder and each.box is not None
+        ]
+        taken += [np.array([at, MARK]) for mark in self._marks for at in mark.covered()]
+        panel, wanted = np.divide(self.panel.bbox.size, self.point), {}
+        for label in self._peers:
+            label.box = None
+            if (box := label._wanted()) is not None:
+                wanted[label] = box
+        for label in sorted(
+            wanted, key=lambda label: 0 if label.optional else -wanted[label][0, 1]
+        ):
+            label.box = _free_place(wanted[label], taken, panel, label.optional)
+            taken += [] if label.box is None else [label.box]
 
-        def in_the_way(place: np.ndarray) -> list[np.ndarray]:
-            return [box for box in taken if (np.abs(place - box[0]) < half + box[1] - 0.1).all()]
 
-        place = shifted(0)
-        if rivals := in_the_way(place):
-            if self.optional:
-                return None
-            way = (
-                1 if centre[1] >= rivals[0][2, 1] else -1
-            )  # so that labels keep their lines' order
-            places = (shifted(way * lines) for lines in SHIFTS)
-            place = next((each for each in places if not in_the_way(each)), place)
-        self.box = np.array([place, half, centre])
-        return place
+def _free_place(wanted: Array, taken: list[Array], panel: Array, optional: bool) -> Array | None:
+    """The box nearest to the one wanted that is inside the panel and clear of those taken."""
+    centre, half = wanted
+    shifts = np.outer([0] if optional else SHIFTS, [0, 2 * half[1]])
+    places = np.minimum(np.maximum(centre + shifts, half), panel - half)
+    for place in places:
+        if not any((np.abs(place - box[0]) < half + box[1] - 0.1).all() for box in taken):
+            return np.array([place, half])
+    return None if optional else np.array([places[0], half])
 
 
 @lru_cache(maxsize=4096)

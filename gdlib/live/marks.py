@@ -185,10 +185,10 @@ class EdgeMarks(Companion):
             return self.exits
         return self.exits.clip(0, 1) * self.panel.bbox.size / self.point - 5 * self.directions()
 
-    def symbol(self) -> str:
-        """The first mark as a letter, for the caption."""
-        across, up = self.directions()[0].astype(int)
-        return ["◣▼◢", "◄ ►", "◤▲◥"][up + 1][across + 1]
+    def symbols(self) -> list[str]:
+        """The marks as letters, for the caption."""
+        rows = ["◣▼◢", "◄ ►", "◤▲◥"]
+        return [rows[up + 1][across + 1] for across, up in self.directions().astype(int)]
 
     def draw(self, renderer: RendererBase) -> None:
         if not len(self.exits):

@@ -95,9 +95,7 @@ class Scene:
         for k, ring in enumerate(rings):
             ring.move(values)
             ring.keep_clear_of(rings[:k])
-        gone = [marks for marks in self._edge_marks if marks.find_exits()]
-        names = ", ".join(dict.fromkeys(marks.called for marks in gone))
-        note = f"Off the edge ({gone[0].symbol()}): {names}." if gone else ""
+        note = _edge_note([marks for marks in self._edge_marks if marks.find_exits()])
         separator = " " if "\n" in caption.strip() else "\n"  # to keep to two lines
         return (caption.strip() + separator + note).strip()
 
@@ -130,6 +128,14 @@ class Scene:
         data = io.BytesIO()
         self.figure.savefig(data, format=format, **options)
         return data.getvalue()
+
+
+def _edge_note(gone: list[EdgeMarks]) -> str:
+    if not gone:
+        return ""
+    symbols = {symbol for marks in gone for symbol in marks.symbols()}
+    hint = symbols.pop() if len(symbols) == 1 else "see the triangles"
+    return f"Off the edge ({hint}): {', '.join(dict.fromkeys(marks.called for marks in gone))}."
 
 
 def _shorten_numbers(svg: str) -> str:

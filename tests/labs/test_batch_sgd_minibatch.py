@@ -57,6 +57,13 @@ def test_gradient_cloud():
         close(lab["formula"].get_xdata()[[0, -1]], [1, batch])  # and no further, or it would tell
 
 
+def test_the_measured_miss_is_near_the_formulas_at_every_size():
+    lab = batch_sgd_minibatch.gradient_cloud()
+    for batch in lab.controls["batch"].options[:-1]:
+        measured = lab.set(batch=batch)["miss"].get_ydata()[0]
+        assert abs(measured / lab["formula"].get_ydata()[-1] - 1) < 0.08, batch
+
+
 def test_a_large_costly_house_throws_sgd_at_step_ten():
     lab = batch_sgd_minibatch.race().set(step=100)
     assert np.hypot(*np.diff(lab["SGD path"].get_xydata(), axis=0).T).argmax() + 1 == 10

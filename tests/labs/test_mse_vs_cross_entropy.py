@@ -96,7 +96,7 @@ def test_a_path_that_leaves_a_surface_is_drawn_to_the_rim_and_marked():
 def test_your_gradient():
     lab = mse_vs_cross_entropy.your_gradient(ref.halved(ref.sigmoid_squared))
     ref.shows_a_path_at_half_the_rate(lab, X1, MALE, [3, -3], ref.sigmoid_squared)
-    assert "Off the edge (►): true path" in lab.set(rate=1000).caption
+    assert "Off the edge (see the triangles): true path" in lab.set(rate=1000).caption
 
 
 def test_the_suggested_bug_stays_in_view():

@@ -1,7 +1,7 @@
 """Handles, edge marks, labels, maps and colours."""
 
 import io
-from itertools import combinations
+from itertools import combinations, permutations
 from xml.etree import ElementTree
 
 import ipywidgets
@@ -126,7 +126,7 @@ def test_labels_at_one_spot_stay_apart_inside_the_panel_and_stay_text(y):
     heights = [float(text.get("y")) for text in texts]
     assert all(abs(one - other) >= 11 for one, other in combinations(heights, 2))
     panel = lab.figure.gca().bbox.size
-    for centre, half, _ in (label.box for label in lab.figure.findobj(Label)):
+    for centre, half in (label.box for label in lab.figure.findobj(Label)):
         assert (centre - half >= -1e-9).all() and (centre + half <= panel + 1e-9).all()
 
 
@@ -269,17 +269,22 @@ def test_every_crossing_of_a_zigzag_is_marked_but_not_twice_in_one_place():
         assert len(lab.figure.findobj(EdgeMarks)[0].exits) == count
 
 
-@pytest.mark.parametrize("gap", [-0.02, 0.02])
-def test_two_crowded_labels_keep_the_order_of_their_points(gap):
-    lab = with_lines({"first": ([0.5], [0.5]), "second": ([0.5], [0.5 + gap])}, tagged=True)
-    first, second = (label.box[0, 1] for label in lab.figure.findobj(Label))
-    assert (second - first) * np.sign(gap) >= 11
+@pytest.mark.parametrize("heights", list(permutations([0.5, 0.51, 0.54])))
+def test_crowded_labels_keep_the_order_of_their_points(heights):
+    lab = with_lines({f"run {y}": ([0.5], [y]) for y in heights}, tagged=True)
+    placed = np.array([label.box[0, 1] for label in lab.figure.findobj(Label)])
+    assert (np.diff(placed[np.argsort(heights)]) >= 11).all()
+
+
+def test_marks_that_point_different_ways_get_no_symbol_in_the_caption():
+    lab = with_lines({"high": ([0.5], [2]), "low": ([0.5], [-2])})
+    assert lab.caption == "Off the edge (see the triangles): high, low."
 
 
 @pytest.mark.parametrize("y", [0.01, 0.99, 1.5])
 def test_a_label_in_a_corner_covers_neither_its_point_nor_its_edge_mark(y):
     lab = with_lines({"corner": ([0.99], [y])}, tagged=True)
-    centre, half, _ = lab.figure.findobj(Label)[0].box
+    centre, half = lab.figure.findobj(Label)[0].box
     assert (np.abs(centre - lab.figure.gca().bbox.size * [0.99, min(y, 0.985)]) > half + 2).any()
 
 

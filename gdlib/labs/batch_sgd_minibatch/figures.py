@@ -140,7 +140,7 @@ def gradient_cloud() -> Live:
         cloud = moving_dots(left, "cloud", "some batches", color=style.GREEN, ms=5, alpha=0.55)
         few = moving(left, "arrows", "some batches", color=style.GREEN, linewidth=1)
         arrowheads(few)
-        note(left, -1550, 450, f"{arrows} have arrows", "right", color=style.GREEN)
+        note(left, -1550, 450, f"{arrows} drawn as arrows", "right", color=style.GREEN)
         full = arrowheads(moving(left, "full", **style.BATCH | {"linewidth": 3.2}))
         full.set_data([0, true[0]], [0, true[1]])
         tag(full, "all the houses", "left", gap=32)
@@ -165,11 +165,11 @@ def gradient_cloud() -> Live:
             sizes = np.geomspace(1, batch, 60)
             formula.set_data(sizes, typical_miss(sizes))
             few.set_data(*segments(0, 0, *gradients[:arrows].T))
-            miss = np.sqrt(((gradients - true) ** 2).sum(axis=1).mean())
+            # Rare huge houses matter, so measure on every whole batch of every shuffle.
+            every = np.diff(running[:, batch - 1 :: batch], axis=1, prepend=0) / batch
+            miss = np.sqrt(((every - true) ** 2).sum(axis=2).mean())
             now.set_data([batch], [miss])
-            return (
-                f"{draws} batches of {batch}: they miss the blue arrow's tip by about {miss:.0f}."
-            )
+            return f"Batches of {batch} miss the blue arrow's tip by about {miss:,.0f}. {draws} are drawn."
 
         return update
 
@@ -192,13 +192,9 @@ def noise_floor() -> Live:
         left, right = figure.subplots(1, 2)
         view = (270, 830), (10, 520)
         levels = [50_000, 60_000, 70_000, 80_000]  # none near the bottom, where the paths are
-        title = "Close up: the star is best"
+        title = "Close up, round the best point (★)"
         contour_map(left, loss, *view, levels=levels, title=title, **HOUSE_AXES)
-        star = {
-            "markersize": 19,
-            "color": "white",
-            "markeredgecolor": style.INK,
-        }  # amid the black path
+        star = {"markersize": 22, "color": style.GOLD}  # to show amid the black path
         moving(left, "best", **style.BEST | star, zorder=7).set_data(*best[:, None])
         draggable(left, x="b", y="w", says="drag the start")
         runs = PathsAndCurves(left, right, looks)
@@ -218,7 +214,9 @@ def noise_floor() -> Live:
                 runs.show(name, trace.path, excess, step)
                 if last <= now <= trace.steps and excess[now] < 1e6:
                     floors.append(f"{name} {excess[now - last + 1 : now + 1].mean():,.0f}")
-            said = f"Step {now}: the rate has decayed to {decimal_text(decaying(rate, half)(now), 2)}. "
+            reached = min(now, traces["the decaying run"].steps)
+            decayed = decimal_text(decaying(rate, half)(reached), 2)
+            said = f"Step {reached}: the rate has decayed to {decayed}. "
             if floors:
                 said += f"Mean of each curve's last {last} points: {', '.join(floors)}."
             return f"{said}\n{troubles(traces, step)}"

@@ -298,7 +298,7 @@ def change_the_unit() -> Live:
         contour_map(middle, in_errors(spread), span, span, levels=heights, **square)
         mark_best(middle, [0, 0], "below left")
         middle.set(title=f"In units of {spread:.1f} m²", yticklabels=[])
-        right.set(xlim=(-1, steps + 1), ylim=(-0.04, 1.04), title="How the error falls")
+        right.set(xlim=(-1, steps + 1), ylim=(-0.12, 1.04), title="How the error falls")
         right.set(xlabel="step", ylabel="share of the error left")
         right.yaxis.set_major_formatter(PercentFormatter(1))
         paths = [
@@ -307,7 +307,7 @@ def change_the_unit() -> Live:
         ]
         round_curve = moving(right, "round distance", **HOPS | {"color": style.INK})
         curve = moving(right, "distance", **style.BATCH)
-        note(right, steps, 0, f"{spread:.1f} m²", "above left", gap=1, weight="bold")
+        note(right, 0, 0, f"{spread:.1f} m²", "below right", gap=2, weight="bold")
         label = tag(curve, "", "above right", 0.15, gap=3)
 
         def update(unit: float, b: int, w: int, step: float) -> str:
@@ -323,7 +323,8 @@ def change_the_unit() -> Live:
             return (
                 f"In units of {unit:.3g} m² the condition number is {sharp / gentle:.1f}, "
                 f"and the rate is 1/λmax = {1 / sharp:.3g}.\n"
-                f"Left by step {math.ceil(step)}: {shares[math.ceil(step)]:.1%} of the error."
+                f"Left by step {math.ceil(step)}: {shares[math.ceil(step)]:.1%} of the error. "
+                "The maps show the loss above its lowest."
             )
 
         return update

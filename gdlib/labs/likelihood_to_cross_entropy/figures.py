@@ -162,7 +162,7 @@ def training() -> Live:
         shading = Confidence(left, SEXES)
         start = moving(left, "start", "the start", endless=True, **style.GUIDE)
         tag(start, "start", "", along=0.07, weight="normal")
-        draggable(left, y="tilt", at=lambda tilt: (2.6, 2.6 * tilt), says="drag the start")
+        draggable(left, y="tilt", at=lambda tilt: (2.6, 2.6 * tilt), says="drag down")
         boundary = moving(
             left, "boundary", "the boundary", True, **style.BOUNDARY | {"linewidth": 2}
         )
@@ -188,7 +188,8 @@ def training() -> Live:
             for label, dots in enumerate(lit):
                 dots.set_data(*X[rows[y[rows] == label]].T)
             accuracy = ((loss.predict(trace.path[now]) >= 0.5) == y).mean()
-            ringed = f"Black rims mark this step's batch of {len(rows)}." if now else ""
+            short = " (an epoch's last)" if len(rows) < batch else ""
+            ringed = f"Black rims mark this step's batch of {len(rows)}{short}." if now else ""
             return (
                 f"{curve.show(trace, step)}, {accuracy:.0%} right. {ringed}\n"
                 f"{LossSoFar.warning(trace, now)}"

@@ -173,7 +173,7 @@ def secant() -> Live:
             now.set_data([h], [steep])
             gap.direction = np.array([0, -1 if steep > 0 else 1])  # outside the triangle
             gap.text, number.text = f"h = {h:g}", _signed(steep)
-            change.text = _signed(steep * h, 0 if h >= 1 else 1)
+            change.text = _signed(steep * h, 0 if h >= 1 else 1 if h >= 0.1 else 2)
             return (
                 f"From θ = {theta:g} to {theta + h:g}, the loss changes by {change.text}. "
                 f"Divide by h = {h:g}: the slope is {number.text}."
@@ -281,7 +281,7 @@ def two_parameters() -> Live:
         def update(b: int, w: float) -> str:
             show(b, w)
             now.set_data([b], [w])
-            misses = ", ".join(map(_signed, b + w * X - Y))
+            misses = ", ".join(_signed(miss).replace(",", "") for miss in b + w * X - Y)
             return f"Prediction = {b} + {w:g} × area. Residuals: {misses}. Loss J = {loss([b, w]):,.0f}."
 
         return update
@@ -347,7 +347,7 @@ def real_houses() -> Live:
         )
         walked = arrowheads(moving(right, "path", "the path", **style.BATCH))
         downhill = arrowheads(moving(right, "downhill", "the arrow", **style.GRADIENT))
-        tag(downhill, "downhill", "below left", weight="normal", gap=5)
+        tag(downhill, "downhill", "above", weight="normal", gap=3)
         now = moving(right, "now", "the path", **HERE)
         draggable(right, x="b", y="w", says="drag the start", side="left")
 

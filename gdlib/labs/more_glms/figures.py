@@ -86,7 +86,9 @@ def regions() -> Live:
         bars, shares = [], []
         for k, (name, place) in enumerate(zip(SPECIES, [(-1.8, 2.55), (1.6, 2.25), (0.5, -2.5)])):
             plane.plot(*X[y == k].T, **SPECIES[name], markeredgewidth=0)
-            note(plane, *place, f"{name} birds", color=colours[name], weight="bold")
+            note(plane, *place, f"{name} birds", color=colours[name], weight="bold").set_animated(
+                True
+            )
             look: style.Style = {"color": colours[name], "linewidth": 36, "solid_capstyle": "butt"}
             bars.append(moving(bird, f"{name} bar", **look))
             shares.append(tag(bars[-1], "", "above", gap=1))

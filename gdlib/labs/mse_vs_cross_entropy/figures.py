@@ -199,14 +199,20 @@ def two_minima(loss: Loss, minima: list[float], starts: Sequence[float] = ()) ->
             straight, between = np.interp(w, chord, ends), (chord[0] <= w) & (w <= chord[1])
             axes.fill_between(w, heights, straight, between, color=LOOKS[name]["color"], alpha=0.2)
             (line,) = axes.plot(chord, ends, color=style.INK, linewidth=1.3, linestyle="--")
-            tag(line, "chord", "above left" if J is smooth else "below right", 0.4, weight="normal")
+            tag(
+                line,
+                "chord",
+                "above left" if J is smooth else "below right",
+                0.9 if J is smooth else 0.4,
+                weight="normal",
+            )
             for dip in dips:
                 side = "below" if dip == min(dips) else "below right"  # clear of the chord
                 tag(axes.plot(dip, J(dip), **style.BEST)[0], "minimum", side, weight="normal")
             for start in starts:
                 way = start - np.sign(J.gradient(start)[0]) * np.array([0, 0.5])
                 arrowheads(axes.plot(way, [J(each) for each in way], **style.GRADIENT)[0])
-                side = "above right" if start < 0 else "above left"
+                side = "above left" if start > 0 else "above" if J is smooth else "above right"
                 tag(axes.plot(start, J(start), **style.NOW)[0], "start", side, weight="normal")
             axes.set(xlabel="weight w", ylabel="loss J", title=title, xlim=(w[0], w[-1]))
             axes.set_ymargin(0.17)
@@ -280,6 +286,8 @@ def surfaces() -> Live:
         best = newton(squared).theta
         contour_map(flat, squared, SPAN, SPAN, best, 70, levels["squared error"], **names)
         flat.set(title="Squared error from above")
+        for word, theta in [("shelf", (-7, 0.5)), ("shelf", (7, 0.5)), ("plateau", (-3, -4.6))]:
+            note(flat, *theta, word, color=style.SLATE, size=10.5, minor=True)
         draggable(flat, x="b", y="w", says="drag the start", side="above left")
         paths, ends, solids = {}, {}, {}
         for place, (name, loss) in enumerate(losses.items(), start=1):

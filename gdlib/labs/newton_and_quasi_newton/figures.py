@@ -95,6 +95,7 @@ def local_parabola() -> Live:
 
         def update(start: float, steps: str, step: float) -> str:
             w, shares, route = run(start, steps == "line search")
+            stopped = "Stopped at step" if step > len(w) - 1 else "Step"
             step = min(step, len(w) - 1)
             # A step has three parts: the parabola moves here, w jumps, and the loss is looked up.
             k = max(math.ceil(step) - 1, 0)
@@ -109,7 +110,9 @@ def local_parabola() -> Live:
             now.set(data=so_far[-1:].T, visible=abs(so_far[-1, 0]) <= EDGE)
             ahead.set(data=(range(len(w)), w), visible=k + jumped < len(w) - 1)
             path.set_data(*until(ahead.get_xydata(), k + jumped).T)
-            return f"Step {math.ceil(step)}. {_jumps_caption(w[: math.ceil(step) + 1], shares)}"
+            return (
+                f"{stopped} {math.ceil(step)}. {_jumps_caption(w[: math.ceil(step) + 1], shares)}"
+            )
 
         return update
 

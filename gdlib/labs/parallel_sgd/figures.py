@@ -102,7 +102,7 @@ def simulation() -> Live:
         heights = [40e3, 60e3, 90e3, 130e3, 180e3]
         contour_map(bowl, loss, (-60, 780), (-200, 700), best, levels=heights, **HOUSE_AXES)
         bowl.set_title("Three ways down")
-        draggable(bowl, x="b", y="w", says="drag the start", side="above")
+        draggable(bowl, x="b", y="w", side="above")
         runs = PathsAndCurves(bowl, curves, SCHEMES)
         curves.set(xlim=(-4, 1.75 * END), ylim=(0.1, 3e6), yscale="log", title="Who is ahead?")
         curves.set(xlabel="modelled time (ms)", ylabel="loss above the lowest")
@@ -159,7 +159,7 @@ def speed_up() -> Live:
         shared = moving(left, "shared", "computing", color=style.GREEN, linestyle="--")
         talking = moving(left, "talking", color=style.RED, linestyle="-.")
         total = moving(left, "total", **style.BATCH)
-        tag(shared, "computing", "below left", along=0.75, gap=2)
+        tag(shared, "computing", "below left", along=0.04, gap=2)
         tag(talking, "communicating", "below right", along=0)
         tag(total, "both", "above", along=0.12)
         draggable(left, y="work", at=lambda work: (1, work), side="above right")
@@ -182,7 +182,7 @@ def speed_up() -> Live:
             count, most = workers[times.argmin()], work / times.min()
             peak.set_data([count], [most])
             size = f"{count} {'worker' if count == 1 else 'workers'}"
-            best.text = f"best: {size}" if most > 1 else "no cluster wins"
+            best.text = f"best: {size}" if most > 1 else "even the best loses"
             return (
                 f"Modelled, not measured. The best cluster has {size}, and {most:.3g} times the speed of "
                 f"no cluster.\nCommunicating takes {FIXED} ms, plus {each:.3g} ms a worker."

@@ -91,8 +91,10 @@ def train(data: Prepared, model: Model) -> Live:
         right.plot(*segments(0, places - 0.22, 0, places + 0.22), color=style.GREY, linewidth=1)
         for place, k in zip(places, shown):  # inside the axes, so that no font can push them off
             right.text(-reach, place + 0.28, names[k], size=11, clip_on=True, in_layout=False)
-        bars = moving(right, "weights", "a weight", linewidth=9, solid_capstyle="butt")
-        tips = moving(right, "tips", "a weight", color=style.INK, linestyle="")  # a mark for each
+        bars = moving(right, "weights", "some of the bars", linewidth=9, solid_capstyle="butt")
+        tips = moving(
+            right, "tips", "some of the bars", color=style.INK, linestyle=""
+        )  # a mark for each
         moving(right, "best", **style.BEST, zorder=5).set_data(best[shown], places)
 
         def update(rate: float, batch: int, step: float) -> str:
