@@ -21,10 +21,8 @@ from gdlib.live import style
 from gdlib.live.marks import Companion, in_panel, visible_parts
 
 SIDES = {"right": (1, 0), "above": (0, 1), "below": (0, -1), "left": (-1, 0)}
-# The places that a crowded label tries, in lines upwards. Down comes first, to keep labels in order.
-SHIFTS = np.array(
-    sorted(np.arange(-8, 8.5, 0.5), key=lambda lines: abs(lines) * (1.6 if lines > 0 else 1))
-)
+# The places that a crowded label tries, in lines. It would rather go on than back, and so keep its order.
+SHIFTS = np.array(sorted(np.arange(-8, 8.5, 0.5), key=lambda lines: max(lines, -1.6 * lines)))
 MARK = (6, 6)  # half the size of a ring or an edge mark, in points, less a little
 HALO = 3  # points of white round each letter, so that a label can cross a line
 
@@ -137,7 +135,7 @@ class Label(Companion):
         return np.array([centre, half])
 
     def _place_peers(self) -> None:
-        """Place the labels of this layer from the top down, so that they keep their lines' order."""
+        """Place the labels of this layer one after another, so that they keep their lines' order."""
         taken = [
             each.box for each in self._rivals if each.zorder < self.zorder and each.box is not None
         ]
@@ -147,22 +145,25 @@ class Label(Companion):
             label.box = None
             if (box := label._wanted()) is not None:
                 wanted[label] = box
-        for label in sorted(
-            wanted, key=lambda label: 0 if label.optional else -wanted[label][0, 1]
-        ):
-            label.box = _free_place(wanted[label], taken, panel, label.optional)
+        heights = {label: box[0, 1] for label, box in wanted.items()}
+        way = 1 if max(heights.values(), default=0) < panel[1] / 3 else -1  # up, if all are low
+        shifts = np.zeros(1) if self.optional else way * SHIFTS
+        for label in heights if self.optional else sorted(heights, key=lambda k: way * heights[k]):
+            box, is_free = _first_free(wanted[label], shifts, taken, panel)
+            label.box = box if is_free or not self.optional else None
             taken += [] if label.box is None else [label.box]
 
 
-def _free_place(wanted: Array, taken: list[Array], panel: Array, optional: bool) -> Array | None:
-    """The box nearest to the one wanted that is inside the panel and clear of those taken."""
+def _first_free(
+    wanted: Array, shifts: Array, taken: list[Array], panel: Array
+) -> tuple[Array, bool]:
+    """The first shifted box that is clear of those taken, kept inside the panel. Was there one?"""
     centre, half = wanted
-    shifts = np.outer([0] if optional else SHIFTS, [0, 2 * half[1]])
-    places = np.minimum(np.maximum(centre + shifts, half), panel - half)
+    places = np.minimum(np.maximum(centre + np.outer(shifts, [0, 2 * half[1]]), half), panel - half)
     for place in places:
         if not any((np.abs(place - box[0]) < half + box[1] - 0.1).all() for box in taken):
-            return np.array([place, half])
-    return None if optional else np.array([places[0], half])
+            return np.array([place, half]), True
+    return np.array([places[0], half]), False
 
 
 @lru_cache(maxsize=4096)

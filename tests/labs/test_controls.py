@@ -14,6 +14,7 @@ from matplotlib.patches import Polygon
 from gdlib.live import Live, moving, slider
 from gdlib.live.controls import stops, value_at
 from gdlib.live.handles import Handle
+from gdlib.live.labels import Label
 from gdlib.live.marks import EdgeMarks, in_panel, is_outside, visible_parts
 from tools.catalogue import labs
 
@@ -127,6 +128,17 @@ def test_steps_can_be_played_and_titles_fit(name):
 )
 def test_rings_that_would_meet_stay_apart(name, values):
     assert not list(faults(labs()[name]().set(**values)))
+
+
+@each_lab
+def test_no_words_overlap_in_the_opening_picture(name):
+    lab = opened(name)
+    lab.frame(lab.key)
+    for axes in lab.figure.axes:
+        labels = [label for label in axes.findobj(Label) if label.box is not None]
+        for one, other in combinations(labels, 2):
+            apart = np.abs(one.box[0] - other.box[0]) - one.box[1] - other.box[1]
+            assert apart.max() > -3, (one.text, other.text)  # each box has a margin
 
 
 def test_the_sweep_notices_an_empty_panel_and_an_unmarked_exit():

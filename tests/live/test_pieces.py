@@ -270,8 +270,9 @@ def test_every_crossing_of_a_zigzag_is_marked_but_not_twice_in_one_place():
 
 
 @pytest.mark.parametrize("heights", list(permutations([0.5, 0.51, 0.54])))
-def test_crowded_labels_keep_the_order_of_their_points(heights):
-    lab = with_lines({f"run {y}": ([0.5], [y]) for y in heights}, tagged=True)
+@pytest.mark.parametrize("lift", [-0.47, 0, 0.43])
+def test_crowded_labels_keep_the_order_of_their_points(heights, lift):
+    lab = with_lines({f"run {y}": ([0.5], [y + lift]) for y in heights}, tagged=True)
     placed = np.array([label.box[0, 1] for label in lab.figure.findobj(Label)])
     assert (np.diff(placed[np.argsort(heights)]) >= 11).all()
 

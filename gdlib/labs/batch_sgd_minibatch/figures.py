@@ -169,7 +169,7 @@ def gradient_cloud() -> Live:
             every = np.diff(running[:, batch - 1 :: batch], axis=1, prepend=0) / batch
             miss = np.sqrt(((every - true) ** 2).sum(axis=2).mean())
             now.set_data([batch], [miss])
-            return f"Batches of {batch} miss the blue arrow's tip by about {miss:,.0f}. {draws} are drawn."
+            return f"{draws} batches of {batch} are drawn. A typical one misses the blue tip by {miss:,.0f}."
 
         return update
 
@@ -199,7 +199,7 @@ def noise_floor() -> Live:
         draggable(left, x="b", y="w", says="drag the start")
         runs = PathsAndCurves(left, right, looks)
         right.set(
-            xlabel="step", xlim=(-5, 1.33 * steps), title="Where does each level off?", **EXCESS
+            xlabel="step", xlim=(-5, 1.4 * steps), title="Where does each level off?", **EXCESS
         )
         right.set(ylim=(0.1, 1e6), xticks=range(0, steps + 1, 40))
 
@@ -218,7 +218,7 @@ def noise_floor() -> Live:
             decayed = decimal_text(decaying(rate, half)(reached), 2)
             said = f"Step {reached}: the rate has decayed to {decayed}. "
             if floors:
-                said += f"Mean of each curve's last {last} points: {', '.join(floors)}."
+                said += f"Mean of the last {last} points: {', '.join(floors)}."
             return f"{said}\n{troubles(traces, step)}"
 
         return update

@@ -347,7 +347,7 @@ def real_houses() -> Live:
         )
         walked = arrowheads(moving(right, "path", "the path", **style.BATCH))
         downhill = arrowheads(moving(right, "downhill", "the arrow", **style.GRADIENT))
-        tag(downhill, "downhill", "above", weight="normal", gap=3)
+        tag(downhill, "downhill", "left", 0.45, weight="normal", gap=6)
         now = moving(right, "now", "the path", **HERE)
         draggable(right, x="b", y="w", says="drag the start", side="left")
 

@@ -134,8 +134,8 @@ def many_starts(distances: list[Array]) -> Still:
             (line,) = left.plot(*path[:, 1:].T, color=colour, linewidth=1.6, gid=f"path {k}")
             arrowheads(watch(line, f"run {k}"))
             tag(left.plot(*start[1:], **style.NOW | {"color": colour})[0], f"run {k}", side)
-        for k in np.argsort([distance[-1] for distance in distances]):  # to stack names in order
-            (line,) = right.plot(distances[k], color=colours[k % 5], gid=f"distance {k + 1}")
+        for k, distance in enumerate(distances):
+            (line,) = right.plot(distance, color=colours[k % 5], gid=f"distance {k + 1}")
             tag(line, f"run {k + 1}")
         right.set_xlim(0, 1.22 * max(map(len, distances)))
         right.set(yscale="log", xlabel="step", ylabel="distance from (1, 1, 2)")

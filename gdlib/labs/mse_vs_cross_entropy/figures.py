@@ -212,7 +212,7 @@ def two_minima(loss: Loss, minima: list[float], starts: Sequence[float] = ()) ->
             for start in starts:
                 way = start - np.sign(J.gradient(start)[0]) * np.array([0, 0.5])
                 arrowheads(axes.plot(way, [J(each) for each in way], **style.GRADIENT)[0])
-                side = "above left" if start > 0 else "above" if J is smooth else "above right"
+                side = "above left" if start > 0 else "below left" if J is smooth else "above right"
                 tag(axes.plot(start, J(start), **style.NOW)[0], "start", side, weight="normal")
             axes.set(xlabel="weight w", ylabel="loss J", title=title, xlim=(w[0], w[-1]))
             axes.set_ymargin(0.17)
@@ -288,7 +288,7 @@ def surfaces() -> Live:
         flat.set(title="Squared error from above")
         for word, theta in [("shelf", (-7, 0.5)), ("shelf", (7, 0.5)), ("plateau", (-3, -4.6))]:
             note(flat, *theta, word, color=style.SLATE, size=10.5, minor=True)
-        draggable(flat, x="b", y="w", says="drag the start", side="above left")
+        draggable(flat, x="b", y="w", says="drag the start", side="left")
         paths, ends, solids = {}, {}, {}
         for place, (name, loss) in enumerate(losses.items(), start=1):
             axes = solid_surface(figure, grid[place], loss, SPAN, SPAN, levels[name], **names)
@@ -306,7 +306,7 @@ def surfaces() -> Live:
             called = f"{name} path"
             paths[name] = arrowheads(moving(flat, called, called, **LOOKS[name] | {"linewidth": 2}))
             ends[name] = moving(flat, f"{name} now", called, **DOTS[name])
-        tag(ends["squared error"], "squared error", "left", gap=9)
+        tag(ends["squared error"], "squared error", "below", gap=15)
         tag(ends["cross-entropy"], "cross-entropy", "above", gap=17)
 
         def update(b: float, w: float, rate: float, step: float) -> str:
