@@ -366,7 +366,7 @@ def spread() -> Live:
         level = moving(left, "mean", color=style.INK, linewidth=1.5)
         mean_label = tag(level, "", "above right", 0, gap=2)
         gaps = [moving(left, f"gap {k}", color=TERMS[k], linewidth=3) for k in range(4)]
-        gap_labels = [tag(gap, "", along=0.5, gap=8) for gap in gaps]
+        gap_labels = [tag(gap, "", "below right", 0.5, gap=3) for gap in gaps]
         numbers = moving(left, "numbers", **style.NOW)
         draggable(left, y="last", at=lambda last: (4, last), side="left")
 

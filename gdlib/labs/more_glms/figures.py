@@ -50,7 +50,7 @@ def riders(temperature: Array, counts: Array, fitted: dict[str, Array]) -> Still
                 (line,) = axes.plot(x[order], values[order], **look)
                 tag(line, name, "above", along=float(name == highest), gap=9)
             axes.set(title=title, xlabel="temperature (°C)")
-        note(left, temperature.mean(), -25, "fewer than no riders: impossible", color=style.GREY)
+        note(left, temperature.mean(), -25, "a negative count is impossible", color=style.GREY)
         left.set(ylabel="riders in the hour", ylim=(-50, None))
 
     alt = (
