@@ -272,7 +272,8 @@ def two_parameters() -> Live:
             right, loss, *view, None, 200, levels, xlabel="bias b", ylabel="weight w (price per m²)"
         )
         right.set(title="is one point on the map of the loss")
-        for oval in best + ovals(loss.X1.T @ loss.X1 / loss.m, closed):  # thin, so they need darker lines
+        # These ovals are thin, so they need darker lines.
+        for oval in best + ovals(loss.X1.T @ loss.X1 / loss.m, closed):
             right.plot(*oval.T, color=style.SLATE, linewidth=0.7, zorder=1)
         mark_best(right, best, "below left")
         now = moving(right, "now", **HERE)
