@@ -17,9 +17,8 @@ from gdlib.losses import Loss
 from gdlib.solvers.objective import losses_along
 
 Span = tuple[float, float]
-RIM = np.array(
-    [0.8, 0.83, 0.86, 1]
-)  # a contour is the colour of the band above it, darkened by this
+# A contour has the colour of the band above it, darkened by this.
+RIM = np.array([0.8, 0.83, 0.86, 1])
 
 
 def surface(loss: Loss, across: Span, up: Span, points: int) -> tuple[Array, Array, Array]:
