@@ -169,6 +169,8 @@ def compare_paths(
             now = math.ceil(step)
             panel.show("true", true.path, true.losses, step)
             warning = "Even the true run needs a lower rate." if trouble(true, step=now) else ""
+            if now > true.steps:
+                warning += f" It was stopped at step {true.steps}."
             if next_theta is None:
                 return f"{INVITATION}\n{warning}"
             panel.show("your", theirs.path, theirs.losses, step)

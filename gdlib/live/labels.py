@@ -32,7 +32,7 @@ def tag(line: Line2D, text: str, side: str = "right", along: float = 1, **look: 
 
     `along` is how far along the visible part it goes, from 0 to 1. `side` is "right", "left",
     "above", "below", or two of them, such as "above left". `look` may give `color`, `size`,
-    `weight`, and the `gap` in points. ``update`` may change the label's `text`.
+    `weight`, and the `gap` in points. ``update`` may change the label's `text` and `direction`.
     """
     return Label(line, text, side, along, **look)
 
@@ -118,7 +118,7 @@ class Label(Companion):
         return starts[piece] + (self.along * len(starts) - piece) * (ends[piece] - starts[piece])
 
     def _wanted(self) -> Array | None:
-        """The centre and half-size that the label would have alone, or None if it does not show."""
+        """The box that the label would have alone, and one round its point. None if it does not show."""
         spot = (
             self._spot() if self.text and self.get_visible() and self.line.get_visible() else None
         )
@@ -132,7 +132,7 @@ class Label(Companion):
             centre[1] = spot[1] + (direction[1] or 1) * (half[1] + self.gap)
         if not half[1] <= centre[1] <= panel[1] - half[1]:  # nor above, or below
             centre[1] = 2 * spot[1] - centre[1]
-        return np.array([centre, half])
+        return np.array([[centre, half], [spot, np.minimum(self.gap, MARK)]])
 
     def _place_peers(self) -> None:
         """Place the labels of this layer one after another, so that they keep their lines' order."""
@@ -143,13 +143,15 @@ class Label(Companion):
         panel, wanted = np.divide(self.panel.bbox.size, self.point), {}
         for label in self._peers:
             label.box = None
-            if (box := label._wanted()) is not None:
-                wanted[label] = box
-        heights = {label: box[0, 1] for label, box in wanted.items()}
+            if (boxes := label._wanted()) is not None:
+                wanted[label] = boxes
+        heights = {label: box[0, 1] for label, (box, _) in wanted.items()}
         way = 1 if max(heights.values(), default=0) < panel[1] / 3 else -1  # up, if all are low
         shifts = np.zeros(1) if self.optional else way * SHIFTS
         for label in heights if self.optional else sorted(heights, key=lambda k: way * heights[k]):
-            box, is_free = _first_free(wanted[label], shifts, taken, panel)
+            box, point = wanted[label]
+            kept_clear = [*taken, point] if label.direction.any() else taken
+            box, is_free = _first_free(box, shifts, kept_clear, panel)
             label.box = box if is_free or not self.optional else None
             taken += [] if label.box is None else [label.box]
 

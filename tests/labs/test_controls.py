@@ -34,6 +34,12 @@ def moving_lines(axes):
     ]
 
 
+def leaves_ink(line):
+    """A line through one point draws nothing, unless it has a marker."""
+    is_drawn = len(line.get_xydata()) > 1 or line.get_marker() != "None" or type(line) is not Line2D
+    return is_drawn and len(visible_parts(line)[0]) > 0
+
+
 def faults(lab):
     """What is wrong with the picture as it stands."""
     for number, axes in enumerate(lab.figure.axes):
@@ -58,7 +64,7 @@ def faults(lab):
                 yield f"{line.get_gid()!r} leaves the view with no mark"
         marked = [mark for mark in marks.values() if len(mark.exits)]
         yield from (f"no word of {m.called!r}" for m in marked if m.called not in lab.caption)
-        shows = any(len(visible_parts(line)[0]) for line in lines)
+        shows = any(map(leaves_ink, lines))
         shows |= any(patch.get_animated() for patch in axes.findobj(Polygon))
         has_data = any(len(line.get_xydata()) > 2 for line in axes.lines if not line.get_animated())
         if lines and not shows and not (marked and (has_data or axes.collections)):
@@ -151,3 +157,5 @@ def test_the_sweep_notices_an_empty_panel_and_an_unmarked_exit():
     lab = Live(draw, "A level line.", y=slider("y", 0, 2, 0.5, 0.5))
     assert not list(faults(lab))
     assert list(faults(lab.set(y=2))) == ["'line' leaves the view with no mark", "panel 0 is empty"]
+    lab.set(y=0.5)["line"].set_data([0.5], [0.5])
+    assert list(faults(lab)) == ["panel 0 is empty"]

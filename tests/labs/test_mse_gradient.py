@@ -100,6 +100,8 @@ def test_the_caption_tells_bugs_apart(function, said, outcome):
 def test_too_large_a_rate_is_not_blamed_on_the_learner():
     caption = mse_gradient.your_gradient(right).set(rate=1).caption
     assert "paths agree" in caption and "Even the true run needs a lower rate" in caption
+    assert "It was stopped at step" in caption
+    assert "stopped" not in mse_gradient.your_gradient(right).set(rate=1, step=2).caption
 
 
 @pytest.mark.parametrize(

@@ -31,10 +31,12 @@ def test_local_parabola():
             there = here - np.sinh(here)
             jump = [[here, height(here)], [there, parabola(here, there)]]
             close(lab["jump"].get_xydata()[-3:-1], jump)
+            close(lab["bottom"].get_xydata(), jump[1:])
             close(lab["now"].get_xydata(), [[there, height(there)]])
             close(lab["path"].get_xydata()[-2:], [[step - 1, here], [step, there]])
             here = there
         close(lab["drag start"].get_xydata(), [[start, height(start)]])
+    assert "the parabola's bottom" in lab.set(start=5, step=0).caption
 
 
 def test_the_parabola_moves_to_the_new_point_before_the_next_jump():
@@ -96,4 +98,5 @@ def test_a_shortened_step_lands_on_the_loss_and_says_how_much_of_it_was_taken(st
     parts = next(k for k in (1, 2, 4, 8, 16) if height(start - np.sinh(start) / k) < height(start))
     there = start - np.sinh(start) / parts
     close(lab["jump"].get_xydata()[:2], [[start, height(start)], [there, height(there)]])
-    assert f"takes 1/{parts} of it" in lab.caption and "Off the edge" not in lab.caption
+    assert f"takes 1/{parts} of it" in lab.caption
+    assert lab.caption.partition("): ")[2] in ("", "the parabola's bottom.")  # the run is in view

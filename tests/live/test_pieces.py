@@ -289,6 +289,22 @@ def test_a_label_in_a_corner_covers_neither_its_point_nor_its_edge_mark(y):
     assert (np.abs(centre - lab.figure.gca().bbox.size * [0.99, min(y, 0.985)]) > half + 2).any()
 
 
+@pytest.mark.parametrize("rise", np.arange(0, 0.2, 0.02))
+def test_a_crowded_label_never_moves_onto_its_own_point(rise):
+    def draw(figure):
+        axes = blank(figure)
+        note(axes, 0.5, 0.5 + rise, "in the way")
+        dot = moving(axes, "dot", marker="o")
+        dot.set_data([0.5], [0.5])
+        tag(dot, "name", "above", gap=15)
+        return lambda x: ""
+
+    lab = Live(draw, "Words.", x=slider("", 0, 1, 0))
+    svg_of(lab)
+    centre, half = lab.figure.findobj(Label)[-1].box
+    assert abs(centre[1] - lab.figure.gca().bbox.height / 2) > half[1] + 5
+
+
 @pytest.mark.parametrize("x, words", [(0.5, ["name"]), (0.9, ["name", "99%"])])
 def test_an_optional_label_is_left_out_where_another_stands(x, words):
     def draw(figure):

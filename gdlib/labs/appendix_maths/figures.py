@@ -214,8 +214,8 @@ def chain() -> Live:
                 sides[k].set_data([(short + long) / 2], [k + 0.38])
                 factors[k].text = f"× {_text(long / short, 3)}"
             return (
-                f"x moves {moved[0]:.3g}, u moves {moved[1]:.3g} and y moves {moved[2]:.3g}: "
-                f"3 × {moved[2] / moved[1]:g} = {moved[2] / moved[0]:g} times as far as x."
+                f"x moves {moved[0]:.3g}, u moves {moved[1]:.3g} and y moves {moved[2]:.3g}. "
+                f"So y moves 3 × {moved[2] / moved[1]:g} = {moved[2] / moved[0]:g} times as far as x."
             )
 
         return update

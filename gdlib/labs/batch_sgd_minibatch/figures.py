@@ -169,7 +169,11 @@ def gradient_cloud() -> Live:
             every = np.diff(running[:, batch - 1 :: batch], axis=1, prepend=0) / batch
             miss = np.sqrt(((every - true) ** 2).sum(axis=2).mean())
             now.set_data([batch], [miss])
-            return f"{draws} batches of {batch} are drawn. A typical one misses the blue tip by {miss:,.0f}."
+            return (
+                f"The dots are {draws} batches of {batch}. Over many more, the typical miss of the "
+                f"blue tip is {miss:,.0f}.\nThat is the root of the mean squared miss, so a few far "
+                "dots count for much."
+            )
 
         return update
 
@@ -215,10 +219,10 @@ def noise_floor() -> Live:
                 if last <= now <= trace.steps and excess[now] < 1e6:
                     floors.append(f"{name} {excess[now - last + 1 : now + 1].mean():,.0f}")
             reached = min(now, traces["the decaying run"].steps)
-            decayed = decimal_text(decaying(rate, half)(reached), 2)
-            said = f"Step {reached}: the rate has decayed to {decayed}. "
+            decayed = decimal_text(decaying(rate, half)(reached), 3)
+            said = f"Step {reached}: the decaying rate is {decayed}. "
             if floors:
-                said += f"Mean of the last {last} points: {', '.join(floors)}."
+                said += f"Mean of the last {last} heights: {', '.join(floors)}."
             return f"{said}\n{troubles(traces, step)}"
 
         return update

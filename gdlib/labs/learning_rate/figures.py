@@ -215,7 +215,7 @@ def two_axes() -> Live:
         rate=log_slider("learning rate", *rates, 2 / curvatures[1] / 10**0.04),
         b=slider("starting bias b", -220, 680, 400, 10),
         w=slider("starting weight w", -180, 480, -100, 10),
-        step=playable(slider("step", 0, steps, 6), seconds=10, glide=True),
+        step=playable(slider("step", 0, steps, 4), seconds=10, glide=True),
     )
 
 
@@ -305,9 +305,10 @@ def change_the_unit() -> Live:
             _path(left, "path", marker="o", markersize=4),
             _path(middle, "round path", color=style.INK),
         ]
-        round_curve = moving(right, "round distance", **HOPS | {"color": style.INK})
-        curve = moving(right, "distance", **style.BATCH)
-        note(right, 0, 0, f"{spread:.1f} m²", "below right", gap=2, weight="bold")
+        tipped = {"marker": "o", "markevery": [-1]}
+        round_curve = moving(right, "round distance", **HOPS | {"color": style.INK}, **tipped, ms=9)
+        curve = moving(right, "distance", **style.BATCH, **tipped)
+        tag(round_curve, f"{spread:.1f} m²", "below right", 0.15, gap=4)
         label = tag(curve, "", "above right", 0.15, gap=3)
 
         def update(unit: float, b: int, w: int, step: float) -> str:

@@ -348,7 +348,7 @@ def real_houses() -> Live:
         )
         walked = arrowheads(moving(right, "path", "the path", **style.BATCH))
         downhill = arrowheads(moving(right, "downhill", "the arrow", **style.GRADIENT))
-        tag(downhill, "downhill", "left", 0.45, weight="normal", gap=6)
+        word = tag(downhill, "downhill", "left", 0.45, weight="normal", gap=3)
         now = moving(right, "now", "the path", **HERE)
         draggable(right, x="b", y="w", says="drag the start", side="left")
 
@@ -366,6 +366,7 @@ def real_houses() -> Live:
             now.set_data(*path[-1:].T)
             gradient = loss.gradient(here)
             downhill.set_data(*np.transpose([here, here - 70 * gradient / np.hypot(*gradient)]))
+            word.direction = np.array([-1, np.sign(gradient.prod())])  # off the arrow's line
             downhill.set_visible(math.dist(here, best) > 70)  # or it would reach past the bottom
             return (
                 f"Step {math.ceil(step)}: b = {_signed(here[0], 1)}, w = {_signed(here[1], 1)}, "

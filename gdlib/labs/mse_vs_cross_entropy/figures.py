@@ -124,6 +124,7 @@ def neuron_race() -> Live:
             dots[name] = [
                 moving(curve, f"{name} score", f"{name}'s score", **DOTS[name]),
                 moving(outputs, f"{name} now", **DOTS[name]),
+                moving(pushes, f"{name} slope now", **DOTS[name]),
             ]
         tag(lines["squared error"][0], "squared error", "above right", 0.4, gap=3)
         tag(lines["cross-entropy"][0], "cross-entropy", "below right", 0.5, gap=3)
@@ -137,6 +138,7 @@ def neuron_race() -> Live:
                 lines[name][1].set_data(count, slope)
                 dots[name][0].set_data(z[-1:], sigmoid(z[-1:]))
                 dots[name][1].set_data(count[-1:], p[-1:])
+                dots[name][2].set_data(count[-1:], slope[-1:])
                 first = np.argmax(p < 0.5)
                 answer = f"yes, since step {first}" if p[-1] < 0.5 else "not yet"
                 said.append(f"{name.capitalize()}: {answer}.")

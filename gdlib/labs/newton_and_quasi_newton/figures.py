@@ -78,7 +78,8 @@ def local_parabola() -> Live:
         left.set(xlim=(-EDGE, EDGE), ylim=(-0.9, 3.8), xlabel="weight w", ylabel="loss J")
         left.set(title="Newton aims for the parabola's bottom")
         fitted = moving(left, "parabola", "the parabola", True, color=style.GREEN, lw=2.4)
-        tag(fitted, "local parabola", "below left", 0.3, gap=2)
+        name = tag(fitted, "local parabola", "below right", 0.5, gap=13)
+        bottom = moving(left, "bottom", "the parabola's bottom", color=style.GREEN, marker="o")
         jumps = arrowheads(moving(left, "jump", "the run", **style.NEWTON, lw=2.2))
         rises = moving(left, "rise", "the run", **style.NEWTON | {"linestyle": ":"})
         dot = style.NOW | {"color": style.WINE}
@@ -102,7 +103,12 @@ def local_parabola() -> Live:
             parts = [0, 0.3], [0.4, 0.8], [0.8, 1]
             moved, jumped, risen = (np.interp(step - k, part, [0, 1]) for part in parts)
             old, new = parabola(w[max(k - 1, 0)], grid), parabola(w[k], grid)
-            fitted.set_data(grid, old + moved * (new - old))
+            shown = old + moved * (new - old)
+            fitted.set_data(grid, shown)
+            a, b, c = np.polyfit(grid, shown, 2)
+            lowest = -b / (2 * a)
+            bottom.set_data([lowest], [c - a * lowest**2])
+            name.direction = np.array([1 if lowest < 1 else -1, -1])  # outside the curve
             so_far = until(route, 2 * k + jumped + risen)
             jumps.set_data(*segments(*so_far[:-1:2].T, *so_far[1::2].T))
             rises.set_data(*segments(*so_far[1:-1:2].T, *so_far[2::2].T))
