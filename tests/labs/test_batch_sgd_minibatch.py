@@ -98,3 +98,10 @@ def test_your_descent():
 
 def test_the_cloud_opens_with_every_batch_in_view():
     assert "Off the edge" not in batch_sgd_minibatch.gradient_cloud().caption
+
+
+def test_the_race_says_how_many_houses_are_lit():
+    lab = batch_sgd_minibatch.race()
+    for step, count in enumerate([512, 512, 512, 1081 - 2 * 512, 512]):
+        picture = lab.set(batch=512, step=step).frame(lab.key)["svg"]
+        assert all(f">{words}<" in picture for words in ("SGD: 1", f"mini-batch: {count}"))

@@ -74,12 +74,15 @@ def race() -> Live:
             ),
         }
         lit["SGD"].set_zorder(5)
-        lines = {}
-        for name, look in looks.items():
+        lines, asks = {}, {}
+        for k, (name, look) in enumerate(looks.items()):
             lines[name] = moving(
                 houses, f"{name} line", f"{name} line", endless=True, **look | {"linewidth": 2}
             )
-            tag(lines[name], name, "above left", gap=2)
+            # The lines run too close together to carry their names.
+            spot = moving(houses, f"{name} name", color=look["color"], linestyle="")
+            spot.set_data([0], [3420 - 300 * k])
+            asks[name] = tag(spot, "", gap=3)
         contour_map(bowl, loss, *HOUSE_VIEW, best=best, title="step downhill,", **HOUSE_AXES)
         draggable(bowl, x="b", y="w", says="drag the start")
         runs = PathsAndCurves(bowl, curves, looks)
@@ -99,6 +102,8 @@ def race() -> Live:
                 if size:
                     rows = rows_by_step(loss.m, size, steps)[now]
                     lit[name].set_data(area[rows], loss.y[rows])
+                    size = len(rows) or size  # an epoch's last batch is short
+                asks[name].text = f"{name}: {size or 'all'}"
                 looked.append(f"{name} {trace.samples_seen[now]:,}")
             return (
                 f"Step {math.ceil(step)} at rate {rate:.3g}. "
@@ -170,9 +175,9 @@ def gradient_cloud() -> Live:
             miss = np.sqrt(((every - true) ** 2).sum(axis=2).mean())
             now.set_data([batch], [miss])
             return (
-                f"The dots are {draws} batches of {batch}. Over many more, the typical miss of the "
-                f"blue tip is {miss:,.0f}.\nThat is the root of the mean squared miss, so a few far "
-                "dots count for much."
+                f"The dots are {draws} batches of {batch}. Over many more, a batch typically misses "
+                f"the blue tip by {miss:,.0f}.\nThat is the root of the mean squared miss, so a few far "
+                "dots raise it a lot."
             )
 
         return update

@@ -366,7 +366,8 @@ def real_houses() -> Live:
             now.set_data(*path[-1:].T)
             gradient = loss.gradient(here)
             downhill.set_data(*np.transpose([here, here - 70 * gradient / np.hypot(*gradient)]))
-            word.direction = np.array([-1, np.sign(gradient.prod())])  # off the arrow's line
+            across = -1 if here[0] > -60 else 1  # to the left, where there is room
+            word.direction = across * np.array([1, -np.sign(gradient.prod())])  # off the arrow
             downhill.set_visible(math.dist(here, best) > 70)  # or it would reach past the bottom
             return (
                 f"Step {math.ceil(step)}: b = {_signed(here[0], 1)}, w = {_signed(here[1], 1)}, "
