@@ -260,6 +260,8 @@ class Point:
 
     def _lookup(self, symbol: Any, key: Key) -> Any:
         name, index = key
+        if name in self.notation.symmetric:
+            key = name, tuple(sorted(index))
         given = self.fixed.get(name)
         if given is not None and isinstance(given, np.ndarray) == bool(index):
             value = mpmath.mpmathify(given[index] if index else given)
@@ -390,6 +392,8 @@ class Point:
         if any(map(self._is_count, variables)):
             raise NotImplementedError("cannot differentiate by a count or an index")
         keys = [self._key(variable) for variable in variables]
+        if any(name in self.notation.symmetric for name, _ in keys):
+            raise NotImplementedError("cannot differentiate by a symmetric matrix")
         if len(keys) == 1 and variables[0].is_Matrix:
             name = variables[0].name
             return self._fill(variables[0], lambda *ij: _number(self._slope(f, [(name, ij)])))

@@ -34,6 +34,8 @@ class Lettering:
 def _usual(name: str) -> str:
     if name in SPECIAL:
         return SPECIAL[name]
+    if name.endswith("_star") and name != "_star":  # the best value, as in θ*
+        return f"{{{_usual(name.removesuffix('_star'))}^{{*}}}}"
     if _is_harmless_latex(name):
         return name
     parts = re.fullmatch(r"([^\W\d_]+)(\d*)((?:_[^\W_]+)*)", name)
@@ -72,3 +74,6 @@ def _escaped(name: str) -> str:
     """Escape every character that could have a meaning in LaTeX, Markdown or HTML."""
     text = "".join(c if c.isalnum() or c == "_" else rf"\unicode{{{ord(c)}}}" for c in name)
     return text.replace("_", r"\_")
+
+
+GREEK_LETTERS = {letter: _usual(letter) for letter in "αβγδεζηθικλμνξπρστυφχψω"}

@@ -4,7 +4,7 @@ import ast
 import copy
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -64,6 +64,7 @@ class Notation:
         domains: Mapping[str, Domain] | None = None,
         where: Mapping[str, Line] | None = None,
         unknown: str | None = None,
+        symmetric: Collection[str] = (),
     ) -> None:
         shapes, where = shapes or {}, where or {}
         if not all(isinstance(shape, str) for shape in shapes.values()):
@@ -86,6 +87,10 @@ class Notation:
             self.names[name] = sp.MatrixSymbol(name, sizes[0], columns)
         for head, body in where.items():
             self._define(head, body)
+        self.symmetric = set(symmetric)
+        for name in self.symmetric:
+            if name not in shapes or name in self.definitions or not self.names[name].is_square:
+                raise ValueError(f"To be symmetric, {name} needs a square shape and no definition.")
         self.needs = {name: self.used_by(d.body) for name, d in self.definitions.items()}
         # Start again, to collect the names in the lines as written: sympy drops the r in r - r.
         self.mentioned = set()

@@ -63,6 +63,15 @@ class Printer:
         text = _SympyPrinter(self.name, self._names).doprint(line)
         return text.replace("|", r"\vert ").replace("<", r"\lt ").replace(">", r"\gt ")
 
+    def sides(self, equation: Line) -> tuple[str, str]:
+        """LaTeX for the left and the right of an equation."""
+        if not isinstance(equation, str):
+            return self(equation.lhs), self(equation.rhs)
+        match parse(equation):
+            case ast.Compare(left, _, [right]) | ast.Call(_, [left, right]):
+                return self._text(left, SUM), self._text(right, SUM)
+        raise ValueError(f"Cannot print {equation}.")
+
     def _text(self, node: ast.expr, lowest: int = CLAUSE) -> str:
         """LaTeX for `node`, in brackets if its precedence is below `lowest`."""
         text, precedence = self._piece(node)

@@ -1,13 +1,21 @@
 """The marking of the placement quiz. Learners' saved notebooks import it from here."""
 
-from gdlib.exercises.base import Markdown
+from gdlib.exercises.kernel import Summary, score
 from gdlib.labs.appendix_maths.exercises import EXERCISES
 
 
-def reading_list() -> Markdown:
+def reading_list() -> Summary:
     """The sections whose questions have not been answered rightly."""
-    missed = [task for task in EXERCISES if not task.verdict.passed]
-    titles = [title for task in missed for title in task.sections]
+    return Summary("reading list", _reading_list)
+
+
+def _reading_list() -> str:
+    titles = [title for task in EXERCISES if not task.verdict.passed for title in task.sections]
+    if not titles:
+        return f"{score(EXERCISES)} You can skip this appendix."
     links = ", ".join(f"[{title}](#{title.replace(' ', '-')})" for title in titles)
-    score = f"**{len(EXERCISES) - len(missed)} of {len(EXERCISES)} right.** "
-    return Markdown(score + (f"Read: {links}." if missed else "You can skip this appendix."))
+    return (
+        f"{score(EXERCISES)} Sections to read, unless you have passed their question: {links}.\n\n"
+        "A section leaves this list as soon as you pass. "
+        "To count earlier answers too, choose **Run ▸ Run All Cells**."
+    ).strip()

@@ -7,7 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
-from gdlib.text import plain
+from gdlib.exercises.card import card, with_code
+
+# Every exercise that has been made, oldest first. `gd.exercise` finds a notebook's own here.
+DECLARED: list[Exercise] = []
 
 
 class Markdown(str):
@@ -30,7 +33,7 @@ class Verdict:
 
     passed: bool
     message: str
-    attempted: bool = True
+    attempted: ClassVar[bool] = True
 
     @property
     def status(self) -> str:
@@ -42,17 +45,24 @@ class Verdict:
         return self.passed
 
     def __repr__(self) -> str:
-        return f"{self.status}. {self.message}" if self.attempted else self.message
+        return f"{self.status}. {self.message}"
 
     def _repr_html_(self) -> str:
-        colour = {"Passed": "#009E73", "Not yet": "#E69F00", "Not attempted": "#999999"}[
-            self.status
-        ]
-        parts = enumerate(map(plain, self.message.split("`")))
-        text = "".join(f"<code>{part}</code>" if k % 2 else part for k, part in parts)
-        lead = f"<b>{self.status}.</b> " if self.attempted else ""
+        colour = "#009E73" if self.passed else "#E69F00"
         look = f"border-left:4px solid {colour};padding:4px 12px;white-space:pre-wrap"
-        return f'<div style="{look}">{lead}{text}</div>'
+        return f'<div style="{look}"><b>{self.status}.</b> {with_code(self.message)}</div>'
+
+
+class NoAttempt(Verdict):
+    """The verdict on an untouched cell. A notebook shows nothing for it."""
+
+    attempted = False
+
+    def _ipython_display_(self) -> None:
+        pass
+
+
+NO_ATTEMPT = NoAttempt(False, "Put your answer in place of `...`.")
 
 
 class Exercise(ABC):
@@ -63,17 +73,21 @@ class Exercise(ABC):
     def __init__(
         self, name: str, question: str, reference: Any, hints: Sequence[str], why: str
     ) -> None:
+        if not name.isidentifier():
+            raise ValueError(f"An exercise needs a name such as mean_miss, not {name!r}.")
         self.name, self.question, self.reference = name, question, reference
-        self.hints, self.why = hints, why
+        self.hints, self.why = [hints] if isinstance(hints, str) else hints, why
         self.answer: Any = None
-        self.verdict = self._not_attempted()
+        self.verdict: Verdict = NO_ATTEMPT
         self._hints_given = 0
+        DECLARED.append(self)
 
-    def check(self, answer: Any) -> Verdict:
+    def check(self, answer: Any = ...) -> Verdict:
         """Judge an answer. An attempt is kept in ``answer``, for the figures that run it."""
-        verdict = None if answer is ... or answer is None else self.judge(answer)
-        self.answer = None if verdict is None else answer
-        self.verdict = self._not_attempted() if verdict is None else verdict
+        blank = answer is ... or answer is None
+        blank = blank or (isinstance(answer, str) and not answer.strip(" .…"))
+        self.verdict = NO_ATTEMPT if blank else self.judge(answer)
+        self.answer = answer if self.verdict.attempted else None
         return self.verdict
 
     def hint(self) -> Markdown:
@@ -90,24 +104,28 @@ class Exercise(ABC):
         return Markdown(f"**Solution.** {self.why}\n\n```python\n{self.cell(solved=True)}\n```")
 
     def cell(self, solved: bool = False) -> str:
-        """The notebook cell in which this exercise is answered."""
-        answer = f'"{self.reference}"' if solved else "..."
-        return f"{self._call}.check({answer})"
+        """The code that answers this exercise: blank, or with the solution filled in."""
+        answer = self.reference if solved else "..."
+        return f'{self._call}.check("{answer}")'
 
     @abstractmethod
-    def judge(self, answer: Any) -> Verdict | None:
-        """The verdict, or None if the answer is no attempt."""
+    def judge(self, answer: Any) -> Verdict:
+        """The verdict on an answer."""
+
+    @abstractmethod
+    def _folded_solution(self) -> str:
+        """The solution as the card shows it, in Markdown."""
+
+    def _options(self) -> list[str]:
+        return []
 
     @property
     def _call(self) -> str:
         return f'gd.exercise("{self.name}")'
 
-    def _not_attempted(self) -> Verdict:
-        advice = f"Put your answer in place of `...`. For a nudge, run `{self._call}.hint()`."
-        return Verdict(False, f"Not attempted yet. {advice}", attempted=False)
-
     def __repr__(self) -> str:
         return f"<Exercise {self.name}: {self.kind}>"
 
     def _repr_markdown_(self) -> str:
-        return f"**Exercise: {self.kind}.** {self.question}"
+        question = f"**Your turn.** {self.question}"
+        return card(question, self._options(), self.hints, self._folded_solution())

@@ -7,6 +7,7 @@ from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from gdlib.exercises.base import Exercise, Verdict
+from gdlib.exercises.card import option, with_code
 
 
 class Option(NamedTuple):
@@ -17,12 +18,20 @@ class Option(NamedTuple):
 
 
 class Choose(Exercise):
-    """A choice among `options`, which are lettered a, b, c … `answer` is the right letter."""
+    """A choice among `options`, which are lettered a, b, c … `answer` is the right letter.
+
+    It needs no answer cell: a click on an option opens that option's reply.
+    """
 
     kind = "choose"
 
     def __init__(
-        self, name: str, question: str, options: Sequence[Option], answer: str, hints: Sequence[str]
+        self,
+        name: str,
+        question: str,
+        options: Sequence[Option],
+        answer: str,
+        hints: Sequence[str] = (),
     ) -> None:
         by_text = dict(options)
         if len(by_text) < len(options):
@@ -31,11 +40,20 @@ class Choose(Exercise):
         if answer not in self.replies:
             letters = ", ".join(self.replies)
             raise ValueError(f"The answer to {name!r} must be one of {letters}, not {answer!r}.")
-        listed = "".join(f"\n- **{letter}.** {text}" for letter, text in zip(self.replies, by_text))
-        super().__init__(name, f"{question}\n{listed}", answer, hints, self.replies[answer])
+        self.options = dict(zip(ascii_lowercase, by_text))
+        super().__init__(name, question, answer, hints, self.replies[answer])
 
     def judge(self, answer: Any) -> Verdict:
         letter = str(answer).strip(" ().").lower()
         if letter not in self.replies:
             return Verdict(False, f"Answer with one letter in quotes: {', '.join(self.replies)}.")
         return Verdict(letter == self.reference, self.replies[letter])
+
+    def _options(self) -> list[str]:
+        return [
+            option(f"**{letter}.** {text}", self.replies[letter], letter == self.reference)
+            for letter, text in self.options.items()
+        ]
+
+    def _folded_solution(self) -> str:
+        return f"The answer is **{self.reference}**. {with_code(self.why)}"

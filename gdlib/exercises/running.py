@@ -2,7 +2,6 @@
 
 import copy
 import dis
-import inspect
 import sys
 import sysconfig
 import time
@@ -18,20 +17,26 @@ from typing import Any
 import numpy as np
 
 LIBRARY_PATHS = (str(Path(__file__).parents[1]), *map(sysconfig.get_path, ("stdlib", "purelib")))
+LOGARITHM = "That is log(0), or the logarithm or root of a negative number."
+MATRIX_PRODUCT = "In `A @ B`, the last size in A's shape must equal the first size in B's."
 ADVICE = {
     "math range error": "That is an overflow: the exponential of a large score does not fit.",
-    "math domain error": "That is log(0): a probability has rounded to exactly 0 or 1.",
-    "expected a positive input": "That is log(0): a probability has rounded to exactly 0 or 1.",
+    "math domain error": LOGARITHM,
+    "expected a positive input": LOGARITHM,
     "broadcast": "Broadcasting could not match two shapes. `*` multiplies entry by entry, while `@` "
     "is the matrix product; and an (m, 1) column is not the same as a flat (m,).",
-    "mismatch in its core": "The shapes in a matrix product do not fit. Is a transpose missing?",
-    "not aligned": "The shapes in a matrix product do not fit. Is a transpose missing?",
+    "mismatch in its core": MATRIX_PRODUCT,
+    "not aligned": MATRIX_PRODUCT,
     "truth value of an array": "`if` and `max` need one number. For arrays, use `np.where` or "
     "`np.maximum`.",
     "arrays can be converted": "This needs one number, but it got an array. Use numpy's functions, "
     "which take arrays, rather than `math`'s, and check that your sums are complete.",
     "Cannot cast ufunc": "An integer array cannot hold fractions. Make it an array of floats.",
     "bitwise_xor": "In Python a power is written `**`, not `^`.",
+    "for ^": "In Python a power is written `**`, not `^`.",
+    "cannot access local variable": "Give that name a starting value inside the function.",
+    "object is not callable": "Brackets straight after a value try to call it. A product needs "
+    "`*`, and an entry needs square brackets.",
 }
 
 
@@ -55,6 +60,9 @@ def _call_within(seconds: float, function: Callable[..., Any], arguments: tuple[
     deadline, before = time.monotonic() + seconds, sys.gettrace()
 
     def look_at_the_clock(frame: Any, event: str, argument: Any) -> Any:
+        nonlocal deadline
+        if frame.f_code.co_name == "_find_and_load":  # a slow import is no endless loop
+            deadline = time.monotonic() + seconds
         if time.monotonic() > deadline:
             raise OutOfTime
         if event == "call":
@@ -104,12 +112,10 @@ def run(function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float
     return result
 
 
-def is_empty(function: Any) -> bool:
-    """Is the body nothing but ``pass`` or ``...``? A forgotten ``return`` is not empty."""
-    empty_body = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
-    if not inspect.isfunction(function):
-        return False
-    return all(step.opname in empty_body for step in dis.get_instructions(function))
+def shorten(text: str, most: int = 130) -> str:
+    """The text on one line, cut off if it is long."""
+    text = " ".join(text.split())
+    return text if len(text) <= most else f"{text[:most]} …"
 
 
 def explain(error: BaseException) -> str:
@@ -117,8 +123,8 @@ def explain(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if not frame.filename.startswith(LIBRARY_PATHS)]
     where = f" at line {own[-1].lineno}, in {own[-1].name}" if own else ""
-    line = f"\n`{own[-1].line}`" if own and own[-1].line else ""
+    line = f"\n`{shorten(own[-1].line, 90)}`" if own and own[-1].line else ""
     # numpy's matmul error includes a gufunc signature, which would only confuse a learner.
-    said = str(error).partition(", with gufunc signature")[0].strip()
+    said = shorten(str(error).partition(", with gufunc signature")[0])
     advice = next((f"\n{text}" for sign, text in ADVICE.items() if sign in str(error)), "")
     return f"Your code raised {type(error).__name__}{where}: {said}{line}{advice}"

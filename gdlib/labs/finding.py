@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import difflib
+from functools import partial
 from importlib import import_module
 
-from gdlib.exercises.base import Exercise, Markdown
+from gdlib.exercises.base import DECLARED, Exercise, Markdown
+from gdlib.exercises.choose import Choose
+from gdlib.exercises.kernel import Summary, score, watch_cells
 from gdlib.labs import folders
 
 
@@ -34,19 +37,46 @@ def of_lesson(lesson: str) -> list[Exercise]:
     return lessons[lesson]
 
 
+def _notebooks_own() -> dict[str, Exercise]:
+    """The exercises that were declared outside the course. Of two with one name, the later counts."""
+    course = {task for tasks in by_lesson().values() for task in tasks}
+    return {task.name: task for task in DECLARED if task not in course}
+
+
 def exercise(name: str) -> Exercise:
-    """The exercise with this name. It remembers its hints and verdict until the kernel restarts."""
+    """The exercise with this name: one that the notebook has declared, or else the course's."""
+    watch_cells()
     known = {task.name: task for tasks in by_lesson().values() for task in tasks}
+    known |= _notebooks_own()
     if name not in known:
         nearest = difflib.get_close_matches(str(name), known, n=1, cutoff=0)[0]
         raise ValueError(f"There is no exercise {name!r}. Did you mean {nearest!r}?")
     return known[name]
 
 
-def progress(lesson: str) -> Markdown:
-    """What has been passed so far in a lesson, such as "03"."""
-    tasks = of_lesson(lesson)
-    passed = sum(task.verdict.passed for task in tasks)
-    rows = "".join(f"\n| `{task.name}` | {task.kind} | {task.verdict.status} |" for task in tasks)
-    header = "| Exercise | Kind | So far |\n|:--|:--|:--|"
-    return Markdown(f"**{passed} of {len(tasks)} exercises passed.**\n\n{header}{rows}")
+def progress(lesson: str | None = None) -> Markdown:
+    """What has been passed in a lesson, such as "03", or else among the notebook's own exercises.
+
+    In a notebook the list keeps itself up to date. It never says that an exercise has *not* been
+    passed, because the page may hold a verdict from before the kernel started.
+    """
+    return Summary(f"progress {lesson}", partial(_progress, lesson))
+
+
+def _progress(lesson: str | None) -> str:
+    tasks = list(_notebooks_own().values()) if lesson is None else of_lesson(lesson)
+    if not tasks:
+        raise ValueError(
+            'This notebook declares no exercises. Name a lesson, as in progress("03").'
+        )
+    # A click on a choice leaves no trace, so a choice counts only if it was answered by `check`.
+    tasks = [task for task in tasks if task.verdict.attempted or not isinstance(task, Choose)]
+    lines = [f"- `{task.name}`" + (" ✓ passed" if task.verdict.passed else "") for task in tasks]
+    note = (
+        "Each is ticked here as soon as you pass it. "
+        "To tick earlier answers too, choose **Run ▸ Run All Cells**."
+    )
+    if all(task.verdict.passed for task in tasks):
+        note = ""
+    title = score(tasks) or "**The exercises that you answer in a cell**"
+    return "\n\n".join([title, "\n".join(lines), note]).strip()

@@ -198,7 +198,7 @@ EXERCISES = [
         "Run one epoch, and return the new `theta`. `order` is an array of the row numbers, already "
         "shuffled. Its first `batch_size` entries are the first batch, and so on. `X1[rows]` picks "
         "out the rows whose numbers are in `rows`. `range(0, 7, 3)` gives 0, 3, 6, and a slice "
-        "such as `order[6:9]` simply stops at the end.",
+        "such as `order[6:9]` simply stops at the end. Leave the arrays that you are given unchanged.",
         cases=[
             (*case, rate, np.array(order), size)
             for case, rate, order, size in zip(amounts(), RATES, ORDERS, [2, 3, 2, 4])

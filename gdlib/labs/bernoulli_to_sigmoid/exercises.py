@@ -49,6 +49,7 @@ EXERCISES = [
         why="Odds of three to one mean three males in every four birds.",
         mistakes=[
             Mistake("1/3", "Odds above 1 mean more likely than not."),
+            Mistake("75", "A probability lies between 0 and 1. For a percentage, add the % sign."),
             Mistake("1/4", "That is the probability of a female."),
             Mistake("2/3", "Odds of 3 compare males with females, not with all the birds."),
             Mistake("sigmoid(3)", "That treats 3 as the log-odds. It is the odds themselves."),

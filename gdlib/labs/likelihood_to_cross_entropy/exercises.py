@@ -109,7 +109,7 @@ EXERCISES = [
         edges=[(case, LARGE) for case in large_scores()],
         hints=[
             "Find the scores, `z = X1 @ theta`.",
-            "Use the last line of the table, with `np.logaddexp` for its first term.",
+            "Use the last line of the working, with `np.logaddexp` for its first term.",
         ],
         why="$\\ln(1 + e^z) - yz$ is the same loss, and `logaddexp` finds its first term safely.",
         mistakes=[

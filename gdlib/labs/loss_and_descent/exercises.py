@@ -83,7 +83,7 @@ EXERCISES = [
     Algebra(
         "slope_of_a_parabola",
         "Use the same trick on $f = 3\\theta^2 + 5\\theta$. Put in $\\theta + h$, subtract $f$, "
-        "divide by $h$, and let $h$ vanish. What is the slope? Write $\\theta$ as `theta`.",
+        "divide by $h$, and let $h$ vanish. What is the slope? You can type $\\theta$ as `theta`.",
         answer="6*theta + 5",
         hints=[
             "$3(\\theta + h)^2 = 3\\theta^2 + 6\\theta h + 3h^2$.",
@@ -92,6 +92,7 @@ EXERCISES = [
         why="Dividing the change by $h$ gives $6\\theta + 3h + 5$, and the $3h$ vanishes.",
         mistakes=[
             Mistake("3*theta + 5", "Expanding the square gives two equal middle terms, not one."),
+            Mistake("3*theta**2 + 5*theta", "That is f itself: the height, not the slope."),
             Mistake("6*theta", "The part 5θ rises too."),
             Mistake("6*theta + 5*theta", "When θ grows by h, 5θ grows by 5h. Now divide by h."),
         ],
@@ -134,10 +135,6 @@ EXERCISES = [
                 "Find the slope inside the loop.",
             ),
             Mistake(
-                lambda t, x, y, a, n: line_descent(t, x, y, a, 1),
-                "It never gets to step 2. Is `return` inside the loop?",
-            ),
-            Mistake(
                 lambda t, x, y, a, n: t - a * (t * x - y).mean(),
                 "Each residual must be multiplied by its x.",
             ),
@@ -169,6 +166,7 @@ EXERCISES = [
                 "w² does not change when b moves, so it adds nothing to the slope.",
             ),
             Mistake("2*b + 3", "w is fixed, but it still multiplies b."),
+            Mistake("b**2 + 3*b*w + w**2", "That is f itself: the height, not the slope."),
             Mistake("2*b", "The middle term contains b too."),
         ],
     ),

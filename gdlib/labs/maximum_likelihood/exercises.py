@@ -118,6 +118,7 @@ EXERCISES = [
             Mistake("-ln(c) - u", "The minus sign in front applies to both terms."),
             Mistake("u - c", "c is inside the logarithm too."),
         ],
+        without=["exp"],
         domains={"c": (0, np.inf)},
     ),
     Write(
@@ -132,7 +133,7 @@ EXERCISES = [
                 "gives log(0). Add logarithms instead of multiplying densities.",
             )
         ],
-        hints=["Use the last line of the table. $m$ is `len(r)`."],
+        hints=["Use the last line of the working. $m$ is `len(r)`."],
         why="Adding logarithms never forms the tiny product.",
         mistakes=[
             Mistake(

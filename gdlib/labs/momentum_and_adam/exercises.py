@@ -1,5 +1,7 @@
 """Exercises for lesson 09."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from gdlib.exercises import Algebra, Choose, Mistake, Option, Write
@@ -19,17 +21,41 @@ def momentum_descent(
     return theta
 
 
-def _with_old_velocity(
+def _looping(step: Callable[..., tuple[Array, Array]]) -> Callable[..., Array]:
+    """A wrong momentum_descent. `step(v, g, beta, rate)` gives the new v, and what θ steps against."""
+
+    def descend(theta: Array, X1: Array, y: Array, rate: float, beta: float, steps: int) -> Array:
+        v = 0 * theta
+        for _ in range(steps):
+            v, direction = step(v, mse_gradient(theta, X1, y), beta, rate)
+            theta = theta - rate * direction
+        return theta
+
+    return descend
+
+
+def _velocity(update: Callable[..., Array]) -> Callable[..., Array]:
+    """A momentum_descent whose only fault is `update(v, g, beta, rate)`."""
+    return _looping(lambda *state: (update(*state), update(*state)))
+
+
+def _looking_ahead(
     theta: Array, X1: Array, y: Array, rate: float, beta: float, steps: int
 ) -> Array:
     v = 0 * theta
     for _ in range(steps):
-        theta, v = theta - rate * v, beta * v + mse_gradient(theta, X1, y)
+        v = beta * v + mse_gradient(theta - rate * beta * v, X1, y)
+        theta = theta - rate * v
     return theta
 
 
 def adam_direction(v: Array, s: Array, t: int) -> Array:
     return (v / (1 - 0.9**t)) / np.sqrt(s / (1 - 0.999**t))
+
+
+def _corrected_by(divisor: Callable[[float, int], float]) -> Callable[..., Array]:
+    """An adam_direction that divides each mean by `divisor(beta, t)`."""
+    return lambda v, s, t: v / divisor(0.9, t) / np.sqrt(s / divisor(0.999, t))
 
 
 LESSON = "09"
@@ -53,7 +79,8 @@ EXERCISES = [
     ),
     Write(
         momentum_descent,
-        "Add momentum to batch descent on squared error, starting from $v = 0$. Return the final `theta`.",
+        "Add momentum to batch descent on squared error, starting from $v = 0$. Return the final `theta`, "
+        "and leave the arrays that you are given unchanged.",
         cases=[(*case, 0.05, beta, 4) for case, beta in zip(amounts(), [0.9, 0.7, 0.8, 0.6])],
         edges=[((*amounts()[1], 0.1, 0.9, 60), "A few steps are right, but not sixty.")],
         scaled="learning_rate",
@@ -82,7 +109,42 @@ EXERCISES = [
                 "`beta` is ignored: it is always 0.9.",
             ),
             Mistake(
-                _with_old_velocity, "theta moves by the stale velocity. Update `v` before the step."
+                _looping(lambda v, g, beta, a: (beta * v + g, v)),
+                "theta moves by the stale velocity. Update `v` before the step.",
+            ),
+            Mistake(
+                _looping(lambda v, g, beta, a: (beta * v + g, g + beta * (beta * v + g))),
+                "That is Nesterov's rule, which steps against g + βv. Plain momentum steps against v.",
+            ),
+            Mistake(
+                _looking_ahead,
+                "That is Nesterov's rule, which takes the gradient at a look-ahead point. "
+                "Plain momentum takes it at theta.",
+            ),
+            Mistake(
+                _velocity(lambda v, g, beta, a: v + beta * g),
+                "β multiplies the gradient. It belongs on the old velocity, to make that fade.",
+            ),
+            Mistake(
+                _velocity(lambda v, g, beta, a: (1 - beta) * v + beta * g),
+                "β multiplies the gradient, and 1 − β the velocity. "
+                "Our rule keeps β of the velocity, and adds the gradient whole.",
+            ),
+            Mistake(
+                _velocity(lambda v, g, beta, a: beta * (v + g)),
+                "β multiplies the gradient too. Only the old velocity fades.",
+            ),
+            Mistake(
+                _velocity(lambda v, g, beta, a: beta * v + a * g),
+                "The learning rate is applied twice: inside the velocity, and again in the step.",
+            ),
+            Mistake(
+                _velocity(lambda v, g, beta, a: beta * g),
+                "Each step is β times plain descent's, so the old velocity is never kept.",
+            ),
+            Mistake(
+                _velocity(lambda v, g, beta, a: g - beta * v),
+                "The old velocity is subtracted. It should carry on in the same direction.",
             ),
         ],
     ),
@@ -139,6 +201,38 @@ EXERCISES = [
             Mistake(
                 lambda v, s, t: v / (1 - 0.9**t) / (np.sqrt(s) / (1 - 0.999**t)),
                 "s is corrected after its square root is taken. Correct it first.",
+            ),
+            Mistake(
+                _corrected_by(lambda beta, t: 1 / (1 - beta**t)),
+                "Each mean is multiplied by its correction, which makes it smaller still. Divide.",
+            ),
+            Mistake(
+                _corrected_by(lambda beta, t: 1 - beta**2),
+                "The correction has β² where βᵗ belongs, so it is right only at step 2.",
+            ),
+            Mistake(
+                _corrected_by(lambda beta, t: 1 - beta * t),
+                "The correction has β times t, where β to the power t belongs. A power is `**`.",
+            ),
+            Mistake(
+                _corrected_by(lambda beta, t: (1 - beta) ** t),
+                "The correction is (1 − β)ᵗ, where 1 − βᵗ belongs. Only β is raised to the power.",
+            ),
+            Mistake(
+                _corrected_by(lambda beta, t: beta**t),
+                "The correction is βᵗ, where 1 − βᵗ belongs.",
+            ),
+            Mistake(
+                _corrected_by(lambda beta, t: 1 - (0.9 + 0.999 - beta) ** t),
+                "The two βs have changed places: 0.9 goes with v, and 0.999 with s.",
+            ),
+            Mistake(
+                _corrected_by(lambda beta, t: 1 - 0.9**t),
+                "Both means are corrected with 0.9. s has its own β, 0.999.",
+            ),
+            Mistake(
+                _corrected_by(lambda beta, t: 1 - 0.999**t),
+                "Both means are corrected with 0.999. v has its own β, 0.9.",
             ),
         ],
     ),

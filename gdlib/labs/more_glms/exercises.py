@@ -37,6 +37,7 @@ EXERCISES = [
             ),
             Mistake("log(mu/(1 - mu))", "That was the coin's. A count's mean is not limited to 1."),
         ],
+        without=["exp"],
         domains={"mu": (0, np.inf)},
     ),
     Algebra(
@@ -58,6 +59,7 @@ EXERCISES = [
                 "Right, but the last term has no z in it. Drop it.",
             ),
         ],
+        without=["log"],
         domains={"y": (0, np.inf)},
     ),
     Write(

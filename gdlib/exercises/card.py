@@ -1,0 +1,42 @@
+"""The card that shows an exercise. Its folds are plain HTML, so they open with no kernel."""
+
+from collections.abc import Iterable, Sequence
+
+from gdlib.text import plain
+
+# Only styles that JupyterLab allows in an untrusted notebook, and colours that suit both themes.
+CARD = "border-left:4px solid #0072B2;background-color:rgba(0,114,178,0.07);padding:12px 16px 6px"
+OPTION = (
+    "display:block;cursor:pointer;border:1px solid #999;border-radius:6px;"
+    "padding:6px 10px 0;margin:0 0 6px"
+)
+FOLD = "cursor:pointer;color:#777;margin:0 0 4px"
+INSIDE = "margin:0 0 8px 16px"
+RIGHT, WRONG = "#009E73", "#D55E00"
+
+
+def with_code(message: str) -> str:
+    """HTML for plain text in which backticks mark code."""
+    parts = enumerate(map(plain, message.split("`")))
+    return "".join(f"<code>{part}</code>" if k % 2 else part for k, part in parts)
+
+
+def option(text: str, reply: str, right: bool) -> str:
+    """A choice that opens its own reply. `text` is Markdown."""
+    colour, lead = (RIGHT, "✓ Yes.") if right else (WRONG, "✗ Not this one.")
+    summary = f'<summary style="{OPTION}">\n\n{text}\n\n</summary>'
+    return _details(summary, f'<b style="color:{colour}">{lead}</b> {with_code(reply)}')
+
+
+def card(question: str, options: Iterable[str], hints: Sequence[str], solution: str) -> str:
+    titles = ["Hint"] if len(hints) == 1 else [f"Hint {k + 1}" for k in range(len(hints))]
+    folds = [
+        _details(f'<summary style="{FOLD}">{title}</summary>', text)
+        for title, text in [*zip(titles, hints), ("Solution", solution)]
+    ]
+    return "\n\n".join([f'<div style="{CARD}">', question, *options, *folds, "</div>"])
+
+
+def _details(summary: str, inside: str) -> str:
+    # Markdown is read inside HTML only between blank lines.
+    return f'<details>{summary}<div style="{INSIDE}">\n\n{inside}\n\n</div></details>'

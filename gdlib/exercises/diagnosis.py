@@ -1,0 +1,239 @@
+"""Says what is wrong with a function's results. It is judged by what it does, not by its text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from itertools import product
+from traceback import walk_tb
+from typing import Any
+
+import numpy as np
+
+from gdlib.exercises.experiments import Experiments, Given, same
+from gdlib.exercises.running import Run, explain, run, shorten
+
+Function = Callable[..., Any]
+Factor = Callable[[Given], float]
+Trial = tuple[Given, Run]
+
+SIGN = "The sign is the wrong way round."
+TWICE = "It is too large by a factor of 2."
+SUM = "It is too large by a factor of m, the number of samples: a sum where a mean belongs."
+FACTORS: list[tuple[Factor, str]] = [
+    (lambda given: -1, SIGN),
+    (lambda given: 2, TWICE),
+    (lambda given: 0.5, "It is too small by a factor of 2."),
+    (lambda given: len(given["y"]), SUM),
+    (
+        lambda given: 1 / len(given["y"]),
+        "It is too small by a factor of m: the mean is taken twice.",
+    ),
+    (
+        lambda given: len(given["y"]) / len(given["theta"]),
+        "The mean divides by the number of parameters. It should divide by the number of samples.",
+    ),
+    (
+        lambda given: len(given["y"]) / (len(given["y"]) - 1),
+        "The mean divides by one less than the number of samples.",
+    ),
+]
+# Two mistakes at once, such as a sum that also lacks the half.
+PAIRS = [*product(FACTORS[:1], FACTORS[1:5]), *product(FACTORS[1:3], FACTORS[3:5])]
+FACTORS += [
+    (lambda given, f=f, g=g: f(given) * g(given), f"{first} Also: {second}")
+    for (f, first), (g, second) in PAIRS
+]
+ONE_STEP = "It takes just one step, whatever `steps` is. Is `return` inside the loop?"
+MOST_SHOWN = 12  # numbers in one array of a message
+
+
+class Diagnosis:
+    """The trials of a learner's function so far, beside the right function and known wrong ones."""
+
+    def __init__(
+        self,
+        answer: Function,
+        right: Function,
+        mistakes: Mapping[Function, str],
+        scaled: str | None,
+    ) -> None:
+        self.answer, self.right, self.mistakes, self.scaled = answer, right, mistakes, scaled
+        self.trials: list[Trial] = []
+
+    def fault(self, meaning: str = "") -> str:
+        """What is wrong so far, or "" if nothing is. `meaning` is what failing the last trial shows."""
+        failed = [trial for trial in self.trials if not self._behaves_as(self.right, [trial])]
+        if not failed:
+            return self._changed_input()
+        tests = Experiments(self.answer, self.right, [given for given, _ in self.trials])
+        return (
+            tests.names_out_of_order()
+            or tests.stray_data()
+            or tests.stray_number()
+            or self._known_mistake()
+            or tests.swapped_roles()
+            or self._no_numbers(meaning)
+            or self._changed_input()
+            or tests.skipped_samples()
+            or self._wrong_shape(*failed[0])
+            or f"{meaning or self._clue() or tests.ignored_parameter()} {self._example(*failed[0])}"
+        ).strip()
+
+    def _behaves_as(self, function: Function, trials: list[Trial]) -> bool:
+        return all(same(got.numbers, _numbers(function, given)) for given, got in trials)
+
+    def _no_numbers(self, meaning: str) -> str:
+        for given, result in self.trials:
+            if result.error:
+                return f"{meaning} {_explain_error(result.error, given)}"
+            if result.value is ...:
+                return "Your function still returns `...`. Put your result in its place."
+            if result.value is None:
+                return "Your function gives back None. Is its `return` missing?"
+            if isinstance(result.value, tuple) and self._holds_the_answer(given, result.value):
+                return (
+                    "Your function returns several things. Return only the one that is asked for."
+                )
+            if result.numbers is None:
+                shown = shorten(repr(result.value).replace("`", "'"), 80)
+                return f"Your function should return only numbers, not `{shown}`."
+        return ""
+
+    def _holds_the_answer(self, given: Given, parts: tuple[Any, ...]) -> bool:
+        return any(same(Run(part).numbers, _numbers(self.right, given)) for part in parts)
+
+    def _changed_input(self) -> str:
+        for given, result in self.trials:
+            if result.changed is not None:
+                return (
+                    f"Your function changes its input `{[*given][result.changed]}` in place, so the "
+                    "caller's array is altered too. `a -= b` and `a[i] = b` do that. Write "
+                    "`a = a - b`, or work on `a.copy()`."
+                )
+        return ""
+
+    def _known_mistake(self) -> str:
+        if any(result.numbers is None for _, result in self.trials):
+            return ""
+        versions = self._wrong_versions()
+        return next(
+            (reply for wrong, reply in versions if self._behaves_as(wrong, self.trials)), ""
+        )
+
+    def _wrong_versions(self) -> Iterator[tuple[Function, str]]:
+        """Each known wrong version of the function, with the reply to it."""
+        known = dict(self.mistakes)
+        if "steps" in self.trials[0][0]:
+            known[partial(self._changed, self.right, lambda _: {"steps": 1})] = ONE_STEP
+        yield from known.items()
+        subject = f"The term with `{self.scaled}` is" if self.scaled else "It is"
+        for function, reply in {self.right: "", **known}.items():
+            prefix = f"{reply} Also: " if reply else ""
+            for factor, more in FACTORS:
+                yield self._times(function, factor), prefix + more.replace("It is", subject)
+
+    def _changed(
+        self, function: Function, change: Callable[[Given], Given], *arguments: Any
+    ) -> Any:
+        given = dict(zip(self.trials[0][0], arguments))
+        return function(*(given | change(given)).values())
+
+    def _times(self, function: Function, factor: Factor) -> Function:
+        """`function`, with its result (or its `scaled` argument) multiplied by the factor."""
+        if name := self.scaled:
+            return partial(
+                self._changed, function, lambda given: {name: given[name] * factor(given)}
+            )
+        names = self.trials[0][0]
+        return lambda *values: np.multiply(function(*values), factor(dict(zip(names, values))))
+
+    def _wrong_shape(self, given: Given, result: Run) -> str:
+        got, wanted = result.numbers, _numbers(self.right, given)
+        if got.shape == wanted.shape or (got.size == 1 and wanted.ndim == 0):
+            return ""
+        shapes = [f"shape {x.shape}" if x.ndim else "one number" for x in (got, wanted)]
+        advice = ""
+        if self.scaled and got.ndim and len(got) and same(got[-1], wanted):
+            advice = "That is the whole path. Return only its end."
+        elif got.size == 1 and np.isclose(got.item(), wanted.flat[0]):
+            advice = "It is only the first entry. Is `return` inside the loop?"
+        elif got.size == 1 and np.isclose(got.item(), wanted.flat[-1]):
+            advice = "It is only the last entry. Keep each one as you find it."
+        elif got.size == wanted.size and wanted.ndim == 1:
+            advice = "Keep it flat: broadcasting would turn a column minus a vector into a table."
+        elif got.size > wanted.size and wanted.ndim == 0:
+            advice = "Is a sum or a mean missing?"
+        return f"Your function returns {shapes[0]}, not {shapes[1]}.{_shapes(given)} {advice}"
+
+    def _clue(self) -> str:
+        """What the numbers themselves suggest, when no known mistake matches."""
+        pairs = [(result.numbers, _numbers(self.right, given)) for given, result in self.trials]
+        if any(np.shape(got) != wanted.shape for got, wanted in pairs):
+            return ""
+        whole = all(np.asarray(result.value).dtype.kind in "iu" for _, result in self.trials)
+        if (whole and pairs[0][0].ndim) or all(same(got, np.trunc(x)) for got, x in pairs):
+            return "The results are whole numbers. An integer array truncates what is put in it."
+        if any(np.isnan(got).any() for got, _ in pairs):
+            return "It returns nan: is there a root or logarithm of a negative number, or a 0/0?"
+        if all(np.allclose(got, wanted, rtol=0.005) for got, wanted in pairs):
+            return "It is close, but not exact. Is something rounded or clipped on the way?"
+        if all(_first_entry_only(got, wanted) for got, wanted in pairs):
+            return "Only the first entry is filled in. Is `return` inside the loop?"
+        if self._divides_by_a_constant():
+            return (
+                "Your mean divides by a fixed number, whatever the number of samples. "
+                "Take that from the parameters, as `len(y)`."
+            )
+        return ""
+
+    def _divides_by_a_constant(self) -> bool:
+        given, result = self.trials[0]
+        if "y" not in given:
+            return False
+        total = self._times(self.right, lambda given: len(given["y"]))
+        origin = [*given.values()][0] if self.scaled else 0
+        with np.errstate(all="ignore"):
+            share = np.median((result.numbers - origin) / (_numbers(total, given) - origin))
+        return 0 < share < 1 and self._behaves_as(self._times(total, lambda _: share), self.trials)
+
+    def _example(self, given: Given, result: Run) -> str:
+        """One input, with the result got and the result wanted. Large arrays are not spelt out."""
+        got, wanted = _short(result.numbers), _short(_numbers(self.right, given))
+        shown = ", ".join(f"{k} = {_short(x)}" for k, x in given.items() if not callable(x))
+        return f"With `{shorten(shown, 200)}` it gives `{got}`, but should give `{wanted}`."
+
+
+def _numbers(function: Function, given: Given) -> Any:
+    return run(function, tuple(given.values())).numbers
+
+
+def _explain_error(error: BaseException, given: Given) -> str:
+    if isinstance(error, TypeError) and "positional argument" in str(error) and not _entered(error):
+        return f"Your function must have exactly these parameters: `{', '.join(given)}`."
+    if type(error) is NameError:
+        return f"{explain(error)}\nThe function is given only `{', '.join(given)}`."
+    about_shapes = isinstance(error, ValueError | IndexError) and "math" not in str(error)
+    return explain(error) + (_shapes(given) if about_shapes else "")
+
+
+def _entered(error: BaseException) -> bool:
+    """Did the error come from inside the learner's function, rather than from the call to it?"""
+    return any(frame.f_globals is not run.__globals__ for frame, _ in walk_tb(error.__traceback__))
+
+
+def _first_entry_only(got: Any, wanted: Any) -> bool:
+    return got.ndim > 0 and len(got) > 1 and same(got[0], wanted[0]) and not got[1:].any()
+
+
+def _short(value: Any) -> str:
+    if isinstance(value, str) or np.asarray(value).dtype.kind not in "biuf":
+        return shorten(repr(value), 40)
+    if np.size(value) > MOST_SHOWN:
+        return f"an array of shape {np.shape(value)}"
+    return f"[{', '.join(map(_short, value))}]" if np.ndim(value) else f"{value:.6g}"
+
+
+def _shapes(given: Given) -> str:
+    shapes = [f"{name} {np.shape(value)}" for name, value in given.items() if np.ndim(value)]
+    return f" (The input shapes were: {', '.join(shapes)}.)" if shapes else ""

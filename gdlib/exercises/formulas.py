@@ -1,0 +1,156 @@
+"""Marks a number or a formula, with the engine behind derivations."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from sympy.core.function import AppliedUndef
+
+from gdlib.derivation.comparison import WrongStep, compare
+from gdlib.derivation.notation import Notation
+from gdlib.exercises import reading
+from gdlib.exercises.reading import Unclear
+
+SIGN = "The size is right, but the sign is the wrong way round."
+MULTIPLES = {"2": "That is twice what it should be.", "1/2": "That is half of what it should be."}
+QUOTES = (
+    "The answer is a formula, but Python has already worked yours out with the notebook's numbers. "
+    "Put it in quotes."
+)
+SPELLINGS = {"exp": {"exp", "e"}, "log": {"log", "ln"}, "ln": {"log", "ln"}}
+
+
+class Marker:
+    """Holds the right answer, and says what is wrong with another."""
+
+    def __init__(
+        self,
+        right: str,
+        mistakes: Mapping[str, str],
+        without: Sequence[str],
+        setting: Mapping[str, Any],
+    ) -> None:
+        self.notation = Notation(**setting)
+        self.wanted = self.notation.read(right)
+        allowed = self.notation.used_by(self.wanted) | self.notation.domains.keys()
+        self.names = {name: self.notation.read(name) for name in allowed}
+        # For a number, "twice too large" would be a coincidence as often as a cause.
+        multiples = {"-1": SIGN} | ({} if self.wanted.is_number else MULTIPLES)
+        self.mistakes = [*mistakes.items(), *((f"{k}*({right})", x) for k, x in multiples.items())]
+        self.banned = {word for name in without for word in SPELLINGS.get(name, {name})}
+
+    def fault(self, answer: Any, question: str) -> str:
+        """What is wrong with the answer, or "" if nothing is."""
+        try:
+            if not isinstance(answer, str):
+                return self._fault_of_object(answer)
+            *working, result = reading.claims(answer, self.names, question)
+            return self._fault_of_text(result) or self._fault_of_working(working)
+        except Unclear as error:
+            return str(error)
+
+    def _fault_of_object(self, answer: Any) -> str:
+        """A Python number, or a sympy expression."""
+        if not isinstance(answer, sp.Basic) and np.asarray(answer, dtype=object).ndim:
+            return QUOTES if self.names else "That is several numbers. Give just one."
+        try:
+            got = self.notation.read(answer)
+        except ValueError:
+            return reading.CANNOT_READ
+        if got.is_number and not self.wanted.is_number and not isinstance(answer, sp.Basic):
+            return self._named(got) or QUOTES
+        if got.has(sp.Derivative, sp.Sum, sp.Product, sp.Integral, sp.Limit):
+            return reading.NOT_WORKED_OUT
+        return self._fault(got) or self._unfinished(re.findall(r"\w+", str(answer)))
+
+    def _fault_of_text(self, text: str) -> str:
+        tokens = reading.spelt_out(text, self.names)
+        got = self._read(tokens)
+        fault = self._fault(got, echo=len(tokens) > 2)
+        if fault and not self.wanted.is_number:
+            unrounded = [_as_fraction(token) for token in tokens]
+            if unrounded != tokens and not self._difference(self.wanted, self._read(unrounded)):
+                fault = ""
+        return fault or self._unfinished(tokens)
+
+    def _fault_of_working(self, working: list[str]) -> str:
+        """In "2x = -b/w" the end is right, but the equation says something else."""
+        for text in working:
+            try:
+                got = self._read(reading.spelt_out(text, self.names))
+                equal = not self._difference(self.wanted, got)
+            except Unclear:
+                equal = False
+            if not equal:
+                return f"I cannot match `{text[:60]}` with what follows the `=`. Give the result alone."
+        return ""
+
+    def _read(self, tokens: list[str]) -> Any:
+        got = reading.parse(tokens, self.names)
+        if not isinstance(got, sp.Expr):
+            raise Unclear(reading.CANNOT_READ)
+        if got.has(sp.zoo, sp.nan):
+            raise Unclear("That divides by zero, or has no value for another reason.")
+        return self.notation.read(got)
+
+    def _unfinished(self, words: list[str]) -> str:
+        left = self.banned.intersection(words)
+        return (
+            f"That has the right value, but `{min(left)}` is still in it. Simplify." if left else ""
+        )
+
+    def _fault(self, got: Any, echo: bool = False) -> str:
+        if not isinstance(got, sp.Expr) or got.is_Matrix or got.atoms(AppliedUndef):
+            return reading.CANNOT_READ
+        if strangers := self.notation.used_by(got) - self.names.keys():
+            return reading.unexpected(min(strangers), self.names)
+        difference = self._difference(self.wanted, got)
+        if not difference:
+            return ""
+        if named := self._named(got):
+            return named
+        if got.is_number and not self.wanted.is_number:
+            return f"That is a number. The answer is a formula in {', '.join(sorted(self.names))}."
+        shown = f"{float(got):.6g}" if got.is_number and got.is_real else str(got)
+        read_as = f"I read it as `{shown}`, and" if echo and len(shown) < 80 else "That is not it:"
+        return f"{read_as} {difference}."
+
+    def _named(self, got: Any) -> str:
+        """The reply to the known mistake that this is, if it is one."""
+        for wrong, reply in self.mistakes:
+            if not self._difference(self.notation.read(wrong), got):
+                return reply
+        return ""
+
+    def _difference(self, wanted: Any, got: Any) -> str:
+        """How `got` differs from `wanted`, without giving a number away; "" if it does not."""
+        if not (wanted.is_number and got.is_number):
+            try:
+                compare(wanted, got, self.notation)
+            except (WrongStep, NotImplementedError, OverflowError) as error:
+                return str(error)
+            return ""
+        if not (got.is_real and got.is_finite):
+            return "it is not a finite real number"
+        target, miss = float(wanted), float(got - wanted)
+        allowed = 1e-9 if wanted.is_integer else 0.0051 * 10 ** math.floor(math.log10(abs(target)))
+        if abs(miss) <= allowed:
+            return ""
+        rounded = any(math.isclose(float(got), float(f"{target:.{n}g}")) for n in (1, 2))
+        if rounded and not wanted.is_integer and abs(miss) < 0.03 * abs(target):
+            return "it is close: if you rounded, keep three significant figures"
+        return f"it is too {'high' if miss > 0 else 'low'}"
+
+
+def _as_fraction(token: str) -> str:
+    """(2/3) for 0.67 or 0.667: the simple fraction that rounds to this decimal, if there is one."""
+    decimal = re.fullmatch(r"\d*\.(\d{2,})", token)
+    if not decimal:
+        return token
+    simple = Fraction(token).limit_denominator(12)
+    rounds_to_it = round(simple, len(decimal[1])) == Fraction(token)
+    return f"({simple})" if rounds_to_it else token
