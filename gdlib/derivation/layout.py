@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 # Widths are in ems. MathJax does not wrap, so what will fit has to be worked out here.
-PAGE = 36  # what JupyterLab leaves for an output in a window of 800 px
+PAGE = 33  # what JupyterLab leaves for an output in a window of 800 px, less a margin for error
 GAP = 2  # between a line and its reason
 LETTER = 0.42  # of a reason
 FEWEST_LETTERS, MOST_LETTERS = 20, 44  # on one line of a reason

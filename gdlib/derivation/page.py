@@ -15,6 +15,7 @@ from gdlib.derivation.notation import Line, Notation
 from gdlib.derivation.printing import Printer
 from gdlib.derivation.vocabulary import parse
 
+SMALL_PRINT = "display:block;text-align:right;color:#777"
 NOT_EULERS = "is a variable here, not Euler's number"
 
 
@@ -60,7 +61,7 @@ def markdown(steps: list[Step], notation: Notation, explain: Collection[str] | N
         given.append(f"${latex.name('e')}$ {NOT_EULERS}")
     where = f"where {', &ensp; '.join(given)}." if given else ""
     notes = " &emsp; ".join(filter(None, [_shapes(steps, notation, latex), _mark(steps)]))
-    small_print = f'<small style="color:#777">{notes}</small>' if notes else ""
+    small_print = f'<small style="{SMALL_PRINT}">{notes}</small>' if notes else ""
     return "\n\n".join(filter(None, [aligned(rows, letters), where, small_print]))
 
 

@@ -69,6 +69,7 @@ class Exercise(ABC):
     """A question, a way to judge answers, hints, and the reasoning behind the solution."""
 
     kind: ClassVar[str]
+    _lead = "Your turn."
 
     def __init__(
         self, name: str, question: str, reference: Any, hints: Sequence[str], why: str
@@ -127,5 +128,5 @@ class Exercise(ABC):
         return f"<Exercise {self.name}: {self.kind}>"
 
     def _repr_markdown_(self) -> str:
-        question = f"**Your turn.** {self.question}"
+        question = f"**{self._lead}** {self.question}"
         return card(question, self._options(), self.hints, self._folded_solution())

@@ -24,6 +24,7 @@ class Choose(Exercise):
     """
 
     kind = "choose"
+    _lead = "Click your answer."
 
     def __init__(
         self,

@@ -30,6 +30,11 @@ FACTORS: list[tuple[Factor, str]] = [
         "It is too small by a factor of m: the mean is taken twice.",
     ),
     (
+        lambda given: len(given["y"]) ** 2,
+        "It is too large by a factor of m²: it multiplies by m, where a mean divides. "
+        "Put brackets round a divisor such as `2 * m`.",
+    ),
+    (
         lambda given: len(given["y"]) / len(given["theta"]),
         "The mean divides by the number of parameters. It should divide by the number of samples.",
     ),
@@ -95,6 +100,8 @@ class Diagnosis:
                 return (
                     "Your function returns several things. Return only the one that is asked for."
                 )
+            if callable(result.value):
+                return "Your function returns a function. To call one, add brackets: `r.mean()`."
             if result.numbers is None:
                 shown = shorten(repr(result.value).replace("`", "'"), 80)
                 return f"Your function should return only numbers, not `{shown}`."

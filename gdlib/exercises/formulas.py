@@ -48,8 +48,9 @@ class Marker:
         try:
             if not isinstance(answer, str):
                 return self._fault_of_object(answer)
-            *working, result = reading.claims(answer, self.names, question)
-            return self._fault_of_text(result) or self._fault_of_working(working)
+            results = reading.claims(answer, self.names, question)
+            faults = [self._fault_of_text(result) for result in results]
+            return "Give one answer, not several." if len({*faults}) > 1 else faults[0]
         except Unclear as error:
             return str(error)
 
@@ -70,24 +71,12 @@ class Marker:
     def _fault_of_text(self, text: str) -> str:
         tokens = reading.spelt_out(text, self.names)
         got = self._read(tokens)
-        fault = self._fault(got, echo=len(tokens) > 2)
+        fault = self._fault(got, tokens)
         if fault and not self.wanted.is_number:
             unrounded = [_as_fraction(token) for token in tokens]
             if unrounded != tokens and not self._difference(self.wanted, self._read(unrounded)):
                 fault = ""
         return fault or self._unfinished(tokens)
-
-    def _fault_of_working(self, working: list[str]) -> str:
-        """In "2x = -b/w" the end is right, but the equation says something else."""
-        for text in working:
-            try:
-                got = self._read(reading.spelt_out(text, self.names))
-                equal = not self._difference(self.wanted, got)
-            except Unclear:
-                equal = False
-            if not equal:
-                return f"I cannot match `{text[:60]}` with what follows the `=`. Give the result alone."
-        return ""
 
     def _read(self, tokens: list[str]) -> Any:
         got = reading.parse(tokens, self.names)
@@ -103,7 +92,7 @@ class Marker:
             f"That has the right value, but `{min(left)}` is still in it. Simplify." if left else ""
         )
 
-    def _fault(self, got: Any, echo: bool = False) -> str:
+    def _fault(self, got: Any, tokens: Sequence[str] = ()) -> str:
         if not isinstance(got, sp.Expr) or got.is_Matrix or got.atoms(AppliedUndef):
             return reading.CANNOT_READ
         if strangers := self.notation.used_by(got) - self.names.keys():
@@ -111,13 +100,15 @@ class Marker:
         difference = self._difference(self.wanted, got)
         if not difference:
             return ""
+        shown = f"{float(got):.6g}" if got.is_number and got.is_real else str(got)
+        read_as = f"I read that as `{shown}`. " if len(tokens) > 2 and len(shown) < 80 else ""
         if named := self._named(got):
-            return named
+            # a/c*c is a, which is not what was meant. Show the reading if a name has cancelled.
+            cancelled = {*tokens} & self.names.keys() - {x.name for x in got.free_symbols}
+            return read_as + named if cancelled else named
         if got.is_number and not self.wanted.is_number:
             return f"That is a number. The answer is a formula in {', '.join(sorted(self.names))}."
-        shown = f"{float(got):.6g}" if got.is_number and got.is_real else str(got)
-        read_as = f"I read it as `{shown}`, and" if echo and len(shown) < 80 else "That is not it:"
-        return f"{read_as} {difference}."
+        return f"{read_as}{difference[0].upper()}{difference[1:]}."
 
     def _named(self, got: Any) -> str:
         """The reply to the known mistake that this is, if it is one."""

@@ -54,10 +54,18 @@ REWRITES = [
     (r"[¼½¾⅓⅔]", r"(\g<0>)"),
     (r"\|([^|]+)\|", r" abs(\1)"),
     (r"\s*per ?cent\b", "%"),
-    (r"(?i)^\s*(about|approx(imately|\.)?|roughly|~)|[.;\s]+$", ""),
+    (r"(?<=\d) +(in|out of) +(?=\d)|\b(over|divided by)\b", "/"),
+    (r"\bplus\b", "+"),
+    (r"\bminus\b", "-"),
+    (r"\s*\bsquared\b", "^2"),
+    (r"(?i)\b(about|approx(imately|\.)?|roughly)|~|[.;\s]+$", ""),
 ]
 OPERATORS = {*"+-*/^(),!", "**", "//"}
 NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+EQUALS = r"=+>?|->|<-|[→⇒←]|(?<=[A-Za-z]):|\b(?:is|equals|so)\b"
+# Left sides that change the meaning of the right: 2x, 1/p, 1 - p and, for a formula, K^2.
+MULTIPLE = r"(-|[\d.]+ *[-*/]?) *[A-Za-z]"
+UNSOLVED = rf"{MULTIPLE}|[A-Za-z] *(\^|\*\*) *\(?\d\)?"
 UNWORKED = r"(?i)\b(diff|derivative|sum|product|integral|limit)\s*\(|[∂Σ∑Π∏∫]|\bd\s*/\s*d"
 
 
@@ -70,28 +78,26 @@ NOT_WORKED_OUT = "That still has a derivative or a sum in it. Work it out."
 
 
 def claims(answer: str, names: Mapping[str, Any], question: str) -> list[str]:
-    """What an answer says the result is. In "p = 3/4 = 0.75", that is 3/4 and also 0.75."""
+    """What an answer gives as its result. In "p = 3/(1 + 3) = 3/4 or 75%", that is 3/4 and 75%."""
     if len(answer) > LONGEST:
         raise Unclear(f"That is too long. An answer may have {LONGEST} characters.")
     text = answer.translate(str.maketrans(ESCAPES))
     for pattern, replacement in REWRITES:
         text = re.sub(pattern, replacement, text)
     text = unicodedata.normalize("NFKC", text).translate(str.maketrans(SIGNS))
-    parts = [part.strip() for part in re.split(r"=+|(?<=[A-Za-z]):", text) if part.strip()]
-    if len(parts) > 1 and _is_label(parts[0]):
-        parts = parts[1:]
-    elif len(parts) > 1 and parts[-1].isalpha() and parts[-1] not in names:
-        parts = parts[:-1]
+    parts = [part.strip() for part in re.split(EQUALS, text) if part.strip()]
+    if len(parts) > 1 and _is_label(parts[-1], names):  # -b/w = x
+        parts.pop()
     if not parts:
         raise Unclear(CANNOT_READ)
-    return [part if names else _bare_number(part, question) for part in parts]
+    if len(parts) == 2 and re.fullmatch(UNSOLVED if names else MULTIPLE, parts[0]):
+        raise Unclear(f"That gives `{parts[0]}`. Finish solving, and give the result alone.")
+    results = re.split(r"\s+or\s+", parts[-1])
+    return results if names else [_bare_number(result, question) for result in results]
 
 
-def _is_label(text: str) -> bool:
-    """Does this only name the result, as x, new theta, f'(θ), P(male) or ∂J/∂w do?"""
-    words = r"[^\W\d][\w ]*"
-    derivative = rf"[d∂]{words}/ *[d∂]{words}"
-    return bool(re.fullmatch(rf"({words}|{derivative}) *'*( *\([\w ,']*\))?", text))
+def _is_label(text: str, names: Mapping[str, Any]) -> bool:
+    return text.isalpha() and _split(text, _known(names)) in (None, ["*"])
 
 
 def _bare_number(text: str, question: str) -> str:
@@ -111,12 +117,7 @@ def spelt_out(text: str, names: Mapping[str, Any]) -> list[str]:
     """The numbers, names and signs of a formula. "2bw" is 2, b and w."""
     if re.search(UNWORKED, text):
         raise Unclear(NOT_WORKED_OUT)
-    known = {name: name for name in [*WORDS, *names]}
-    known = {name.lower(): name for name in known} | known
-    if "lam" in names:
-        known["lambda"] = "lam"
-    if "x" not in known:
-        known["x"] = "*"
+    known = _known(names)
     tokens: list[str] = []
     for number, word, sign in re.findall(rf"({NUMBER})|([^\W\d]\w*)|(\*\*|//|\S)", text):
         if sign and sign not in OPERATORS:
@@ -130,6 +131,13 @@ def spelt_out(text: str, names: Mapping[str, Any]) -> list[str]:
     if tokens[:1] == ["*"] or tokens[-1:] == ["*"]:
         raise Unclear(unexpected("x", names) if "x" in text.lower() else CANNOT_READ)
     return tokens
+
+
+def _known(names: Mapping[str, Any]) -> dict[str, str]:
+    """What each word that may be typed stands for. Capitals matter only where two names need them."""
+    known = {name: name for name in [*WORDS, *names]}
+    known = {"x": "*"} | {name.lower(): name for name in known} | known
+    return known | ({"lambda": "lam"} if "lam" in names else {})
 
 
 def _split(word: str, known: Mapping[str, str]) -> list[str] | None:

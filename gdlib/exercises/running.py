@@ -51,11 +51,21 @@ def _jumps_on_the_spot(code: CodeType) -> bool:
     return any(step.opname == "JUMP_BACKWARD" and step.argval == step.offset for step in steps)
 
 
+def _inside_try(frame: Any) -> bool:
+    """Could a bare ``except:`` swallow an exception that is raised here, and carry on looping?"""
+    while frame.f_code is not _call_within.__code__:
+        guarded = dis.Bytecode(frame.f_code).exception_entries  # type: ignore[attr-defined]
+        if any(part.start <= frame.f_lasti < part.end for part in guarded):
+            return True
+        frame = frame.f_back
+    return False
+
+
 def _call_within(seconds: float, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     """Call the function, and raise `OutOfTime` at the first line that it reaches too late.
 
     Tracing works on every system and thread, which an alarm signal does not. It cannot cut short
-    a single call into C, or a loop that swallows the exception with a bare ``except:``.
+    a single call into C. Within a ``try``, it waits up to as long again for a line outside it.
     """
     deadline, before = time.monotonic() + seconds, sys.gettrace()
 
@@ -63,7 +73,8 @@ def _call_within(seconds: float, function: Callable[..., Any], arguments: tuple[
         nonlocal deadline
         if frame.f_code.co_name == "_find_and_load":  # a slow import is no endless loop
             deadline = time.monotonic() + seconds
-        if time.monotonic() > deadline:
+        late = time.monotonic() - deadline
+        if late > seconds or (late > 0 and not _inside_try(frame)):
             raise OutOfTime
         if event == "call":
             frame.f_trace_opcodes = _jumps_on_the_spot(frame.f_code)

@@ -38,6 +38,8 @@ def is_empty(function: Any) -> bool:
     """Is the body just ``pass`` or ``return ...``? Lines that can never run count as an attempt."""
     if not inspect.isfunction(function):
         return False
-    written = [x for x in _definition(function)[1] if not isinstance(x, ast.Expr | ast.Pass)]
+    statements = _definition(function)[1]
+    written = [x for x in statements if not isinstance(getattr(x, "value", None), ast.Constant)]
+    written = [x for x in written if not isinstance(x, ast.Pass)]
     steps = dis.get_instructions(function)
-    return len(written) <= 1 and all(step.opname in DOES_NOTHING for step in steps)
+    return not written and all(step.opname in DOES_NOTHING for step in steps)

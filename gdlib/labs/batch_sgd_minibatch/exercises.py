@@ -297,7 +297,7 @@ EXERCISES = [
     ),
     Choose(
         "sgd_limit",
-        "Predict first. Batch descent converges at some rate. SGD, on the same data at the same "
+        "Batch descent converges at some rate. SGD, on the same data at the same "
         "rate, explodes. What could the reason be?",
         options=[
             Option(

@@ -91,7 +91,7 @@ EXERCISES = [
     ),
     Choose(
         "why_a_reference",
-        "Predict first. Three classes have the scores $(1, 2, 4)$. We add 10 to all three. What "
+        "Three classes have the scores $(1, 2, 4)$. We add 10 to all three. What "
         "happens to their probabilities?",
         options=[
             Option("They all rise.", "They add up to 1, so they cannot all rise."),
@@ -124,6 +124,10 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 lambda z: np.exp(z) / np.exp(z).sum(),
+                "The whole table adds up to 1. Each row should.",
+            ),
+            Mistake(
+                lambda z: (e := np.exp(z - z.max(axis=1, keepdims=True))) / e.sum(),
                 "The whole table adds up to 1. Each row should.",
             ),
             Mistake(lambda z: softmax(z.T).T, "The columns add up to 1. Each row should."),

@@ -19,7 +19,7 @@ LESSON = "08"
 EXERCISES = [
     Choose(
         "which_punishes",
-        "Predict first. As $p$ goes from 0.99 to 0.9999 for this female, which loss rises more?",
+        "As $p$ goes from 0.99 to 0.9999 for this female, which loss rises more?",
         options=[
             Option(
                 "Squared error, because squaring punishes big mistakes.",

@@ -96,7 +96,7 @@ EXERCISES = [
     ),
     Choose(
         "convex_is_enough",
-        "Predict first. Cross-entropy is convex. Must whole Newton steps therefore reach its bottom?",
+        "Cross-entropy is convex. Must whole Newton steps therefore reach its bottom?",
         options=[
             Option(
                 "Yes: a convex loss has only one valley.",

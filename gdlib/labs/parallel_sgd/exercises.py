@@ -61,7 +61,7 @@ EXERCISES = [
     ),
     Choose(
         "average_at_the_end",
-        "Predict first. Each worker trains on its own shard until it converges, and then we average "
+        "Each worker trains on its own shard until it converges, and then we average "
         "their parameters, weighted by size. Do we get the best $\\theta$ for all the data?",
         options=[
             Option(

@@ -68,7 +68,7 @@ EXERCISES = [
     ),
     Choose(
         "clinic_explodes",
-        "**Case 1.** What is wrong?",
+        "Case 1: what is wrong?",
         options=[
             Option(
                 "The data is separable.",
@@ -85,7 +85,7 @@ EXERCISES = [
     ),
     Choose(
         "clinic_crawls",
-        "**Case 2.** The same data, with the rate lowered until it is stable. What is wrong now?",
+        "Case 2: the same data, with the rate lowered until it is stable. What is wrong now?",
         options=[
             Option(
                 "The valley is narrow: the scaling is still bad.",
@@ -106,7 +106,7 @@ EXERCISES = [
     ),
     Choose(
         "clinic_two_answers",
-        "**Case 3.** Two starts give different weights, and the same loss. Why?",
+        "Case 3: two starts give different weights, and the same loss. Why?",
         options=[
             Option(
                 "One run has not converged.",
@@ -127,7 +127,7 @@ EXERCISES = [
     ),
     Choose(
         "clinic_never_stops",
-        "**Case 4.** Accuracy is perfect, yet the weights grow however long we train. What should we do?",
+        "Case 4: accuracy is perfect, yet the weights grow however long we train. What should we do?",
         options=[
             Option(
                 "Lower the rate, since it is diverging.",
@@ -147,7 +147,7 @@ EXERCISES = [
     ),
     Choose(
         "clinic_too_good",
-        "**Case 5.** The row number predicts the species, even on held-out rows. Will it work on a new bird?",
+        "Case 5: the row number predicts the species, even on held-out rows. Will it work on a new bird?",
         options=[
             Option("Yes: that is what held-out rows prove.", "They share the same sorted file."),
             Option("No: the model has overfitted.", "One weight cannot memorise hundreds of rows."),
@@ -162,7 +162,7 @@ EXERCISES = [
     ),
     Choose(
         "clinic_memorised",
-        "**Case 6.** The training error is tiny, and the test error is huge. What helps?",
+        "Case 6: the training error is tiny, and the test error is huge. What helps?",
         options=[
             Option(
                 "A penalty, fewer features, or more rows.",
