@@ -54,6 +54,18 @@ def add_contents(app: Any, name: str, source: list[str]) -> None:
         source[0] += CONTENTS
 
 
+def fold_cells(app: Any, name: str, source: list[str]) -> None:
+    """A cell that is folded in JupyterLab is folded here too, under the same comment."""
+    if name.startswith("notebooks/"):
+        notebook = nbformat.reads(source[0], 4)
+        for cell in notebook.cells:
+            if cell.metadata.get("jupyter", {}).get("source_hidden"):
+                title = cell.source.partition("\n")[0].removeprefix("# ")
+                cell.metadata.tags = [*cell.metadata.get("tags", []), "hide-input"]
+                cell.metadata.mystnb = {"code_prompt_show": title, "code_prompt_hide": title}
+        source[0] = nbformat.writes(notebook)
+
+
 def describe_pictures(app: Any, tree: Any) -> None:
     """myst-nb drops a figure's alt text, so take it from the notebook again."""
     path = app.env.doc2path(app.env.docname)
@@ -70,4 +82,5 @@ def describe_pictures(app: Any, tree: Any) -> None:
 
 def setup(app: Any) -> None:
     app.connect("source-read", add_contents)
+    app.connect("source-read", fold_cells)
     app.connect("doctree-read", describe_pictures)

@@ -1,6 +1,7 @@
 """Each lesson in real JupyterLab."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from tools import browser
 from tools.catalogue import LESSONS, ROOT
 
 pytestmark = pytest.mark.slow
+RACE = "# Figure: the three methods race"
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +71,7 @@ def test_a_lab_works_by_keyboard_and_reopens_as_a_picture(server, chromium):
     name = "05_batch_sgd_minibatch.ipynb"
     with browser.notebook(chromium, server, name) as page:
         browser.run_all(page)
-        cell = page.locator(".jp-CodeCell", has_text="lab.race()")
+        cell = page.locator(".jp-CodeCell", has_text=RACE)
         overlay = cell.locator(".gd-overlay")
         handles, button = cell.locator(".noUi-handle"), cell.locator(".widget-toggle-button").last
         expect(handles).to_have_count(5, timeout=30_000)
@@ -90,7 +92,7 @@ def test_a_lab_works_by_keyboard_and_reopens_as_a_picture(server, chromium):
             expect(overlay).not_to_have_js_property("innerHTML", before, timeout=30_000)
         browser.command(page, "docmanager:save")
     with browser.notebook(chromium, server, name) as page:
-        race = page.locator(".jp-CodeCell", has_text="lab.race()")
+        race = page.locator(".jp-CodeCell", has_text=RACE)
         expect(race.locator(".jp-RenderedImage img")).to_be_attached(timeout=30_000)
 
 
@@ -199,6 +201,7 @@ def test_the_site_works_offline_on_a_phone(chromium, tmp_path):
     for lesson in LESSONS:
         page.goto((tmp_path / f"notebooks/{lesson.stem}.html").as_uri())
         page.evaluate("MathJax.startup.promise")
+        assert not re.search(r"gd\.Derivation|\$|\*\*Your", page.locator("article").inner_text())
         assert page.locator("mjx-container").count() and not page.locator("mjx-merror").count()
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, lesson.stem
         assert page.evaluate(

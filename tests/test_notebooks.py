@@ -1,5 +1,6 @@
 """What the committed notebooks show before anyone runs them."""
 
+import ast
 import re
 
 import nbformat
@@ -55,3 +56,41 @@ def test_the_lesson_shows_each_live_figure_of_its_folder(lesson):
 
 def test_each_lesson_has_one_folder_and_each_folder_a_lesson():
     assert sorted(map(folder_of, LESSONS)) == folders()
+
+
+def is_folded(cell):
+    return cell.metadata.get("jupyter", {}).get("source_hidden", False)
+
+
+@each_lesson
+def test_a_folded_cell_says_in_one_short_line_what_it_is(lesson):
+    first_lines = [cell.source.partition("\n")[0] for cell in cells(lesson) if is_folded(cell)]
+    assert first_lines and [x for x in first_lines if not re.fullmatch(r"# \S.{8,65}", x)] == []
+
+
+def machinery(source):
+    """What a beginner could not be expected to write."""
+    found = re.findall(r"Derivation|catch_warnings|errstate|itertools|exercise\(\S+\)$", source)
+    hard = ast.Assert | ast.Lambda | ast.Try | ast.ClassDef | ast.Starred | ast.NamedExpr
+    for node in ast.walk(ast.parse(source)):
+        unpacks = isinstance(node, ast.keyword) and node.arg is None
+        if unpacks or isinstance(node, hard | ast.DictComp | ast.GeneratorExp | ast.JoinedStr):
+            found.append(ast.unparse(node))
+    return [x for x in found if ".check(" not in x]
+
+
+@each_lesson
+def test_open_code_is_code_that_a_beginner_could_write(lesson):
+    assert [
+        x for cell in cells(lesson) if not is_folded(cell) for x in machinery(cell.source)
+    ] == []
+
+
+@each_lesson
+def test_no_definition_is_shown_twice(lesson):
+    outputs = [out.get("data", {}) for cell in cells(lesson) for out in cell.outputs]
+    text = "\n".join(data.get("text/markdown", "") for data in outputs)
+    given = [
+        x for line in re.findall(r"^where (.*)\.$", text, re.M) for x in line.split(", &ensp; ")
+    ]
+    assert len(given) == len(set(given))

@@ -2,8 +2,10 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
+
+from gdlib.derivation.lettering import GREEK_LETTERS
 
 # Widths are in ems. MathJax does not wrap, so what will fit has to be worked out here.
 PAGE = 33  # what JupyterLab leaves for an output in a window of 800 px, less a margin for error
@@ -30,19 +32,16 @@ class Row(NamedTuple):
     why: str
 
 
-def aligned(rows: list[Row], letters: Mapping[str, str]) -> str:
-    """The reasons go beside the lines if there is room, and otherwise beneath them.
-
-    `letters` has the LaTeX for each letter that stands for a quantity in a reason.
-    """
+def aligned(rows: list[Row]) -> str:
+    """The reasons go beside the lines if there is room, and otherwise beneath them."""
     room = _room(rows)
     lines = []
     for left, right, why in rows:
         line = f"{left} &{right}"
         if why.strip() and room >= FEWEST_LETTERS:
-            line += f" && {_reason(why, room, letters)}"
+            line += f" && {_reason(why, room)}"
         elif why.strip():
-            line += rf" \\ &\quad\; {_reason(why, MOST_LETTERS, letters)}"
+            line += rf" \\ &\quad\; {_reason(why, MOST_LETTERS)}"
         lines.append(line)
     return "$$\n\\begin{aligned}\n" + " \\\\[0.5em]\n".join(lines) + "\n\\end{aligned}\n$$"
 
@@ -91,23 +90,24 @@ def _width(tokens: Iterator[str]) -> float:
     return total
 
 
-def _reason(why: str, room: int, letters: Mapping[str, str]) -> str:
-    lines = [_words(line, letters) for line in textwrap.wrap(why, room)]
-    lines = [rf"{{\small\color{{#777}} {line}}}" for line in lines]
+def _reason(why: str, room: int) -> str:
+    # No line ends inside a formula such as "u = 1 + z", or on the word "a".
+    glued = re.sub(r" (?=[=+−×] )|(?<= [=+−×]) |(?<=\b[aAI]) (?!is\b)", "\xa0", why)
+    lines = textwrap.wrap(glued, room, break_long_words=False, break_on_hyphens=False)
+    lines = [rf"{{\small\color{{#777}} {_words(line)}}}" for line in lines]
     if len(lines) == 1:
         return lines[0]
     return r"\begin{aligned} &" + r" \\[-0.3em] &".join(lines) + r" \end{aligned}"
 
 
-def _words(text: str, letters: Mapping[str, str]) -> str:
-    """LaTeX for plain text. No character of it can act as LaTeX, Markdown or HTML."""
+def _words(text: str) -> str:
+    """LaTeX for plain text, with lone letters as maths. Nothing in it can act as markup."""
 
     def outside_the_text(found: re.Match[str]) -> str:
         sign = found[0]
-        if sign.isalpha() and sign not in letters:
-            return sign
-        return "}" + letters.get(sign, rf"\unicode{{{ord(sign)}}}") + r"\text{"
+        maths = GREEK_LETTERS.get(sign, sign) if sign.isalpha() else rf"\unicode{{{ord(sign)}}}"
+        return "}" + maths + r"\text{"
 
-    lone_letter = r"[α-ω]|(?<![A-Za-z'’])[A-Za-z](?![A-Za-z])"
+    lone_letter = r"[α-ω]|(?<![A-Za-z'’])(?![aAI]\xa0[A-Za-z]{2})[A-Za-z](?![A-Za-z])"
     escaped = re.sub(rf"[\\{{}}$&#%_^~<>|`*\[\]]|{lone_letter}", outside_the_text, text)
-    return rf"\text{{{escaped}}}"
+    return rf"\text{{{escaped}}}".replace("\xa0", " ")

@@ -10,7 +10,6 @@ import sympy as sp
 
 from gdlib.derivation.comparison import shape
 from gdlib.derivation.layout import Row, aligned, chain
-from gdlib.derivation.lettering import GREEK_LETTERS
 from gdlib.derivation.notation import Line, Notation
 from gdlib.derivation.printing import Printer
 from gdlib.derivation.vocabulary import parse
@@ -52,17 +51,16 @@ def markdown(steps: list[Step], notation: Notation, explain: Collection[str] | N
         rows = [Row(left, f"= {right}", step.why) for (left, right), step in zip(sides, steps)]
     else:
         rows = chain([latex(step.written) for step in steps], [step.why for step in steps])
-    # "a", "A" and "I" are words too.
-    letters = GREEK_LETTERS | {x: latex.name(x) for x in used if len(x) == 1 and x not in "aAI"}
 
-    given = [rf"$\displaystyle {latex(head)} = {latex(body)}$" for head, body in definitions]
+    # The outer braces keep a line of text from ending inside a definition.
+    given = [rf"${{\displaystyle {latex(head)} = {latex(body)}}}$" for head, body in definitions]
     given += [_domain(latex.name(name), d) for name, d in notation.domains.items() if name in new]
     if has_power_of_e(written, notation):
         given.append(f"${latex.name('e')}$ {NOT_EULERS}")
     where = f"where {', &ensp; '.join(given)}." if given else ""
     notes = " &emsp; ".join(filter(None, [_shapes(steps, notation, latex), _mark(steps)]))
     small_print = f'<small style="{SMALL_PRINT}">{notes}</small>' if notes else ""
-    return "\n\n".join(filter(None, [aligned(rows, letters), where, small_print]))
+    return "\n\n".join(filter(None, [aligned(rows), where, small_print]))
 
 
 def _mark(steps: list[Step]) -> str:

@@ -104,7 +104,7 @@ class Printer:
             case ast.Subscript(value=inner, slice=index):
                 base = self._text(inner, ATOM)
                 indices = self._list(getattr(index, "elts", [index]))
-                return (f"{{{base}}}" if "_" in base else base) + f"_{{{indices}}}", ATOM
+                return (rf"\left({base}\right)" if "_" in base else base) + f"_{{{indices}}}", ATOM
             case ast.Compare(left=left, ops=ops, comparators=rest):
                 links = (f" {RELATIONS[type(op)]} {self._text(x, SUM)}" for op, x in zip(ops, rest))
                 return self._text(left, SUM) + "".join(links), SUM
@@ -151,7 +151,7 @@ class Printer:
         second = self._text(right, OPERATOR if is_operator else FRACTION)
         # Side by side, 2·3 would read as 23 and 2·½ as two and a half.
         dot = re.match(r"\d|\\frac", second) and not second.startswith(r"\frac{\partial")
-        text = first + (r" \cdot " if dot else r" \, ") + second
+        text = first + (r" \cdot " if dot or first in ("0", "1") else r" \, ") + second
         if signed:
             return text, SIGNED
         return text, OPERATOR if is_operator else PRODUCT
@@ -215,7 +215,8 @@ class Printer:
         )
         order = sum(n for _, n in orders)
         above = d if order == 1 else f"{d}^{{{order}}}"
-        if isinstance(body, ast.Name | ast.Subscript):
+        own_function = isinstance(body, ast.Call) and ast.unparse(body.func) in self._names
+        if own_function or isinstance(body, ast.Name | ast.Subscript):
             return rf"\frac{{{above}{self._text(body)}}}{{{below}}}", FRACTION
         return rf"\frac{{{above}}}{{{below}}} {self._text(body, POWER)}", OPERATOR
 

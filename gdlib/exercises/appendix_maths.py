@@ -17,5 +17,5 @@ def _reading_list() -> str:
     return (
         f"{score(EXERCISES)} Sections to read, unless you have passed their question: {links}.\n\n"
         "A section leaves this list as soon as you pass. "
-        "To count earlier answers too, choose **Run ▸ Run All Cells**."
+        "Back on another day? Choose **Run ▸ Run All Cells** to check your saved answers again."
     ).strip()

@@ -8,7 +8,7 @@ from gdlib.text import plain
 CARD = "border-left:4px solid #0072B2;background-color:rgba(0,114,178,0.07);padding:12px 16px 6px"
 OPTION = (
     "display:block;cursor:pointer;border:1px solid #999;border-radius:6px;"
-    "padding:6px 10px 0;margin:0 0 6px"
+    "padding:11px 12px 0;margin:0 0 6px"
 )
 FOLD = "cursor:pointer;color:#777;margin:0 0 4px"
 INSIDE = "margin:0 0 8px 16px"

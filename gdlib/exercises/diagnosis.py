@@ -49,7 +49,11 @@ FACTORS += [
     (lambda given, f=f, g=g: f(given) * g(given), f"{first} Also: {second}")
     for (f, first), (g, second) in PAIRS
 ]
-ONE_STEP = "It takes just one step, whatever `steps` is. Is `return` inside the loop?"
+ONE_STEP = (
+    "It takes just one step, whatever `steps` is. "
+    "Is `return` inside the loop, or does each pass go back to the start?"
+)
+LONGEST = 320  # characters of a message with an example
 MOST_SHOWN = 12  # numbers in one array of a message
 
 
@@ -82,7 +86,7 @@ class Diagnosis:
             or self._changed_input()
             or tests.skipped_samples()
             or self._wrong_shape(*failed[0])
-            or f"{meaning or self._clue() or tests.ignored_parameter()} {self._example(*failed[0])}"
+            or self._example(meaning or self._clue() or tests.ignored_parameter(), *failed[0])
         ).strip()
 
     def _behaves_as(self, function: Function, trials: list[Trial]) -> bool:
@@ -204,11 +208,14 @@ class Diagnosis:
             share = np.median((result.numbers - origin) / (_numbers(total, given) - origin))
         return 0 < share < 1 and self._behaves_as(self._times(total, lambda _: share), self.trials)
 
-    def _example(self, given: Given, result: Run) -> str:
-        """One input, with the result got and the result wanted. Large arrays are not spelt out."""
+    def _example(self, clue: str, given: Given, result: Run) -> str:
+        """The clue, and as much of one failing test as fits in a few lines."""
         got, wanted = _short(result.numbers), _short(_numbers(self.right, given))
         shown = ", ".join(f"{k} = {_short(x)}" for k, x in given.items() if not callable(x))
-        return f"With `{shorten(shown, 200)}` it gives `{got}`, but should give `{wanted}`."
+        outcome = f"it gives `{got}`, but should give `{wanted}`."
+        versions = [f"{clue} With `{shown}` {outcome}", f"{clue} On one test {outcome}", clue]
+        fitting = (text for text in versions if 0 < len(text) <= LONGEST)
+        return next(fitting, clue or "The values are wrong, though their shape is right.")
 
 
 def _numbers(function: Function, given: Given) -> Any:
@@ -238,7 +245,7 @@ def _short(value: Any) -> str:
         return shorten(repr(value), 40)
     if np.size(value) > MOST_SHOWN:
         return f"an array of shape {np.shape(value)}"
-    return f"[{', '.join(map(_short, value))}]" if np.ndim(value) else f"{value:.6g}"
+    return f"[{', '.join(map(_short, value))}]" if np.ndim(value) else f"{value:.5g}"
 
 
 def _shapes(given: Given) -> str:

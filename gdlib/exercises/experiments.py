@@ -113,22 +113,26 @@ class Experiments:
         return self._run(rebound(self.answer, values), given)
 
     def skipped_samples(self) -> str:
-        """Which samples make a difference to the result?"""
+        """Which rows of the data make a difference to the result?"""
         given = max(self.tests, key=lambda given: len(_samples(given)[1]))
         names, rows = _samples(given)
         if not 3 <= len(rows) <= 20:
             return ""
-        counted = self._rows_that_count(self.answer, given, names)
-        if self._rows_that_count(self.right, given, names) != rows:
-            return ""
-        if counted == rows[:1]:
-            return "Only the first sample counts. Is `return` inside the loop?"
-        if counted == rows[-1:]:
-            return "Only the last sample counts. In a loop, is `=` written where `+=` belongs?"
-        if counted == rows[1:]:
-            return "The first sample is left out. Python counts from 0."
-        if counted == rows[:-1]:
-            return "The last sample is left out. `range(m)` already stops before m."
+        # Without targets, a row need not be a sample, and a total may use all of another array.
+        groups = [names] if "y" in given else [names, *([name] for name in names)]
+        for group in groups:
+            if self._rows_that_count(self.right, given, group) != rows:
+                continue
+            counted = self._rows_that_count(self.answer, given, group)
+            row = "sample" if "y" in given else f"entry of {_listed(group)}"
+            if counted == rows[:1]:
+                return f"Only the first {row} counts. Is `return` inside the loop?"
+            if counted == rows[-1:]:
+                return f"Only the last {row} counts. In a loop, is `=` written where `+=` belongs?"
+            if counted == rows[1:]:
+                return f"The first {row} is left out: changing it makes no difference."
+            if counted == rows[:-1]:
+                return f"The last {row} is left out: changing it makes no difference."
         return ""
 
     def _rows_that_count(self, function: Any, given: Given, names: list[str]) -> list[int]:
@@ -150,7 +154,10 @@ class Experiments:
         """Is there a parameter that makes no difference, though it should?"""
         for name in self.parameters:
             if self._ignores(self.answer, name) and not self._ignores(self.right, name):
-                return f"Changing `{name}` makes no difference to your result, but it should."
+                read = names_read(self.answer)
+                used = [x for x in read if isinstance(read[x], Real) and self._depends_on(x)]
+                ignored = f"Changing `{name}` makes no difference to the result, but it should."
+                return f"{_stray(used)} {ignored}" if used else ignored
         return ""
 
     def _ignores(self, function: Any, name: str) -> bool:

@@ -12,8 +12,8 @@ from sympy.core.function import AppliedUndef
 
 from gdlib.derivation.comparison import WrongStep, compare
 from gdlib.derivation.notation import Notation
-from gdlib.exercises import reading
-from gdlib.exercises.reading import Unclear
+from gdlib.exercises import reading, spelling
+from gdlib.exercises.spelling import Unclear
 
 SIGN = "The size is right, but the sign is the wrong way round."
 MULTIPLES = {"2": "That is twice what it should be.", "1/2": "That is half of what it should be."}
@@ -48,7 +48,7 @@ class Marker:
         try:
             if not isinstance(answer, str):
                 return self._fault_of_object(answer)
-            results = reading.claims(answer, self.names, question)
+            results = spelling.results(answer, set(self.names), question)
             faults = [self._fault_of_text(result) for result in results]
             return "Give one answer, not several." if len({*faults}) > 1 else faults[0]
         except Unclear as error:
@@ -123,7 +123,7 @@ class Marker:
             try:
                 compare(wanted, got, self.notation)
             except (WrongStep, NotImplementedError, OverflowError) as error:
-                return str(error)
+                return str(error).partition(" (if that cannot")[0]  # the rest is for authors
             return ""
         if not (got.is_real and got.is_finite):
             return "it is not a finite real number"

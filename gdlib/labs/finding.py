@@ -73,10 +73,10 @@ def _progress(lesson: str | None) -> str:
     tasks = [task for task in tasks if task.verdict.attempted or not isinstance(task, Choose)]
     lines = [f"- `{task.name}`" + (" ✓ passed" if task.verdict.passed else "") for task in tasks]
     note = (
-        "Each is ticked here as soon as you pass it. "
-        "To tick earlier answers too, choose **Run ▸ Run All Cells**."
+        "Each gets a tick here when you pass it. "
+        "Back on another day? Choose **Run ▸ Run All Cells** to check your saved answers again."
     )
     if all(task.verdict.passed for task in tasks):
         note = ""
-    title = score(tasks) or "**The exercises that you answer in a cell**"
+    title = score(tasks) or "**Your written exercises**"
     return "\n\n".join([title, "\n".join(lines), note]).strip()

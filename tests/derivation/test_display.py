@@ -2,6 +2,8 @@ import re
 
 import pytest
 import sympy as sp
+from hypothesis import given
+from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
@@ -11,17 +13,14 @@ SHAPES = {"A": "n, n", "B": "n, n"}
 
 
 def latex(line, **setting):
-    return re.search(r"\$\\displaystyle (.*?)\$", gd.Derivation(line, **setting)._repr_markdown_())[
-        1
-    ]
+    shown = gd.Derivation(line, **setting)._repr_markdown_()
+    return re.search(r"\\begin\{aligned\}\n &(.*)\n", shown)[1]
 
 
-def cells(derivation):
-    """The last row of the table, as the site's Markdown parser reads it: (kind, content) pairs."""
-    parser = MarkdownIt().enable("table").use(dollarmath_plugin)
-    tokens = parser.parse(derivation._repr_markdown_().partition("\n\n")[0])
-    inline = [token.children for token in tokens if token.type == "inline"]
-    return [[(child.type, child.content) for child in cell] for cell in inline[-4:]]
+def blocks(derivation):
+    """The kinds of block that the site's Markdown parser finds, and the algebra in the first."""
+    tokens = MarkdownIt().use(dollarmath_plugin).parse(derivation._repr_markdown_())
+    return [token.type for token in tokens], tokens[0].content
 
 
 @pytest.mark.parametrize(
@@ -33,6 +32,9 @@ def cells(derivation):
         ("a - (b - c)", r"a - \left(b - c\right)"),
         ("(-a)**2", r"\left(-a\right)^{2}"),
         ("a * -b", r"a \, \left(-b\right)"),
+        ("1*p + 0*q", r"1 \cdot p + 0 \cdot q"),
+        ("y_B[i]", r"\left(y_{B}\right)_{i}"),
+        ("slope(f(z), z)", r"\frac{df\!\left(z\right)}{dz}"),
         ("2*3", r"2 \cdot 3"),
         ("2*(1/2)", r"2 \cdot \frac{1}{2}"),
         ("(a**b)**c", r"\left(a^{b}\right)^{c}"),
@@ -52,7 +54,9 @@ def cells(derivation):
         ("Piecewise((1, False))", r"\begin{cases} 1 & \text{if } \text{false} \end{cases}"),
         ("Limit(h, h, 0)*2", r"\left(\lim_{h \to 0} h\right) \cdot 2"),
         ("Integral(a + x, x)", r"\int \left(a + x\right) \, dx"),
-        ("Eq(Rational(1, 2), x)", r"\frac{1}{2} = x"),
+        ("Rational(1, 2)", r"\frac{1}{2}"),
+        ("theta - theta_star", r"\theta - {\theta^{*}}"),
+        ("w_star[j]**2", r"{w^{*}}_{j}^{2}"),
         ("E*pi*exp(x)", r"e \, \pi \, e^{x}"),
         ("term + xprime", r"\mathrm{term} + \mathrm{xprime}"),
         ("yhat + theta_best + θ2", r"\hat{y} + \theta_{best} + \theta_{2}"),
@@ -107,7 +111,7 @@ def test_a_power_of_a_variable_e_says_that_it_is_one():
 
 def test_a_name_that_cancels_is_still_explained():
     shown = gd.Derivation("r - r", where={"r": "2*x"}, domains={"x": (0, 0.25)})._repr_markdown_()
-    assert shown.endswith(r"where $r = 2 \, x$, &ensp; $0 \lt x \lt \frac{1}{4}$")
+    assert shown.endswith(r"r = 2 \, x}$, &ensp; $0 \lt x \lt \frac{1}{4}$.")
 
 
 @pytest.mark.parametrize("name", ["a$<b>x</b>$", "a|b", r"\href{a}{b}", "x\n\ny", "`x`", "x}%"])
@@ -115,9 +119,9 @@ def test_a_name_that_cancels_is_still_explained():
     "kind", [sp.Symbol, lambda name: sp.Function(name)(1), lambda name: sp.IndexedBase(name)[1]]
 )
 def test_any_name_stays_one_symbol(name, kind):
-    [(token, maths)] = cells(gd.Derivation(kind(name)))[0]
+    tokens, maths = blocks(gd.Derivation(kind(name)))
     spelt = re.search(r"\\mathtt\{((?:\w|\\unicode\{\d+\})*)\}", maths)[1]
-    assert token == "math_inline"
+    assert tokens == ["math_block"]
     assert re.sub(r"\\unicode\{(\d+)\}", lambda code: chr(int(code[1])), spelt) == name
 
 
@@ -126,14 +130,69 @@ def test_a_name_in_plain_latex_is_set_as_latex():
 
 
 def test_reasons_sizes_and_unknowns_stay_text():
-    odd = sp.Symbol("<b>$5 | $6</b>")
+    odd = sp.Symbol(r"<b>$5 | $6</b> } \href{a}{b} %")
     for derivation in [
         gd.Derivation("a").step("a", odd.name),
         gd.Derivation(sp.MatrixSymbol("A", odd, 2)),
         gd.Derivation(sp.Eq(odd, 1)).step(sp.Eq(2 * odd, 2)),
     ]:
-        row = derivation._repr_markdown_().splitlines()[-1]
-        assert "<b>" not in row and "$5" not in row and row.count("|") == 5
+        shown = derivation._repr_markdown_()
+        assert not re.search(r"<b>|\$5|\\href|%", shown) and shown.count("{") == shown.count("}")
+
+
+@given(st.text(st.characters(min_codepoint=32, max_codepoint=126), max_size=15))
+def test_any_reason_can_be_read_back(why):
+    _, maths = blocks(gd.Derivation("1").step("1", why))
+    pieces = re.findall(r"\\text\{([^{}\\$%]*)\}([A-Za-z]?)|\\unicode\{(\d+)\}", maths)
+    read = "".join(text + letter + (code and chr(int(code))) for text, letter, code in pieces)
+    assert read.split() == why.split()
+
+
+def test_a_chain_is_aligned_at_its_equals_signs_with_a_reason_for_each_line():
+    _, maths = blocks(gd.Derivation("a + a").step("2*a", "add").step("a*2", "swap"))
+    assert re.findall(r"^(.*) &= (.*) && .*\\text\{(\w+)\}", maths, re.M) == [
+        ("a + a", r"2 \, a", "add"),
+        ("", r"a \cdot 2", "swap"),
+    ]
+
+
+@pytest.mark.parametrize("line", ["2*x == 6", "Eq(2*x, 6)"])
+def test_equations_are_aligned_at_their_own_equals_signs(line):
+    _, maths = blocks(gd.Derivation(line).step("x == 3", "halve"))
+    assert re.findall(r"^(.*) &= (\d)", maths, re.M) == [(r"2 \, x", "6"), ("x", "3")]
+
+
+def test_a_reason_wraps_or_goes_beneath_a_wide_line():
+    long = "add the two terms, which are the same as each other in every way that matters"
+    _, narrow = blocks(gd.Derivation("a + a").step("2*a", long))
+    _, wide = blocks(gd.Derivation("0").step(" + ".join(["a - a"] * 7), "cancel"))
+    assert "&&" in narrow and narrow.count(r"\small") == 2
+    assert "&&" not in wide and "cancel" in wide
+
+
+def test_one_mark_says_proved_only_if_every_step_was():
+    proved = gd.Derivation("a + a").step("2*a").step("a*2")._repr_markdown_()
+    mixed = gd.Derivation("trace(A) + trace(A)", shapes=SHAPES).step("2*trace(A.T)")
+    assert proved.count("✓") == 1 and "proved" in proved
+    assert "numbers" in mixed._repr_markdown_() and "proved" not in mixed._repr_markdown_()
+    assert "✓" not in gd.Derivation("a")._repr_markdown_()
+
+
+def test_shapes_appear_only_with_whole_matrices():
+    shapes = {"X": "m, n", "w": "n"}
+    product = gd.Derivation("X*w", shapes=shapes)._repr_markdown_()
+    assert "$X$ is $(m, n)$; $w$ is $(n, 1)$. Each line is $(m, 1)$." in product
+    assert "one number" in gd.Derivation("w.T*w", shapes=shapes)._repr_markdown_()
+    assert "Shapes" not in gd.Derivation("X[i, j]*w[j]", shapes=shapes)._repr_markdown_()
+
+
+def test_only_the_names_to_explain_are_defined():
+    setting = {"where": {"r": "2*x", "J": "r**2"}, "domains": {"x": (0, 1)}}
+    shown = gd.Derivation("J", explain=["r"], **setting)._repr_markdown_()
+    assert shown.endswith(r"where ${\displaystyle r = 2 \, x}$.")
+    assert "where" not in gd.Derivation("J", explain=[], **setting)._repr_markdown_()
+    with pytest.raises(ValueError, match="'q' cannot be explained"):
+        gd.Derivation("J", explain=["q"], **setting)
 
 
 @pytest.mark.parametrize(
@@ -143,7 +202,7 @@ def test_reasons_sizes_and_unknowns_stay_text():
         sp.Piecewise((0, abs(sp.Symbol("r")) < 1), (1, True)),
     ],
 )
-def test_cases_stay_within_one_cell_of_the_table(line):
-    [(token, maths)] = cells(gd.Derivation(line))[0]
-    assert token == "math_inline" and not set("<>|") & set(maths)
+def test_cases_hold_nothing_that_markdown_would_read(line):
+    tokens, maths = blocks(gd.Derivation(line))
+    assert tokens == ["math_block"] and not set("<>|") & set(maths)
     assert re.search(r"\\begin\{cases\}.*&.*\\\\.*&.*\\end\{cases\}", maths)

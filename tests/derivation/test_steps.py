@@ -245,3 +245,20 @@ def test_the_result_keeps_a_free_index_apart_from_a_summed_one():
 def test_an_exercise_may_have_a_variable_called_e():
     task = Algebra("error_slope", "The slope of e²?", "2*e", ["Power rule."], "Twice e.", {})
     assert task.check("e + e").passed and not task.check("2*exp(1)").passed
+
+
+def test_a_symmetric_matrix_equals_its_transpose_and_no_other_does():
+    line, shapes = "diff(s.T*H*s/2, s)", {"H": "d, d", "s": "d"}
+    symmetric = gd.Derivation(line, shapes=shapes, symmetric=["H"]).step("H*s").step("H.T*s")
+    with pytest.raises(gd.WrongStep):
+        symmetric.step("2*H*s")
+    with pytest.raises(gd.WrongStep):
+        gd.Derivation(line, shapes=shapes).step("H*s")
+    with pytest.raises(ValueError, match="cannot differentiate by a symmetric"):
+        gd.Derivation("diff(s.T*H*s, H)", shapes=shapes, symmetric=["H"]).step("s*s.T")
+
+
+@pytest.mark.parametrize("shapes", [{}, {"H": "m, n"}, {"H": "d"}])
+def test_only_a_square_matrix_can_be_symmetric(shapes):
+    with pytest.raises(ValueError, match="square shape"):
+        gd.Derivation("H", shapes=shapes, symmetric=["H"])

@@ -571,7 +571,7 @@ def test_the_true_step_passes_and_the_false_one_is_refused(line, true, false, se
     with pytest.raises(gd.WrongStep) as refusal:
         derivation.step(false)
     assert "Cannot read" not in str(refusal.value)
-    assert derivation.step(true).lines[-1].check in derivation._repr_markdown_()
+    assert "✓" in derivation.step(true)._repr_markdown_()
 
 
 @pytest.mark.parametrize("line, false, setting", BEYOND)

@@ -1,7 +1,9 @@
 """Exercises as a teacher declares them: with lists of `Mistake` and `Option`, or with dicts."""
 
+import numpy as np
 import pytest
 
+import gdlib as gd
 from gdlib.exercises import Algebra, Choose, Mistake, Option, Write
 
 each_form = pytest.mark.parametrize("form", [list, dict])
@@ -11,7 +13,7 @@ each_form = pytest.mark.parametrize("form", [list, dict])
 def test_each_option_has_its_own_letter_and_reply(form):
     options = [Option("Three.", "Too few."), Option("Four.", "Yes."), Option("Five.", "Too many.")]
     task = Choose("sum", "2 + 2?", form(options), answer="b", hints=[])
-    assert task.question == "2 + 2?\n\n- **a.** Three.\n- **b.** Four.\n- **c.** Five."
+    assert task.options == {"a": "Three.", "b": "Four.", "c": "Five."}
     assert [repr(task.check(letter)) for letter in "abcd"] == [
         "Not yet. Too few.",
         "Passed. Yes.",
@@ -51,3 +53,39 @@ def test_hints_come_one_at_a_time_and_then_point_to_the_solution():
     shown = [task.hint() for _ in range(3)]
     assert "first" in shown[0] and "second" not in shown[0]
     assert "second" in shown[1] and "solution()" in shown[2]
+
+
+def test_a_declared_exercise_is_found_by_its_own_cell_and_hides_the_courses():
+    def sigmoid(z, steepness=2):  # a comment on this line
+        # is no part of the body
+        return steepness * z
+
+    course = gd.exercise("sigmoid")
+    task = Write(sigmoid, "Return twice z.", [(3.0,), (-0.5,)])
+    assert gd.exercise("sigmoid") is task is not course
+    exec(task.cell(), {"gd": gd})
+    assert not task.verdict.attempted
+    exec(task.cell(solved=True), {"gd": gd})
+    assert task.verdict.passed and "1 of 1 passed" in gd.progress()
+
+
+def test_a_mistake_still_means_the_reference_after_a_learner_takes_its_name():
+    notebook = {"np": np}
+    exec("def twice(x):\n    return 2 * x\nwrong = lambda x: twice(x) + 1", notebook)
+    task = Write(
+        notebook["twice"], "?", [(3.0,)], mistakes=[Mistake(notebook["wrong"], "One over.")]
+    )
+    exec("def twice(x):\n    return 2 * x + 1", notebook)
+    assert task.check(notebook["twice"]).message == "One over."
+
+
+def test_a_faulty_declaration_is_not_blamed_on_the_learner():
+    def half(x):
+        return x / 2
+
+    with pytest.raises(ValueError, match="list of tuples"):
+        Write(half, "?", [np.ones(3)])
+    with pytest.raises(ValueError, match="needs a name"):
+        Write(lambda x: x, "?", [(1,)])
+    with pytest.raises(ValueError, match="its own cases"):
+        Write(half, "?", [(1, 2)]).check(half)

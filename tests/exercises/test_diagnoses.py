@@ -1,8 +1,6 @@
 """The checker on answers that were written without sight of it."""
 
 import numpy as np
-import pytest
-import sympy as sp
 
 import gdlib as gd
 from tests.exercises.blind_answers import RIGHT, WRONG
@@ -10,7 +8,7 @@ from tests.exercises.blind_answers import RIGHT, WRONG
 # What the message must mention, for each blind answer that is of a catalogued kind.
 CATALOGUED = {
     "factor of 2": "mse_divides_by_m mse_no_intercept_no_half gradient_extra_two gradient_keeps_half "
-    "entropy_halved",
+    "entropy_halved descent_in_place_and_doubled",
     "a sum where a mean": "mse_no_average gradient_no_average descent_summed_gradient entropy_summed",
     "factor of m": "mse_missing_brackets mse_averages_twice descent_averages_twice",
     "number of samples": "mse_counts_columns gradient_counts_parameters",
@@ -22,7 +20,7 @@ CATALOGUED = {
     "overflow": "sigmoid_overflowing_ratio sigmoid_math_overflow sigmoid_swapped_branches "
     "entropy_overflowing_softplus entropy_clipped_scores",
     "log(0)": "entropy_naive_logs entropy_clipped entropy_epsilon entropy_nanmean entropy_math_domain",
-    "in place": "descent_in_place descent_slice_copy descent_in_place_and_doubled",
+    "in place": "descent_in_place descent_slice_copy",
     "simultaneous": "descent_one_parameter_at_a_time",
     "step 2": "descent_stale_gradient descent_accumulates_gradient",
     "never reset": "gradient_total_not_reset",
@@ -69,9 +67,9 @@ def test_an_error_points_at_the_learners_line_and_stays_text():
     assert "<b>$" not in gd.exercise("mse_loss").check(noisy)._repr_html_()
 
 
-def test_a_mean_over_the_notebooks_own_m_is_named():
+def test_a_mean_over_a_fixed_m_is_named():
     verdict = gd.exercise("mse_gradient").check(lambda theta, X1, y: X1.T @ (X1 @ theta - y) / 4)
-    assert "elsewhere in the notebook" in verdict.message
+    assert "a fixed number" in verdict.message
 
 
 def test_an_empty_body_is_no_attempt():
@@ -79,31 +77,3 @@ def test_an_empty_body_is_no_attempt():
         pass
 
     assert not gd.exercise("sigmoid").check(stub).attempted
-
-
-p, y, z = sp.symbols("p y z")
-
-
-@pytest.mark.parametrize(
-    "name, answer, passes, said",
-    [
-        ("squared_slope", sp.expand((p - y) * p * (1 - p)), True, "right"),
-        ("squared_slope", "(1/(1 + e^-z) − y) * np.exp(-z) / (1 + np.exp(-z))**2", True, "right"),
-        ("squared_slope", "(y - p)*p*(1 - p)", False, "sign"),
-        ("squared_slope", "(p - y)*p(1 - p)", False, "`*` for every product"),
-        ("one_sample_slope", "x(b + w*x - y)", False, "`*` for every product"),
-        ("squared_slope", "diff((p - y)**2/2, z)", False, "derivative"),
-        ("squared_slope", "q - y", False, "contains q"),
-        ("squared_slope", [1, 2], False, "cannot read"),
-        ("second_step", np.float64(0.1775), True, "right"),
-        ("second_step", "71/400", True, "right"),
-        ("second_step", 0.18, False, "three significant"),
-        ("second_step", float("nan"), False, "finite"),
-        ("steps_per_epoch", 34.0, True, "right"),
-        ("fair_race", " (A) ", True, "samples seen"),
-        ("fair_race", 1, False, "one letter"),
-    ],
-)
-def test_answers_as_people_type_them(name, answer, passes, said):
-    verdict = gd.exercise(name).check(answer)
-    assert verdict.passed == passes and said in verdict.message

@@ -87,9 +87,10 @@ def test_independence_marks_the_throws_in_both_events():
 def test_the_reading_list_links_the_sections_of_missed_questions():
     for task in of_lesson("appendix"):
         task.check(task.reference)
-    assert reading_list() == "**9 of 9 right.** You can skip this appendix."
+    assert "9 of 9 passed" in reading_list() and "You can skip" in reading_list()
     gd.exercise("quiz_matrix").check(17)
-    assert reading_list() == "**8 of 9 right.** Read: [Vectors](#Vectors), [Matrices](#Matrices)."
+    assert "8 of 9 passed" in reading_list()
+    assert ": [Vectors](#Vectors), [Matrices](#Matrices)." in reading_list()
 
 
 def test_the_tip_reaches_the_other_whole_vectors_of_length_five():

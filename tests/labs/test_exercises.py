@@ -39,7 +39,8 @@ def test_each_declared_mistake_gets_its_own_diagnosis(task):
     assert task.mistakes
     for wrong, message in task.mistakes.items():
         verdict = task.check((lambda *a, f=wrong: f(*deepcopy(a))) if callable(wrong) else wrong)
-        assert not verdict.passed and verdict.message == message
+        assert not verdict.passed and verdict.message.endswith(message)
+        assert " Also: " not in verdict.message
 
 
 @each_lesson
@@ -48,7 +49,7 @@ def test_only_the_option_that_the_lessons_own_test_names_passes(lesson):
     choices = [task for task in set_in(lesson) if isinstance(task, Choose)]
     assert {task.name for task in choices} == set(key), "RIGHT_OPTIONS must name each choice."
     for task in choices:
-        shown = dict(re.findall(r"^- \*\*(\w)\.\*\* (.*)", task._repr_markdown_(), re.M))
+        shown = task.options
         right = [letter for letter, text in shown.items() if key[task.name] in text]
         verdicts = {letter: task.check(letter) for letter in shown}
         assert len(right) == 1 and [k for k in shown if verdicts[k].passed] == right, task.name
@@ -76,7 +77,13 @@ def test_a_mistyped_name_suggests_the_nearest():
 def test_a_lesson_sets_its_exercises_untouched(lesson):
     tasks = set_in(lesson)
     answers = [cell for cell in cells(lesson) if "exercise" in cell.metadata.get("tags", [])]
-    assert [cell.source for cell in answers] == [task.cell() for task in tasks]
+    written = [task for task in tasks if not isinstance(task, Choose)]
+    assert [(cell.source, cell.outputs) for cell in answers] == [(x.cell(), []) for x in written]
+    cards = [
+        cell for cell in cells(lesson) if re.search(r'^gd.exercise\("\w+"\)$', cell.source, re.M)
+    ]
+    shown = [cell.outputs[0].data["text/markdown"] for cell in cards]
+    assert shown == [task._repr_markdown_() for task in tasks]
     assert not [cell for cell in cells(lesson) if re.search(r"\.(hint|solution)\(", cell.source)]
     if lesson.stem[0].isdigit():
         varied = len(tasks) >= 4 and {type(task) for task in tasks} == {Write, Algebra, Choose}
@@ -87,12 +94,13 @@ def test_a_lesson_sets_its_exercises_untouched(lesson):
 @pytest.mark.slow
 @each_lesson
 def test_a_lesson_runs_with_its_solutions_filled_in(lesson):
-    notebook, tasks = nbformat.read(lesson, as_version=4), set_in(lesson)
+    notebook = nbformat.read(lesson, as_version=4)
+    tasks = [task for task in set_in(lesson) if not isinstance(task, Choose)]
     solved = {task.cell(): task.cell(solved=True) for task in tasks}
     for cell in notebook.cells:
         cell.source = solved.get(cell.source, cell.source)
     NotebookClient(notebook, store_widget_state=False).execute()
     summary = next(
-        cell for cell in notebook.cells if cell.source.startswith(("gd.progress(", "reading_list("))
+        cell for cell in notebook.cells if re.search(r"(progress|reading_list)\(", cell.source)
     )
     assert f"{len(tasks)} of {len(tasks)} " in summary.outputs[0].data["text/markdown"]

@@ -196,6 +196,10 @@ EXERCISES = [
                 "That adds the squares. The gradient needs their slopes.",
             ),
             Mistake(
+                lambda g, t, s: np.r_[0, (g + s * t)[1:]],
+                "The bias's whole slope is set to zero. It is spared only the penalty's part.",
+            ),
+            Mistake(
                 lambda g, t, s: s * np.r_[0, t[1:]],
                 "That is only the penalty's part. Add it to the gradient.",
             ),

@@ -115,7 +115,9 @@ EXERCISES = [
             (np.array([[0.0, 1, 2], [1, 1, 0], [3, 0, 1]]),),
             (np.array([[0.5, -1.0], [2, 0.3], [1, 4], [-2, 0]]),),
         ],
-        edges=[((np.array([[800.0, 799, 0], [-800, -801, -800]]),), OVERFLOW)],
+        edges=[
+            ((np.array([[800.0, 799, 0], [-800, -801, -800], [0, 1, 800], [0, 800, 1]]),), OVERFLOW)
+        ],
         hints=[
             "Subtract each row's largest score, and exponentiate.",
             "Divide each row by its own sum.",

@@ -27,7 +27,10 @@ EXERCISES = [
                 "A column for every category would add up to the ones column, and be collinear.",
             ),
             Mistake("4", "Numbering the categories 0, 1, 2 … would claim that they have an order."),
-            Mistake("8", "Each of the two text features loses a column."),
+            Mistake(
+                "8",
+                "That is one too many. Both text features lose a column, and the bias is not counted.",
+            ),
         ],
     ),
     Write(

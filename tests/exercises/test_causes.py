@@ -1,0 +1,146 @@
+"""Slips in a learner's Python, each typed into a notebook that has variables of its own."""
+
+import sys
+import threading
+
+import numpy as np
+import pytest
+
+import gdlib as gd
+from gdlib.exercises import running, write
+
+GRADIENT = "X1.T @ (X1 @ theta - y) / len(y)"
+MOMENTUM = "def f(theta, X1, y, a, beta, steps):\n v = 0\n for _ in range(steps):\n  g = %s\n"
+MOMENTUM = MOMENTUM % GRADIENT + "  %s\n return theta"
+LOOP = "def f(theta, X1, y):\n total = 0\n for i in %s:\n  %s\n return total / 2 / len(y)"
+SQUARE = "(X1[i] @ theta - y[i])**2"
+
+
+def check(name, code):
+    notebook = {"np": np, "areas": np.array([50.0, 60, 70]), "m": 4, "alpha": 0.1, "HALF": 0.5}
+    notebook["loss"] = gd.SquaredError([1, 2, 3], [2, 3, 5])
+    exec(code, notebook)
+    before = dict(notebook)
+    verdict = gd.exercise(name).check(notebook["f"])
+    assert all(notebook[key] is value for key, value in before.items())
+    return verdict
+
+
+@pytest.mark.parametrize(
+    "name, code, said",
+    [
+        ("mse_gradient", f"f = lambda X1, y, theta: {GRADIENT}", "order must be `theta, X1, y`"),
+        (
+            "mse_gradient",
+            "f = lambda X, w, t: X.T @ (X @ w - t) / len(t)",
+            "`theta` and `X1` changed",
+        ),
+        ("scale_test", "f = lambda a, b: (a - b.mean(0)) / b.std(0)", "changed places"),
+        ("mse_gradient", "f = lambda theta, y: y", "exactly these parameters"),
+        ("predict_prices", "f = lambda rate, a: rate * areas", "`areas`, a global"),
+        ("predict_prices", "g = lambda: areas\nf = lambda r, a: r * g()", "`areas`, a global"),
+        ("mse_gradient", "f = lambda theta, X1, y: loss.gradient(theta)", "`loss`, a global"),
+        ("mse_loss", "f = lambda t, X, y: HALF * sum((X @ t - y)**2) / m", "`m`, a global"),
+        ("mse_loss", "f = lambda t, X, y: HALF * sum((X @ t - y)**2) / m", "Use `len(y)`"),
+        ("predict_prices", "f = lambda rate, a: alpha * a", "Use `rate`"),
+        ("mse_loss", LOOP % ("range(len(y))", f"return {SQUARE}"), "`return` inside the loop"),
+        ("mse_loss", LOOP % ("range(len(y))", f"total = {SQUARE}"), "`+=`"),
+        ("mse_loss", LOOP % ("range(1, len(y))", f"total += {SQUARE}"), "first sample is left"),
+        ("predict_prices", "def f(r, a):\n for x in a:\n  return r * x", "`return` inside"),
+        (
+            "average_miss",
+            "def f(g, p):\n for i in [0, 1]:\n  return abs(g - p)[i] / 3",
+            "`return` ins",
+        ),
+        ("momentum_descent", MOMENTUM % "return theta - a * g", "`return` inside the loop"),
+        (
+            "momentum_descent",
+            MOMENTUM % "v = beta*v + g; theta = theta - a*(g + beta*v)",
+            "Nesterov",
+        ),
+        (
+            "momentum_descent",
+            MOMENTUM % "v = v + beta*g; theta = theta - a*v",
+            "β multiplies the g",
+        ),
+        ("momentum_descent", MOMENTUM % "v = beta*v + a*g; theta = theta - a*v", "applied twice"),
+        (
+            "adam_direction",
+            "f = lambda v, s, t: v*(1 - .9**t) / (s*(1 - .999**t))**.5",
+            "multiplied",
+        ),
+        ("adam_direction", "f = lambda v, s, t: v/(1 - .9**2) / (s/(1 - .999**2))**.5", "β²"),
+        ("mse_gradient", f"f = lambda theta, X1, y: ({GRADIENT}, 1.0)", "several things"),
+        ("average_miss", "f = lambda g, p: abs(g - p).mean", "add brackets"),
+        ("average_miss", "def f(g, p):\n r = g - p\n return ...", "still returns `...`"),
+        ("softmax", "f = lambda z: (e := np.exp(z - z[:, :1])) / e.sum(1)[:, None]", "overflow"),
+    ],
+)
+def test_the_cause_is_named(name, code, said):
+    verdict = check(name, code)
+    assert verdict.status == "Not yet" and said in verdict.message
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "f = lambda t, X, y: HALF * np.mean((X @ t - y)**4)",
+        "def f(t, X, y):\n print(areas, m)\n return np.mean((X @ t - y)**4)",
+    ],
+)
+def test_an_innocent_global_is_not_blamed(code):
+    assert check("mse_loss", code).message.startswith("With `theta = [0.5, -1]")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "while True: pass",
+        "while True:\n  print(z)",
+        "while True:\n  try:\n   z = np.abs(z)\n  except:\n   pass",
+        "while len(z) == 2: pass\n return np.exp(-np.logaddexp(0, -z))",  # only in an edge case
+    ],
+)
+def test_an_endless_loop_is_stopped_on_any_thread_and_cannot_flood_the_page(
+    body, monkeypatch, capsys
+):
+    monkeypatch.setattr(write, "SECONDS", 0.2)
+    thread = threading.Thread(target=check, args=("sigmoid", f"def f(z):\n {body}"), daemon=True)
+    thread.start()
+    thread.join(60)
+    assert "never ends" in gd.exercise("sigmoid").verdict.message
+    assert len(capsys.readouterr().out.splitlines()) <= 13
+
+
+def test_a_slow_import_is_no_endless_loop(tmp_path, monkeypatch):
+    for k in range(8):
+        (tmp_path / f"slow{k}.py").write_text("import time\ntime.sleep(0.2)", encoding="utf-8")
+        monkeypatch.delitem(sys.modules, f"slow{k}", raising=False)
+    monkeypatch.syspath_prepend(tmp_path)
+    assert running.run(lambda: len([__import__(f"slow{k}") for k in range(8)]), (), 1).value == 8
+
+
+def test_a_print_is_shown_for_the_first_test_only(capsys):
+    assert check("predict_prices", "def f(r, a):\n print(a.shape)\n return r * a").passed
+    assert capsys.readouterr().out == "(3,)\n"
+
+
+@pytest.mark.parametrize(
+    "name, code",
+    [
+        ("minus_log_likelihood", "f = lambda r, s: r"),
+        ("sigmoid", "def f(z):\n raise ValueError('no\\n' * 9999)"),
+        ("sigmoid", "f = lambda z: 'text\\n' * 9999"),
+        ("sigmoid", "f = lambda z: np.ones((99, 99))"),
+        ("sigmoid", "f = lambda z: np.ones(0)"),
+        ("sigmoid", "f = lambda z: f(z)"),
+        (
+            "minus_log_likelihood",
+            "f = lambda r, s: -np.log(np.prod(np.exp(-r**2/2/s**2) / s / np.sqrt(2*np.pi)))",
+        ),
+    ],
+)
+def test_a_verdict_is_a_few_lines(name, code):
+    verdict = check(name, code)
+    assert verdict.status == "Not yet" and len(verdict.message) < 330
+    assert verdict.message.count("\n") < 3

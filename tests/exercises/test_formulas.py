@@ -1,0 +1,114 @@
+"""Numbers and formulas, as people type them."""
+
+import numpy as np
+import pytest
+import sympy as sp
+from hypothesis import given
+from hypothesis import strategies as st
+
+import gdlib as gd
+from gdlib.exercises import Algebra
+
+p, y = sp.symbols("p y")
+RIGHT = {
+    "price_by_hand": ["3x + 40", "40 + 3X", "３x＋４０", "price = 3·x + 40", "40 plus 3 times x"],
+    "slope_of_a_parabola": ["6θ + 5", "df/dθ = 6θ+5", "f'(θ) = 5 + 6 theta", "6\theta + 5"],
+    "partial_slope": ["2b+3w", "∂f/∂b = 3w + 2b (w is fixed)"],
+    "limit_in_new_units": [
+        "a/c²",
+        "a c⁻²",
+        "\frac{a}{c^2}",
+        r"\frac{a}{c^{2}}",
+        "a over c squared",
+    ],
+    "boundary": ["x = -b/w", "−b ÷ w", "-b/w = x", "b + wx = 0 so x = -b/w", "-b/w when p = 0.5"],
+    "odds_to_probability": ["75%", "¾", "0,75", "3 in 4", "3/4 or 0.75", "3/4 (75%)", 0.75],
+    "log_of_a_bell": ["u - ln c", "-lnc+u", "u−ln|c|", "u + np.log(1/c)"],
+    "poisson_cost": ["exp(z)-yz", "eᶻ − yz", "e^z - zy"],
+    "best_workers": ["√(W/c)", "K* = (W/c)^½", "the square root of W/c"],
+    "newton_by_hand": ["⅔θ", "0.667theta", "θ - 4θ³/(12θ²)"],
+    "one_sample_slope": ["x(b + wx - y)", "[b + wx - y]x"],
+    "squared_slope": [
+        "(p - y)p(1 - p)",
+        "(p-y)σ(z)(1-σ(z))",
+        "(1/(1 + e^-z) − y) * np.exp(-z) / (1 + np.exp(-z))**2",
+        sp.expand((p - y) * p * (1 - p)),
+    ],
+    "second_step": [np.float64(0.1775), "71/400", "b ≈ 0.178", "0.35 - 0.1725 = 0.1775"],
+    "steps_per_epoch": [34.0, "34 steps", "ceil(1,081/32)", "1081/32 = 33.8, round up to 34"],
+    "secant_curvature": ["3 1/2", "3½"],
+    "quiz_independence": ["0.5 x 0.2", "1e-1"],
+    "fair_race": [" (A) "],
+}
+
+
+@pytest.mark.parametrize("name, answer", [(name, x) for name in RIGHT for x in RIGHT[name]])
+def test_a_right_answer_passes_in_any_notation(name, answer):
+    verdict = gd.exercise(name).check(answer)
+    assert verdict.passed, verdict
+
+
+@pytest.mark.parametrize(
+    "name, answer, said",
+    [
+        ("log_of_a_bell", "-ln(c*exp(-u))", "`exp` is still in it"),
+        ("log_of_a_bell", "-ln(c e^-u)", "`e` is still in it"),
+        ("quiz_sum", "Sum(i**2, (i, 1, 3))", "Work it out"),
+        ("squared_slope", "diff((p - y)**2/2, z)", "Work it out"),
+        ("squared_slope", sp.Derivative(p**2, p), "Work it out"),
+        ("slope_of_a_parabola", "3θ² + 5θ", "f itself"),
+        ("slope_of_a_parabola", 6 * 90.9 + 5, "quotes"),
+        ("price_by_hand", 3 * np.array([50, 60]) + 40, "quotes"),
+        ("squared_slope", "(y - p)*p*(1 - p)", "sign"),
+        ("squared_slope", "q - y", "contains `q`"),
+        ("poisson_mean", "e^b + wx", "I read that as `w*x + exp(b)`"),
+        ("limit_in_new_units", "a/c*c", "I read that as `a`"),
+        ("boundary", "2x = -b/w", "still an equation"),
+        ("boundary", "b + wx = 0", "still an equation"),
+        ("boundary", "-b/w or b/w", "one answer"),
+        ("boundary", "-(b/w", "brackets"),
+        ("boundary", "-b/0", "divides by zero"),
+        ("boundary", "b.__class__", "cannot read"),
+        ("odds_to_probability", "1 - p = 0.75", "still an equation"),
+        ("odds_to_probability", "not 0.75", "cannot read `not`"),
+        ("odds_to_probability", "75", "% sign"),
+        ("steps_per_epoch", "34 thousand", "cannot read `thousand`"),
+        ("steps_per_epoch", "1,081", "thousands or decimals"),
+        ("quiz_sum", "2 7", "side by side"),
+        ("quiz_slope", "2x+5", "contains `x`"),
+        ("quiz_variance", "18", "It is too high."),
+        ("second_step", 0.18, "three significant"),
+        ("second_step", float("nan"), "finite"),
+        ("second_step", "9^9^9", "too large"),
+        ("second_step", "((9^999)^999)^999", "too large"),
+        ("second_step", "1+" * 200, "too long"),
+        ("fair_race", 1, "one letter"),
+    ],
+)
+def test_a_wrong_answer_is_told_its_own_cause(name, answer, said):
+    verdict = gd.exercise(name).check(answer)
+    assert verdict.status == "Not yet" and said in verdict.message
+
+
+TERMS = st.lists(st.tuples(st.integers(-9, 9), st.integers(0, 3), st.integers(0, 3)), max_size=3)
+
+
+@given(
+    TERMS, st.sampled_from([["", "", "²", "³"], ["", "", "^2", "^3"]]), st.sampled_from(["", " "])
+)
+def test_a_polynomial_on_paper_means_what_sympy_builds(terms, powers, gap):
+    w, theta = sp.symbols("w theta")
+    terms = [(1, 3, 3), *(term for term in terms if term[1:] != (3, 3))]
+    right = sp.Add(*(c * w**i * theta**j for c, i, j in terms))
+    typed = " ".join(
+        gap.join([f"{c:+}", *(name + powers[n] for name, n in [("w", i), ("θ", j)] if n)])
+        for c, i, j in terms
+    )
+    task = Algebra("polynomial", "?", str(right))
+    assert task.check(typed).passed and not task.check(typed + " + θ").passed
+
+
+@given(st.text("bw0129+-*/^()., =e²√%!|x", max_size=12))
+def test_no_typing_raises_an_error_or_gets_a_long_reply(typed):
+    for name in ("boundary", "quiz_sum"):
+        assert 0 < len(gd.exercise(name).check(typed).message) < 250
