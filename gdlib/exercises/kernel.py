@@ -10,6 +10,7 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from datetime import date
+from traceback import walk_tb
 from typing import Any
 
 from gdlib.exercises.base import DECLARED, Exercise, Markdown, Verdict
@@ -74,7 +75,10 @@ def _after_an_error(cell: str, error: BaseException) -> None:
     task.verdict, task.answer = Verdict(False, "The cell stopped with an error."), None
     quoted = re.fullmatch(r"""\s*r?(["']).*\1\s*\).*""", calls[0][1])
     alone = len([line for line in cell.splitlines() if line.strip()[:1] not in ("", "#")]) == 1
-    if alone and not quoted and not isinstance(task, Write) and isinstance(error, Exception):
+    checked = any(
+        frame.f_code is Exercise.check.__code__ for frame, _ in walk_tb(error.__traceback__)
+    )
+    if alone and not (quoted or checked or isinstance(task, Write)):
         advice = 'Put your answer between plain quotes, as in `.check("your answer")`.'
         task.verdict = Verdict(False, f"Python tried to run your answer as code. {advice}")
         display(task.verdict)

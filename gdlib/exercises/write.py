@@ -67,7 +67,7 @@ class Write(Exercise):
 
     def judge(self, answer: Any) -> Verdict:
         if not callable(answer):
-            return Verdict(False, f"Pass the function itself, uncalled: `.check({self.name})`.")
+            return Verdict(False, f"Pass the function by its name alone: `.check({self.name})`.")
         # The function is run many times. A learner's `print` is shown for the first run only.
         with redirect_stdout(io.StringIO()) as printed:
             first = run(answer, tuple(self.cases[0]), SECONDS)

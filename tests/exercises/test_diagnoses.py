@@ -1,8 +1,15 @@
 """The checker on answers that were written without sight of it."""
 
+import json
+from contextlib import suppress
+from pathlib import Path
+
 import numpy as np
+import pytest
+from scipy import stats
 
 import gdlib as gd
+from gdlib.exercises import write
 from tests.exercises.blind_answers import RIGHT, WRONG
 
 # What the message must mention, for each blind answer that is of a catalogued kind.
@@ -77,3 +84,18 @@ def test_an_empty_body_is_no_attempt():
         pass
 
     assert not gd.exercise("sigmoid").check(stub).attempted
+
+
+TYPED = json.loads(Path(__file__).with_name("typed_answers.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("typed", TYPED, ids=lambda typed: typed["exercise"])
+def test_a_cell_passes_just_if_it_is_labelled_right(typed, monkeypatch):
+    """Model-written and model-labelled cells, from every lesson."""
+    if "endless" in typed["note"]:
+        monkeypatch.setattr(write, "SECONDS", 0.1)
+    lesson = {"density": lambda noise, sigma: stats.norm.pdf(noise, scale=sigma), "theta": 100}
+    lesson |= dict.fromkeys(["x", "areas"], np.array([50, 60, 70]))
+    with suppress(NameError):  # the quotes were deleted
+        exec(typed["cell"], {"gd": gd, "np": np} | lesson)
+    assert gd.exercise(typed["exercise"]).verdict.passed == (typed["label"] == "right")
