@@ -13,6 +13,7 @@ GAP = 2  # between a line and its reason
 LETTER = 0.42  # of a reason
 FEWEST_LETTERS, MOST_LETTERS = 20, 44  # on one line of a reason
 LONGEST_LEFT = 11
+POWERS = {"²": "2", "³": "3", "ᶻ": "z"}
 CHARACTER = 0.6
 SIGNS_BY_WIDTH = {
     0: r"\! \left \right \hat \bar \tilde \text \mathrm \mathbf \operatorname",
@@ -105,9 +106,13 @@ def _words(text: str) -> str:
 
     def outside_the_text(found: re.Match[str]) -> str:
         sign = found[0]
+        if sign in POWERS:
+            return rf"}}^{{{POWERS[sign]}}}\text{{"
         maths = GREEK_LETTERS.get(sign, sign) if sign.isalpha() else rf"\unicode{{{ord(sign)}}}"
         return "}" + maths + r"\text{"
 
     lone_letter = r"[α-ω]|(?<![A-Za-z'’])(?![aAI]\xa0[A-Za-z]{2})[A-Za-z](?![A-Za-z])"
-    escaped = re.sub(rf"[\\{{}}$&#%_^~<>|`*\[\]]|{lone_letter}", outside_the_text, text)
+    escaped = re.sub(
+        rf"[\\{{}}$&#%_^~<>|`*\[\]{''.join(POWERS)}]|{lone_letter}", outside_the_text, text
+    )
     return rf"\text{{{escaped}}}".replace("\xa0", " ")

@@ -104,13 +104,22 @@ class Printer:
             case ast.Subscript(value=inner, slice=index):
                 base = self._text(inner, ATOM)
                 indices = self._list(getattr(index, "elts", [index]))
-                return (rf"\left({base}\right)" if "_" in base else base) + f"_{{{indices}}}", ATOM
+                if "_" in base and isinstance(inner, ast.Name | ast.Subscript):
+                    base = rf"\left({base}\right)"
+                elif "_" in base:
+                    base = f"{{{base}}}"
+                return base + f"_{{{indices}}}", ATOM
             case ast.Compare(left=left, ops=ops, comparators=rest):
                 links = (f" {RELATIONS[type(op)]} {self._text(x, SUM)}" for op, x in zip(ops, rest))
                 return self._text(left, SUM) + "".join(links), SUM
             case ast.BoolOp(op=connective, values=parts):
                 word = r" \text{ and } " if isinstance(connective, ast.And) else r" \text{ or } "
                 return word.join(self._text(part, SUM) for part in parts), CLAUSE
+            case ast.BinOp(left=left, op=ast.Add() | ast.Sub() as op, right=right):
+                # The brackets of (a + b) + c change nothing, but they may be the point of the step.
+                first = self._text(left, SIGNED if left.col_offset > node.col_offset else SUM)
+                sign = "+" if isinstance(op, ast.Add) else "-"
+                return f"{first} {sign} {self._text(right, OPERATOR)}", SUM
             case ast.BinOp(left=left, op=op, right=right):
                 return self._operation(left, op, right)
             case ast.IfExp():
@@ -134,9 +143,6 @@ class Printer:
 
     def _operation(self, left: ast.expr, op: ast.operator, right: ast.expr) -> Piece:
         match op:
-            case ast.Add() | ast.Sub():
-                sign = "+" if isinstance(op, ast.Add) else "-"
-                return f"{self._text(left, SUM)} {sign} {self._text(right, OPERATOR)}", SUM
             case ast.Div() if isinstance(left, ast.UnaryOp):
                 return rf"-\frac{{{self._text(left.operand)}}}{{{self._text(right)}}}", SIGNED
             case ast.Div():

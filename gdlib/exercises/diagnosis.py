@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from gdlib.exercises.experiments import Experiments, Given, same
+from gdlib.exercises.experiments import Experiments, Given, own_parameters, same
 from gdlib.exercises.running import Run, explain, run, shorten
 
 Function = Callable[..., Any]
@@ -95,7 +95,7 @@ class Diagnosis:
     def _no_numbers(self, meaning: str) -> str:
         for given, result in self.trials:
             if result.error:
-                return f"{meaning} {_explain_error(result.error, given)}"
+                return f"{meaning} {_explain_error(result.error, given, self.answer)}"
             if result.value is ...:
                 return "Your function still returns `...`. Put your result in its place."
             if result.value is None:
@@ -222,11 +222,11 @@ def _numbers(function: Function, given: Given) -> Any:
     return run(function, tuple(given.values())).numbers
 
 
-def _explain_error(error: BaseException, given: Given) -> str:
+def _explain_error(error: BaseException, given: Given, answer: Function) -> str:
     if isinstance(error, TypeError) and "positional argument" in str(error) and not _entered(error):
         return f"Your function must have exactly these parameters: `{', '.join(given)}`."
     if type(error) is NameError:
-        return f"{explain(error)}\nThe function is given only `{', '.join(given)}`."
+        return f"{explain(error)}\nThe function is given only `{', '.join(own_parameters(answer, [*given]))}`."
     about_shapes = isinstance(error, ValueError | IndexError) and "math" not in str(error)
     return explain(error) + (_shapes(given) if about_shapes else "")
 

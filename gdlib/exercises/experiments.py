@@ -28,12 +28,19 @@ def same(got: Any, wanted: Any) -> bool:
     return fits and np.allclose(got, wanted, rtol=1e-6, atol=1e-9, equal_nan=True)
 
 
+def own_parameters(answer: Any, usual: list[str]) -> list[str]:
+    """What the learner has called the parameters."""
+    theirs = list(inspect.signature(answer).parameters) if inspect.isfunction(answer) else []
+    return theirs if len(theirs) == len(usual) else usual
+
+
 class Experiments:
     """A learner's function, the right one, and the arguments of each test so far."""
 
     def __init__(self, answer: Any, right: Callable[..., Any], tests: Sequence[Given]) -> None:
         self.answer, self.right, self.tests = answer, right, tests
         self.parameters = list(tests[0])
+        self.theirs = own_parameters(answer, self.parameters)
         self.wanted = [run(right, tuple(given.values())).numbers for given in tests]
         self._timeouts = 0
 
@@ -51,11 +58,7 @@ class Experiments:
 
     def names_out_of_order(self) -> str:
         """The right parameters, listed in another order."""
-        theirs = (
-            list(inspect.signature(self.answer).parameters)
-            if inspect.isfunction(self.answer)
-            else []
-        )
+        theirs = self.theirs
         if theirs == self.parameters or sorted(theirs) != sorted(self.parameters):
             return ""
         return (
@@ -84,7 +87,7 @@ class Experiments:
         read = names_read(self.answer)
         data = [name for name, x in read.items() if isinstance(x, np.ndarray | list | Samples)]
         used = [name for name in data if self._depends_on(name)]
-        advice = f"Use only its own parameters: `{', '.join(self.parameters)}`."
+        advice = f"Use only its own parameters: `{', '.join(self.theirs)}`."
         return f"{_stray(used)} {advice}" if used else ""
 
     def _depends_on(self, name: str) -> bool:
@@ -100,7 +103,7 @@ class Experiments:
         """Would it be right if a number from the notebook were taken from its parameters instead?"""
         read = names_read(self.answer)
         numbers = [name for name, x in read.items() if isinstance(x, Real)][:MOST_TO_REBIND]
-        sources = [None, *_numbers_in(self.tests[0])]
+        sources = [None, *_numbers_in(self._renamed(self.tests[0]))]
         choices = sorted(product(sources, repeat=len(numbers)), key=lambda x: -x.count(None))
         for choice in choices[1:]:
             changes = {name: source for name, source in zip(numbers, choice) if source}
@@ -108,8 +111,13 @@ class Experiments:
                 return f"{_stray(list(changes))} Use {_listed(list(changes.values()))} instead."
         return ""
 
+    def _renamed(self, given: Given) -> Given:
+        return dict(zip(self.theirs, given.values()))
+
     def _with_numbers(self, changes: dict[str, str], given: Given) -> Run:
-        values = {name: _numbers_in(given).get(source) for name, source in changes.items()}
+        values = {
+            name: _numbers_in(self._renamed(given)).get(source) for name, source in changes.items()
+        }
         return self._run(rebound(self.answer, values), given)
 
     def skipped_samples(self) -> str:
@@ -152,11 +160,11 @@ class Experiments:
 
     def ignored_parameter(self) -> str:
         """Is there a parameter that makes no difference, though it should?"""
-        for name in self.parameters:
+        for name, theirs in zip(self.parameters, self.theirs):
             if self._ignores(self.answer, name) and not self._ignores(self.right, name):
                 read = names_read(self.answer)
                 used = [x for x in read if isinstance(read[x], Real) and self._depends_on(x)]
-                ignored = f"Changing `{name}` makes no difference to the result, but it should."
+                ignored = f"Changing `{theirs}` makes no difference to the result, but it should."
                 return f"{_stray(used)} {ignored}" if used else ignored
         return ""
 

@@ -63,7 +63,7 @@ class Write(Exercise):
         return f"def {self.signature}:\n{body}\n\n\n{self._call}.check({self.name})"
 
     def _folded_solution(self) -> str:
-        return f"```python\ndef {self.signature}:\n{source.body(self.reference)}\n```\n\n{self.why}"
+        return f"{self.why}\n\n```python\ndef {self.signature}:\n{source.body(self.reference)}\n```"
 
     def judge(self, answer: Any) -> Verdict:
         if not callable(answer):

@@ -23,7 +23,7 @@ from gdlib.solvers.trace import Trace
 
 STEPS = 25
 SECONDS = 1.0  # that one call of the learner's function may take
-INVITATION = "Answer the exercise above and run this cell again to see your path."
+INVITATION = "Answer the exercise above, then run this figure's cell again to see your path."
 # Given a learning rate and the path so far, the learner's next θ.
 NextTheta = Callable[[float, list[Array]], Array]
 

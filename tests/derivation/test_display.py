@@ -9,7 +9,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 import gdlib as gd
 
-SHAPES = {"A": "n, n", "B": "n, n"}
+SHAPES = {"w": "n", "A": "n, n", "B": "n, n"}
 
 
 def latex(line, **setting):
@@ -35,6 +35,9 @@ def blocks(derivation):
         ("1*p + 0*q", r"1 \cdot p + 0 \cdot q"),
         ("y_B[i]", r"\left(y_{B}\right)_{i}"),
         ("slope(f(z), z)", r"\frac{df\!\left(z\right)}{dz}"),
+        ("(w - c_1*w)[k]", r"{\left(w - c_{1} \, w\right)}_{k}"),
+        ("(a - b) + c", r"\left(a - b\right) + c"),
+        ("2*(a - b + c)", r"2 \, \left(a - b + c\right)"),
         ("2*3", r"2 \cdot 3"),
         ("2*(1/2)", r"2 \cdot \frac{1}{2}"),
         ("(a**b)**c", r"\left(a^{b}\right)^{c}"),

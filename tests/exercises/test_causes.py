@@ -38,6 +38,7 @@ def check(name, code):
         ("scale_test", "f = lambda a, b: (a - b.mean(0)) / b.std(0)", "changed places"),
         ("mse_gradient", "f = lambda theta, y: y", "exactly these parameters"),
         ("predict_prices", "f = lambda rate, a: rate * areas", "`areas`, a global"),
+        ("predict_prices", "f = lambda rate, a: rate * areas", "own parameters: `rate, a`"),
         ("predict_prices", "g = lambda: areas\nf = lambda r, a: r * g()", "`areas`, a global"),
         ("mse_gradient", "f = lambda theta, X1, y: loss.gradient(theta)", "`loss`, a global"),
         ("mse_loss", "f = lambda t, X, y: HALF * sum((X @ t - y)**2) / m", "`m`, a global"),

@@ -85,7 +85,7 @@ def heavy_ball() -> Live:
         beta=slider("momentum β", 0, 0.98, 0.6, 0.02),
         b=slider("starting bias b", -220, 660, 600, 20),
         w=slider("starting weight w", -50, 430, 120, 10),
-        rival=choice("plain against", ["momentum", "Nesterov", "both"]),
+        rival=choice("against", ["momentum", "Nesterov", "both"]),
         step=playable(slider("step", 0, steps, steps), seconds=10, glide=True),
     )
 
