@@ -16,6 +16,7 @@ class Algebra(Exercise):
 
     :param without: functions that the learner must get rid of, as ``["exp"]``. Use it when the
         question shows a formula that equals the answer, so that copying it back does not pass.
+    :param solve_for: the unknown, such as ``"x"``. Then "x = 3" may pass, but not "2x = 3".
     """
 
     kind = "do the algebra"
@@ -29,18 +30,19 @@ class Algebra(Exercise):
         why: str = "",
         mistakes: Sequence[Mistake] = (),
         without: Sequence[str] = (),
+        solve_for: str = "",
         **setting: Any,
     ) -> None:
         super().__init__(name, question, answer, hints, why)
+        self.solve_for = solve_for
         self.mistakes, self.without, self.setting = dict(mistakes), without, setting
 
     def judge(self, answer: Any) -> Verdict:
         # sympy is slow to load, so it is imported only when there is an answer to check.
         from gdlib.exercises.formulas import Marker
 
-        fault = Marker(self.reference, self.mistakes, self.without, self.setting).fault(
-            answer, self.question
-        )
+        marker = Marker(self.reference, self.mistakes, self.without, self.solve_for, self.setting)
+        fault = marker.fault(answer, self.question)
         return Verdict(not fault, fault or "That is right.")
 
     def _folded_solution(self) -> str:

@@ -81,6 +81,10 @@ class Exercise(ABC):
         self.answer: Any = None
         self.verdict: Verdict = NO_ATTEMPT
         self._hints_given = 0
+        # Running a declaring cell again leaves the old verdict on the page, so it is kept here too.
+        for earlier in DECLARED:
+            if (earlier.name, earlier.question) == (name, question):
+                self.verdict, self.answer = earlier.verdict, earlier.answer
         DECLARED.append(self)
 
     def check(self, answer: Any = ...) -> Verdict:

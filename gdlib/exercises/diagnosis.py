@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import product
@@ -10,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from gdlib.exercises.experiments import Experiments, Given, own_parameters, same
+from gdlib.exercises.experiments import Experiments, Given, is_whole, own_parameters, same
 from gdlib.exercises.running import Run, explain, run, shorten
 
 Function = Callable[..., Any]
@@ -68,6 +69,7 @@ class Diagnosis:
         scaled: str | None,
     ) -> None:
         self.answer, self.right, self.mistakes, self.scaled = answer, right, mistakes, scaled
+        self.parameters = list(inspect.signature(right).parameters)
         self.trials: list[Trial] = []
 
     def fault(self, meaning: str = "") -> str:
@@ -75,7 +77,9 @@ class Diagnosis:
         failed = [trial for trial in self.trials if not self._behaves_as(self.right, [trial])]
         if not failed:
             return self._changed_input()
-        tests = Experiments(self.answer, self.right, [given for given, _ in self.trials])
+        # A test that leaves out an argument with a default cannot be compared with one that gives it.
+        alike = [given for given, _ in self.trials if len(given) == len(failed[0][0])]
+        tests = Experiments(self.answer, self.right, alike)
         return (
             tests.names_out_of_order()
             or tests.stray_data()
@@ -95,6 +99,8 @@ class Diagnosis:
     def _no_numbers(self, meaning: str) -> str:
         for given, result in self.trials:
             if result.error:
+                if _is_a_refused_call(result.error):
+                    return f"Your function must have these parameters: `{self._signature()}`."
                 return f"{meaning} {_explain_error(result.error, given, self.answer)}"
             if result.value is ...:
                 return "Your function still returns `...`. Put your result in its place."
@@ -110,6 +116,10 @@ class Diagnosis:
                 shown = shorten(repr(result.value).replace("`", "'"), 80)
                 return f"Your function should return only numbers, not `{shown}`."
         return ""
+
+    def _signature(self) -> str:
+        parameters = inspect.signature(self.right).parameters.values()
+        return ", ".join(str(x.replace(annotation=x.empty)) for x in parameters)
 
     def _holds_the_answer(self, given: Given, parts: tuple[Any, ...]) -> bool:
         return any(same(Run(part).numbers, _numbers(self.right, given)) for part in parts)
@@ -147,7 +157,7 @@ class Diagnosis:
     def _changed(
         self, function: Function, change: Callable[[Given], Given], *arguments: Any
     ) -> Any:
-        given = dict(zip(self.trials[0][0], arguments))
+        given = dict(zip(self.parameters, arguments))
         return function(*(given | change(given)).values())
 
     def _times(self, function: Function, factor: Factor) -> Function:
@@ -156,7 +166,7 @@ class Diagnosis:
             return partial(
                 self._changed, function, lambda given: {name: given[name] * factor(given)}
             )
-        names = self.trials[0][0]
+        names = self.parameters
         return lambda *values: np.multiply(function(*values), factor(dict(zip(names, values))))
 
     def _wrong_shape(self, given: Given, result: Run) -> str:
@@ -183,11 +193,14 @@ class Diagnosis:
         if any(np.shape(got) != wanted.shape for got, wanted in pairs):
             return ""
         whole = all(np.asarray(result.value).dtype.kind in "iu" for _, result in self.trials)
+        whole = whole and not all(is_whole(wanted) for _, wanted in pairs)
         if (whole and pairs[0][0].ndim) or all(same(got, np.trunc(x)) for got, x in pairs):
             return "The results are whole numbers. An integer array truncates what is put in it."
         if any(np.isnan(got).any() for got, _ in pairs):
             return "It returns nan: is there a root or logarithm of a negative number, or a 0/0?"
-        if all(np.allclose(got, wanted, rtol=0.005) for got, wanted in pairs):
+        if all(
+            np.allclose(got, wanted, rtol=0.005) and not is_whole(wanted) for got, wanted in pairs
+        ):
             return "It is close, but not exact. Is something rounded or clipped on the way?"
         if all(_first_entry_only(got, wanted) for got, wanted in pairs):
             return "Only the first entry is filled in. Is `return` inside the loop?"
@@ -200,7 +213,7 @@ class Diagnosis:
 
     def _divides_by_a_constant(self) -> bool:
         given, result = self.trials[0]
-        if "y" not in given:
+        if not np.ndim(given.get("y")):
             return False
         total = self._times(self.right, lambda given: len(given["y"]))
         origin = [*given.values()][0] if self.scaled else 0
@@ -210,7 +223,9 @@ class Diagnosis:
 
     def _example(self, clue: str, given: Given, result: Run) -> str:
         """The clue, and as much of one failing test as fits in a few lines."""
-        got, wanted = _short(result.numbers), _short(_numbers(self.right, given))
+        both = result.numbers, _numbers(self.right, given)
+        digits = 10 if _short(both[0]) == _short(both[1]) else 5
+        got, wanted = (_short(numbers, digits) for numbers in both)
         shown = ", ".join(f"{k} = {_short(x)}" for k, x in given.items() if not callable(x))
         outcome = f"it gives `{got}`, but should give `{wanted}`."
         versions = [f"{clue} With `{shown}` {outcome}", f"{clue} On one test {outcome}", clue]
@@ -223,31 +238,36 @@ def _numbers(function: Function, given: Given) -> Any:
 
 
 def _explain_error(error: BaseException, given: Given, answer: Function) -> str:
-    if isinstance(error, TypeError) and "positional argument" in str(error) and not _entered(error):
-        return f"Your function must have exactly these parameters: `{', '.join(given)}`."
     if type(error) is NameError:
         return f"{explain(error)}\nThe function is given only `{', '.join(own_parameters(answer, [*given]))}`."
     about_shapes = isinstance(error, ValueError | IndexError) and "math" not in str(error)
     return explain(error) + (_shapes(given) if about_shapes else "")
 
 
-def _entered(error: BaseException) -> bool:
-    """Did the error come from inside the learner's function, rather than from the call to it?"""
-    return any(frame.f_globals is not run.__globals__ for frame, _ in walk_tb(error.__traceback__))
+def _is_a_refused_call(error: BaseException) -> bool:
+    """Did the call to the learner's function fail, rather than something inside it?"""
+    entered = any(
+        frame.f_globals is not run.__globals__ for frame, _ in walk_tb(error.__traceback__)
+    )
+    return isinstance(error, TypeError) and "positional argument" in str(error) and not entered
 
 
 def _first_entry_only(got: Any, wanted: Any) -> bool:
     return got.ndim > 0 and len(got) > 1 and same(got[0], wanted[0]) and not got[1:].any()
 
 
-def _short(value: Any) -> str:
-    if isinstance(value, str) or np.asarray(value).dtype.kind not in "biuf":
+def _short(value: Any, digits: int = 5) -> str:
+    numbers = Run(value).numbers
+    if numbers is None:
         return shorten(repr(value), 40)
-    if np.size(value) > MOST_SHOWN:
-        return f"an array of shape {np.shape(value)}"
-    return f"[{', '.join(map(_short, value))}]" if np.ndim(value) else f"{value:.5g}"
+    if numbers.size > MOST_SHOWN:
+        return f"an array of shape {numbers.shape}"
+    if numbers.ndim:
+        return f"[{', '.join(_short(part, digits) for part in numbers)}]"
+    return f"{numbers:.{digits}g}"
 
 
 def _shapes(given: Given) -> str:
-    shapes = [f"{name} {np.shape(value)}" for name, value in given.items() if np.ndim(value)]
-    return f" (The input shapes were: {', '.join(shapes)}.)" if shapes else ""
+    arrays = {name: x for name, x in given.items() if isinstance(x, np.ndarray)}
+    shapes = ", ".join(f"{name} {array.shape}" for name, array in arrays.items())
+    return f" (The input shapes were: {shapes}.)" if shapes else ""

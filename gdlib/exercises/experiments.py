@@ -21,10 +21,16 @@ SECONDS = 0.1  # for each experiment
 MOST_TO_REORDER, MOST_TO_REBIND = 6, 3
 
 
+def is_whole(values: Any) -> bool:
+    return bool((np.abs(values) < 1e12).all() and (values == np.round(values)).all())
+
+
 def same(got: Any, wanted: Any) -> bool:
     if got is None or wanted is None:
         return False
     fits = got.shape == wanted.shape or (got.size == 1 and wanted.ndim == 0)
+    if fits and is_whole(wanted) and (np.abs(got - wanted) >= 0.5).any():
+        return False
     return fits and np.allclose(got, wanted, rtol=1e-6, atol=1e-9, equal_nan=True)
 
 
@@ -160,6 +166,8 @@ class Experiments:
 
     def ignored_parameter(self) -> str:
         """Is there a parameter that makes no difference, though it should?"""
+        if all(map(is_whole, self.wanted)):  # a count or a verdict often stays put
+            return ""
         for name, theirs in zip(self.parameters, self.theirs):
             if self._ignores(self.answer, name) and not self._ignores(self.right, name):
                 read = names_read(self.answer)
@@ -171,7 +179,7 @@ class Experiments:
     def _ignores(self, function: Any, name: str) -> bool:
         for given in self.tests:
             value = given[name]
-            if np.asarray(value).dtype.kind not in "if":
+            if not isinstance(value, Real | np.ndarray) or np.asarray(value).dtype.kind not in "if":
                 return False
             other = np.flip(value) if np.ndim(value) and value.dtype.kind == "i" else 2 * value + 1
             before, after = (self._run(function, given | {name: x}).numbers for x in (value, other))

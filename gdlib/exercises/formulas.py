@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from sympy.core.function import AppliedUndef
 
 from gdlib.derivation.comparison import WrongStep, compare
 from gdlib.derivation.notation import Notation
 from gdlib.exercises import reading, spelling
+from gdlib.exercises.running import shorten
 from gdlib.exercises.spelling import Unclear
 
 SIGN = "The size is right, but the sign is the wrong way round."
@@ -21,6 +21,7 @@ QUOTES = (
     "The answer is a formula, but Python has already worked yours out with the notebook's numbers. "
     "Put it in quotes."
 )
+TO_WORK_OUT = (sp.Derivative, sp.Sum, sp.Product, sp.Integral, sp.Limit)
 SPELLINGS = {"exp": {"exp", "e"}, "log": {"log", "ln"}, "ln": {"log", "ln"}}
 
 
@@ -32,15 +33,19 @@ class Marker:
         right: str,
         mistakes: Mapping[str, str],
         without: Sequence[str],
+        unknown: str,
         setting: Mapping[str, Any],
     ) -> None:
         self.notation = Notation(**setting)
         self.wanted = self.notation.read(right)
         allowed = self.notation.used_by(self.wanted) | self.notation.domains.keys()
-        self.names = {name: self.notation.read(name) for name in allowed}
+        self.names = {x: self.notation.read(x) for x in allowed - self.notation.functions}
+        self.allowed, self.unknown = allowed, unknown
+        self.on_paper = reading.can_read(right, self.names) and not self.wanted.is_Matrix
         # For a number, "twice too large" would be a coincidence as often as a cause.
         multiples = {"-1": SIGN} | ({} if self.wanted.is_number else MULTIPLES)
-        self.mistakes = [*mistakes.items(), *((f"{k}*({right})", x) for k, x in multiples.items())]
+        wrong = [*mistakes.items(), *((f"{k}*({right})", x) for k, x in multiples.items())]
+        self.mistakes = [(self.notation.read(line), reply) for line, reply in wrong]
         self.banned = {word for name in without for word in SPELLINGS.get(name, {name})}
 
     def fault(self, answer: Any, question: str) -> str:
@@ -48,23 +53,25 @@ class Marker:
         try:
             if not isinstance(answer, str):
                 return self._fault_of_object(answer)
-            results = spelling.results(answer, set(self.names), question)
+            if not self.on_paper:
+                return self._fault_of_object(answer.replace("^", "**"))
+            results = spelling.results(answer, set(self.names), question, self.unknown)
             faults = [self._fault_of_text(result) for result in results]
             return "Give one answer, not several." if len({*faults}) > 1 else faults[0]
         except Unclear as error:
             return str(error)
 
     def _fault_of_object(self, answer: Any) -> str:
-        """A Python number, or a sympy expression."""
+        """A Python number, a sympy expression, or a line in the notation of a derivation."""
         if not isinstance(answer, sp.Basic) and np.asarray(answer, dtype=object).ndim:
             return QUOTES if self.names else "That is several numbers. Give just one."
         try:
             got = self.notation.read(answer)
-        except ValueError:
-            return reading.CANNOT_READ
-        if got.is_number and not self.wanted.is_number and not isinstance(answer, sp.Basic):
+        except ValueError as error:
+            return reading.CANNOT_READ if self.on_paper else shorten(str(error), 200)
+        if got.is_number and not self.wanted.is_number and not isinstance(answer, sp.Basic | str):
             return self._named(got) or QUOTES
-        if got.has(sp.Derivative, sp.Sum, sp.Product, sp.Integral, sp.Limit):
+        if any(got.has(kind) and not self.wanted.has(kind) for kind in TO_WORK_OUT):
             return reading.NOT_WORKED_OUT
         return self._fault(got) or self._unfinished(re.findall(r"\w+", str(answer)))
 
@@ -93,9 +100,9 @@ class Marker:
         )
 
     def _fault(self, got: Any, tokens: Sequence[str] = ()) -> str:
-        if not isinstance(got, sp.Expr) or got.is_Matrix or got.atoms(AppliedUndef):
+        if not isinstance(got, sp.Expr):
             return reading.CANNOT_READ
-        if strangers := self.notation.used_by(got) - self.names.keys():
+        if strangers := self.notation.used_by(got) - self.allowed:
             return reading.unexpected(min(strangers), self.names)
         difference = self._difference(self.wanted, got)
         if not difference:
@@ -113,7 +120,7 @@ class Marker:
     def _named(self, got: Any) -> str:
         """The reply to the known mistake that this is, if it is one."""
         for wrong, reply in self.mistakes:
-            if not self._difference(self.notation.read(wrong), got):
+            if not self._difference(wrong, got):
                 return reply
         return ""
 

@@ -36,10 +36,9 @@ def rebound(function: Any, values: Mapping[str, Any]) -> Any:
         copy.__kwdefaults__ = original.__kwdefaults__
         return copy
 
-    for name, value in names_read(function).items():
-        if _is_neighbour(value, function):
-            namespace[name] = copied(value)
-    namespace.update(values)
+    for name, value in {**names_read(function), **values}.items():
+        if name in values or name in namespace:
+            namespace[name] = copied(value) if _is_neighbour(value, function) else value
     return copied(function)
 
 

@@ -25,6 +25,7 @@ RULES = (
 )
 WORDS: dict[str, Any] = {
     **{name: getattr(sp, name) for name in ["exp", "log", "sqrt", "sin", "cos", "tan", "tanh"]},
+    **{name: getattr(sp, name) for name in ["sinh", "cosh", "atan", "erf"]},
     **{"ln": sp.log, "abs": sp.Abs, "max": sp.Max, "min": sp.Min, "e": sp.E, "pi": sp.pi},
     **{"ceil": sp.ceiling, "floor": sp.floor, "sign": sp.sign},
     **dict.fromkeys(["pow", "power"], lambda x, n: sp.Pow(x, n, evaluate=False)),
@@ -38,6 +39,7 @@ UNWORKED = r"(?i)\b(diff|derivative|sum|product|integral|limit)\s*\(|[∂Σ∑Π
 
 
 CANNOT_READ = "I cannot read that. Give one number, or one formula such as `3x + exp(x)`."
+OUT_OF_RANGE = "That is too large or too small to work out."
 NOT_WORKED_OUT = "That still has a derivative or a sum in it. Work it out."
 
 
@@ -46,7 +48,7 @@ def spelt_out(text: str, names: Mapping[str, Any]) -> list[str]:
     if re.search(UNWORKED, text):
         raise Unclear(NOT_WORKED_OUT)
     known = _known(names)
-    if "x" not in known:  # then 0.5 x 0.2 is a product
+    if not any(name.lower().startswith("x") for name in names):  # then 0.5 x 0.2 is a product
         text = re.sub(r"(?<=[\d)]) *[xX] *(?=[\d.(])|(?<=\w) [xX] (?=[\w(])", "*", text)
     tokens: list[str] = []
     for number, word, sign in re.findall(rf"({NUMBER})|([^\W\d]\w*)|(\*\*|//|\S)", text):
@@ -54,7 +56,9 @@ def spelt_out(text: str, names: Mapping[str, Any]) -> list[str]:
             raise Unclear(CANNOT_READ)
         if number and tokens and re.fullmatch(NUMBER, tokens[-1]):
             raise Unclear("Two numbers stand side by side. Put a sign between them.")
-        pieces = _split(word, known) if word else [number or sign]
+        if re.search(r"[eE][-+]?\d{4}", number):
+            raise Unclear(OUT_OF_RANGE)
+        pieces = _split(word, known) if word else [re.sub(r"^0+(?=\d)", "", number) or sign]
         if pieces is None:
             raise Unclear(unexpected(word, names))
         tokens += pieces
@@ -64,6 +68,7 @@ def spelt_out(text: str, names: Mapping[str, Any]) -> list[str]:
 def _known(names: Mapping[str, Any]) -> dict[str, str]:
     """What each word that may be typed stands for. Capitals matter only where two names need them."""
     known = {name: name for name in [*WORDS, *names]}
+    known = {name.replace("_", ""): name for name in names} | known  # x₁ arrives as x1
     known = {name.lower(): name for name in known} | known
     return known | ({"lambda": "lam"} if "lam" in names else {})
 
@@ -79,6 +84,12 @@ def _split(word: str, known: Mapping[str, str]) -> list[str] | None:
         pieces.append(known.get(first) or known.get(first.lower(), first))
         word = word[len(first) :]
     return pieces
+
+
+def can_read(line: str, names: Mapping[str, Any]) -> bool:
+    """Would this line of a derivation mean the same on paper? x[i] and X.T would not."""
+    words = set(re.findall(r"\b[^\W\d]\w*", line))
+    return "[" not in line and words <= {*WORDS, *names, "E"}
 
 
 def unexpected(name: str, names: Mapping[str, Any]) -> str:
@@ -98,7 +109,7 @@ def parse(tokens: list[str], names: Mapping[str, Any]) -> Any:
             written = parser.parse_expr(" ".join(tokens), local, RULES)
         # Working out 9^9^9 would take hours, and could not be interrupted.
         if any(map(_is_huge, sp.postorder_traversal(written))):
-            raise Unclear("That is too large or too small to work out.")
+            raise Unclear(OUT_OF_RANGE)
         return parser.parse_expr(" ".join(tokens), local, RULES).doit()
     except Unclear:
         raise

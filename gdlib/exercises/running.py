@@ -117,10 +117,19 @@ def run(function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float
             result.error = error
     result.warned = any("overflow" in str(warning.message) for warning in caught or ())
     for k, (before, after) in enumerate(zip(arguments, copies)):
-        if not callable(before) and not np.array_equal(before, after):
+        if _differs(before, after):
             result.changed = k
             break
     return result
+
+
+def _differs(before: Any, after: Any) -> bool:
+    """Has an array, a table, a list or a dict been altered? nan counts as equal to nan."""
+    if hasattr(before, "equals"):
+        return not before.equals(after)
+    if isinstance(before, np.ndarray):
+        return not np.array_equal(before, after, equal_nan=before.dtype.kind == "f")
+    return isinstance(before, list | dict) and repr(before) != repr(after)
 
 
 def shorten(text: str, most: int = 130) -> str:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from gdlib.derivation.lettering import GREEK_LETTERS
+from gdlib.derivation.lettering import GREEK_LETTERS, LETTERS
 
 LONGEST = 300
 SIGNS = {
@@ -24,6 +24,8 @@ COUNTING = "zero one two three four five six seven eight nine ten eleven twelve 
 REWRITES = [
     (r"\b(np|numpy|sp|sympy|math|gd)\.|\\(left|right)", ""),
     (rf"\\d?frac{GROUP}{GROUP}", r"((\1)/(\2))"),
+    (r"ŷ|y\u0302", " yhat "),
+    (r"([A-Za-z])\u0304", r" \1bar "),
     (rf"[{SUPERSCRIPTS}]+", r"^(\g<0>)"),
     (r"(\d+) ?([¼½¾⅓⅔])|(\d+) +(?:and )?(\d+/\d+)", r"(\1\3+\2\4)"),  # 3½, or 3 1/2
     (r"[¼½¾⅓⅔]", r"(\g<0>)"),
@@ -47,24 +49,23 @@ FILLER = (
     r"approx(?:imately|\.)?|roughly|exactly|just)\b"
 )
 REMARK = (
-    r"\s+\((?=[^()]*\b[A-Za-z]{2,} [A-Za-z]|[^()]*\b(?:rounded|approx|d\.?p|s\.?f))"
+    r"\s+\((?=[^()]*\b[A-Za-z]{2,} [A-Za-z]|[^()]*\b(?:rounded|approx|d\.?p|s\.?f)|\w+ *(?:->|→))"
     r"(?![^()]*\b(?:ln|log|exp|sqrt|theta|mu)\b)[^()]*\)$"
-    r"|(?<=\S),?\s+(?:when|where|because|since|at \w+ *=|to \d (?:d\.?p|s\.?f|dec|sig)).*"
+    r"|(?<=\S),?\s+(?:when|where|because|since|as \w+ *(?:->|→|tends|goes)).*"
+    r"|(?<![A-Za-z]{2}),?\s+(?:at \w+ *=|to \d (?:d\.?p|s\.?f|dec|sig)).*"
 )
 EQUALS = rf"=+>?|->|<-|[→⇒←~]|(?<=[A-Za-z]):|\b(?:is|equals|so)\b|[,;] (?={FILLER})"
-# Left sides that change the meaning of the right: 2x, 1/p, 1 - p and, for a formula, K^2.
-MULTIPLE = r"(-|[\d.]+ *[-*/]?) *[A-Za-z]"
-UNSOLVED = rf"{MULTIPLE}|[A-Za-z] *(\^|\*\*) *\(?\d\)?"
 
 
 class Unclear(ValueError):
     """An answer that cannot be judged. The message is for the learner."""
 
 
-def results(answer: str, names: set[str], question: str) -> list[str]:
+def results(answer: str, names: set[str], question: str, unknown: str) -> list[str]:
     """What an answer ends on. In "p = 3/(1 + 3) = 3/4 or 75%", that is 3/4 and 75/100.
 
     `names` are those that the right answer may use. There are none if it is a number.
+    `unknown` is what the question solves for, or "".
     """
     if len(answer) > LONGEST:
         raise Unclear(f"That is too long. An answer may have {LONGEST} characters.")
@@ -72,16 +73,33 @@ def results(answer: str, names: set[str], question: str) -> list[str]:
     for pattern, replacement in REWRITES:
         text = re.sub(pattern, replacement, text)
     text = unicodedata.normalize("NFKC", text).translate(str.maketrans(SIGNS))
+    text = re.sub(rf"\b({'|'.join(LETTERS)}) (?=[\d_])", r"\1", text)  # θ₀ is one name
     text = re.sub(REMARK, "", text.rstrip(" \n.;?")).rstrip(" .")
     parts = [part.strip() for part in re.split(EQUALS, text) if part.strip()] or [""]
     *working, last = parts
-    if working and len(last) == 1 and last.isalpha() and last not in names:  # -b/w = x
-        *working, last = working
-    unsolved = len(working) == 1 and re.fullmatch(UNSOLVED if names else MULTIPLE, working[0])
-    if unsolved or (names and working and last == "0" and re.search(r"\w *[-+]", working[-1])):
-        raise Unclear("That is still an equation. Solve it, and give the result.")
-    choices = [re.sub(rf"(?i)^(?:{FILLER}\s*)+(?=\S)", "", x) for x in re.split(r"\s+or\s+", last)]
+    if working and last not in names and (last in LETTERS or re.fullmatch("[A-Za-z]", last)):
+        working, last = [last], working[-1]  # -b/w = x
+    if unknown and working and _is_unsolved(working[-1], unknown):
+        raise Unclear(f"That is still an equation. Solve it for {unknown}, and give the result.")
+    choices = [_without_filler(choice, names) for choice in re.split(r"\s+or\s+", last)]
     return [_without_commas(x if names else _without_unit(x, question)) for x in choices]
+
+
+def _is_unsolved(left: str, unknown: str) -> bool:
+    """Is the unknown tangled up with something, as in 2x, wx or K^2? In "best K*" it is not."""
+    left = re.split("[,;]", left)[-1]
+    left = re.sub(rf"\b(?!{unknown}\b)([A-Za-z]{{3,}}|at|of|my)\b", "", left)
+    alone = re.fullmatch(rf" *{unknown} *(\^?\*|_?\(?\w+\)|_\w+|\d|\(.*)? *", left)
+    return unknown in left and not alone
+
+
+def _without_filler(text: str, names: set[str]) -> str:
+    """Drop leading words, unless they are names: "at" may be a times t."""
+    while (word := re.match(rf"(?i)({FILLER})\s*(?=\S)", text)) and not (
+        word[1] in names or set(word[1]) <= names
+    ):
+        text = text[word.end() :]
+    return text
 
 
 def _without_unit(text: str, question: str) -> str:

@@ -14,7 +14,7 @@ from gdlib.exercises import source
 from gdlib.exercises.base import NO_ATTEMPT, Exercise, Mistake, Verdict
 from gdlib.exercises.diagnosis import Diagnosis, Function, Trial
 from gdlib.exercises.experiments import same
-from gdlib.exercises.outside import rebound
+from gdlib.exercises.outside import names_read, rebound
 from gdlib.exercises.running import OutOfTime, run, shorten
 
 Arguments = tuple[Any, ...]
@@ -28,6 +28,8 @@ ENDLESS = (
 
 class Write(Exercise):
     """A function, compared with `reference` on each tuple of arguments in `cases`.
+
+    Results must agree to one part in a million, or to within 1e-9.
 
     :param mistakes: wrong versions of the function, each with its diagnosis.
     :param edges: edge cases: more arguments, each with the message to give if it fails first.
@@ -55,6 +57,8 @@ class Write(Exercise):
         super().__init__(reference.__name__, question, reference, hints, why)
         self.cases, self.edges = cases, edges
         self.mistakes, self.scaled = dict(mistakes), scaled
+        # In a teacher's notebook, a learner's cells may redefine the names that these functions use.
+        self._as_declared = [(f, names_read(f)) for f in [reference, *self.mistakes]]
         bare = [parameter.replace(annotation=parameter.empty) for parameter in parameters]
         self.signature = f"{self.name}{inspect.Signature(bare)}"
 
@@ -81,10 +85,8 @@ class Write(Exercise):
         return verdict
 
     def _try(self, answer: Function) -> Verdict:
-        # In a teacher's notebook, the learner's function has taken over the reference's name.
-        own = {self.name: self.reference}
-        mistakes = {rebound(wrong, own): reply for wrong, reply in self.mistakes.items()}
-        diagnosis = Diagnosis(answer, rebound(self.reference, own), mistakes, self.scaled)
+        right, *wrong = (rebound(function, seen) for function, seen in self._as_declared)
+        diagnosis = Diagnosis(answer, right, dict(zip(wrong, self.mistakes.values())), self.scaled)
         rounds = [(self.cases, ""), *(([case], meaning) for case, meaning in self.edges)]
         for cases, meaning in rounds:
             for case in cases:
@@ -95,7 +97,7 @@ class Write(Exercise):
                 diagnosis.trials.append((dict(zip(self.parameters, case)), result))
             if fault := diagnosis.fault(meaning):
                 return Verdict(False, fault)
-        count, remark = len(diagnosis.trials), self._remark(answer, diagnosis.trials)
+        count, remark = len(diagnosis.trials), self._remark(answer, right, diagnosis.trials)
         return Verdict(
             True,
             f"Right on {f'all {count} test inputs' if count > 1 else 'the test input'}.{remark}",
@@ -108,19 +110,23 @@ class Write(Exercise):
             message = f"The solution to {self.name!r} gives no numbers for one of its own cases."
             raise ValueError(message) from result.error
 
-    def _remark(self, answer: Function, trials: list[Trial]) -> str:
+    def _remark(self, answer: Function, right: Function, trials: list[Trial]) -> str:
         """A weakness that is worth knowing, though the answer is right."""
         if any(result.warned for _, result in trials):
             return " At large scores numpy warns of an overflow on the way, but the values survive."
-        whole = tuple(
-            x.round().astype(int) if isinstance(x, np.ndarray) else x for x in self.cases[0]
-        )
-        got, wanted = run(answer, whole, SECONDS).numbers, run(self.reference, whole).numbers
+        whole = tuple(x.round().astype(int) if _can_be_rounded(x) else x for x in self.cases[0])
+        got, wanted = run(answer, whole, SECONDS).numbers, run(right, whole).numbers
         if got is None or wanted is None or not np.isfinite(wanted).all() or same(got, wanted):
             return ""
         if (got == got.round()).all():
             return " Beware: given integer arrays it truncates its result. `zeros_like` copies the type."
         return ""
+
+
+def _can_be_rounded(value: Any) -> bool:
+    return (
+        isinstance(value, np.ndarray) and value.dtype.kind == "f" and bool(np.isfinite(value).all())
+    )
 
 
 def _show(printed: str) -> None:

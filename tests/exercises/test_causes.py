@@ -36,7 +36,7 @@ def check(name, code):
             "`theta` and `X1` changed",
         ),
         ("scale_test", "f = lambda a, b: (a - b.mean(0)) / b.std(0)", "changed places"),
-        ("mse_gradient", "f = lambda theta, y: y", "exactly these parameters"),
+        ("mse_gradient", "f = lambda theta, y: y", "these parameters: `theta, X1, y`"),
         ("predict_prices", "f = lambda rate, a: rate * areas", "`areas`, a global"),
         ("predict_prices", "f = lambda rate, a: rate * areas", "own parameters: `rate, a`"),
         ("predict_prices", "g = lambda: areas\nf = lambda r, a: r * g()", "`areas`, a global"),

@@ -1,6 +1,7 @@
 """Exercises as a teacher declares them: with lists of `Mistake` and `Option`, or with dicts."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import gdlib as gd
@@ -89,3 +90,41 @@ def test_a_faulty_declaration_is_not_blamed_on_the_learner():
         Write(lambda x: x, "?", [(1,)])
     with pytest.raises(ValueError, match="its own cases"):
         Write(half, "?", [(1, 2)]).check(half)
+
+
+def test_a_learners_cells_cannot_change_the_reference():
+    notebook = {}
+    exec(
+        "k = 2\ndef helper(z):\n    return k * z\ndef prob(z):\n    return helper(z) + 1", notebook
+    )
+    task = Write(notebook["prob"], "?", [(3.0,)])
+    exec("k = 5\ndef helper(z):\n    return ...", notebook)
+    assert task.check(lambda z: 2 * z + 1).passed and not task.check(lambda z: 5 * z + 1).passed
+
+
+def test_declaring_again_keeps_the_verdict():
+    Algebra("again", "Twice 2?", "4").check(4)
+    assert Algebra("again", "Twice 2?", "4").verdict.passed
+    assert not Algebra("again", "Twice 3?", "6").verdict.attempted
+
+
+@pytest.mark.parametrize(
+    "right, wrong, cases",
+    [
+        (lambda xs: sum(xs) / 7, lambda xs: max(xs), [([1, 2, 3],), ([4, 5, 7, 1],)]),
+        (lambda t: t.a.sum() / 7, lambda t: t.a.max(), [(pd.DataFrame({"a": [1, 2, 3]}),)]),
+        (lambda x, y: x * y / 7, lambda x, y: x + y, [(2, 3), (4, 5)]),
+        (lambda x: np.nanmean(x), lambda x: np.nanmax(x), [(np.array([1, np.nan, 4]),)]),
+        (lambda x: len(x[0]), lambda x: 7, [([[1, 2], [3]],)]),
+        (lambda rng: rng.normal(), lambda rng: 0.3, [(np.random.default_rng(0),)]),
+        (lambda t, a=0.1: t - a, lambda t, a=0.3: t - a, [(1.0, 0.5), (1.0,)]),
+        (lambda p: (p >= 0.5) * 1, lambda p: (p > 0.5) * 1, [(np.array([0.5, 0.9, 0.7, 0.8]),)]),
+        (lambda a, lam: a < 2 / lam, lambda a, lam: a < 1 / lam, [(0.1, 3), (1, 3), (0.5, 3)]),
+        (lambda n: n * n, lambda n: n * n + 1, [(2000,), (5000,)]),
+    ],
+)
+def test_any_kind_of_argument_or_result_is_judged_and_nothing_false_is_said(right, wrong, cases):
+    right.__name__ = "own"
+    task = Write(right, "?", cases)
+    assert task.check(right).passed
+    assert task.check(wrong).message.startswith("With `")

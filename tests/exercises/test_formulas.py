@@ -12,7 +12,14 @@ from gdlib.exercises import Algebra
 p, y = sp.symbols("p y")
 RIGHT = {
     "price_by_hand": ["3x + 40", "40 + 3X", "３x＋４０", "price = 3·x + 40", "40 plus 3 times x"],
-    "slope_of_a_parabola": ["6θ + 5", "df/dθ = 6θ+5", "f'(θ) = 5 + 6 theta", "6\theta + 5"],
+    "slope_of_a_parabola": [
+        "6θ + 5",
+        "6θ + 5 as h -> 0",
+        "6θ+5 (h→0)",
+        "df/dθ = 6θ+5",
+        "f'(θ) = 5 + 6 theta",
+        "6\theta + 5",
+    ],
     "partial_slope": ["2b+3w", "∂f/∂b = 3w + 2b (w is fixed)"],
     "limit_in_new_units": [
         "a/c²",
@@ -21,8 +28,27 @@ RIGHT = {
         r"\frac{a}{c^{2}}",
         "a over c squared",
     ],
-    "boundary": ["x = -b/w", "−b ÷ w", "-b/w = x", "b + wx = 0 so x = -b/w", "-b/w when p = 0.5"],
-    "odds_to_probability": ["75%", "¾", "0,75", "3 in 4", "3/4 or 0.75", "3/4 (75%)", 0.75],
+    "boundary": [
+        "x = -b/w",
+        "−b ÷ w",
+        "b+wx=0, x=-b/w",
+        "x₀ = -b/w",
+        "the boundary is at x = -b/w",
+        "-b/w = x",
+        "b + wx = 0 so x = -b/w",
+        "-b/w when p = 0.5",
+    ],
+    "odds_to_probability": [
+        "75%",
+        "p(male) = 0.75",
+        "p/(1-p) = 3 → p = .75",
+        "¾",
+        "0,75",
+        "3 in 4",
+        "3/4 or 0.75",
+        "3/4 (75%)",
+        0.75,
+    ],
     "log_of_a_bell": ["u - ln c", "-lnc+u", "u−ln|c|", "u + np.log(1/c)"],
     "poisson_cost": ["exp(z)-yz", "eᶻ − yz", "e^z - zy"],
     "best_workers": ["√(W/c)", "K* = (W/c)^½", "the square root of W/c"],
@@ -36,6 +62,8 @@ RIGHT = {
     ],
     "second_step": [np.float64(0.1775), "71/400", "b ≈ 0.178", "0.35 - 0.1725 = 0.1775"],
     "steps_per_epoch": [34.0, "34 steps", "ceil(1,081/32)", "1081/32 = 33.8, round up to 34"],
+    "poisson_parameter": ["ln μ = η", "natural parameter η = ln(mu)"],
+    "one_hot_columns": ["07", "7 weights"],
     "secant_curvature": ["3 1/2", "3½"],
     "quiz_independence": ["0.5 x 0.2", "1e-1"],
     "fair_race": [" (A) "],
@@ -64,6 +92,10 @@ def test_a_right_answer_passes_in_any_notation(name, answer):
         ("poisson_mean", "e^b + wx", "I read that as `w*x + exp(b)`"),
         ("limit_in_new_units", "a/c*c", "I read that as `a`"),
         ("boundary", "2x = -b/w", "still an equation"),
+        ("boundary", "wx = -b/w", "still an equation"),
+        ("poisson_parameter", "e^η = ln μ", "still an equation"),
+        ("best_workers", "K^2 = sqrt(W/c)", "still an equation"),
+        ("quiz_sum", "1e999999", "too large"),
         ("boundary", "b + wx = 0", "still an equation"),
         ("boundary", "-b/w or b/w", "one answer"),
         ("boundary", "-(b/w", "brackets"),
@@ -112,3 +144,26 @@ def test_a_polynomial_on_paper_means_what_sympy_builds(terms, powers, gap):
 def test_no_typing_raises_an_error_or_gets_a_long_reply(typed):
     for name in ("boundary", "quiz_sum"):
         assert 0 < len(gd.exercise(name).check(typed).message) < 250
+
+
+@pytest.mark.parametrize(
+    "right, typed, setting",
+    [
+        ("2*x1 + 3*x2", "2x1 + 3x2", {}),
+        ("2*x_1 + x_2", "2x₁+x₂", {}),
+        ("theta_0 + theta_1*x", "θ₀ + θ_1 x", {}),
+        ("yhat - y", "ŷ - y", {}),
+        ("cost/n", "cost ÷ n", {}),
+        ("a*t + v", "at + v", {}),
+        ("I*R", "I R", {}),
+        ("cosh(x)", "(e^x + e^-x)/2", {}),
+        ("w*x[i] - y[i]", "x[i]*w - y[i]", {}),
+        ("1 if x > 0 else 0", "0 if x <= 0 else 1", {}),
+        ("A(z)", "exp(z)", {"where": {"A(u)": "exp(u)"}}),
+        ("X.T*(X*w)", "X.T*X*w", {"shapes": {"X": "m, n", "w": "n"}}),
+    ],
+)
+def test_a_teachers_own_names_and_notation(right, typed, setting):
+    task = Algebra("own", "?", right, **setting)
+    assert task.check(right).passed and task.check(typed).passed
+    assert task.check(f"3*({right})").status == task.check("2 +").status == "Not yet"

@@ -45,6 +45,7 @@ EXERCISES = [
         "odds_to_probability",
         "Try it with a number first. The odds that a bird is male are 3. What is the probability?",
         answer="3/4",
+        solve_for="p",
         hints=["Solve $p/(1 - p) = 3$: multiply both sides by $1 - p$."],
         why="Odds of three to one mean three males in every four birds.",
         mistakes=[
@@ -122,6 +123,7 @@ EXERCISES = [
         "boundary",
         "With a threshold of 0.5, at what $x$ is the boundary? Give a formula in `b` and `w`.",
         answer="-b/w",
+        solve_for="x",
         hints=["At which score is the sigmoid 0.5?", "Set $b + wx$ equal to that score."],
         why="$p = 0.5$ means log-odds of zero, so $b + wx = 0$.",
         mistakes=[

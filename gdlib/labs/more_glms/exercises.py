@@ -27,6 +27,7 @@ EXERCISES = [
         "Write $\\mu^y e^{-\\mu}$ as one exponential, as lesson 06 did for the coin. What multiplies "
         "$y$? That is $\\eta$. Give a formula in `mu`.",
         answer="log(mu)",
+        solve_for="eta",
         hints=["$\\mu = e^{\\ln \\mu}$."],
         why="$\\mu^y = e^{y \\ln \\mu}$, so the link is the logarithm.",
         mistakes=[

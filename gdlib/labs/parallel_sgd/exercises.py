@@ -111,6 +111,7 @@ EXERCISES = [
         "A round takes $W/K + a + cK$ with $K$ workers. Set its slope in $K$ to zero. Which $K$ is "
         "quickest? Give a formula in `W` and `c`.",
         answer="sqrt(W/c)",
+        solve_for="K",
         hints=["The slope of $1/K$ is $-1/K^2$."],
         why="$-W/K^2 + c = 0$. So a hundred times the data justifies only ten times the workers.",
         mistakes=[
