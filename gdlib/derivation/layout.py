@@ -19,6 +19,7 @@ SIGNS_BY_WIDTH = {
     0: r"\! \left \right \hat \bar \tilde \text \mathrm \mathbf \operatorname",
     0.17: r"\,",
     0.45: r"( ) i j \lVert \rVert",
+    0.8: "A B C D G H K M N Q R U V W X",
     0.9: r"m \ln \cdot \sqrt",
     1.35: r"+ - = \exp \sum \prod \int",
 }

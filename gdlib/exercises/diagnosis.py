@@ -213,7 +213,7 @@ class Diagnosis:
 
     def _divides_by_a_constant(self) -> bool:
         given, result = self.trials[0]
-        if not np.ndim(given.get("y")):
+        if not np.ndim(given.get("y", 0)):
             return False
         total = self._times(self.right, lambda given: len(given["y"]))
         origin = [*given.values()][0] if self.scaled else 0

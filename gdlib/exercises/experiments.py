@@ -179,9 +179,12 @@ class Experiments:
     def _ignores(self, function: Any, name: str) -> bool:
         for given in self.tests:
             value = given[name]
-            if not isinstance(value, Real | np.ndarray) or np.asarray(value).dtype.kind not in "if":
+            if isinstance(value, np.ndarray) and value.dtype.kind == "i":
+                other = np.flip(value)  # these may be row numbers
+            elif isinstance(value, int | float) or getattr(value, "dtype", None) == np.float64:
+                other = 2 * value + 1
+            else:
                 return False
-            other = np.flip(value) if np.ndim(value) and value.dtype.kind == "i" else 2 * value + 1
             before, after = (self._run(function, given | {name: x}).numbers for x in (value, other))
             if before is None or not np.array_equal(before, after):
                 return False

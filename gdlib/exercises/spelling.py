@@ -105,7 +105,7 @@ def _without_filler(text: str, names: set[str]) -> str:
 def _without_unit(text: str, question: str) -> str:
     """Drop the words after a number, if the question uses them, and a Chinese measure word."""
     text = re.sub(r"(?<=\d) *[个步次列]\w{0,2}$", "", text)
-    unit = re.fullmatch(r"(-?[\d.,/]+) +((?:[A-Za-z]{3,} ?)+(?:m\^?\(?2\)?)?)", text)
+    unit = re.fullmatch(r"(-?[\d.,/]+) +((?:[A-Za-z]{3,}\b ?)+(?:m\^?\(?2\)?)?)", text)
     words = re.findall(r"[a-z]{3,}", unit[2].lower()) if unit else []
     if unit and all(word == "per" or word.rstrip("s") in question.lower() for word in words):
         return unit[1]
