@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 
@@ -20,9 +20,9 @@ def label(cell: object) -> str:
     return unicodedata.normalize("NFC", str(cell))
 
 
-def listed(names: Sequence[object], most: int = 12) -> str:
+def listed(names: Sequence[object], most: int = 12, show: Callable[[object], str] = repr) -> str:
     """Names for a sentence: 'a', 'b' and 'c'."""
-    shown = [repr(name) for name in names[:most]]
+    shown = [show(name) for name in names[:most]]
     if len(names) > most:
         shown.append(f"{len(names) - most} more")
     if len(shown) < 2:

@@ -1,6 +1,6 @@
 """The marking of the placement quiz. Learners' saved notebooks import it from here."""
 
-from gdlib.exercises.kernel import Summary, score
+from gdlib.exercises.kernel import COMING_BACK, Summary, score
 from gdlib.labs.appendix_maths.exercises import EXERCISES
 
 
@@ -16,6 +16,5 @@ def _reading_list() -> str:
     links = ", ".join(f"[{title}](#{title.replace(' ', '-')})" for title in titles)
     return (
         f"{score(EXERCISES)} Sections to read, unless you have passed their question: {links}.\n\n"
-        "A section leaves this list as soon as you pass. "
-        "Back on another day? Choose **Run ▸ Run All Cells** to check your saved answers again."
+        f"A section leaves this list as soon as you pass. {COMING_BACK}"
     ).strip()

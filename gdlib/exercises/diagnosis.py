@@ -11,12 +11,20 @@ from typing import Any
 
 import numpy as np
 
-from gdlib.exercises.experiments import Experiments, Given, is_whole, own_parameters, same
+from gdlib.exercises import source
+from gdlib.exercises.experiments import (
+    Experiments,
+    Given,
+    Trial,
+    is_whole,
+    own_parameters,
+    same,
+    shape_fits,
+)
 from gdlib.exercises.running import Run, explain, run, shorten
 
 Function = Callable[..., Any]
 Factor = Callable[[Given], float]
-Trial = tuple[Given, Run]
 
 SIGN = "The sign is the wrong way round."
 TWICE = "It is too large by a factor of 2."
@@ -74,11 +82,11 @@ class Diagnosis:
 
     def fault(self, meaning: str = "") -> str:
         """What is wrong so far, or "" if nothing is. `meaning` is what failing the last trial shows."""
-        failed = [trial for trial in self.trials if not self._behaves_as(self.right, [trial])]
+        failed = [trial for trial in self.trials if not same(trial.result.numbers, trial.wanted)]
         if not failed:
             return self._changed_input()
         # A test that leaves out an argument with a default cannot be compared with one that gives it.
-        alike = [given for given, _ in self.trials if len(given) == len(failed[0][0])]
+        alike = [trial for trial in self.trials if len(trial.given) == len(failed[0].given)]
         tests = Experiments(self.answer, self.right, alike)
         return (
             tests.names_out_of_order()
@@ -93,20 +101,22 @@ class Diagnosis:
             or self._example(meaning or self._clue() or tests.ignored_parameter(), *failed[0])
         ).strip()
 
-    def _behaves_as(self, function: Function, trials: list[Trial]) -> bool:
-        return all(same(got.numbers, _numbers(function, given)) for given, got in trials)
+    def _behaves_as(self, function: Function) -> bool:
+        return all(same(got.numbers, _numbers(function, given)) for given, got, _ in self.trials)
 
     def _no_numbers(self, meaning: str) -> str:
-        for given, result in self.trials:
+        for given, result, wanted in self.trials:
             if result.error:
                 if _is_a_refused_call(result.error):
-                    return f"Your function must have these parameters: `{self._signature()}`."
+                    return f"Your function must have these parameters: `{source.parameters(self.right)}`."
                 return f"{meaning} {_explain_error(result.error, given, self.answer)}"
             if result.value is ...:
                 return "Your function still returns `...`. Put your result in its place."
             if result.value is None:
                 return "Your function gives back None. Is its `return` missing?"
-            if isinstance(result.value, tuple) and self._holds_the_answer(given, result.value):
+            if isinstance(result.value, tuple) and any(
+                same(Run(part).numbers, wanted) for part in result.value
+            ):
                 return (
                     "Your function returns several things. Return only the one that is asked for."
                 )
@@ -117,15 +127,8 @@ class Diagnosis:
                 return f"Your function should return only numbers, not `{shown}`."
         return ""
 
-    def _signature(self) -> str:
-        parameters = inspect.signature(self.right).parameters.values()
-        return ", ".join(str(x.replace(annotation=x.empty)) for x in parameters)
-
-    def _holds_the_answer(self, given: Given, parts: tuple[Any, ...]) -> bool:
-        return any(same(Run(part).numbers, _numbers(self.right, given)) for part in parts)
-
     def _changed_input(self) -> str:
-        for given, result in self.trials:
+        for given, result, _ in self.trials:
             if result.changed is not None:
                 return (
                     f"Your function changes its input `{[*given][result.changed]}` in place, so the "
@@ -135,17 +138,15 @@ class Diagnosis:
         return ""
 
     def _known_mistake(self) -> str:
-        if any(result.numbers is None for _, result in self.trials):
+        if any(trial.result.numbers is None for trial in self.trials):
             return ""
         versions = self._wrong_versions()
-        return next(
-            (reply for wrong, reply in versions if self._behaves_as(wrong, self.trials)), ""
-        )
+        return next((reply for wrong, reply in versions if self._behaves_as(wrong)), "")
 
     def _wrong_versions(self) -> Iterator[tuple[Function, str]]:
         """Each known wrong version of the function, with the reply to it."""
         known = dict(self.mistakes)
-        if "steps" in self.trials[0][0]:
+        if "steps" in self.trials[0].given:
             known[partial(self._changed, self.right, lambda _: {"steps": 1})] = ONE_STEP
         yield from known.items()
         subject = f"The term with `{self.scaled}` is" if self.scaled else "It is"
@@ -169,9 +170,9 @@ class Diagnosis:
         names = self.parameters
         return lambda *values: np.multiply(function(*values), factor(dict(zip(names, values))))
 
-    def _wrong_shape(self, given: Given, result: Run) -> str:
-        got, wanted = result.numbers, _numbers(self.right, given)
-        if got.shape == wanted.shape or (got.size == 1 and wanted.ndim == 0):
+    def _wrong_shape(self, given: Given, result: Run, wanted: Any) -> str:
+        got = result.numbers
+        if shape_fits(got, wanted):
             return ""
         shapes = [f"shape {x.shape}" if x.ndim else "one number" for x in (got, wanted)]
         advice = ""
@@ -189,10 +190,10 @@ class Diagnosis:
 
     def _clue(self) -> str:
         """What the numbers themselves suggest, when no known mistake matches."""
-        pairs = [(result.numbers, _numbers(self.right, given)) for given, result in self.trials]
+        pairs = [(trial.result.numbers, trial.wanted) for trial in self.trials]
         if any(np.shape(got) != wanted.shape for got, wanted in pairs):
             return ""
-        whole = all(np.asarray(result.value).dtype.kind in "iu" for _, result in self.trials)
+        whole = all(np.asarray(trial.result.value).dtype.kind in "iu" for trial in self.trials)
         whole = whole and not all(is_whole(wanted) for _, wanted in pairs)
         if (whole and pairs[0][0].ndim) or all(same(got, np.trunc(x)) for got, x in pairs):
             return "The results are whole numbers. An integer array truncates what is put in it."
@@ -212,18 +213,18 @@ class Diagnosis:
         return ""
 
     def _divides_by_a_constant(self) -> bool:
-        given, result = self.trials[0]
+        given, result, _ = self.trials[0]
         if not np.ndim(given.get("y", 0)):
             return False
         total = self._times(self.right, lambda given: len(given["y"]))
         origin = [*given.values()][0] if self.scaled else 0
         with np.errstate(all="ignore"):
             share = np.median((result.numbers - origin) / (_numbers(total, given) - origin))
-        return 0 < share < 1 and self._behaves_as(self._times(total, lambda _: share), self.trials)
+        return 0 < share < 1 and self._behaves_as(self._times(total, lambda _: share))
 
-    def _example(self, clue: str, given: Given, result: Run) -> str:
+    def _example(self, clue: str, given: Given, result: Run, right: Any) -> str:
         """The clue, and as much of one failing test as fits in a few lines."""
-        both = result.numbers, _numbers(self.right, given)
+        both = result.numbers, right
         digits = 10 if _short(both[0]) == _short(both[1]) else 5
         got, wanted = (_short(numbers, digits) for numbers in both)
         shown = ", ".join(f"{k} = {_short(x)}" for k, x in given.items() if not callable(x))

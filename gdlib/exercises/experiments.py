@@ -8,30 +8,42 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import permutations, product
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gdlib.exercises.outside import names_read, rebound
 from gdlib.exercises.running import OutOfTime, Run, run
 from gdlib.samples import Samples
+from gdlib.text import listed
 
 Given = dict[str, Any]  # one test's arguments, by name
 SECONDS = 0.1  # for each experiment
 MOST_TO_REORDER, MOST_TO_REBIND = 6, 3
 
 
+class Trial(NamedTuple):
+    """One test: its arguments, what the learner's function did, and the right numbers."""
+
+    given: Given
+    result: Run
+    wanted: Any
+
+
 def is_whole(values: Any) -> bool:
     return bool((np.abs(values) < 1e12).all() and (values == np.round(values)).all())
 
 
+def shape_fits(got: Any, wanted: Any) -> bool:
+    return got.shape == wanted.shape or (got.size == 1 and wanted.ndim == 0)
+
+
 def same(got: Any, wanted: Any) -> bool:
-    if got is None or wanted is None:
+    if got is None or wanted is None or not shape_fits(got, wanted):
         return False
-    fits = got.shape == wanted.shape or (got.size == 1 and wanted.ndim == 0)
-    if fits and is_whole(wanted) and (np.abs(got - wanted) >= 0.5).any():
+    if is_whole(wanted) and (np.abs(got - wanted) >= 0.5).any():
         return False
-    return fits and np.allclose(got, wanted, rtol=1e-6, atol=1e-9, equal_nan=True)
+    return np.allclose(got, wanted, rtol=1e-6, atol=1e-9, equal_nan=True)
 
 
 def own_parameters(answer: Any, usual: list[str]) -> list[str]:
@@ -41,13 +53,15 @@ def own_parameters(answer: Any, usual: list[str]) -> list[str]:
 
 
 class Experiments:
-    """A learner's function, the right one, and the arguments of each test so far."""
+    """A learner's function, the right one, and the trials so far."""
 
-    def __init__(self, answer: Any, right: Callable[..., Any], tests: Sequence[Given]) -> None:
-        self.answer, self.right, self.tests = answer, right, tests
-        self.parameters = list(tests[0])
+    def __init__(self, answer: Any, right: Callable[..., Any], trials: Sequence[Trial]) -> None:
+        self.answer, self.right = answer, right
+        self.tests = [trial.given for trial in trials]
+        self.wanted = [trial.wanted for trial in trials]
+        self.parameters = list(self.tests[0])
         self.theirs = own_parameters(answer, self.parameters)
-        self.wanted = [run(right, tuple(given.values())).numbers for given in tests]
+        self.read = names_read(answer)
         self._timeouts = 0
 
     def _run(self, function: Any, given: Given) -> Run:
@@ -90,8 +104,7 @@ class Experiments:
 
     def stray_data(self) -> str:
         """Does the result depend on an array, or a loss, that belongs to the notebook?"""
-        read = names_read(self.answer)
-        data = [name for name, x in read.items() if isinstance(x, np.ndarray | list | Samples)]
+        data = [name for name, x in self.read.items() if isinstance(x, np.ndarray | list | Samples)]
         used = [name for name in data if self._depends_on(name)]
         advice = f"Use only its own parameters: `{', '.join(self.theirs)}`."
         return f"{_stray(used)} {advice}" if used else ""
@@ -107,8 +120,7 @@ class Experiments:
 
     def stray_number(self) -> str:
         """Would it be right if a number from the notebook were taken from its parameters instead?"""
-        read = names_read(self.answer)
-        numbers = [name for name, x in read.items() if isinstance(x, Real)][:MOST_TO_REBIND]
+        numbers = [name for name, x in self.read.items() if isinstance(x, Real)][:MOST_TO_REBIND]
         sources = [None, *_numbers_in(self._renamed(self.tests[0]))]
         choices = sorted(product(sources, repeat=len(numbers)), key=lambda x: -x.count(None))
         for choice in choices[1:]:
@@ -170,8 +182,9 @@ class Experiments:
             return ""
         for name, theirs in zip(self.parameters, self.theirs):
             if self._ignores(self.answer, name) and not self._ignores(self.right, name):
-                read = names_read(self.answer)
-                used = [x for x in read if isinstance(read[x], Real) and self._depends_on(x)]
+                used = [
+                    k for k, x in self.read.items() if isinstance(x, Real) and self._depends_on(k)
+                ]
                 ignored = f"Changing `{theirs}` makes no difference to the result, but it should."
                 return f"{_stray(used)} {ignored}" if used else ignored
         return ""
@@ -215,5 +228,4 @@ def _stray(names: list[str]) -> str:
 
 
 def _listed(names: list[str]) -> str:
-    *others, last = (f"`{name}`" for name in names)
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed(names, show="`{}`".format)

@@ -17,6 +17,9 @@ from gdlib.exercises.base import DECLARED, Exercise, Markdown, Verdict
 from gdlib.exercises.write import Write
 
 CHECK = re.compile(r"""exercise\(["'](\w+)["']\)\s*\.check\((.*)""")
+COMING_BACK = (
+    "Back on another day? Choose **Run ▸ Run All Cells** to check your saved answers again."
+)
 _on_the_page: dict[str, Summary] = {}
 
 

@@ -19,6 +19,12 @@ def _definition(function: Any) -> tuple[list[str], list[ast.stmt]]:
     return (text.splitlines(), node.body) if isinstance(node, ast.FunctionDef) else ([], [])
 
 
+def parameters(function: Any) -> str:
+    """What stands between the brackets of the `def` line, without its annotations."""
+    bare = [x.replace(annotation=x.empty) for x in inspect.signature(function).parameters.values()]
+    return str(inspect.Signature(bare))[1:-1]
+
+
 def body(function: Any) -> str:
     """What follows the `def` line, indented."""
     lines, statements = _definition(function)

@@ -12,8 +12,8 @@ import numpy as np
 
 from gdlib.exercises import source
 from gdlib.exercises.base import NO_ATTEMPT, Exercise, Mistake, Verdict
-from gdlib.exercises.diagnosis import Diagnosis, Function, Trial
-from gdlib.exercises.experiments import same
+from gdlib.exercises.diagnosis import Diagnosis, Function
+from gdlib.exercises.experiments import Trial, same
 from gdlib.exercises.outside import names_read, rebound
 from gdlib.exercises.running import OutOfTime, run, shorten
 
@@ -50,8 +50,7 @@ class Write(Exercise):
         edges: Sequence[tuple[Arguments, str]] = (),
         scaled: str | None = None,
     ) -> None:
-        parameters = inspect.signature(reference).parameters.values()
-        self.parameters = [parameter.name for parameter in parameters]
+        self.parameters = list(inspect.signature(reference).parameters)
         if not cases or not all(isinstance(case, tuple | list) for case in cases):
             raise ValueError("cases must be a list of tuples. With one parameter, write [(x,)].")
         super().__init__(reference.__name__, question, reference, hints, why)
@@ -59,8 +58,7 @@ class Write(Exercise):
         self.mistakes, self.scaled = dict(mistakes), scaled
         # In a teacher's notebook, a learner's cells may redefine the names that these functions use.
         self._as_declared = [(f, names_read(f)) for f in [reference, *self.mistakes]]
-        bare = [parameter.replace(annotation=parameter.empty) for parameter in parameters]
-        self.signature = f"{self.name}{inspect.Signature(bare)}"
+        self.signature = f"{self.name}({source.parameters(reference)})"
 
     def cell(self, solved: bool = False) -> str:
         body = source.body(self.reference) if solved else "    return ..."
@@ -90,11 +88,11 @@ class Write(Exercise):
         rounds = [(self.cases, ""), *(([case], meaning) for case, meaning in self.edges)]
         for cases, meaning in rounds:
             for case in cases:
-                self._require_a_result(diagnosis.right, case)
+                wanted = self._wanted(right, case)
                 result = run(answer, tuple(case), SECONDS)
                 if isinstance(result.error, OutOfTime):
                     return Verdict(False, ENDLESS)
-                diagnosis.trials.append((dict(zip(self.parameters, case)), result))
+                diagnosis.trials.append(Trial(dict(zip(self.parameters, case)), result, wanted))
             if fault := diagnosis.fault(meaning):
                 return Verdict(False, fault)
         count, remark = len(diagnosis.trials), self._remark(answer, right, diagnosis.trials)
@@ -103,16 +101,17 @@ class Write(Exercise):
             f"Right on {f'all {count} test inputs' if count > 1 else 'the test input'}.{remark}",
         )
 
-    def _require_a_result(self, reference: Function, case: Arguments) -> None:
-        """A fault in the exercise must not be blamed on the learner."""
+    def _wanted(self, reference: Function, case: Arguments) -> Any:
+        """The right numbers. A fault in the exercise must not be blamed on the learner."""
         result = run(reference, tuple(case))
         if result.numbers is None:
             message = f"The solution to {self.name!r} gives no numbers for one of its own cases."
             raise ValueError(message) from result.error
+        return result.numbers
 
     def _remark(self, answer: Function, right: Function, trials: list[Trial]) -> str:
         """A weakness that is worth knowing, though the answer is right."""
-        if any(result.warned for _, result in trials):
+        if any(trial.result.warned for trial in trials):
             return " At large scores numpy warns of an overflow on the way, but the values survive."
         whole = tuple(x.round().astype(int) if _can_be_rounded(x) else x for x in self.cases[0])
         got, wanted = run(answer, whole, SECONDS).numbers, run(right, whole).numbers

@@ -8,7 +8,7 @@ from importlib import import_module
 
 from gdlib.exercises.base import DECLARED, Exercise, Markdown
 from gdlib.exercises.choose import Choose
-from gdlib.exercises.kernel import Summary, score, watch_cells
+from gdlib.exercises.kernel import COMING_BACK, Summary, score, watch_cells
 from gdlib.labs import folders
 
 
@@ -37,17 +37,20 @@ def of_lesson(lesson: str) -> list[Exercise]:
     return lessons[lesson]
 
 
-def _notebooks_own() -> dict[str, Exercise]:
+def _in_the_course() -> dict[str, Exercise]:
+    return {task.name: task for tasks in by_lesson().values() for task in tasks}
+
+
+def _notebooks_own(course: dict[str, Exercise]) -> dict[str, Exercise]:
     """The exercises that were declared outside the course. Of two with one name, the later counts."""
-    course = {task for tasks in by_lesson().values() for task in tasks}
-    return {task.name: task for task in DECLARED if task not in course}
+    return {task.name: task for task in DECLARED if task is not course.get(task.name)}
 
 
 def exercise(name: str) -> Exercise:
     """The exercise with this name: one that the notebook has declared, or else the course's."""
     watch_cells()
-    known = {task.name: task for tasks in by_lesson().values() for task in tasks}
-    known |= _notebooks_own()
+    course = _in_the_course()
+    known = course | _notebooks_own(course)
     if name not in known:
         nearest = difflib.get_close_matches(str(name), known, n=1, cutoff=0)[0]
         raise ValueError(f"There is no exercise {name!r}. Did you mean {nearest!r}?")
@@ -64,7 +67,7 @@ def progress(lesson: str | None = None) -> Markdown:
 
 
 def _progress(lesson: str | None) -> str:
-    tasks = list(_notebooks_own().values()) if lesson is None else of_lesson(lesson)
+    tasks = [*_notebooks_own(_in_the_course()).values()] if lesson is None else of_lesson(lesson)
     if not tasks:
         raise ValueError(
             'This notebook declares no exercises. Name a lesson, as in progress("03").'
@@ -72,11 +75,7 @@ def _progress(lesson: str | None) -> str:
     # A click on a choice leaves no trace, so a choice counts only if it was answered by `check`.
     tasks = [task for task in tasks if task.verdict.attempted or not isinstance(task, Choose)]
     lines = [f"- `{task.name}`" + (" ✓ passed" if task.verdict.passed else "") for task in tasks]
-    note = (
-        "Each gets a tick here when you pass it. "
-        "Back on another day? Choose **Run ▸ Run All Cells** to check your saved answers again."
-    )
-    if all(task.verdict.passed for task in tasks):
-        note = ""
+    done = all(task.verdict.passed for task in tasks)
+    note = "" if done else f"Each gets a tick here when you pass it. {COMING_BACK}"
     title = score(tasks) or "**Your written exercises**"
     return "\n\n".join([title, "\n".join(lines), note]).strip()
