@@ -44,7 +44,8 @@ def jupyter_lab(
         private = {f"JUPYTER_{kind}_DIR": name for kind in ("CONFIG", "RUNTIME", "DATA")}
         options = ["--no-browser", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
         with socket.create_server(("127.0.0.1", 0)) as probe:  # two servers would race for 8888
-            options.append(f"--port={probe.getsockname()[1]}")
+            port = probe.getsockname()[1]
+        options.append(f"--port={port}")
         with open(log, "wb") as output:
             server = subprocess.Popen(
                 [sys.executable, *program, *options],
@@ -55,7 +56,8 @@ def jupyter_lab(
             )
         try:
             deadline = time.monotonic() + 90
-            while b"is running at" not in log.read_bytes():
+            # Jupyter says that it is running a moment before it listens.
+            while b"is running at" not in log.read_bytes() or not _listening(port):
                 if server.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(log.read_text(encoding="utf-8"))
                 time.sleep(0.1)
@@ -64,6 +66,11 @@ def jupyter_lab(
         finally:
             server.terminate()
             server.wait(30)
+
+
+def _listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def write_notebook(path: Path, *sources: str) -> None:
