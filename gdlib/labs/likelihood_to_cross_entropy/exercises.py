@@ -68,7 +68,8 @@ EXERCISES = [
             ),
             Option(
                 "The label, $y$, given the features.",
-                "It is 1 with probability p, and 0 otherwise.",
+                "It is 1 with probability p, and 0 otherwise. For prices we added normal noise to the "
+                "prediction. Here nothing is added: the label itself is the coin toss.",
             ),
         ],
         answer="c",
