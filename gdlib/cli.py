@@ -4,6 +4,9 @@ import argparse
 import io
 import os
 import sys
+from contextlib import suppress
+from datetime import date
+from itertools import count
 from pathlib import Path
 
 import nbformat
@@ -18,23 +21,51 @@ def installed_lessons() -> list[Path]:
     return sorted((inside if inside.is_dir() else package.parent / "notebooks").glob("*.ipynb"))
 
 
-def copy_lessons(folder: Path) -> None:
-    """Add the lessons that `folder` lacks, and report on those it has. Nothing is overwritten."""
+def differing_copies(folder: Path) -> list[Path]:
+    """The lessons in `folder` whose cells are not the installed ones. Outputs do not count."""
+    return [
+        folder / lesson.name
+        for lesson in installed_lessons()
+        if (folder / lesson.name).exists() and _sources(folder / lesson.name) != _sources(lesson)
+    ]
+
+
+def move_aside(copies: list[Path], folder: Path) -> None:
+    """Move these notebooks into a new, dated folder inside `folder`."""
+    names = (f"earlier-{date.today()}" + (f"-{k}" if k > 1 else "") for k in count(1))
+    earlier = next(folder / name for name in names if not os.path.lexists(folder / name))
+    earlier.mkdir()
+    print(f"Moving your earlier copies, with your answers, to {earlier.resolve()}:")
+    for copy in copies:
+        copy.rename(earlier / copy.name)
+        print(f"  {copy.name}")
+        # Jupyter's checkpoint may hold other work, and the next save would overwrite it.
+        checkpoint = Path(".ipynb_checkpoints", f"{copy.stem}-checkpoint.ipynb")
+        if (folder / checkpoint).exists():
+            (earlier / checkpoint.parent).mkdir(exist_ok=True)
+            (folder / checkpoint).rename(earlier / checkpoint)
+
+
+def copy_lessons(folder: Path, fresh: bool = False) -> None:
+    """Add the lessons that `folder` lacks, and report on those it has. Nothing is overwritten.
+
+    With `fresh`, the copies that differ are first moved aside, so that they are copied anew.
+    """
     folder.mkdir(parents=True, exist_ok=True)
-    copied, different = 0, []
+    different = differing_copies(folder)
+    if fresh and different:
+        move_aside(different, folder)
+    copied = 0
     for lesson in installed_lessons():
-        try:
-            with open(folder / lesson.name, "xb") as copy:
-                copy.write(lesson.read_bytes())
+        with suppress(FileExistsError), open(folder / lesson.name, "xb") as copy:
+            copy.write(lesson.read_bytes())
             copied += 1
-        except FileExistsError:
-            if _sources(folder / lesson.name) != _sources(lesson):
-                different.append(lesson.name)
     print(f"Your lessons are in {folder.resolve()} ({copied} newly copied).")
-    if different:
+    if different and not fresh:
         print("These differ from the installed lessons, by your edits or a course update:")
-        print(*(f"  {name}" for name in different), sep="\n")
-        print("They were left as they are. For a fresh copy, rename yours and start again.")
+        print(*(f"  {path.name}" for path in different), sep="\n")
+        print("They were left as they are. For fresh copies, start again with --fresh")
+        print("(make lab ARGS=--fresh). That moves yours to a dated folder, and deletes nothing.")
 
 
 def _sources(path: Path) -> list[str] | None:
@@ -48,10 +79,15 @@ def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="gdlib", description="A course on gradient descent.")
     start = parser.add_subparsers(required=True, metavar="start").add_parser(
         "start",
-        usage="gdlib start [DIR] [--copy-only] [--no-browser] [other JupyterLab options]",
+        usage="gdlib start [DIR] [--fresh] [--copy-only] [--no-browser] [other JupyterLab options]",
         help="copy the lessons to a working folder and open them",
         description="Copy the lessons to DIR (default: my-course), and open JupyterLab there.",
         allow_abbrev=False,
+    )
+    start.add_argument(
+        "--fresh",
+        action="store_true",
+        help="move your copies that differ to a dated folder in DIR, and copy those lessons anew",
     )
     start.add_argument("--copy-only", action="store_true", help="stop after the copy")
     start.add_argument("--no-browser", action="store_true", help="only print the address")
@@ -62,9 +98,12 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # its encoding may lack the folder's letters
     try:
-        copy_lessons(folder)
+        copy_lessons(folder, ours.fresh)
     except OSError as error:
-        sys.exit(f"Cannot copy the lessons to {folder}: {error.strerror}. Choose another folder.")
+        sys.exit(
+            f"Cannot write to {error.filename or folder}: {error.strerror}. "
+            "Choose another folder, or put that right and start again."
+        )
     if not ours.copy_only:
         sys.stdout.flush()
         if ours.no_browser:
