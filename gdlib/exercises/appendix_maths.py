@@ -1,7 +1,7 @@
 """The marking of the placement quiz. Learners' saved notebooks import it from here."""
 
 from gdlib.exercises.kernel import COMING_BACK, Summary, score
-from gdlib.labs.appendix_maths.exercises import EXERCISES
+from gdlib.labs.appendix_maths.exercises import QUIZ
 
 
 def reading_list() -> Summary:
@@ -10,11 +10,11 @@ def reading_list() -> Summary:
 
 
 def _reading_list() -> str:
-    titles = [title for task in EXERCISES if not task.verdict.passed for title in task.sections]
+    titles = [title for task in QUIZ if not task.verdict.passed for title in task.sections]
     if not titles:
-        return f"{score(EXERCISES)} You can skip this appendix."
+        return f"{score(QUIZ)} You can skip this appendix."
     links = ", ".join(f"[{title}](#{title.replace(' ', '-')})" for title in titles)
     return (
-        f"{score(EXERCISES)} Sections to read, unless you have passed their question: {links}.\n\n"
+        f"{score(QUIZ)} Sections to read, unless you have passed their question: {links}.\n\n"
         f"A section leaves this list as soon as you pass. {COMING_BACK}"
     ).strip()

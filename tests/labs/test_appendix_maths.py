@@ -1,13 +1,16 @@
 """The appendix: its figures recomputed, and the marking of its quiz."""
 
 import numpy as np
+import sympy
 from scipy import stats
 
 import gdlib as gd
 from gdlib.exercises.appendix_maths import reading_list
 from gdlib.labs import appendix_maths
-from gdlib.labs.finding import of_lesson
+from gdlib.labs.appendix_maths.exercises import QUIZ
 from tests.labs.reference import close
+
+RIGHT_OPTIONS = {"try_shapes": "3 entries"}
 
 
 def test_tangent():
@@ -42,8 +45,44 @@ def test_vector():
     close(lab["v"].get_xydata(), [[0, 0], [3, 0.5]])
     close(lab["v after u"].get_xydata(), [[1, 2], [4, 2.5]])
     close(lab["u + v"].get_xydata(), [[0, 0], [4, 2.5]])
-    assert "u · v is 4," in lab.caption and "v · v is 9.25." in lab.caption
-    assert "v · v is 25." in lab.set(first=5, second=0).caption
+    assert "3² + 0.5² = 9.25." in lab.caption
+
+
+def test_growth():
+    lab = appendix_maths.growth()
+    for base, ratio in [(2, "0.69"), (2.72, "1.00"), (3, "1.10")]:
+        x, heights = lab.set(base=base)["power"].get_data()
+        close(heights, base**x)
+        nudged = (base ** (x + 1e-6) - base ** (x - 1e-6)) / 2e-6
+        np.testing.assert_allclose(lab["slope"].get_ydata(), nudged, rtol=1e-7)
+        assert f"{ratio} times" in lab.caption
+
+
+def test_dot_product():
+    lab = appendix_maths.dot_product()
+    for v, foot, dot in [
+        ((1, 2), (1.6, 1.2), "10"),
+        ((-3, 4), (0, 0), "0"),
+        ((-4, -3), (-4, -3), "−25"),
+    ]:
+        close(lab.set(first=v[0], second=v[1])["shadow"].get_xydata(), [(0, 0), foot])
+        close(lab["drop"].get_xydata(), [v, foot])
+        assert f"= {dot}. " in lab.caption
+
+
+def test_bowl_axes():
+    a, c, t = sympy.symbols("a c t")
+    J, lab = a**2 + a * c + c**2, appendix_maths.bowl_axes()
+    for v, said in [((1, 0), "different"), ((1, 1), "3 times"), ((0.5, -0.5), "1 times")]:
+        at, along = dict(zip((a, c), v)), dict(zip((a, c), t * np.array(v) / np.hypot(*v)))
+        slopes = [float(J.diff(x).subs(at)) for x in (a, c)]
+        close(lab.set(a=v[0], c=v[1])["Hv"].get_xydata(), [(0, 0), slopes])
+        distances, heights = lab["parabola"].get_data()
+        close(heights, sympy.lambdify(t, J.subs(along))(distances))
+        assert said in lab.caption
+    rings = lab.figure.axes[0].collections[-1]
+    for level, (ring, *_) in zip(rings.levels, rings.allsegs):
+        np.testing.assert_allclose(sympy.lambdify((a, c), J)(*ring.T), level, atol=0.01)
 
 
 def test_spread():
@@ -85,7 +124,7 @@ def test_independence_marks_the_throws_in_both_events():
 
 
 def test_the_reading_list_links_the_sections_of_missed_questions():
-    for task in of_lesson("appendix"):
+    for task in QUIZ:
         task.check(task.reference)
     assert "9 of 9 passed" in reading_list() and "You can skip" in reading_list()
     gd.exercise("quiz_matrix").check(17)

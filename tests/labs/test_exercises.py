@@ -100,7 +100,5 @@ def test_a_lesson_runs_with_its_solutions_filled_in(lesson):
     for cell in notebook.cells:
         cell.source = solved.get(cell.source, cell.source)
     NotebookClient(notebook, store_widget_state=False).execute()
-    summary = next(
-        cell for cell in notebook.cells if re.search(r"(progress|reading_list)\(", cell.source)
-    )
+    summary = next(cell for cell in notebook.cells if "gd.progress(" in cell.source)
     assert f"{len(tasks)} of {len(tasks)} " in summary.outputs[0].data["text/markdown"]

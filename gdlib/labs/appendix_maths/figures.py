@@ -10,13 +10,13 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
-from gdlib.labs.learning_rate.figures import bowl_axes as bowl_axes
 from gdlib.live import Live, Still, Update, draggable, moving, slider, style
 from gdlib.live.drawing import bell, segments
 from gdlib.live.labels import note, tag
+from gdlib.live.maps import contour_map
 from gdlib.live.marks import arrowheads, moving_area
 from gdlib.live.solids import solid_surface
-from gdlib.losses import Loss
+from gdlib.losses import Loss, SquaredError
 
 SIZE = (9, 3.5)
 FIRST, SECOND = style.MODEL, style.MODEL | {"color": style.RED}
@@ -36,6 +36,18 @@ def _arrow(axes: Axes, name: str, colour: str) -> Line2D:
 def _zero_lines(axes: Axes) -> None:
     for line in (axes.axhline, axes.axvline):
         line(0, color=style.PALE, linewidth=1, zorder=0)
+
+
+def _pair(v: np.ndarray) -> str:
+    return f"({_text(v[0])}, {_text(v[1])})"
+
+
+def _squared_paper(axes: Axes, **settings: Any) -> None:
+    _zero_lines(axes)
+    axes.set(xlabel="first entry", ylabel="second entry", aspect="equal", **settings)
+    axes.locator_params(nbins=16, steps=[1, 10])
+    axes.grid(color="#EEEEEE")
+    axes.set_axisbelow(True)
 
 
 def sums() -> Still:
@@ -111,7 +123,7 @@ def logarithms() -> Live:
             across.set_data([x, y], [y, x])
             for dot, pair, point in zip(dots, pairs, [(x, y), (y, x)]):
                 dot.set_data(*np.reshape(point, (2, 1)))
-                pair.text = f"({_text(point[0])}, {_text(point[1])})"
+                pair.text = _pair(np.array(point))
             return f"exp turns {_text(x)} into {y:.3f}, and ln turns {y:.3f} back into {_text(x)}."
 
         return update
@@ -177,6 +189,37 @@ def tangent() -> Live:
     )
 
 
+def growth() -> Live:
+    """A power beside its own slope, which is the same curve when the base is e."""
+    grid = np.linspace(-2, 2.2, 85)
+
+    def draw(figure: Figure) -> Update:
+        axes = figure.subplots()
+        axes.set(xlim=(-2, 2.2), ylim=(0, 5), xlabel="x", ylabel="height, or slope")
+        axes.set_title("A power, and its slope at every x")
+        power = moving(axes, "power", "the power", endless=True, **FIRST | {"linewidth": 4})
+        slope = moving(axes, "slope", "its slope", endless=True, **SECOND | {"linestyle": "--"})
+        name = tag(power, "", "above left", 0.8)
+        tag(slope, "its slope", "below right", 0.8)
+        draggable(axes, y="base", at=lambda base: (1, base), side="above left")
+
+        def update(base: float) -> str:
+            power.set_data(grid, base**grid)
+            slope.set_data(grid, np.log(base) * base**grid)
+            name.text = f"{_text(base)}ˣ"
+            return f"With base {base:.2f}, the slope is always {np.log(base):.2f} times the height."
+
+        return update
+
+    return Live(
+        draw,
+        "The curve 2 to the power x rises ever faster. A dashed curve of the same shape, a little "
+        "lower, gives its slope.",
+        size=(8, 3.4),
+        base=slider("base", 1.5, 3.5, 2, 0.02),
+    )
+
+
 def chain() -> Live:
     """The chain rule: a nudge is stretched by two slopes in turn."""
     names, rows = ["x", "u", "y"], np.arange(3)
@@ -187,7 +230,7 @@ def chain() -> Live:
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
         axes.set(xlim=(-0.03, 2.75), ylim=(2.55, -0.5), xlabel="how far it moves")
-        axes.set_title("Each link stretches the nudge, so the stretches multiply")
+        axes.set_title("Each stage stretches the nudge, so the stretches multiply")
         axes.set_yticks(rows, ["x", "u = 3x", "y = u²"], size=13)
         axes.spines["left"].set_visible(False)
         axes.tick_params("y", length=0)
@@ -273,11 +316,7 @@ def vector() -> Live:
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2)
         for axes, title in [(left, "Vector v is an arrow"), (right, "To add, join tip to tail")]:
-            _zero_lines(axes)
-            axes.set(xlim=(-2.3, 7.2), ylim=(-0.8, 6.3), aspect="equal", title=title)
-            axes.set(xlabel="first entry", ylabel="second entry", xticks=range(8))
-            axes.grid(color="#EEEEEE")
-            axes.set_axisbelow(True)
+            _squared_paper(axes, xlim=(-2.3, 7.2), ylim=(-0.8, 6.3), title=title)
         wedge, arrow = moving_area(left, "wedge", style.SKY), _arrow(left, "v", style.BLUE)
         legs = [moving(left, name, color=style.GREY, lw=1.3) for name in ("across", "up")]
         labels = [
@@ -287,7 +326,8 @@ def vector() -> Live:
         ]
         ring = draggable(left, x="first", y="second", says="drag the tip", side="above")
         ring.set_markerfacecolor("none")  # or it would hide the arrowhead
-        tag(arrowheads(right.plot([0, 1], [0, 2], color=style.RED, lw=3.6)[0]), "u", "left", 0.6)
+        (first_arrow,) = right.plot(*np.outer(u, [0, 1]), color=style.RED, lw=3.6)
+        tag(arrowheads(first_arrow), f"u = {_pair(u)}", "left", 0.6)
         moved, total = _arrow(right, "v after u", style.BLUE), _arrow(right, "u + v", style.INK)
         tag(moved, "v", "above left", 0.5, gap=2)
         summed = tag(total, "", "below right", 0.5)
@@ -302,10 +342,10 @@ def vector() -> Live:
             labels[0].text = f"length {_text(np.hypot(*v))}"
             labels[1].text = f"{_text(first)} across"
             labels[2].text = f"{_text(second)} up"
-            summed.text = f"u + v = ({_text(first + 1)}, {_text(second + 2)})"
+            summed.text = f"u + v = {_pair(u + v)}"
             return (
-                f"u = (1, 2) and v = ({_text(first)}, {_text(second)}). The dot product u · v is "
-                f"{_text(u @ v)}, and v's squared length v · v is {_text(v @ v)}."
+                f"v = {_pair(v)}. By Pythagoras, its squared length is "
+                f"{_text(first)}² + {_text(second)}² = {_text(v @ v)}."
             )
 
         return update
@@ -317,6 +357,45 @@ def vector() -> Live:
         size=(9, 3.9),
         first=slider("first entry of v", 0, 5.5, 4, 0.1),
         second=slider("second entry of v", 0, 4, 3, 0.1),
+    )
+
+
+def dot_product() -> Live:
+    """The dot product as the length of one arrow's shadow on another."""
+    u = np.array([4, 3])
+
+    def draw(figure: Figure) -> Update:
+        axes = figure.subplots()
+        _squared_paper(axes, xlim=(-6.5, 7.5), ylim=(-4.7, 4.7), title="How far does v go along u?")
+        axes.axline((0, 0), u, **style.GUIDE)
+        tag(arrowheads(axes.plot(*np.outer(u, [0, 1]), color=style.RED)[0]), "u = (4, 3)")
+        shadow = moving(axes, "shadow", color=style.GOLD, lw=9, alpha=0.6, solid_capstyle="butt")
+        drop = moving(axes, "drop", color=style.GREY, linestyle="--", linewidth=1.3)
+        arrow = _arrow(axes, "v", style.BLUE)
+        name, length = tag(arrow, "", "above left", gap=10), tag(shadow, "", "below right", 0.5)
+        draggable(axes, x="first", y="second", side="above right").set_markerfacecolor("none")
+
+        def update(first: float, second: float) -> str:
+            v = np.array([first, second])
+            foot = (u @ v) / (u @ u) * u
+            arrow.set_data(*np.outer(v, [0, 1]))
+            shadow.set_data(*np.outer(foot, [0, 1]))
+            drop.set_data(*np.transpose([v, foot]))
+            name.text, length.text = f"v = {_pair(v)}", f"shadow {_text(u @ v / 5)}"
+            terms = [f"({_text(x)})" if x < 0 else _text(x) for x in (*v, u @ v / 5)]
+            return (
+                f"u · v = 4 × {terms[0]} + 3 × {terms[1]} = {_text(u @ v)}. "
+                f"The length of u times the shadow is 5 × {terms[2]}, which is the same."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "The arrow v = (1, 2) casts a shadow 2 long on the line of the arrow u = (4, 3).",
+        size=(8, 4.2),
+        first=slider("first entry of v", -4, 4, 1, 0.5),
+        second=slider("second entry of v", -4, 4, 2, 0.5),
     )
 
 
@@ -351,6 +430,30 @@ def matrix_product() -> Still:
         "Each row of A is multiplied entry by entry with v, and added up. The shaded second row "
         "gives 3 times 10 plus 4 times 1, which is 34.",
         size=(8.5, 3.3),
+    )
+
+
+def transpose() -> Still:
+    """A matrix and its transpose, with each row's colour carried to its column."""
+    A = np.array([[1, 2], [3, 4], [5, 6]])
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        axes.set(xlim=(-0.6, 8.6), ylim=(3.7, -0.2), aspect="equal")
+        axes.set_title("Transposing turns each row into a column")
+        axes.set_axis_off()
+        for (i, j), entry in np.ndenumerate(A):
+            for left, top in [(j, i), (5 + i, 0.5 + j)]:
+                axes.add_patch(Rectangle((left, top), 1, 1, fc=(TERMS[i], 0.15), ec=style.INK))
+                note(axes, left + 0.5, top + 0.5, str(entry), size=17, color=TERMS[i])
+        note(axes, 1, 3.35, f"A, shape {A.shape}", size=12)
+        note(axes, 6.5, 3.35, f"Aᵀ, shape {A.T.shape}", size=12)
+        arrowheads(axes.plot([2.6, 4.4], [1.5, 1.5], color=style.INK)[0])
+
+    return Still(
+        draw,
+        "The three rows of A, (1, 2), (3, 4) and (5, 6), become the three columns of its transpose.",
+        size=(6.5, 2.9),
     )
 
 
@@ -479,4 +582,55 @@ def independence() -> Still:
         "Two grids of 36 throws, with the even columns shaded. Left: the top two rows cross them at "
         "six throws. Right: the last column lies wholly inside them.",
         size=(10, 3.5),
+    )
+
+
+def bowl_axes() -> Live:
+    """A vector v and the vector Hv on the map of a bowl, and the cut through the bowl along v."""
+    H, distance = np.array([[2, 1], [1, 2]]), np.linspace(-2, 2, 61)
+    bowl = SquaredError(np.sqrt(3) * np.array([[1, 0], [0, 1], [1, 1]]), [0, 0, 0], False)  # ½vᵀHv
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2, width_ratios=[1.15, 1])
+        view, names = (-3.3, 3.3), {"xlabel": "a", "ylabel": "c"}
+        contour_map(left, bowl, view, view, None, 90, [1, 4, 9], aspect="equal", **names)
+        left.set_title("When does Hv line up with v?")
+        cut = moving(left, "cut", color=style.BLUE, linestyle=":", linewidth=1.5)
+        after, before = _arrow(left, "Hv", style.INK), _arrow(left, "v", style.BLUE)
+        tag(after, "Hv", "above left")
+        tag(before, "v", "below", 0.4)
+        draggable(left, x="a", y="c", side="below right").set_markerfacecolor("none")
+
+        right.set(xlim=(-2, 2), ylim=(0, 6.3), xlabel="distance from the bottom", ylabel="height J")
+        right.set_title("The bowl, cut along the dotted line")
+        parabola = moving(right, "parabola", **FIRST)
+
+        def update(a: float, c: float) -> str:
+            v, angle = np.array([a, c]), np.arctan2(c, a)
+            unit = np.array([np.cos(angle), np.sin(angle)])
+            curvature = unit @ H @ unit
+            before.set_data(*np.outer(v, [0, 1]))
+            after.set_data(*np.outer(H @ v, [0, 1]))
+            cut.set_data(*np.outer(unit, [-3.2, 3.2]))
+            parabola.set_data(distance, curvature * distance**2 / 2)
+            if not v.any():
+                return "At the bottom, v and Hv are both zero. Move the ring away from it."
+            if np.allclose(H @ v, curvature * v):
+                verdict = f"They line up: Hv is {_text(curvature)} times v."
+            else:
+                verdict = "They point different ways."
+            return (
+                f"v = {_pair(v)} and Hv = {_pair(H @ v)}. {verdict}\n"
+                f"The cut has curvature {_text(curvature)}."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Left: on a map of tilted ovals, the arrow v = (1, 0) and the arrow Hv = (2, 1) point "
+        "different ways. Right: the cut along v is a parabola.",
+        size=(9, 4.3),
+        a=slider("a, the first entry of v", -1, 1, 1, 0.1),
+        c=slider("c, the second entry of v", -1, 1, 0, 0.1),
     )
