@@ -367,7 +367,7 @@ def dot_product() -> Live:
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
         _squared_paper(axes, xlim=(-6.5, 7.5), ylim=(-4.7, 4.7), title="How far does v go along u?")
-        axes.axline((0, 0), u, **style.GUIDE)
+        axes.axline((0, 0), (u[0], u[1]), **style.GUIDE)
         tag(arrowheads(axes.plot(*np.outer(u, [0, 1]), color=style.RED)[0]), "u = (4, 3)")
         shadow = moving(axes, "shadow", color=style.GOLD, lw=9, alpha=0.6, solid_capstyle="butt")
         drop = moving(axes, "drop", color=style.GREY, linestyle="--", linewidth=1.3)
