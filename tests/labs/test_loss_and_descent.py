@@ -3,9 +3,31 @@
 import numpy as np
 
 from gdlib.labs import loss_and_descent
+from gdlib.labs.loss_and_descent.practice import FLOOR, on_page
 from tests.labs.reference import HUNDREDS, PRICE, X, Y, close, descend, half_mse, parabola
 
-RIGHT_OPTIONS = {"what_we_seek": "with the smallest loss"}
+RIGHT_OPTIONS = {
+    "lowest_of_three_losses": "$2$, $2$ and $2$",
+    "what_a_slope_tells": "at a smaller",
+    "walk_along_a_contour": "moves, and its loss stays",
+    "level_move": "by 0.05, and lower",
+    "what_we_seek": "with the smallest loss",
+    "does_it_aim_at_the_bottom": "On a round bowl",
+}
+
+
+def bowl(b, w):
+    return b**2 / 2 + w**2
+
+
+def climb(point, direction):
+    """The practice bowl's slope along a direction, by finite differences."""
+    nudge = 1e-4 * np.divide(direction, np.hypot(*direction))
+    return (bowl(*point + nudge) - bowl(*point - nudge)) / 2e-4
+
+
+def arrow(line):
+    return np.diff(line.get_xydata(), axis=0)[0]
 
 
 def slope(theta):
@@ -30,17 +52,45 @@ def test_the_squares_are_square_and_never_overlap():
         assert (corners[:-1, :, 0].max(axis=1) < corners[1:, :, 0].min(axis=1)).all()
 
 
+def test_three_misses():
+    lab = loss_and_descent.three_misses()
+    assert "guesses 3500, 4200 and 4900" in lab.caption
+    for theta in (60, 100, 110):
+        close(lab.set(theta=theta)["residuals"].get_ydata().reshape(3, 3).T[:2], [Y, theta * X])
+
+
+def test_the_best_notch_misses_all_three_houses():
+    thetas = np.arange(76, 104.25, 0.25)
+    assert thetas[parabola(thetas).argmin()] == 91
+    caption = loss_and_descent.move_the_line().set(theta=91).caption
+    assert "(450² + 40² + 370²) / 6 = 56,833" in caption
+    assert parabola(5500 / 60) > parabola(91)
+
+
+def shows_the_secant(lab, loss, theta, h):
+    steep = (loss(theta + h) - loss(theta)) / h
+    x, y = lab.set(h=h, theta=theta)["secant"].get_data()
+    close(y, loss(theta) + steep * (np.array(x) - theta), atol=1e-3)
+    close(np.diff(lab["rise"].get_ydata()), steep)
+    # Put back into the gold box, the magnified curve must lie on the loss.
+    lens, box = lab["close curve"], lab["frame"].get_xy()
+    shares = lens.axes.transLimits.transform(lens.get_xydata())
+    x, y = (box[0] + shares * (box[2] - box[0])).T
+    close(y, loss(x))
+
+
+def test_practice_secant():
+    lab = loss_and_descent.practice_secant()
+    for theta, h in [(1, 2), (-2, 0.5), (1, 0.01)]:
+        shows_the_secant(lab, np.square, theta, h)
+    assert "by 0.0201. Divide by h = 0.01: the secant's slope is 2.01." in lab.caption
+
+
 def test_secant():
     lab = loss_and_descent.secant()
-    assert "changes by −216,667. Divide by h = 10: the slope is −21,667." in lab.caption
-    for h, theta in [(10, 80), (0.01, 102), (1, 76)]:
-        steep = slope(theta + h / 2)
-        close(lab.set(h=h, theta=theta)["slope"].get_xydata(), [[h, steep]])
-        close(np.interp(theta + h, *lab["secant"].get_data()), parabola(theta + h))
-        close(lab["slopes"].get_xydata()[0], [0, slope(theta)])
-        close(np.diff(lab["rise"].get_ydata()), steep)
-        x, y = lab["close curve"].get_data()
-        close(y, steep * x + 11000 / 6 * h * (x**2 - 0.25), atol=1e-4)
+    for theta, h in [(80, 10), (102, 1), (80, 0.01)]:
+        shows_the_secant(lab, parabola, theta, h)
+    assert lab.caption.endswith("slope is −39,982.")
 
 
 def test_step_by_step():
@@ -62,6 +112,77 @@ def test_the_caption_tells_of_the_step_that_is_shown():
     assert "diverged" in lab.set(step=20).caption
     assert "× (0) ≈ 90.91" in lab.set(rate=2.7e-4).caption
     assert "80.00 − 0.000275 × (−40,000) ≈ 91.00" in lab.set(rate=10**-3.56, step=1).caption
+
+
+def test_the_three_rates_in_the_text_land_zigzag_and_grow():
+    def distances(rate):
+        return descend(X[:, None], Y, rate, 8, start=[80])[:, 0] - 1000 / 11
+
+    assert abs(distances(3e-4)[1]) < 1.2
+    zigzag, growing = (path[1:] / path[:-1] for path in (distances(5e-4), distances(6e-4)))
+    assert ((zigzag > -1) & (zigzag < 0)).all() and (growing < -1).all()
+
+
+def test_the_three_steps_by_hand():
+    path = descend(X[:, None], Y, 1e-4, 3, start=[80])[:, 0]
+    close(path.round(2), [80, 84, 86.53, 88.14])
+    close(slope(path[:3]).round(), [-40_000, -25_333, -16_044])
+    close((path[2] * X - Y).round(), [-673, -308, 57])
+
+
+def test_slice_the_bowl():
+    lab = loss_and_descent.slice_the_bowl()
+    for height, landed in [(1, []), (4.8, [2]), (12, [2, 4, 6, 8, 10])]:
+        outline = lab.set(height=height)["outline"].get_xydata()
+        close(bowl(*outline.T), height)
+        close(lab["ring"].get_xydata(), on_page(outline, height))
+        assert [k for k in range(2, 12, 2) if lab[f"contour {k}"].get_visible()] == landed
+    four = lab["contour 4"].get_xy()[:97]
+    close(bowl(*four.T), 4)
+    close(lab.set(height=4.8)["falling"].get_xydata()[1:-1], on_page(four, (4 + FLOOR) / 2))
+
+
+def test_two_cuts():
+    lab = loss_and_descent.two_cuts()
+    assert "slope for b is 3, and the slope for w is 4" in lab.caption
+    for b, w in [(3, 2), (-1.5, 0), (0, -2)]:
+        lab.set(b=b, w=w)
+        bs, ws = lab["b curve"].get_xdata(), lab["w curve"].get_xdata()
+        close(lab["b curve"].get_ydata(), bowl(bs, w))
+        close(lab["w curve"].get_ydata(), bowl(b, ws))
+        close(lab["b cut"].get_xydata(), on_page(np.c_[bs, np.full(41, w)], bowl(bs, w)))
+        for name, direction in [("b", (1, 0)), ("w", (0, 1))]:
+            run, rise = arrow(lab[f"{name} tangent"])
+            close(rise / run, climb((b, w), direction))
+
+
+def test_turn_a_direction():
+    lab = loss_and_descent.turn_a_direction()
+    assert not lab["steepest up at 53"].get_visible()
+    for angle, said in [(0, "3"), (53, "5"), (90, "4"), (143, "0"), (233, "−5"), (360, "3")]:
+        direction = arrow(lab.set(angle=angle)["arrow"])
+        close(lab["now"].get_xydata(), [[angle, climb((3, 2), direction)]])
+        assert lab.caption.endswith(f"The slope that way is {said}.")
+    assert lab["slopes"].get_ydata().argmax() == 53
+    assert "b by 0.6 and w by 0.8" in lab.set(angle=53).caption
+
+
+def test_gradient_arrow():
+    lab = loss_and_descent.gradient_arrow()
+    for b, w in [(3, 2), (-3, 0.5), (0, -2)]:
+        gradient = arrow(lab.set(b=b, w=w)["gradient"])
+        close(gradient, [climb((b, w), (1, 0)), climb((b, w), (0, 1))])
+        close(bowl(*lab["contour"].get_xydata().T), bowl(b, w))
+        close(climb((b, w), arrow(lab["right angle"])), 0)
+        close(lab["path"].get_xydata(), [[b * 0.75**k, w * 0.5**k] for k in range(16)])
+
+
+def test_a_right_angle_on_the_map_is_one_on_the_page():
+    for name in ("turn_a_direction", "close_up", "gradient_arrow"):
+        lab = getattr(loss_and_descent, name)()
+        lab.png()
+        origin, corner = lab.figure.axes[0].transData.transform([(0, 0), (1, 1)])
+        close(*(corner - origin))
 
 
 def test_two_parameters():
@@ -99,16 +220,17 @@ def test_real_houses():
 
 
 def test_the_arrow_points_along_the_next_step():
-    arrow = np.diff(loss_and_descent.real_houses()["downhill"].get_xydata(), axis=0)[0]
+    downhill = arrow(loss_and_descent.real_houses().set(step=2)["downhill"])
     step = np.diff(descend(HUNDREDS, PRICE, 0.1, 3), axis=0)[-1]
-    close(arrow / np.hypot(*arrow), step / np.hypot(*step))
+    close(downhill / np.hypot(*downhill), step / np.hypot(*step))
 
 
 def test_after_five_steps_the_loss_is_nearly_lowest_but_the_weight_is_not_right():
     path = descend(HUNDREDS, PRICE, 0.1, 500)[[5, 500]]
     early, late = half_mse(HUNDREDS, PRICE, path)
     assert round(100 * (early / late - 1)) == 4
-    close(path[:, 1].round(), [238, 298])
+    close(path.round(), [[95, 238], [-24, 298]])
+    assert descend(HUNDREDS, PRICE, 0.1, 50)[-1, 1] < 280
 
 
 def test_the_sum_under_the_squares_works_out_as_it_is_printed():

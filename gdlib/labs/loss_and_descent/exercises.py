@@ -21,35 +21,64 @@ def line_descent(theta: float, x: Array, y: Array, learning_rate: float, steps: 
     return theta
 
 
+def line_slopes(b: float, w: float, x: Array, y: Array) -> list[float]:
+    r = b + w * x - y
+    return [r.mean(), (r * x).mean()]
+
+
 LESSON = "01"
 EXERCISES = [
+    Algebra(
+        "fourth_house_residual",
+        "A fourth house, of 40 m², sells for 3900. We guess $\\theta = 90$. What is its residual?",
+        answer="-300",
+        hints=["Find the prediction first. Then subtract the true price."],
+        why="The prediction is $90 \\times 40 = 3600$, and $3600 - 3900 = -300$: too low.",
+        mistakes=[
+            Mistake("300", "The size is right. A residual is the prediction minus the price."),
+            Mistake("3600", "That is the prediction. Now subtract the true price."),
+        ],
+    ),
     Choose(
-        "what_we_seek",
-        "Which $\\theta$ are we looking for?",
+        "lowest_of_three_losses",
+        "Three rules are tried on three other houses. Here are their residuals. "
+        "Which rule has the lowest loss?",
         options=[
             Option(
-                "The smallest $\\theta$.",
-                "A price of 0 per m² is smaller, and far worse. "
-                "It is the loss that we want to be small.",
+                "$-3$, $0$ and $3$.",
+                "These add up to zero, but their squares do not: 9 + 0 + 9 = 18. "
+                "Another rule does better.",
             ),
             Option(
-                "The $\\theta$ that makes the loss zero.",
-                "That would be nice, but the curve never reaches zero: "
-                "no one price per m² fits all three houses.",
+                "$2$, $2$ and $2$.",
+                "The squares add up to 12, against 18 and 16. "
+                "This loss prefers several small misses to one large miss.",
             ),
             Option(
-                "The $\\theta$ with the smallest loss.",
-                "We want the place where the curve is lowest.",
+                "$0$, $0$ and $4$.",
+                "Two houses are exactly right, but the one large miss costs 16. "
+                "Another rule does better.",
             ),
         ],
-        answer="c",
-        hints=[
-            "In the right-hand panel, is the best point the furthest left, or the furthest down?"
+        answer="b",
+        hints=["Square each residual, and add up the three squares."],
+    ),
+    Algebra(
+        "read_a_sigma",
+        "Let $x_1 = 1$, $x_2 = 2$ and $x_3 = 5$. What number is $\\sum_{i=1}^{3} x_i^2$?",
+        answer="30",
+        hints=["Write it out in full: $x_1^2 + x_2^2 + x_3^2$."],
+        why="$1^2 + 2^2 + 5^2 = 1 + 4 + 25 = 30$.",
+        mistakes=[
+            Mistake("64", "That adds first, and then squares. Square each number first."),
+            Mistake("8", "Each number must be squared before it is added."),
+            Mistake("14", "That squares the counter i. Square the values 1, 2 and 5."),
         ],
     ),
     Write(
         line_loss,
-        "Return the loss $J$. `theta` is one number, and `x` and `y` are arrays of any equal length.",
+        "Return the loss $J$ of the rule $\\hat y = \\theta x$. Here `theta` is one number, "
+        "and `x` and `y` are arrays of any equal length.",
         cases=CASES,
         hints=[
             "The residuals are `theta * x - y`.",
@@ -81,25 +110,65 @@ EXERCISES = [
         ],
     ),
     Algebra(
+        "secant_by_hand",
+        "On the curve $J = \\theta^2$, start at $\\theta = -3$ and nudge by $h = 0.5$. "
+        "What is the slope of the secant?",
+        answer="-5.5",
+        hints=[
+            "The nudge takes you to $\\theta = -2.5$. Find the loss at both places.",
+            "Divide the change in the loss, new minus old, by $h$.",
+        ],
+        why="The loss goes from 9 to 6.25, a change of $-2.75$, and $-2.75 / 0.5 = -5.5$.",
+        mistakes=[
+            Mistake("5.5", "The loss falls, so its change, new minus old, is negative."),
+            Mistake("-2.75", "That is the change in the loss. Now divide by h."),
+            Mistake("-6", "That is where the secants settle. This one still has h = 0.5."),
+            Mistake("-6.5", "The nudge goes to the right: −3 + 0.5 is −2.5."),
+        ],
+    ),
+    Algebra(
         "slope_of_a_parabola",
-        "Use the same trick on $f = 3\\theta^2 + 5\\theta$. Put in $\\theta + h$, subtract $f$, "
-        "divide by $h$, and let $h$ vanish. What is the slope? You can type $\\theta$ as `theta`.",
+        "Here is a new curve, $f = 3\\theta^2 + 5\\theta$. Find a formula for its slope, by the "
+        "rules or with a nudge. You can type $\\theta$ as `theta`.",
         answer="6*theta + 5",
         hints=[
-            "$3(\\theta + h)^2 = 3\\theta^2 + 6\\theta h + 3h^2$.",
-            "The change is $6\\theta h + 3h^2 + 5h$.",
+            "It is a sum, so find the slope of each part, and add them.",
+            "The first part is a fixed factor times $\\theta^2$. The second is a straight line.",
         ],
-        why="Dividing the change by $h$ gives $6\\theta + 3h + 5$, and the $3h$ vanishes.",
+        why="The first part has slope $3 \\times 2\\theta$, and the straight line has slope 5.",
         mistakes=[
-            Mistake("3*theta + 5", "Expanding the square gives two equal middle terms, not one."),
+            Mistake("3*theta + 5", "The slope of θ² is 2θ, and the factor 3 multiplies that."),
             Mistake("3*theta**2 + 5*theta", "That is f itself: the height, not the slope."),
             Mistake("6*theta", "The part 5θ rises too."),
             Mistake("6*theta + 5*theta", "When θ grows by h, 5θ grows by 5h. Now divide by h."),
         ],
     ),
+    Choose(
+        "what_a_slope_tells",
+        "You stand at $\\theta = 10$ on a U-shaped loss that you cannot see. The slope there is "
+        "$+8$. What do you know?",
+        options=[
+            Option(
+                "The bottom is at a larger $\\theta$.",
+                "A positive slope means that the loss rises as θ grows, so that way is uphill.",
+            ),
+            Option(
+                "The bottom is at $10 - 8 = 2$.",
+                "That is the right side, but one slope does not give the distance. "
+                "A narrow U has slope 8 close to its bottom, and a wide U has it far away.",
+            ),
+            Option(
+                "The bottom is at a smaller $\\theta$, at an unknown distance.",
+                "The loss rises to the right, so it falls to the left.",
+            ),
+        ],
+        answer="c",
+        hints=["Sketch a narrow U and a wide U. Where does each one climb steeply to the right?"],
+    ),
     Algebra(
         "next_theta",
-        "At $\\theta = 100$ the residuals are 0, 500 and 1000. With $\\alpha = 0.0001$, what is the "
+        "Start on the other side. At $\\theta = 100$ the three residuals are 0, 500 and 1000. "
+        "With $\\alpha = 0.0001$, what is the "
         "next $\\theta$? Give at least one decimal.",
         answer="100 - 0.0001*(500*60 + 1000*70)/3",
         hints=[
@@ -118,8 +187,8 @@ EXERCISES = [
     ),
     Write(
         line_descent,
-        "Start from the number `theta`, take `steps` steps, and return where you end. To repeat "
-        "something, indent it under `for _ in range(steps):`.",
+        "Train the rule $\\hat y = \\theta x$ on the arrays `x` and `y`. Start from the number "
+        "`theta`, take `steps` steps of descent, and return the last `theta`.",
         cases=[(*case, 0.05, 1) for case in CASES],
         edges=[
             ((*CASES[0], 0.1, 2), "Step 1 is right, but the paths part at step 2."),
@@ -154,6 +223,39 @@ EXERCISES = [
         ],
     ),
     Algebra(
+        "bottom_of_a_parabola",
+        "A different loss is $J = 2\\theta^2 - 12\\theta + 25$. At which $\\theta$ is it lowest?",
+        answer="3",
+        hints=["Find its slope by the rules.", "Set that slope equal to zero, and solve."],
+        why="The slope is $4\\theta - 12$, which is zero at $\\theta = 3$.",
+        mistakes=[
+            Mistake("7", "That is the lowest loss. At which θ does it happen?"),
+            Mistake("6", "The slope of 2θ² is 2 × 2θ."),
+            Mistake("-3", "Check the sign when you solve for θ."),
+        ],
+    ),
+    Choose(
+        "walk_along_a_contour",
+        "On the map of some houses' loss, you walk along one contour. "
+        "What happens to the line through the houses, and to its loss?",
+        options=[
+            Option(
+                "The line moves, and its loss stays the same.",
+                "Each point is a different line, and the contour joins lines that are equally good.",
+            ),
+            Option(
+                "The line stays still, and so does its loss.",
+                "Walking changes b or w, and those two numbers are the line.",
+            ),
+            Option(
+                "The line moves, and its loss falls.",
+                "For the loss to fall, you must cross to a lower contour.",
+            ),
+        ],
+        answer="a",
+        hints=["What does one point of the map stand for? What do a contour's points share?"],
+    ),
+    Algebra(
         "partial_slope",
         "Let $f = b^2 + 3bw + w^2$. What is $\\partial f / \\partial b$? Treat $w$ as a fixed number.",
         answer="2*b + 3*w",
@@ -169,5 +271,132 @@ EXERCISES = [
             Mistake("b**2 + 3*b*w + w**2", "That is f itself: the height, not the slope."),
             Mistake("2*b", "The middle term contains b too."),
         ],
+    ),
+    Write(
+        line_slopes,
+        "For the rule $\\hat y = b + wx$, return a list of two numbers: the loss's slope for $b$, "
+        "and then its slope for $w$. The arrays `x` and `y` have equal length.",
+        cases=[(float(theta[0]), float(theta[1]), X1[:, 1], y) for theta, X1, y in amounts()],
+        hints=[
+            "Find the residuals first. The prediction now includes `b`.",
+            "Each slope is a `.mean()`. End with `return [slope_b, slope_w]`.",
+        ],
+        why="Both slopes come from the same residuals.",
+        mistakes=[
+            Mistake(
+                lambda b, w, x, y: line_slopes(b, w, x, y)[::-1],
+                "The two slopes are swapped. The slope for b comes first.",
+            ),
+            Mistake(
+                lambda b, w, x, y: line_slopes(0, w, x, y),
+                "The bias is missing from the predictions.",
+            ),
+            Mistake(
+                lambda b, w, x, y: (b + w * x - y).mean() * np.array([1, x.mean()]),
+                "Multiply each residual by its own x first, and then take the mean.",
+            ),
+        ],
+    ),
+    Choose(
+        "level_move",
+        "At a point on another bowl, the gradient is $(2, 5)$. Which small move keeps the loss level?",
+        options=[
+            Option(
+                "Raise $b$ by 0.02, and lower $w$ by 0.05.",
+                "The change is about 2 × 0.02 − 5 × 0.05 = −0.21, so this goes downhill.",
+            ),
+            Option(
+                "Lower $b$ by 0.02, and lower $w$ by 0.05.",
+                "That is straight against the gradient: the steepest way down.",
+            ),
+            Option(
+                "Raise $b$ by 0.05, and raise $w$ by 0.02.",
+                "Both slopes are positive, so both changes raise the loss, by about 0.2 in all.",
+            ),
+            Option(
+                "Raise $b$ by 0.05, and lower $w$ by 0.02.",
+                "The two changes cancel: 2 × 0.05 − 5 × 0.02 = 0.",
+            ),
+        ],
+        answer="d",
+        hints=["Multiply each parameter's change by its own slope, and add."],
+    ),
+    Algebra(
+        "steepest_slope",
+        "At another point, the slope for $b$ is $-5$ and the slope for $w$ is 12. "
+        "What is the slope in the steepest direction uphill?",
+        answer="13",
+        hints=["Draw the gradient: $-5$ along $b$, and 12 along $w$. How long is that arrow?"],
+        why="It is the gradient's length: $\\sqrt{(-5)^2 + 12^2} = \\sqrt{169} = 13$.",
+        mistakes=[
+            Mistake("12", "That moves w alone. Lowering b a little as well climbs faster."),
+            Mistake("7", "The two slopes are sides of a right-angled triangle. Use Pythagoras."),
+            Mistake("17", "That walks along two sides of the triangle. The arrow is the third."),
+            Mistake("169", "That is the square of the length."),
+        ],
+    ),
+    Algebra(
+        "step_in_two_parameters",
+        "On the practice bowl $J = \\tfrac12 b^2 + w^2$, start at $(b, w) = (4, -3)$. Take one step "
+        "with $\\alpha = 0.25$. What is the loss where you land?",
+        answer="6.75",
+        hints=[
+            "The gradient is $(b, 2w)$. Put in the numbers.",
+            "Subtract a quarter of each slope from its own parameter. Then work out $J$.",
+        ],
+        why="The gradient is $(4, -6)$, so we land at $(3, -1.5)$. The loss falls from 17 to 6.75.",
+        mistakes=[
+            Mistake("17", "That is the loss at the start. Take the step first."),
+            Mistake("32.75", "That steps along the gradient, which is uphill."),
+            Mistake("24.75", "The slope for w is negative, so w must go up."),
+            Mistake("11.25", "The step is right. In the loss, b² is halved."),
+        ],
+    ),
+    Choose(
+        "what_we_seek",
+        "A web page says that gradient descent “finds the minimum $\\theta$”. For the three houses "
+        "and the rule $\\hat y = \\theta x$, which $\\theta$ are we really looking for?",
+        options=[
+            Option(
+                "The smallest $\\theta$.",
+                "A price of 0 per m² is smaller, and far worse. "
+                "It is the loss that we want to be small.",
+            ),
+            Option(
+                "The $\\theta$ that makes the loss zero.",
+                "That would be nice, but the curve never reaches zero: "
+                "no one price per m² fits all three houses.",
+            ),
+            Option(
+                "The $\\theta$ with the smallest loss.",
+                "We want the place where the curve is lowest.",
+            ),
+        ],
+        answer="c",
+        hints=[
+            "On the graph of the loss, is the best point the furthest left, or the furthest down?"
+        ],
+    ),
+    Choose(
+        "does_it_aim_at_the_bottom",
+        "A video says that “minus the gradient points at the bottom of the bowl”. Is that so?",
+        options=[
+            Option(
+                "Yes, on every bowl.",
+                "On the practice bowl, the bottom lies along (−3, −2) from the point (3, 2). "
+                "Minus the gradient there is (−3, −4).",
+            ),
+            Option(
+                "On a round bowl, but not in general.",
+                "It points at right angles to the contour. On a circle that is always towards the "
+                "centre. On an oval it is usually not.",
+            ),
+            Option(
+                "No, it points away from the bottom.",
+                "Minus the gradient does go downhill. It is the gradient itself that goes up.",
+            ),
+        ],
+        answer="b",
+        hints=["Was the path of descent on the real houses a straight line?"],
     ),
 ]
