@@ -3,37 +3,42 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from itertools import combinations
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
+from matplotlib.ticker import PercentFormatter
 
 from gdlib.inputs import Array
-from gdlib.labs.examples import AREA, least_squares, three_houses
-from gdlib.live import Live, Still, Update, draggable, moving, playable, slider, style
+from gdlib.labs.examples import AREA, PRICE, least_squares, three_houses
+from gdlib.live import Live, Still, Update, choice, draggable, moving, playable, slider, style
 from gdlib.live.drawing import bell, segments, until
 from gdlib.live.labels import note, tag
-from gdlib.live.marks import moving_area, moving_dots
-from gdlib.live.numbers import power_text
+from gdlib.live.maps import contour_map
+from gdlib.live.marks import arrowheads, moving_area, moving_dots
+from gdlib.live.numbers import decimal_text, power_text
+from gdlib.losses import SquaredError
 from gdlib.solvers.objective import losses_along
 
 BIN = 0.25  # standard deviations
 BARS: style.Style = {"facecolor": style.SKY, "edgecolor": "white", "linewidth": 0.5}
-FROM_THE_MEAN = "standard deviations from the mean"
 BELL_WIDTH = 5800  # m² on the page for each unit of density
+HOUSE_SIGMA = 350
+THETA = "price per m², θ"
 
 
-def _bars(scores: Array, low: int, high: int) -> Array:
-    """The corners of a histogram's bars, four for each. Their heights are densities."""
-    counts, edges = np.histogram(scores, round((high - low) / BIN), (low, high))
-    heights = np.outer(counts / len(scores) / BIN, [0, 1, 1, 0])
-    return np.column_stack([np.repeat(edges, 4)[2:-2], heights.ravel()])
+def _rectangles(edges: Array, heights: Array) -> Array:
+    """The corners of bars that stand side by side, four for each."""
+    return np.column_stack([np.repeat(edges, 4)[2:-2], np.outer(heights, [0, 1, 1, 0]).ravel()])
 
 
-def _scores(values: Array) -> Array:
-    """Each value's distance from the mean, in standard deviations."""
-    return (values - values.mean()) / values.std()
+def _histogram(values: Array, low: int, high: int) -> tuple[Array, Array]:
+    """The edges of the bins, and the share of the values in each."""
+    counts, edges = np.histogram(values, round((high - low) / BIN), (low, high))
+    return edges, counts / len(values)
 
 
 def _with_gaps(rows: Array) -> Array:
@@ -41,92 +46,479 @@ def _with_gaps(rows: Array) -> Array:
     return np.column_stack([rows, np.full(len(rows), np.nan)]).ravel()
 
 
+def _signed(value: float, decimals: int = 2) -> str:
+    """A number with a true minus sign, and never "−0.00"."""
+    return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def _density_text(density: float) -> str:
+    return f"{density:.5f}" if density >= 1e-4 else power_text(density, 2)
+
+
+def _shares_of_houses(axes: Axes) -> None:
+    axes.set_ylabel("share of the houses")
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.locator_params("y", steps=[1, 5, 10], nbins=6)
+
+
 def _bell_to_compare(axes: Axes, animated: bool = False) -> None:
     z = np.linspace(-4, 4, 81)
-    (curve,) = axes.plot(z, bell(z), color=style.INK, animated=animated)
-    tag(curve, "a bell", "above right", along=0.63, gap=2)
-    axes.set(xlabel=FROM_THE_MEAN, ylabel="density")
+    (curve,) = axes.plot(z, BIN * bell(z), color=style.INK, animated=animated)
+    tag(curve, "a bell", "above right", along=0.66, gap=3)
+    axes.set_xlabel("standard deviations from the mean")
+    _shares_of_houses(axes)
+
+
+class _BellsOnALine:
+    """The three houses, a line to drag, and a sideways bell round each prediction."""
+
+    ends = np.array([42.5, 82])
+
+    def __init__(self, axes: Axes, title: str) -> None:
+        loss = three_houses()
+        self.x, self.y = loss.X1[:, 0], loss.y
+        axes.set(xlim=(42.5, 84), ylim=(2700, 9000), xlabel=AREA, ylabel="price", title=title)
+        self.shades = [moving_area(axes, f"bell {k}", style.SKY, 0.4) for k in range(3)]
+        self.rims = moving(axes, "bells", "a bell's tail", color=style.SKY, lw=1.3, zorder=1.5)
+        self.line = moving(axes, "line", **style.MODEL)
+        tag(self.line, "prediction", "above left", along=0.95)
+        self.noise = moving(axes, "noise", **style.RESIDUAL)
+        self.bars = [
+            moving(axes, f"bar {k}", color=style.INDIGO, linewidth=5, solid_capstyle="butt")
+            for k in range(3)
+        ]
+        houses = moving(axes, "houses", **style.HOUSE)
+        houses.set_data(self.x, self.y)
+        tag(houses, "real price", "above left", along=0, weight="normal", gap=2)
+        draggable(axes, y="theta", at=lambda theta: (self.ends[1], self.ends[1] * theta))
+
+    def show(self, theta: float, sigma: float = HOUSE_SIGMA) -> Array:
+        """Move everything to this line and spread, and return the density at each real price."""
+        x, y = self.x, self.y
+        offsets = sigma * np.linspace(-3, 3, 43)
+        across, up = x[:, None] + BELL_WIDTH * bell(offsets, sigma), theta * x[:, None] + offsets
+        densities = bell(y - theta * x, sigma)
+        for k, (shade, bar) in enumerate(zip(self.shades, self.bars)):
+            shade.set_xy([(x[k], up[k, 0]), *zip(across[k], up[k]), (x[k], up[k, -1])])
+            bar.set_data([x[k], x[k] + BELL_WIDTH * densities[k]], [y[k], y[k]])
+        self.rims.set_data(_with_gaps(across), _with_gaps(up))
+        self.noise.set_data(*segments(x, y, x, theta * x))
+        self.line.set_data(self.ends, theta * self.ends)
+        return densities
+
+
+def _traced_likelihood(axes: Axes, thetas: Array, heights: Array) -> Callable[[float], None]:
+    """A likelihood drawn only as far as the present θ, so that the peak is there to be found."""
+    curve = moving(axes, "likelihood", color=style.INDIGO, linewidth=2.4)
+    peak = moving(axes, "best", **style.BEST | {"markersize": 17})
+    now = moving(axes, "likelihood now", **style.NOW)
+    best = thetas[heights.argmax()]
+    tag(peak, f"highest at θ = {best:g}", "above", gap=10)
+
+    def show(theta: float) -> None:
+        reached = thetas <= theta + 1e-9
+        curve.set_data(thetas[reached], heights[reached])
+        now.set_data([theta], [np.interp(theta, thetas, heights)])
+        peak.set_data(*([[best], [heights.max()]] if theta > best else [[], []]))
+
+    return show
+
+
+def believable_prices() -> Live:
+    """A bell round each prediction says how surprising each real price is."""
+
+    def verdict(miss: float) -> str:
+        sigmas = abs(miss) / HOUSE_SIGMA
+        return "ordinary" if sigmas < 1.5 else "unusual" if sigmas < 2.5 else "very surprising"
+
+    def draw(figure: Figure) -> Update:
+        axes = figure.subplots()
+        houses = _BellsOnALine(axes, "The longer its bar, the easier a price is to believe")
+        words = [tag(bar, "", "right", gap=7, size=10) for bar in houses.bars]
+
+        def update(theta: float) -> str:
+            houses.show(theta)
+            misses = houses.y - theta * houses.x
+            for label, miss in zip(words, misses):
+                label.text = verdict(miss)
+            a, b, c = (f"{abs(miss):g} {'below' if miss < 0 else 'above'}" for miss in misses)
+            return f"At θ = {theta:g}, the real prices are {a}, {b} and {c} the line."
+
+        return update
+
+    return Live(
+        draw,
+        "Three houses lie above a line. A sideways bell is centred on the line at each house's "
+        "area, and a bar shows how wide the bell is at the real price.",
+        size=(9, 4.3),
+        theta=slider(THETA, 76, 106, 80, 0.5),
+    )
+
+
+def _effects(kind: str, shape: tuple[int, int]) -> Array:
+    """Random effects of one kind. Every kind has mean 0 and variance 1."""
+    rng = np.random.default_rng(0)
+    if kind == "lopsided":
+        return rng.exponential(size=shape) - 1
+    if kind == "flat":
+        return rng.uniform(-np.sqrt(3), np.sqrt(3), shape)
+    return rng.choice([-0.96, 0.96], shape) + rng.normal(0, 0.28, shape)
 
 
 def many_effects() -> Live:
-    """Sums of lopsided effects turn into a bell, as the effects are added one by one."""
-    most, shown = 40, 8
-    each = np.random.default_rng(0).exponential(size=(most, 10_000)) - 1
-    totals = np.vstack([np.zeros(10_000), each.cumsum(axis=0)])
-    counts, few = np.arange(most + 1), totals[:, -shown:]
+    """Sums of small effects turn into a bell, whatever the shape of one effect."""
+    most, shown, houses = 40, 8, 10_000
+    counts = np.arange(most + 1)
 
-    def draw(figure: Figure) -> Update:
-        one, adding, sums = figure.subplots(1, 3, width_ratios=[0.85, 1.1, 1.3])
-        one.add_patch(Polygon(_bars(each[0], -2, 5), **BARS)).set_facecolor(style.GREY)
-        one.set(xlim=(-2, 5), ylim=(0, 1), xlabel="size of the effect", ylabel="density")
-        one.set(title="One effect is lopsided", xticks=[-2, 0, 2, 4])
-        note(one, -0.4, 0.72, "often below 0", "right")
-        note(one, 5, 0.15, "rarely large", "left", gap=0)
+    def draw(figure: Figure, kind: str) -> Update:
+        each = _effects(kind, (most, houses))
+        totals = np.vstack([np.zeros(houses), each.cumsum(axis=0)])
+        few = totals[:, -shown:]
+        one, adding, sums = figure.subplots(1, 3, width_ratios=[0.8, 1.05, 1.35])
+        single = _rectangles(*_histogram(each[0], -2, 5))
+        one.add_patch(Polygon(single, **BARS)).set_facecolor(style.GREY)
+        one.set(xlim=(-2, 5), ylim=(0, 0.24), xticks=[-2, 0, 2, 4])
+        one.set(title="One effect", xlabel="size of the effect")
+        _shares_of_houses(one)
 
         adding.plot(counts, few, color=style.PALE, linewidth=0.8)
         paths = moving(adding, "totals", color=style.BLUE, linewidth=1.4)
         ends = moving_dots(adding, "totals now", color=style.BLUE, markersize=7)
         adding.set(xlim=(0, most + 1.5), xlabel="effects added", ylabel="sum so far")
-        adding.set_title("Each house adds its own")
-        adding.margins(y=0.12)
+        adding.set_title("Eight houses add theirs up")
         adding.locator_params("y", integer=True, nbins=5, steps=[1, 5, 10])
-        note(adding, 0, 1.1 * few.max(), f"{shown} of the houses", "right", color=style.BLUE)
 
         histogram = moving_area(sums, "histogram", style.SKY, 1, edgecolor="white", linewidth=0.5)
         _bell_to_compare(sums, animated=True)
-        sums.set(xlim=(-4, 5), ylim=(0, 1), title="What shape do the sums make?")
-        note(sums, 5, 0.9, "all 10,000 houses", "left", color=style.BLUE)
+        sums.set(xlim=(-4, 5), ylim=(0, 0.24), title="The sums of all 10,000 houses")
 
         def update(effects: float) -> str:
             count, so_far = math.ceil(effects), until(few, effects)
             across = np.tile(until(counts, effects), (shown, 1))
             paths.set_data(_with_gaps(across), _with_gaps(so_far.T))
             ends.set_data([effects] * shown, so_far[-1])
-            scores = _scores(totals[count] - (count - effects) * each[count - 1])
-            histogram.set_xy(_bars(scores, -4, 5))
+            part = effects - (count - 1)  # of the newest effect, while the figure glides
+            spread = math.sqrt(count - 1 + part**2)
+            edges, shares = _histogram((totals[count - 1] + part * each[count - 1]) / spread, -4, 5)
+            histogram.set_xy(_rectangles(edges, shares))
+            overlap = np.minimum(shares, BIN * bell(edges[:-1] + BIN / 2)).sum()
             return (
-                f"With {count} effect{'s' if count > 1 else ''} for each house, "
-                f"{(scores < 0).mean():.0%} of the sums lie below their mean. For a bell it is 50%."
+                f"With {count} effect{'s' if count > 1 else ''} for each house, the sums have a "
+                f"standard deviation of {spread:.1f}, and their bars fill {overlap:.0%} of the bell."
             )
 
         return update
 
     return Live(
         draw,
-        "Left: the lopsided histogram of one effect. Middle: eight houses each add up their first "
-        "three effects. Right: the histogram of 10,000 such sums, with a bell curve to compare.",
-        size=(10, 3.6),
-        effects=playable(slider("number of effects", 1, most, 3), seconds=14, glide=True),
+        "Left: the lopsided histogram of one effect. Middle: eight houses begin to add up their "
+        "effects. Right: the histogram of 10,000 houses after one effect, and a bell to compare.",
+        size=(10, 3.7),
+        effects=playable(slider("number of effects", 1, most, 1), seconds=14, glide=True),
+        kind=choice("one effect is", ["lopsided", "flat", "two humps"]),
+    )
+
+
+def area_under_the_bell() -> Live:
+    """The probability of a range is the area of a strip, measured with rectangles."""
+    width, minutes = 0.5, np.linspace(-6, 6, 193)
+
+    def draw(figure: Figure) -> Update:
+        axes = figure.subplots()
+        axes.set(xlim=(-6.3, 6.3), ylim=(-0.11, 0.83), xticks=range(-6, 7))
+        axes.set(xlabel="noise ε (minutes late)", ylabel="density (probability per minute)")
+        axes.set(title="The probability of a range is the area above it", yticks=np.arange(9) / 10)
+        axes.grid(axis="y", color=style.PALE, linewidth=0.5)
+        axes.axhline(0, color=style.GREY, linewidth=1)
+        strip = moving_area(axes, "rectangles", style.SKY, 0.7, edgecolor=style.BLUE, linewidth=0.8)
+        curve = moving(axes, "bell", color=style.INK)
+        name = tag(curve, "", "above left", along=0.42)
+        draggable(axes, x="start", at=lambda start: (start, 0))
+        draggable(axes, x="end", at=lambda end: (end, 0))
+
+        def update(start: float, end: float, sigma: float) -> str:
+            low, high = sorted([start, end])
+            edges = np.arange(low, high + width / 2, width)
+            heights = bell(edges[:-1] + width / 2, sigma)
+            strip.set_xy(np.vstack([(low, 0), _rectangles(edges, heights)]))
+            curve.set_data(minutes, bell(minutes, sigma))
+            name.text, name.along = f"σ = {sigma:g}", 0.5 - sigma / 12
+            if low == high:
+                return "A strip with no width has no area, so one exact value has probability 0."
+            exact = (math.erf(high / sigma / 2**0.5) - math.erf(low / sigma / 2**0.5)) / 2
+            added = " + ".join(f"{height:.3f}" for height in heights)
+            if len(heights) > 4:
+                added = f"{heights.sum():.3f}, the sum of {len(heights)} heights"
+            return (
+                f"The rectangles' area is width × heights = {width} × ({added}) = "
+                f"{width * heights.sum():.2f}.\nThe area under the curve itself, from "
+                f"{_signed(low, 1)} to {_signed(high, 1)}, is {exact:.2f}: a probability of {exact:.0%}."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "A bell curve. The strip under it from 0 to 1 is filled with two rectangles, and has a "
+        "ring to drag at each edge.",
+        size=(9, 4.2),
+        start=slider("strip from", -6, 6, 0, width),
+        end=slider("to", -6, 6, 1, width),
+        sigma=slider("spread σ", 0.5, 2, 1, 0.1),
+    )
+
+
+def bent_coin() -> Live:
+    """The likelihood of five tosses, for each guess at the probability of heads."""
+    tosses = ["heads", "heads", "tails", "heads", "heads"]
+    thetas = np.linspace(0, 1, 101)
+    likelihoods = thetas**4 * (1 - thetas)
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2, width_ratios=[1, 1.2])
+        left.set(xlim=(-0.6, 4.6), ylim=(0, 1.12), xlabel="what we saw", ylabel="its probability")
+        left.set(title="Multiply these five probabilities", xticks=range(5), xticklabels=tosses)
+        colours = {"heads": style.BLUE, "tails": style.GOLD}
+        bars = [
+            moving(left, f"toss {k}", color=colours[toss], linewidth=34, solid_capstyle="butt")
+            for k, toss in enumerate(tosses)
+        ]
+        numbers = [tag(bar, "", "above", gap=2) for bar in bars]
+        right.set(
+            xlim=(-0.03, 1.03), ylim=(-0.004, 0.1), title="to get one point of the likelihood"
+        )
+        right.set(xlabel="our guess θ for the probability of heads", ylabel="likelihood L")
+        trace = _traced_likelihood(right, thetas, likelihoods)
+        draggable(
+            right,
+            x="theta",
+            at=lambda theta: (theta, np.interp(theta, thetas, likelihoods)),
+            side="above",
+        )
+
+        def update(theta: float) -> str:
+            chances = [theta if toss == "heads" else 1 - theta for toss in tosses]
+            for k, chance in enumerate(chances):
+                bars[k].set_data([k, k], [0, chance])
+                numbers[k].text = f"{chance:.2g}"
+            trace(theta)
+            product = " × ".join(number.text for number in numbers)
+            return f"At θ = {theta:g}, L = {product} = {decimal_text(math.prod(chances))}."
+
+        return update
+
+    return Live(
+        draw,
+        "Left: a bar for the probability of each of five tosses, if heads has probability 0.2. "
+        "Right: their product, on a curve that is drawn only as far as that guess.",
+        theta=playable(slider("probability of heads, θ", 0, 1, 0.2, 0.01), seconds=8),
+    )
+
+
+def powers_of_e() -> Still:
+    """The graph of exp, with its values at whole numbers."""
+
+    def draw(figure: Figure) -> None:
+        axes, u = figure.subplots(), np.linspace(-4.4, 2.15, 100)
+        axes.plot(u, np.exp(u), color=style.BLUE)
+        for power in range(-4, 3):
+            (dot,) = axes.plot(power, np.exp(power), **style.NOW)
+            tag(dot, f"{np.exp(power):.2f}", "above left" if power > 0 else "above", gap=5)
+        axes.set(xlim=(-4.4, 2.4), ylim=(0, 8.7), xlabel="the power u", ylabel="exp(u)")
+        axes.set_title("Each step right multiplies by e, and each step left divides by e")
+
+    return Still(
+        draw,
+        "The curve of e to the power u. It is just above zero on the left, is 1 at u = 0, and "
+        "climbs ever more steeply to the right.",
+        size=(7.5, 3.3),
+    )
+
+
+def building_the_bell() -> Live:
+    """The bell's formula in three stages, with one value of the noise followed through them."""
+    grid = np.linspace(-4, 4, 129)
+    looks = {
+        "power": ("1. Square, then flip", "−ε² / 2σ²", (-8.6, 0.9)),
+        "shape": ("2. Raise e to that power", "exp(−ε² / 2σ²)", (-0.04, 1.12)),
+        "density": ("3. Make the area 1", "density", (-0.04, 1.12)),
+    }
+
+    def stages(noise: Array, sigma: float) -> list[Array]:
+        power = -((noise / sigma) ** 2) / 2
+        return [power, np.exp(power), bell(noise, sigma)]
+
+    def draw(figure: Figure) -> Update:
+        panels = dict(zip(looks, figure.subplots(1, 3)))
+        curves, dots, numbers = {}, {}, {}
+        for name, (title, label, limits) in looks.items():
+            axes = panels[name]
+            axes.set(xlim=(-4, 4), ylim=limits, xlabel="noise ε", ylabel=label, title=title)
+            axes.axhline(0, color=style.PALE, linewidth=1)
+            curves[name] = moving(axes, name, "the parabola", endless=True, color=style.BLUE)
+            dots[name] = moving(axes, f"{name} now", **style.NOW)
+            numbers[name] = tag(dots[name], "", "above right", gap=9)
+        shade = moving_area(panels["density"], "area", style.SKY, 0.4)
+        draggable(
+            panels["power"],
+            x="noise",
+            at=lambda noise, sigma: (noise, -((noise / sigma) ** 2) / 2),
+            side="below left",
+        )
+
+        def update(noise: float, sigma: float) -> str:
+            values = stages(np.array(noise), sigma)
+            for name, curve, value in zip(looks, stages(grid, sigma), values):
+                curves[name].set_data(grid, curve)
+                dots[name].set_data([noise], [value])
+                numbers[name].text = _signed(float(value), 3)
+                numbers[name].direction = np.array([-1 if noise < 0 else 1, 1])
+            shade.set_xy([(grid[0], 0), *zip(grid, bell(grid, sigma)), (grid[-1], 0)])
+            power, shape, density = (label.text for label in numbers.values())
+            return (
+                f"At ε = {_signed(noise, 1)} and σ = {sigma:g}, the power is {power}, and e to that "
+                f"power is {shape}.\nThe area under the middle curve is "
+                f"{sigma * np.sqrt(2 * np.pi):.3f}. Dividing by that gives the density, {density}."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Three stages: an upside-down parabola, the bell of height 1 that exp makes of it, and "
+        "that bell scaled to have area 1. A dot follows one value of the noise through all three.",
+        size=(10, 3.5),
+        noise=slider("noise ε", -2.4, 2.4, 2, 0.1),
+        sigma=slider("spread σ", 0.6, 2, 1, 0.1),
+    )
+
+
+def house_likelihood() -> Live:
+    """The likelihood of the three houses, for each guess at the price per m²."""
+    thetas, unit = np.linspace(76, 106, 301), 1e-10
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2, width_ratios=[1.4, 1])
+        houses = _BellsOnALine(left, "Multiply these three bars")
+        right.set(xlim=(75, 107), ylim=(-0.15, 4.5), title="to get one point of the likelihood")
+        right.set(xlabel=THETA, ylabel=f"likelihood L, in units of {power_text(unit)}")
+        each = bell(houses.y - np.outer(thetas, houses.x), HOUSE_SIGMA)
+        trace = _traced_likelihood(right, thetas, each.prod(axis=1) / unit)
+
+        def update(theta: float) -> str:
+            densities = houses.show(theta)
+            trace(theta)
+            product = " × ".join(map(_density_text, densities))
+            return f"At θ = {theta:g}, L = {product} = {power_text(densities.prod(), 2)}."
+
+        return update
+
+    return Live(
+        draw,
+        "Left: three sideways bells on a line, each with a bar at a real price. Right: the product "
+        "of the bars, on a curve that is drawn only as far as the present θ.",
+        size=(10, 3.9),
+        theta=playable(slider(THETA, 76, 106, 84, 0.5), seconds=8),
+    )
+
+
+def logarithm() -> Live:
+    """The graph of ln, on which the heights for two numbers add up to that for their product."""
+    colours = {"a": style.BLUE, "c": style.GOLD, "a × c": style.INK}
+
+    def draw(figure: Figure) -> Update:
+        graph, stack = figure.subplots(1, 2, width_ratios=[2, 1], sharey=True)
+        grid = np.geomspace(0.02, 9.5, 120)
+        (curve,) = graph.plot(grid, np.log(grid), color=style.GREY)
+        tag(curve, "ln", "right", along=0.1)
+        graph.set(xlim=(-0.2, 9.5), ylim=(-2.7, 2.9), xticks=range(10), xlabel="a number")
+        graph.set(ylabel="its logarithm", title="Multiply two numbers")
+        stack.set(xlim=(-0.5, 2.7), xticks=range(3), xticklabels=["ln a", "+ ln c", "= ln(a × c)"])
+        stack.set_title("and their logarithms add")
+        for axes in (graph, stack):
+            axes.axhline(0, color=style.PALE, linewidth=1, zorder=1)
+        stems, arrows, numbers = [], [], []
+        joins = moving(stack, "joins", **style.GUIDE)
+        for name, colour in colours.items():
+            stems.append(moving(graph, name, color=colour, lw=3, marker="o", markevery=[1]))
+            tag(stems[-1], name, "above", gap=10)
+            arrows.append(arrowheads(moving(stack, f"ln {name}", color=colour, linewidth=3)))
+            numbers.append(tag(arrows[-1], "", "right", along=0.5, gap=4))
+        draggable(graph, x="a", at=lambda a: (a, np.log(a)), says="")
+        draggable(graph, x="c", at=lambda c: (c, np.log(c)), side="below right")
+
+        def update(a: float, c: float) -> str:
+            logs = np.log([a, c, a * c])
+            for k, (number, start) in enumerate([(a, 0), (c, logs[0]), (a * c, 0)]):
+                stems[k].set_data([number, number], [0, logs[k]])
+                arrows[k].set_data([k, k], [start, start + logs[k]])
+                numbers[k].text = _signed(logs[k])
+            joins.set_data(*segments([0, 1], logs[::2], [1, 2], logs[::2]))
+            first, second, both = (_signed(log, 3) for log in logs)
+            return (
+                f"ln {a:g} = {first} and ln {c:g} = {second}. The product is {a * c:g}, "
+                f"and ln {a * c:g} = {both}."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Left: the rising curve of ln, with its heights at 2, 3 and 6. Right: arrows as long as the "
+        "first two heights, placed end to end, reach as far as the third.",
+        a=slider("a", 0.3, 3, 2, 0.1),
+        c=slider("c", 0.3, 3, 3, 0.1),
+    )
+
+
+def _density_and_minus_ln(figure: Figure, first: str, second: str) -> tuple[Axes, Axes]:
+    """Two panels with these titles: for densities, and for minus their logarithms."""
+    left, right = figure.subplots(1, 2)
+    left.set(xlim=(-4, 4), xlabel="residual r", ylabel="density", title=first)
+    right.set(xlim=(-4, 4), ylim=(0, 9), xlabel="residual r", ylabel="−ln(density)", title=second)
+    return left, right
+
+
+def minus_ln_of_the_bell() -> Still:
+    """The bell beside minus its logarithm, with the same four residuals marked on both."""
+
+    def draw(figure: Figure) -> None:
+        left, right = _density_and_minus_ln(
+            figure, "Take −ln of every height of the bell", "and this is what you get"
+        )
+        r = np.linspace(-4, 4, 129)
+        left.fill_between(r, bell(r), color=style.SKY, alpha=0.4, linewidth=0)
+        left.plot(r, bell(r), color=style.BLUE)
+        right.plot(r, -np.log(bell(r)), color=style.RED)
+        for residual, density in enumerate(bell(np.arange(4))):
+            (dot,) = left.plot(residual, density, **style.NOW, clip_on=False)
+            tag(dot, decimal_text(density), "above right", gap=3)
+            (dot,) = right.plot(residual, -np.log(density), **style.NOW)
+            tag(dot, f"{-np.log(density):.2f}", "right" if residual else "above")
+        left.set(xlim=(-4, 4.8), ylim=(0, 0.46))
+        right.set_xlim(-4, 4.8)
+
+    return Still(
+        draw,
+        "Left: a bell, with dots at residuals of 0, 1, 2 and 3. Right: minus the logarithm of "
+        "each height, which is lowest at zero and rises ever more steeply on both sides.",
+        size=(9, 3.4),
     )
 
 
 def bells() -> Live:
     """A bell curve round each prediction, and three ways to score θ."""
     loss, thetas = three_houses(), np.linspace(75, 107, 129)
-    x, y, squared = loss.X1[:, 0], loss.y, losses_along(loss, thetas[:, None])
-    (best,), ends, prices = least_squares(loss), np.array([42.5, 82]), (2700, 9000)
+    squared, (best,) = losses_along(loss, thetas[:, None]), least_squares(loss)
     scales = {
         "likelihood": ("Likelihood L: higher is better", "L ÷ peak", (-0.12, 1.2), [0, 1]),
-        "minus log": ("Minus its logarithm: lower is better", "−ln L", (17, 46), [20, 40]),
+        "minus log": ("−ln L: lower is better", "−ln L", (17, 46), [20, 40]),
         "loss": ("Squared error: lower is better", "loss J", (-4e4, 5.9e5), [0, 5e5]),
     }
 
     def draw(figure: Figure) -> Update:
         panels = figure.subplot_mosaic([["houses", name] for name in scales], width_ratios=[1.4, 1])
-        left = panels["houses"]
-        left.set(xlim=(42.5, 84), ylim=prices, xlabel=AREA, ylabel="price")
-        left.set_title("Each bar is the density at a real price")
-        shades = [moving_area(left, f"bell {k}", style.SKY, 0.4) for k in range(3)]
-        rims = moving(left, "bells", "a bell's tail", color=style.SKY, linewidth=1.3, zorder=1.5)
-        line = moving(left, "line", **style.MODEL)
-        tag(line, "prediction", "above left", along=0.93)
-        noise = moving(left, "noise", **style.RESIDUAL)
-        bars = moving(left, "bars", color=style.INDIGO, linewidth=5, solid_capstyle="butt")
-        houses = moving(left, "houses", **style.HOUSE)
-        houses.set_data(x, y)
-        tag(houses, "real price", "above left", along=0, weight="normal", gap=2)
-        draggable(left, y="theta", at=lambda theta: (ends[1], ends[1] * theta))
-
+        houses = _BellsOnALine(panels["houses"], "Each bar is the density at a real price")
         scores, dots = {}, {}
         for name, (title, label, limits, ticks) in scales.items():
             axes = panels[name]
@@ -136,36 +528,20 @@ def bells() -> Live:
             colour = style.RED if name == "loss" else style.INDIGO
             scores[name] = moving(axes, name, color=colour)
             dots[name] = moving(axes, f"{name} now", **style.NOW)
-        panels["loss"].set(xlabel="θ (price per m²)", yticklabels=["0", "500k"])
-        note(panels["loss"], best, 4.4e5, "best θ", "right")
+        panels["loss"].set(xlabel=THETA, yticklabels=["0", "500k"])
+        note(panels["loss"], best, 4.4e5, "least J", "right")
         figure.align_ylabels([panels[name] for name in scales])
 
         def update(theta: float, sigma: int) -> str:
-            centres = theta * x[:, None]
-            up = centres + sigma * np.linspace(-3.5, 3.5, 43)
-            across = x[:, None] + BELL_WIDTH * bell(up - centres, sigma)
-            rims.set_data(_with_gaps(across), _with_gaps(up))
-            for k, shade in enumerate(shades):
-                shade.set_xy([(x[k], up[k, 0]), *zip(across[k], up[k]), (x[k], up[k, -1])])
-            densities = bell(y - theta * x, sigma)
-            reach = x + BELL_WIDTH * densities
-            bars.set_data(*segments(x, y, reach, y))
-            noise.set_data(*segments(x, y, x, theta * x))
-            product = " × ".join(f"{d:.5f}" if d >= 1e-4 else power_text(d, 2) for d in densities)
-            line.set_data(ends, theta * ends)
-            minus_log = 1.5 * np.log(2 * np.pi * sigma**2) + 3 * squared / sigma**2
+            densities = houses.show(theta, sigma)
+            minus_log = -np.log(bell(houses.y - np.outer(thetas, houses.x), sigma)).sum(axis=1)
             curves = [np.exp(minus_log.min() - minus_log), minus_log, squared]
             for name, values in zip(scales, curves):
                 scores[name].set_data(thetas, values)
                 dots[name].set_data([theta], [np.interp(theta, thetas, values)])
             return (
-                f"At θ = {theta:g} the three bars are multiplied: {product}.\n"
-                f"So L = {power_text(densities.prod(), 2)}, and −ln L = {-np.log(densities).sum():.1f}."
-                + (
-                    " A bar far out in a tail is too short to see."
-                    if densities.min() < 1e-4
-                    else ""
-                )
+                f"At θ = {theta:g} and σ = {sigma}, L = {power_text(densities.prod(), 2)}, "
+                f"−ln L = {-np.log(densities).sum():.1f} and J = {np.interp(theta, thetas, squared):,.0f}."
             )
 
         return update
@@ -173,29 +549,105 @@ def bells() -> Live:
     return Live(
         draw,
         "Left: three sideways bells centred on a line, each with a bar at a real price. Right: the "
-        "likelihood peaks at the θ at which minus its logarithm and the squared error are lowest.",
-        size=(10, 3.9),
-        theta=slider("price per m², θ", 76, 106, 86, 0.25),
-        sigma=slider("noise σ", 250, 800, 350, 10),
+        "likelihood, minus its logarithm, and the squared error, each plotted against θ.",
+        size=(10, 4.4),
+        theta=slider(THETA, 76, 106, 86, 0.25),
+        sigma=slider("spread σ", 250, 800, HOUSE_SIGMA, 10),
+    )
+
+
+def two_zero_slopes() -> Live:
+    """Each slope of the loss is zero along a line of the map. The best fit is where they cross."""
+    x, y = np.array([0.0, 1, 2, 3]), np.array([2.0, 5, 4, 9])
+    loss, ends = SquaredError(x, y), np.array([-0.3, 3.3])
+
+    def draw(figure: Figure) -> Update:
+        plants, bowl = figure.subplots(1, 2, width_ratios=[1, 1.35])
+        plants.set(xlim=ends, ylim=(-2.5, 18), xlabel="weeks, x", ylabel="height y (cm)")
+        plants.set(title="A line through four plants", xticks=x, yticks=range(0, 18, 5))
+        line = moving(plants, "line", "the line", endless=True, **style.MODEL)
+        misses = moving(plants, "residuals", **style.RESIDUAL)
+        moving(plants, "plants", **style.NOW).set_data(x, y)
+
+        contour_map(bowl, loss, (-2, 6), (-0.5, 4.5))
+        bowl.set(xlabel="bias b", ylabel="weight w", aspect="equal")
+        bowl.set_title("Where is each slope of the loss zero?")
+        biases = np.linspace(-2, 6, 41)
+        for name, factor, colour, along in [
+            ("b", x**0, style.WINE, 0.08),
+            ("w", x, style.GREEN, 0.79),
+        ]:
+            weights = ((factor * y).mean() - biases * factor.mean()) / (factor * x).mean()
+            (level,) = bowl.plot(biases, weights, color=colour, scalex=False, scaley=False)
+            tag(level, f"∂J/∂{name} = 0", "above right", along, gap=2)
+        draggable(bowl, x="b", y="w", side="above")
+
+        def update(b: float, w: float) -> str:
+            r = b + w * x - y
+            line.set_data(ends, b + w * ends)
+            misses.set_data(*segments(x, y, x, y + r))
+            listed = ", ".join(_signed(each, 1) for each in r)
+            return (
+                f"At b = {_signed(b, 1)} and w = {w:g}, the residuals are {listed}.\n"
+                f"So ∂J/∂b = {_signed(r.mean())} and ∂J/∂w = {_signed((r * x).mean())}."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Left: four points and a line that misses them. Right: the contour map of the loss, crossed "
+        "by one straight line where the slope for b is zero, and another where the slope for w is.",
+        size=(10, 4.1),
+        b=slider("bias b", -1.5, 5.5, 0, 0.1),
+        w=slider("weight w", 0, 4, 1, 0.1),
+    )
+
+
+def choosing_sigma() -> Still:
+    """The negative log-likelihood of the three houses at their best line, against σ."""
+    loss = three_houses()
+    r = loss.X1 @ least_squares(loss) - loss.y
+
+    def minus_log(sigmas: Array) -> Array:
+        return -np.log(bell(r[:, None] / sigmas) / sigmas).sum(axis=0)
+
+    def draw(figure: Figure) -> None:
+        axes, sigmas = figure.subplots(), np.arange(140, 1201)
+        (curve,) = axes.plot(sigmas, minus_log(sigmas), color=style.INDIGO)
+        tag(curve, "bells too narrow", "right", along=0.01)
+        tag(curve, "bells too wide", "above left", along=0.97)
+        best = sigmas[[minus_log(sigmas).argmin()]]
+        (star,) = axes.plot(best, minus_log(best), **style.BEST)
+        tag(star, f"σ = {best[0]}", "below", gap=8)
+        axes.set(xlim=(0, 1200), ylim=(21, 26.5), xlabel="spread σ", ylabel="−ln L")
+        axes.set_title("One width of bell suits the three houses best")
+
+    return Still(
+        draw,
+        "The negative log-likelihood against σ. It falls steeply to its lowest point at 337, and "
+        "then rises slowly.",
+        size=(7.5, 3.3),
     )
 
 
 def residual_histograms(residuals: dict[str, Array]) -> Still:
     """Each set of residuals against the bell curve, with the values that are far out marked."""
-    scores = {name: _scores(values) for name, values in residuals.items()}
+    scores = {name: (values - values.mean()) / values.std() for name, values in residuals.items()}
     together = np.concatenate([[-4, 4], *scores.values()])
     low, high = math.floor(together.min() - BIN), math.ceil(together.max() + BIN)
 
     def draw(figure: Figure) -> None:
         panels = figure.subplots(1, len(scores), sharey=True, squeeze=False)[0]
         for axes, (name, z) in zip(panels, scores.items()):
-            axes.add_patch(Polygon(_bars(z, low, high), **BARS))
+            axes.add_patch(Polygon(_rectangles(*_histogram(z, low, high)), **BARS))
             _bell_to_compare(axes)
             far = z[np.abs(z) > 4]
-            axes.plot(far, np.full(len(far), 0.02), "o", color=style.RED, mec="white")
+            axes.plot(far, np.full(len(far), 0.005), "o", color=style.RED, mec="white")
             words = f"{len(far) or 'none'} beyond ±4"
-            note(axes, high, 0.075, words, "left", color=style.RED, weight="bold", gap=0)
+            note(axes, high, 0.018, words, "left", color=style.RED, weight="bold", gap=0)
             axes.set(xlim=(low, high), title=f"Noise in {name}: a bell?")
+            axes.label_outer()
         panels[0].set_ylim(bottom=0)
 
     return Still(
@@ -203,4 +655,103 @@ def residual_histograms(residuals: dict[str, Array]) -> Still:
         "For prices, the histogram of the noise is more pointed than the bell, and has a long tail "
         "on the right. For logarithms of prices it follows the bell.",
         size=(10, 3.5),
+    )
+
+
+def residuals_by_area(area: Array, residuals: dict[str, Array]) -> Still:
+    """Each set of residuals against area in m², with their spread in each quarter of the houses."""
+    edges = np.quantile(area, np.linspace(0, 1, 5))
+    quarter = np.digitize(area, edges[1:-1], right=True)
+
+    def draw(figure: Figure) -> None:
+        panels = figure.subplots(1, len(residuals), squeeze=False)[0]
+        for axes, (name, values) in zip(panels, residuals.items()):
+            spreads = np.array([values[quarter == k].std() for k in range(4)])
+            axes.plot(area, values, **style.DATA | {"alpha": 0.35, "markeredgewidth": 0})
+            across, up = np.repeat(edges, 2)[1:-1], np.repeat(spreads, 2)
+            axes.fill_between(across, -up, up, color=style.SKY, alpha=0.25, linewidth=0)
+            axes.plot(across, -up, color=style.BLUE)
+            (top,) = axes.plot(across, up, color=style.BLUE)
+            tag(top, f"σ = {spreads[0]:.3g}", "above", along=0.05, gap=4)
+            tag(top, f"σ = {spreads[-1]:.3g}", "above", along=0.97, gap=4)
+            axes.set(xlim=(0, None), xlabel=AREA, ylabel="noise", title=f"Noise in {name}: one σ?")
+
+    return Still(
+        draw,
+        "The noise plotted against area. For prices it fans out, and is three times as wide for the "
+        "largest houses as for the smallest. For logarithms of prices it stays in an even band.",
+        size=(10, 3.7),
+    )
+
+
+def laplace_and_bell() -> Still:
+    """Two densities with a standard deviation of 1, and the loss that each leads to."""
+    r, s = np.linspace(-4, 4, 161), np.sqrt(0.5)
+    densities = {
+        "bell": (bell(r), style.RED, 0.63, "a parabola", "left"),
+        "Laplace": (np.exp(-np.abs(r) / s) / (2 * s), style.GREEN, 0.52, "a V", "below right"),
+    }
+
+    def draw(figure: Figure) -> None:
+        left, right = _density_and_minus_ln(figure, "Two shapes of noise", "give two losses")
+        for name, (density, colour, along, shape, side) in densities.items():
+            (curve,) = left.plot(r, density, color=colour)
+            tag(curve, name, "right", along=along, gap=9)
+            (curve,) = right.plot(r, -np.log(density), color=colour)
+            tag(curve, shape, side, along=0.93)
+        left.set_ylim(0, 0.75)
+
+    return Still(
+        draw,
+        "Left: the Laplace density is more pointed than the bell. Right: minus its logarithm is a "
+        "V with straight sides, which lies below the bell's parabola for large residuals.",
+        size=(9, 3.4),
+    )
+
+
+def _least_absolute(x: Array, y: Array) -> Array:
+    """The (b, w) with the least absolute error. Some best line passes through two of the points."""
+    i, j = np.transpose(list(combinations(range(len(x)), 2)))
+    w = (y[j] - y[i]) / (x[j] - x[i])
+    b = y[i] - w * x[i]
+    best = np.abs(b[:, None] + np.outer(w, x) - y).sum(axis=1).argmin()
+    return np.array([b[best], w[best]])
+
+
+def outlier() -> Live:
+    """One wild price pulls the least-squares line after it, but not that of least absolute error."""
+    x = np.array([50.0, 65, 80, 90, 105, 120, 130, 150, 140])
+    others, ends = np.array([160.0, 180, 255, 260, 325, 345, 395, 440]), np.array([40, 160])
+
+    def draw(figure: Figure) -> Update:
+        axes = figure.subplots()
+        axes.set(
+            xlim=(40, 190), ylim=(0, 1300), xlabel=AREA, ylabel=PRICE, xticks=range(40, 161, 20)
+        )
+        axes.set_title("How far can one house move each line?")
+        colours = {"squared": style.RED, "absolute": style.GREEN}
+        lines = {name: moving(axes, name, color=c, linewidth=2.4) for name, c in colours.items()}
+        for name, line in lines.items():
+            tag(line, f"{name} error")
+        houses = moving(axes, "houses", **style.HOUSE)
+        draggable(axes, y="price", at=lambda price: (x[-1], price), side="above")
+
+        def update(price: int) -> str:
+            y = np.append(others, price)
+            fits = [least_squares(SquaredError(x, y)), _least_absolute(x, y)]
+            for line, (b, w) in zip(lines.values(), fits):
+                line.set_data(ends, b + w * ends)
+            houses.set_data(x, y)
+            return (
+                f"With that house at {price}, the weight w is {fits[0][1]:.2f} for squared error, "
+                f"and {fits[1][1]:.2f} for absolute error."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Nine houses lie close to two lines that almost coincide, one with the least squared error "
+        "and one with the least absolute error. One house has a ring to drag.",
+        price=slider("price of one house", 100, 1200, 440, 20),
     )
