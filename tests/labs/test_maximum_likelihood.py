@@ -93,7 +93,7 @@ def test_area_under_the_bell():
     figure = lab.area_under_the_bell()
     assert "0.5 × (0.387 + 0.301) = 0.34" in figure.caption
     for start, end, sigma, percent in [
-        (0, 0.5, 1, 19),
+        (0, 1, 1, 34),
         (-1, 1, 1, 68),
         (2, -2, 1, 95),
         (-2, 2, 2, 68),
@@ -129,7 +129,7 @@ def test_powers_of_e():
 
 def test_building_the_bell():
     figure = lab.building_the_bell()
-    assert all(number in figure.caption for number in ["−2.000", "0.135", "2.507", "0.054"])
+    assert all(number in figure.caption for number in ["is −2,", "0.135", "2.507", "0.054"])
     for noise, sigma in [(-1.5, 0.6), (2, 2)]:
         figure.set(noise=noise, sigma=sigma)
         normal = stats.norm(0, sigma)

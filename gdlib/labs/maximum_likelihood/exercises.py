@@ -261,7 +261,7 @@ EXERCISES = [
     Write(
         best_line_through_zero,
         "The three houses had a rule with no bias, $\\hat y = \\theta x$. The slope of its loss is "
-        "the mean of $(\\theta x - y)\\,x$. Set that to zero, and solve for $\\theta$ on paper. Then "
+        "the mean of $rx$, where $r = \\theta x - y$. Set that to zero, and solve for $\\theta$ on paper. Then "
         "return that $\\theta$, for any arrays `x` and `y`. For the three houses it is 90.91.",
         cases=[
             (np.array([50.0, 60, 70]), np.array([5000.0, 5500, 6000])),

@@ -345,7 +345,7 @@ def building_the_bell() -> Live:
     }
 
     def stages(noise: Array, sigma: float) -> list[Array]:
-        power = -((noise / sigma) ** 2) / 2
+        power = 0 - (noise / sigma) ** 2 / 2  # a bare minus sign would give −0 at the top
         return [power, np.exp(power), bell(noise, sigma)]
 
     def draw(figure: Figure) -> Update:
@@ -371,7 +371,9 @@ def building_the_bell() -> Live:
             for name, curve, value in zip(looks, stages(grid, sigma), values):
                 curves[name].set_data(grid, curve)
                 dots[name].set_data([noise], [value])
-                numbers[name].text = _signed(float(value), 3)
+                numbers[name].text = decimal_text(
+                    float(value), 2 if 0 < value < 0.1 else 3
+                ).replace("-", "−")
                 numbers[name].direction = np.array([-1 if noise < 0 else 1, 1])
             shade.set_xy([(grid[0], 0), *zip(grid, bell(grid, sigma)), (grid[-1], 0)])
             power, shape, density = (label.text for label in numbers.values())
@@ -430,18 +432,18 @@ def logarithm() -> Live:
         graph, stack = figure.subplots(1, 2, width_ratios=[2, 1], sharey=True)
         grid = np.geomspace(0.02, 9.5, 120)
         (curve,) = graph.plot(grid, np.log(grid), color=style.GREY)
-        tag(curve, "ln", "right", along=0.1)
+        tag(curve, "ln", "below", along=0.99)
         graph.set(xlim=(-0.2, 9.5), ylim=(-2.7, 2.9), xticks=range(10), xlabel="a number")
         graph.set(ylabel="its logarithm", title="Multiply two numbers")
         stack.set(xlim=(-0.5, 2.7), xticks=range(3), xticklabels=["ln a", "+ ln c", "= ln(a × c)"])
         stack.set_title("and their logarithms add")
         for axes in (graph, stack):
             axes.axhline(0, color=style.PALE, linewidth=1, zorder=1)
-        stems, arrows, numbers = [], [], []
+        stems, names, arrows, numbers = [], [], [], []
         joins = moving(stack, "joins", **style.GUIDE)
         for name, colour in colours.items():
             stems.append(moving(graph, name, color=colour, lw=3, marker="o", markevery=[1]))
-            tag(stems[-1], name, "above", gap=10)
+            names.append(tag(stems[-1], name, "above", gap=10))
             arrows.append(arrowheads(moving(stack, f"ln {name}", color=colour, linewidth=3)))
             numbers.append(tag(arrows[-1], "", "right", along=0.5, gap=4))
         draggable(graph, x="a", at=lambda a: (a, np.log(a)), says="")
@@ -451,6 +453,7 @@ def logarithm() -> Live:
             logs = np.log([a, c, a * c])
             for k, (number, start) in enumerate([(a, 0), (c, logs[0]), (a * c, 0)]):
                 stems[k].set_data([number, number], [0, logs[k]])
+                names[k].direction = np.array([1, -1] if logs[k] < 0 else [0, 1])
                 arrows[k].set_data([k, k], [start, start + logs[k]])
                 numbers[k].text = _signed(logs[k])
             joins.set_data(*segments([0, 1], logs[::2], [1, 2], logs[::2]))
@@ -672,8 +675,8 @@ def residuals_by_area(area: Array, residuals: dict[str, Array]) -> Still:
             axes.fill_between(across, -up, up, color=style.SKY, alpha=0.25, linewidth=0)
             axes.plot(across, -up, color=style.BLUE)
             (top,) = axes.plot(across, up, color=style.BLUE)
-            tag(top, f"σ = {spreads[0]:.3g}", "above", along=0.05, gap=4)
-            tag(top, f"σ = {spreads[-1]:.3g}", "above", along=0.97, gap=4)
+            tag(top, f"σ = {spreads[0]:.3g}", "above", along=0.05, gap=16)
+            tag(top, f"σ = {spreads[-1]:.3g}", "above", along=0.97, gap=16)
             axes.set(xlim=(0, None), xlabel=AREA, ylabel="noise", title=f"Noise in {name}: one σ?")
 
     return Still(
