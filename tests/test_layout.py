@@ -95,7 +95,20 @@ def test_signatures_spell_out_no_long_types():
 
 
 def test_a_lessons_folder_offers_its_figures():
-    assert dir(mse_gradient) == ["many_starts", "worked_example", "your_gradient"]
+    assert dir(mse_gradient) == [
+        "broadcasting",
+        "columns_times_residuals",
+        "dot_product",
+        "four_predictions",
+        "many_starts",
+        "nudge_through_stages",
+        "routes",
+        "rows_times_weights",
+        "transpose",
+        "vector_length",
+        "worked_example",
+        "your_gradient",
+    ]
     assert "The four-sample example" in pydoc.render_doc(mse_gradient)
     with pytest.raises(AttributeError, match="mse_gradient.*no_such_figure"):
         _ = mse_gradient.no_such_figure

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
+from matplotlib.path import Path
 
 from gdlib.exercises.running import OutOfTime, run
 from gdlib.labs import batch_sgd_minibatch, mse_gradient
@@ -14,7 +15,16 @@ from gdlib.live.labels import Label
 from tests.labs import reference as ref
 from tests.labs.reference import HUNDREDS, PRICE, close, descend
 
-RIGHT_OPTIONS = {"where_the_sum_went": "holds $n$ sums", "shapes_prove": "finite differences"}
+RIGHT_OPTIONS = {
+    "which_product_fits": "the result has 6",
+    "size_of_the_gradient": "8",
+    "hops_that_grow": "−1.1",
+    "spot_the_broadcast": "Flatten",
+    "where_the_sum_went": "holds 5 sums",
+    "shapes_prove": "finite differences",
+}
+GUESS = np.array([0, 1, 1])
+BEYOND_100 = HUNDREDS - [0, 1]
 FOUR, TARGETS = ref.with_ones([1, 2, 3, 4], [2, 1, 4, 3]), np.array([6, 5, 12, 11])
 
 
@@ -27,29 +37,112 @@ def endless(*arguments):
         pass
 
 
+def loss_at(*theta):
+    return ref.half_mse(FOUR, TARGETS, [np.array(theta)])[0]
+
+
+def words(lab):
+    """The words that follow the controls."""
+    return {label.text for label in lab.figure.findobj(Label)}
+
+
+def numbers_in(still):
+    texts = [text.get_text().replace("−", "-") for text in still.figure.axes[0].texts]
+    return [int(text) for text in texts if text.lstrip("-").isdigit()]
+
+
+def number_under(lab, name):
+    """The printed number that a lit cell lies over."""
+    box = Path(lab[name].get_xy())
+    texts = lab.figure.axes[0].texts
+    (text,) = [text for text in texts if box.contains_point(text.get_position())]
+    np.testing.assert_allclose(box.vertices[:4].mean(axis=0), text.get_position())
+    return int(text.get_text().replace("−", "-"))
+
+
+def test_four_predictions():
+    lab = mse_gradient.four_predictions()
+    assert words(lab) >= {"−3", "−2", "−5", "−4", "J = 6.75"}
+    lab.set(b=0.5, w1=2, w2=1.5)
+    close(lab["part w₁"].get_ydata()[1::3], [2.5, 4.5, 6.5, 8.5])
+    close(lab["part w₂"].get_ydata()[1::3], [5.5, 6, 12.5, 13])
+    close(lab["residuals"].get_ydata()[::3], TARGETS)
+    close(lab["loss"].get_ydata(), [0, (0.25 + 1 + 0.25 + 4) / 8])
+    assert "matched" not in lab.caption and "matched" in lab.set(b=1, w1=1, w2=2).caption
+
+
+def test_nudge_through_stages():
+    lab = mse_gradient.nudge_through_stages()
+    assert words(lab) >= {"× 3", "× 5.5", "r goes from 2 to 3.5", "S goes from 4 to 12.25"}
+    for h in (0.5, 0.1, 0.001):
+        lab.set(h=h)
+        close([lab[name].get_xdata()[1] for name in "wrS"], [1, 3, 12 + 9 * h])
+    assert "3 × 4.003 = 12.009" in lab.caption
+
+
+def test_routes():
+    lab = mse_gradient.routes()
+    for name, nudge in zip(["b", "w₁", "w₂"], 0.01 * np.eye(3)):
+        slope = (loss_at(*GUESS + nudge) - loss_at(*GUESS - nudge)) / 0.02
+        assert f"∂J/∂{name} = −{-slope:g}" in words(lab.set(parameter=name, count=4))
+    assert words(lab.set(count=2)) >= {"2 × (−0.75) = −1.5", "1 × (−0.5) = −0.5", "so far: −2"}
+    boxes = {text.get_text(): text.get_position()[1] for text in lab.figure.axes[0].texts}
+    close(lab["routes"].get_ydata()[[1, 4]], [boxes["r₁ = −3"], boxes["r₂ = −2"]])
+
+
+def test_rows_times_weights():
+    lab = mse_gradient.rows_times_weights()
+    for count, pair in enumerate(zip([1, 2, 2, 1, 3, 4, 4, 3], [5, 7] * 4), 1):
+        lab.set(count=count)
+        assert (number_under(lab, "entry"), number_under(lab, "partner")) == pair
+    assert words(lab) == {"19", "17", "43", "41", "4 × 5 + 3 × 7 = 41"}
+    assert words(lab.set(count=3)) == {"19", "", "2 × 5 + …"}
+
+
+def test_columns_times_residuals():
+    lab = mse_gradient.columns_times_residuals()
+    for count, pair in enumerate(zip([1, 2, 3, 4, 2, 1, 4, 3], [-3, -2, -5, -4] * 2), 1):
+        lab.set(count=count)
+        assert (number_under(lab, "entry"), number_under(lab, "partner")) == pair
+        assert lab["column"].get_xy()[0, 0] == (count > 4)
+    assert words(lab) == {"−38", "−40", "2 × (−3) + 1 × (−2) + 4 × (−5) + 3 × (−4) = −40"}
+
+
+def test_the_still_grids_hold_the_right_numbers():
+    assert numbers_in(mse_gradient.dot_product()) == [3, 4, 5, 7, 15, 28]
+    assert numbers_in(mse_gradient.transpose())[8:] == [1, 2, 3, 4, 2, 1, 4, 3]
+    close(numbers_in(mse_gradient.broadcasting())[32:], (TARGETS[:, None] - TARGETS).ravel())
+
+
 def test_worked_example():
     lab = mse_gradient.worked_example()
-    assert lab.caption == "Step 1: b = 0.35, w = (1.95, 2), J = 2.05."
-    for rate, step in [(0.1, 1), (0.01, 20), (0.13, 7)]:
-        path = descend(FOUR, TARGETS, rate, 20, start=[0, 1, 1])
-        losses = ref.half_mse(FOUR, TARGETS, path)
-        close(lab.set(rate=rate, step=step)["predictions"].get_ydata(), FOUR @ path[step])
-        close(lab["residuals"].get_ydata()[1::3], FOUR @ path[step])
-        close(lab["slopes"].get_ydata()[1::3], right(path[step], FOUR, TARGETS))
-        close(lab["curve"].get_ydata(), losses)
-        close(lab["so far"].get_ydata(), losses[: step + 1])
-    assert "diverged" not in lab.set(rate=0.2, step=1).caption
-    assert "diverged" in lab.set(step=20).caption
+    assert lab.caption == "Step 0: b = 0, w = (1, 1), J = 6.75."
+    for rate, step in [(0.1, 1), (0.01, 20), (0.12, 500)]:
+        path = descend(FOUR, TARGETS, rate, step, start=GUESS)
+        close(lab.set(rate=rate, step=step)["residuals"].get_ydata()[1::3], FOUR @ path[-1])
+        for name, values in zip(["b", "w₁", "w₂"], path.T):
+            close(lab[f"{name} to 10"].get_ydata(), values[:11])
+            close(lab[f"{name} to 500"].get_ydata(), values)
+    assert words(lab.set(rate=0.1, step=10)) >= {"−0.63", "−0.03", "−0.16", "0.44"}
+    assert "b = 1, w = (1, 2)" not in lab.set(step=300).caption
+    assert "b = 1, w = (1, 2)" in lab.set(step=400).caption
+    assert "diverged" in lab.set(rate=0.14, step=100).caption
 
 
-def test_the_worked_example_shows_the_lessons_numbers():
-    lab = mse_gradient.worked_example().set(step=0)
-    written = {label.text for label in lab.figure.findobj(Label)}
-    assert written >= {"−3", "−2", "−5", "−4", "−3.5", "−9.5", "−10", "J = 6.75"}
-    for rate, grows in [(0.126, False), (0.132, True)]:
-        losses = lab.set(rate=rate)["curve"].get_ydata()
-        assert (losses[-1] > losses[-2]) == grows
-    assert "Off the edge (▲): the loss" in lab.set(rate=0.1445).caption
+def test_what_the_lesson_says_of_the_run():
+    paths = {rate: descend(FOUR, TARGETS, rate, 100, start=GUESS) for rate in (0.03, 0.1, 0.12)}
+    turns = {rate: (np.diff(np.sign(np.diff(p[:, 2]))) != 0).sum() for rate, p in paths.items()}
+    assert turns[0.03] <= 1 < turns[0.1] < turns[0.12]
+    assert paths[0.03][-1, 0] < paths[0.1][-1, 0] < paths[0.12][-1, 0] < 1
+    assert (FOUR @ paths[0.1][2] < TARGETS).all() and paths[0.1][-1, 1] > 1.03
+    close(descend(FOUR, TARGETS, 0.05, 3000, start=GUESS)[-1], [1, 1, 2])
+
+
+def test_the_numbers_worked_in_the_text():
+    close(FOUR @ [0.35, 1.95, 2] - TARGETS, [0.3, 1.25, 2.2, 3.15])
+    close(loss_at(0.35, 1.95, 2), 2.051875)
+    close([loss_at(0, 1.01, 1), loss_at(0, 0.99, 1)], [6.655375, 6.845375])
+    close(FOUR.T @ np.c_[FOUR, TARGETS], [[4, 10, 10, 34], [10, 30, 28, 96], [10, 28, 30, 98]])
 
 
 def test_many_starts_maps_the_runs_of_the_lesson():
@@ -66,10 +159,11 @@ def test_many_starts_maps_the_runs_of_the_lesson():
 
 def test_your_gradient():
     lab = mse_gradient.your_gradient(ref.halved(ref.squared))
-    ref.shows_a_path_at_half_the_rate(lab, HUNDREDS, PRICE, [400, -100])
-    path = descend(HUNDREDS, PRICE, 0.1, 4, None, [-100, 50])
+    close(lab["true path"].get_xydata()[-1], np.linalg.lstsq(BEYOND_100, PRICE)[0], atol=5)
+    ref.shows_a_path_at_half_the_rate(lab, BEYOND_100, PRICE, [400, -100])
+    path = descend(BEYOND_100, PRICE, 0.1, 4, None, [-100, 50])
     close(lab.set(rate=0.2, b=-100, w=50, step=4)["your path"].get_xydata(), path)
-    close(lab["your curve"].get_ydata(), ref.half_mse(HUNDREDS, PRICE, path))
+    close(lab["your curve"].get_ydata(), ref.half_mse(BEYOND_100, PRICE, path))
 
 
 @pytest.mark.parametrize(
@@ -98,10 +192,10 @@ def test_the_caption_tells_bugs_apart(function, said, outcome):
 
 
 def test_too_large_a_rate_is_not_blamed_on_the_learner():
-    caption = mse_gradient.your_gradient(right).set(rate=1).caption
+    caption = mse_gradient.your_gradient(right).set(rate=1.4).caption
     assert "paths agree" in caption and "Even the true run needs a lower rate" in caption
     assert "It was stopped at step" in caption
-    assert "stopped" not in mse_gradient.your_gradient(right).set(rate=1, step=2).caption
+    assert "stopped" not in mse_gradient.your_gradient(right).set(rate=1.4, step=2).caption
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -12,103 +11,410 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gdlib.inputs import Array
-from gdlib.labs.examples import HUNDREDS_VIEW, houses_in_hundreds, least_squares
+from gdlib.labs.examples import houses_in_hundreds, least_squares
 from gdlib.labs.learner_paths import by_gradient, compare_paths
-from gdlib.live import Live, Still, Update, log_slider, moving, playable, slider, style
-from gdlib.live.drawing import segments, trouble, until
+from gdlib.labs.mse_gradient.grids import Grid, blank, factor, page, short, write
+from gdlib.live import (
+    Live,
+    Still,
+    Update,
+    choice,
+    log_slider,
+    moving,
+    notches,
+    playable,
+    slider,
+    style,
+)
+from gdlib.live.drawing import segments, trouble
 from gdlib.live.labels import note, tag
 from gdlib.live.maps import contour_map, mark_best
-from gdlib.live.marks import arrowheads, watch
+from gdlib.live.marks import arrowheads, moving_area, watch
 from gdlib.losses import SquaredError
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.trace import Trace
 
 X, Y = np.array([[1, 2], [2, 1], [3, 4], [4, 3]]), np.array([6, 5, 12, 11])
+ORDERS = SquaredError(X, Y)
+GUESS, BEST = np.array([0, 1, 1]), np.array([1, 1, 2])
+RESIDUALS = ORDERS.predict(GUESS) - Y
+PRICES = np.array([5, 7])  # unlike any entry of X, so that each factor of a product can be traced
+NAMES, COLOURS = ["b", "w₁", "w₂"], [style.SLATE, style.GREEN, style.WINE]
+SUBSCRIPTS = "₁₂₃₄"
 
 
-def _short(value: float) -> str:
-    """A number to two decimals at most, or whole if it is large."""
-    return f"{round(value, 2 if abs(value) < 100 else 0):z,.12g}".replace("-", "−")
+def _bills(axes: Axes, bar_width: float) -> Callable[[Array], None]:
+    """Draw the four targets. The function returned stacks up each prediction for a given θ."""
+    orders, top = np.arange(1, 5), 22
+    axes.set(xlim=(0.4, 4.7), ylim=(0, top), xticks=orders, yticks=range(0, top, 5))
+    axes.set(xlabel="order i", ylabel="bill (dollars)")
+    bar = {"linewidth": bar_width, "solid_capstyle": "butt", "alpha": 0.55}
+    parts = [
+        moving(axes, f"part {name}", "the predictions", color=colour, **bar)
+        for name, colour in zip(NAMES, COLOURS)
+    ]
+    gaps = moving(axes, "residuals", "the predictions", **style.RESIDUAL, linewidth=3)
+    gaps.set_solid_capstyle("butt")
+    targets = moving(axes, "targets", color=style.INK)
+    targets.set_data(*segments(orders - 0.3, Y, orders + 0.38, Y))
+    labels = [blank(axes, f"r {i}", 0, 0, "above", 11, color=style.RED, gap=3) for i in orders]
+
+    def show(theta: Array) -> None:
+        shares = ORDERS.X1 * theta
+        tops = shares.cumsum(axis=1)
+        for part, share, end in zip(parts, shares.T, tops.T):
+            part.set_data(*segments(orders, end - share, orders, end))
+        predicted = tops[:, -1]
+        gaps.set_data(*segments(orders + 0.33, Y, orders + 0.33, predicted))
+        for i, label, y_hat, y in zip(orders, labels, predicted, Y):
+            label.line.set_data([i + 0.05], [max(y_hat, y)])
+            label.text = short(y_hat - y) if 0 <= y_hat < top - 1 else ""
+
+    return show
 
 
-def _numbers(axes: Axes, xs: Iterable[int], colour: str) -> Callable[[Array, Array], None]:
-    """A function that writes each upright bar's value beyond its tip, if that is in view."""
-    labels = {x: tag(moving(axes, f"tip {x}", linestyle="", color=colour), "", "") for x in xs}
-    low, high = axes.get_ylim()
-
-    def write(values: Array, tips: Array) -> None:
-        for (x, label), value, tip in zip(labels.items(), values, tips):
-            label.line.set_data([x], [tip + math.copysign(1.3, value)])
-            label.text = _short(value) if low + 2 < tip < high - 2 else ""
-
-    return write
-
-
-def worked_example() -> Live:
-    """The four-sample example, one step at a time."""
-    loss, samples, steps = SquaredError(X, Y), np.arange(1, 5), 20
-
-    @lru_cache(maxsize=4)
-    def run(rate: float) -> Trace:
-        return gradient_descent(loss, rate, steps, start=[0, 1, 1])
+def four_predictions() -> Live:
+    """Three parameters, the four predictions that they make, and the loss."""
 
     def draw(figure: Figure) -> Update:
-        left, middle, right = figure.subplots(1, 3, width_ratios=[1.75, 0.85, 1])
-        left.plot(*segments(samples - 0.25, Y, samples + 0.25, Y), color=style.INK, linewidth=2.5)
-        note(left, 2.75, Y[2], "target y", "left", gap=1, weight="bold")
-        left.set(xlim=(0.5, 6.5), ylim=(-1, 21), xticks=samples, yticks=range(0, 21, 5))
-        left.set(xlabel="sample i", ylabel="y and ŷ")
-        left.set_title("Four residuals, r = ŷ − y,")
-        thick = {"linewidth": 5, "solid_capstyle": "butt"}
-        residuals = moving(left, "residuals", "predictions", **style.RESIDUAL | thick)
-        predictions = moving(
-            left, "predictions", "predictions", **style.PREDICTION | {"markersize": 9}
-        )
-        tag(predictions, "prediction ŷ", "right", gap=22)
-        write_residuals = _numbers(left, samples, style.RED)
+        left, right = figure.subplots(1, 2, width_ratios=[3.6, 1])
+        show_bills = _bills(left, 34)
+        left.set(xlim=(0.4, 5.9), title="Each prediction is a stack of three parts")
+        note(left, 2.68, Y[2], "real bill", "left", gap=2, weight="bold")
+        names = [
+            blank(left, f"name {name}", 4.4, 0, "right", 11, color=colour)
+            for name, colour in zip(NAMES, COLOURS)
+        ]
+        for label, text in zip(names, ["delivery b", "w₁ × apples", "w₂ × cherries"]):
+            label.text = text
+        right.set(xlim=(-1, 1), ylim=(0, 15), xticks=[], ylabel="loss J", title="The loss")
+        look = {"color": style.RED, "linewidth": 34, "solid_capstyle": "butt", "alpha": 0.7}
+        bar = moving(right, "loss", "the loss", **look)
+        height = tag(bar, "", "above")
 
-        middle.axhline(0, **style.GUIDE)
-        middle.set(xlim=(-0.6, 2.6), ylim=(-14, 14), title="give three slopes,")
-        middle.set(xlabel="parameter", ylabel="slope of J")
-        middle.set_xticks(range(3), ["b", "w₁", "w₂"])
-        bars = {"color": style.SLATE, "linewidth": 24, "solid_capstyle": "butt"}
-        slopes = moving(middle, "slopes", "slopes", **bars)
-        write_slopes = _numbers(middle, range(3), style.INK)
-
-        right.set(xlim=(-1, steps + 1), yscale="log", ylim=(1e-2, 1e3), xlabel="step")
-        right.set(ylabel="loss J", title="and a step changes J")
-        curve = moving(right, "curve", "the loss", color=style.PALE, marker="o", markersize=3.5)
-        so_far = moving(right, "so far", "the loss", **style.BATCH)
-        now = moving(right, "now", "the loss", **style.NOW | {"color": style.BLUE})
-        loss_label = tag(now, "", "above right", gap=3)
-
-        def update(rate: float, step: float) -> str:
-            trace = run(rate)
-            theta, losses = until(trace.path, step)[-1], np.array([*enumerate(trace.losses)])
-            predicted, gradient = loss.predict(theta), loss.gradient(theta)
-            predictions.set_data(samples, predicted)
-            residuals.set_data(*segments(samples, Y, samples, predicted))
-            write_residuals(predicted - Y, predicted)
-            slopes.set_data(*segments(range(3), 0, range(3), gradient))
-            write_slopes(gradient, gradient)
-            curve.set_data(*losses.T)
-            so_far.set_data(*until(losses, step).T)
-            now.set_data(*until(losses, step)[-1:].T)
-            whole = min(math.ceil(step), trace.steps)
-            said = f"J = {_short(trace.losses[whole])}"
-            loss_label.text = said if trace.losses[whole] < 1e3 else ""
-            b, w1, w2 = map(_short, trace.path[whole])
-            return f"Step {whole}: b = {b}, w = ({w1}, {w2}), {said}.\n{trouble(trace, step=step)}"
+        def update(b: float, w1: float, w2: float) -> str:
+            theta = np.array([b, w1, w2])
+            show_bills(theta)
+            shares = ORDERS.X1[-1] * theta
+            for label, middle in zip(names, shares.cumsum() - shares / 2):
+                label.line.set_ydata([middle])
+            J = ORDERS(theta)
+            bar.set_data([0, 0], [0, J])
+            height.text = f"J = {short(J)}"
+            predicted = ", ".join(map(short, ORDERS.predict(theta)))
+            fit = " Every bill is matched." if J == 0 else ""
+            return f"The predictions are {predicted}, and the loss is {short(J)}.{fit}"
 
         return update
 
     return Live(
         draw,
-        "After one step, four predictions lie above their targets, all three slopes are positive, "
-        "and the loss has fallen to 2.05. A grey curve shows it falling further.",
-        size=(10, 3.7),
-        rate=log_slider("learning rate", 0.003, 0.3, 0.1),
-        step=playable(slider("step", 0, steps, 1), seconds=14, glide=True),
+        "Four stacked bars, the predicted bills, all fall short of the real bills. The loss is 6.75.",
+        b=slider("delivery b", 0, 2.5, 0, 0.25),
+        w1=slider("apple price w₁", 0, 2.5, 1, 0.25),
+        w2=slider("cherry price w₂", 0, 2.5, 1, 0.25),
+    )
+
+
+def nudge_through_stages() -> Live:
+    """A nudge to w passes through r = 3w − 13, and then through S = r²."""
+    heights, colours = [2, 1, 0], [style.GREEN, style.BLUE, style.RED]
+
+    def stages(w: float) -> Array:
+        return np.array([w, 3 * w - 13, (3 * w - 13) ** 2])
+
+    def draw(figure: Figure) -> Update:
+        axes = figure.subplots()
+        axes.set(xlim=(-0.1, 17.5), ylim=(-0.55, 2.4), xticks=range(18))
+        axes.set(xlabel="size of the change, counted in nudges")
+        axes.set_title("Each stage multiplies the change that it is given")
+        axes.set_yticks(heights, ["price w", "residual\nr = 3w − 13", "square\nS = r²"])
+        axes.tick_params(axis="y", length=0)
+        axes.grid(axis="x", color="#EEEEEE")
+        funnel = moving_area(axes, "funnel", style.GOLD, 0.16)
+        arrows = [
+            arrowheads(moving(axes, name, color=colour, linewidth=3.5))
+            for name, colour in zip("wrS", colours)
+        ]
+        moves = [tag(a, "", side, gap=10) for a, side in zip(arrows, ["right", "right", "below"])]
+        rates = [blank(axes, f"stage {k}", 0.1, 2.5 - k, "right", 13, gap=2) for k in (1, 2)]
+
+        def update(h: float) -> str:
+            before, after = stages(5), stages(5 + h)
+            lengths = (after - before) / h
+            funnel.set_xy([(0, 2), *zip(lengths, heights), (0, 0)])
+            for k, (arrow, label) in enumerate(zip(arrows, moves)):
+                arrow.set_data([0, lengths[k]], [heights[k]] * 2)
+                label.text = f"{arrow.get_gid()} goes from {before[k]:g} to {short(after[k], 6)}"
+            first, second = (short(rate, 3) for rate in lengths[1:] / lengths[:-1])
+            rates[0].text, rates[1].text = f"× {first}", f"× {second}"
+            return (
+                f"The nudge is h = {h}. S changes {first} × {second} = {short(lengths[2], 3)} "
+                "times as much as w."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Three arrows, one below another and each longer than the last: the changes in w, r and S.",
+        size=(9, 3.5),
+        h=playable(notches("nudge h", [0.5, 0.3, 0.2, 0.1, 0.05, 0.01, 0.001], 0.5), seconds=7),
+    )
+
+
+def routes() -> Live:
+    """The four routes from one parameter to the loss, multiplied along and added up."""
+    rows, outward = np.array([3.0, 2, 1, 0]), RESIDUALS / len(Y)
+    fan = 1.5 + 0.14 * (rows - 1.5)
+
+    def first(count: int) -> Array:
+        """Both stages of the first few routes."""
+        near, far = fan[:count], rows[:count]
+        return np.hstack([segments(0.95, near, 3.15, far), segments(4.85, far, 7.05, near)])
+
+    def draw(figure: Figure) -> Update:
+        axes = page(figure, "Multiply along each route, then add the routes", (0, 12), (-1.1, 4.2))
+        arrowheads(axes.plot(*first(4), color=style.PALE)[0])
+        lit = arrowheads(moving(axes, "routes", color=style.GOLD, linewidth=2.6))
+        node = {"boxstyle": "round,pad=0.4", "facecolor": "white", "edgecolor": style.GREY}
+        for i, (row, r) in enumerate(zip(rows, RESIDUALS)):
+            write(axes, 4, row, f"r{SUBSCRIPTS[i]} = {short(r)}", 13, bbox=node)
+        write(axes, 0.5, 1.5, "    ", bbox=node)
+        write(axes, 7.5, 1.5, " J ", bbox=node, weight="bold")
+        write(axes, 1.9, 3.75, "stage 1: how fast\nthe residual moves", 11, color=style.BLUE)
+        write(axes, 6.1, 3.75, "stage 2: how fast\nit moves J", 11, color=style.RED)
+        write(axes, 10.1, 3.75, "the route's product", 11)
+        axes.plot([8.5, 11.7], [-0.42, -0.42], color=style.INK, linewidth=1)
+        source, total = blank(axes, "parameter", 0.5, 1.5), blank(axes, "total", 10.1, -0.8)
+        levels = 0.8 * rows + 0.2 * fan + [0.42, 0.26, -0.3, -0.44]
+        inward = [blank(axes, f"in {y}", 2.7, y, size=13, color=style.BLUE) for y in levels]
+        for y, rate in zip(levels, outward):
+            write(axes, 5.35, y, short(rate), 13, color=style.RED, weight="bold")
+        products = [blank(axes, f"product {y}", 10.1, y, size=13, weight="normal") for y in rows]
+
+        def update(parameter: str, count: int) -> str:
+            rates = ORDERS.X1[:, NAMES.index(parameter)]
+            lit.set_data(*first(count))
+            source.text = parameter
+            for i, (a, c) in enumerate(zip(rates, outward)):
+                inward[i].text = short(a)
+                products[i].text = f"{short(a)} × {factor(c)} = {short(a * c)}" if i < count else ""
+            so_far = short(rates[:count] @ outward[:count])
+            if count < len(Y):
+                total.text = f"so far: {so_far}"
+                return f"With {count} of the 4 routes from {parameter}, the total is {so_far}."
+            total.text = f"∂J/∂{parameter} = {so_far}"
+            return f"All 4 routes are added. The slope of J in {parameter} is {so_far}."
+
+        return update
+
+    return Live(
+        draw,
+        "Arrows fan out from b to four residuals, and meet again at J. Each arrow carries a number.",
+        parameter=choice("parameter", NAMES),
+        count=playable(slider("routes added", 1, 4, 1)),
+    )
+
+
+def dot_product() -> Still:
+    """An order's amounts and the prices, multiplied in pairs and added."""
+    amounts, tints = X[2], [[style.GREEN], [style.WINE]]
+
+    def draw(figure: Figure) -> None:
+        axes = page(figure, "A dot product: multiply in pairs, then add", (-1.8, 10), (-1.7, 1.8))
+        columns = {"amounts": amounts, "prices": PRICES, "products": amounts * PRICES}
+        for k, (name, values) in enumerate(columns.items()):
+            Grid(values, 2.3 * k).draw(axes, name, tints)
+        for y, fruit, colour in zip([0.5, -0.5], ["apples", "cherries"], COLOURS[1:]):
+            write(axes, -0.9, y, fruit, 12, color=colour, weight="bold")
+            write(axes, 1.65, y, "×")
+            write(axes, 3.95, y, "=")
+        arrowheads(axes.plot(*segments(5.8, [0.5, -0.5], 7.2, [0.1, -0.1]), color=style.GREY)[0])
+        total = " + ".join(map(short, amounts * PRICES))
+        write(axes, 8.6, 0, f"{total} = {amounts @ PRICES}", weight="bold")
+        write(axes, 8.6, -0.6, "one number", 11, color=style.SLATE)
+
+    alt = "The amounts 3 and 4 times the prices 5 and 7 give 15 and 28, which add up to 43."
+    return Still(draw, alt, size=(8.5, 2.5))
+
+
+def vector_length() -> Still:
+    """The vector (4, 3) as an arrow, with the right-angled triangle that gives its length."""
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        axes.set(xlim=(-0.3, 5.6), ylim=(-0.7, 3.4), aspect="equal", yticks=range(4))
+        axes.set(xlabel="first entry", ylabel="second entry", title="The length of (4, 3)")
+        axes.plot([0, 4, 4], [0, 0, 3], **style.GUIDE)
+        (arrow,) = axes.plot([0, 4], [0, 3], **style.MODEL)
+        tag(arrowheads(arrow), "length 5", "above left", 0.55)
+        note(axes, 2, 0, "4 across", "below", gap=3)
+        note(axes, 4, 1.5, "3 up", "right")
+
+    alt = "An arrow goes 4 across and 3 up. It is the long side of a right-angled triangle."
+    return Still(draw, alt, size=(4.4, 3))
+
+
+def _product(axes: Axes, matrix: Grid, vector: Grid, result: Grid) -> Callable[[int], str]:
+    """A function that shows a matrix times a vector after so many multiplications.
+
+    It returns a sentence for the caption.
+    """
+    rows, columns = matrix.values.shape
+    write(axes, vector.left - 0.55, 0, "×", 18)
+    write(axes, result.left - 0.65, 0, "=", 18)
+    row_at_work = moving_area(axes, "row", style.GOLD, 0.2)
+    moving_area(axes, "vector", style.GOLD, 0.2).set_xy(vector.outline(range(columns), range(1)))
+    boxes = [
+        moving_area(axes, name, style.GOLD, 0.1, edgecolor=style.INK, linewidth=2.5)
+        for name in ("entry", "partner", "answer")
+    ]
+    answers = [blank(axes, f"answer {k}", *result.centre(k)) for k in range(rows)]
+    working = blank(axes, "working", sum(axes.get_xlim()) / 2, -3.15)
+
+    def show(count: int) -> str:
+        row, column = divmod(count - 1, columns)
+        row_at_work.set_xy(matrix.outline(range(row, row + 1), range(columns)))
+        cells = [(matrix, row, column), (vector, column, 0), (result, row, 0)]
+        for box, (grid, i, j) in zip(boxes, cells):
+            box.set_xy(grid.outline(range(i, i + 1), range(j, j + 1)))
+        for k, answer in enumerate(answers):
+            answer.text = short(result.values[k]) if k < count // columns else ""
+        pairs = zip(matrix.values[row, : column + 1], vector.values)
+        terms = " + ".join(f"{short(a)} × {factor(c)}" for a, c in pairs)
+        if count % columns:
+            working.text = f"{terms} + …"
+            return f"Row {row + 1} is at work: {column + 1} of its {columns} products so far."
+        working.text = f"{terms} = {answers[row].text}"
+        return f"Row {row + 1} is finished. Its {columns} products add up to {answers[row].text}."
+
+    return show
+
+
+def _multiplications() -> Any:
+    return playable(slider("multiplications", 1, X.size, 1), seconds=12)
+
+
+def rows_times_weights() -> Live:
+    """The product Xw, one multiplication at a time."""
+
+    def draw(figure: Figure) -> Update:
+        axes = page(figure, "Xw: one dot product for each row of X", (-3, 9), (-3.6, 2.8))
+        matrix, vector, result = Grid(X, 0), Grid(PRICES, 3.1), Grid(X @ PRICES, 5.4)
+        matrix.draw(axes, "X")
+        vector.draw(axes, "w")
+        result.draw(axes, "Xw", numbers=False)
+        for i in range(len(X)):
+            write(axes, *matrix.centre(i, -1.3), f"order {i + 1}", 11, color=style.SLATE)
+        return _product(axes, matrix, vector, result)
+
+    alt = "The matrix X, the vector w and an empty result. Row 1 of X is lit, and so is w."
+    return Live(draw, alt, count=_multiplications())
+
+
+def transpose() -> Still:
+    """X and its transpose, with each feature in its own colour."""
+
+    def draw(figure: Figure) -> None:
+        axes = page(figure, "The transpose turns each column into a row", (-1, 11), (-2.7, 2.8))
+        tints = np.array([COLOURS[1:]])
+        Grid(X, 0).draw(axes, "X", tints)
+        Grid(X.T, 5).draw(axes, "Xᵀ", tints.T)
+        arrowheads(axes.plot([2.5, 4.4], [0, 0], color=style.GREY)[0])
+        write(axes, 3.5, 0.45, "transpose", 11)
+        for y, fruit, colour in zip([0.5, -0.5], ["apples", "cherries"], COLOURS[1:]):
+            write(axes, 9.9, y, fruit, 12, color=colour, weight="bold")
+
+    alt = "X has a green column and a purple column. Its transpose has them as its two rows."
+    return Still(draw, alt, size=(8.5, 3.2))
+
+
+def columns_times_residuals() -> Live:
+    """The product Xᵀr, with the column of X that each row of Xᵀ came from."""
+
+    def draw(figure: Figure) -> Update:
+        title = "Xᵀr: one dot product for each column of X"
+        axes = page(figure, title, (-0.3, 13), (-3.6, 2.8))
+        original, matrix = Grid(X, 0), Grid(X.T, 3.9)
+        vector, result = Grid(RESIDUALS, 9), Grid(X.T @ RESIDUALS, 11.3)
+        original.draw(axes, "X")
+        matrix.draw(axes, "Xᵀ")
+        vector.draw(axes, "r")
+        result.draw(axes, "Xᵀr", numbers=False)
+        arrowheads(axes.plot([2.3, 3.5], [0, 0], color=style.GREY)[0])
+        write(axes, 2.95, 0.45, "transpose", 10)
+        column = moving_area(axes, "column", style.GOLD, 0.2)
+        show = _product(axes, matrix, vector, result)
+
+        def update(count: int) -> str:
+            j = (count - 1) // len(X)
+            column.set_xy(original.outline(range(len(X)), range(j, j + 1)))
+            return f"Column {j + 1} of X is row {j + 1} of Xᵀ. {show(count)}"
+
+        return update
+
+    alt = "X, its transpose, the residuals and an empty result. Column 1 of X and row 1 of Xᵀ are lit."
+    return Live(draw, alt, count=_multiplications())
+
+
+def your_gradient(mse_gradient: Callable[..., Any] | None = None) -> Live:
+    """Descent on the house prices with the learner's ``mse_gradient``."""
+    houses = houses_in_hundreds()
+    # Counting area from 100 m² makes the bowl short enough for 25 steps to reach its bottom.
+    loss = SquaredError(houses.X1[:, 1] - 1, houses.y)
+    view, rate = ((-200.0, 800.0), (-200.0, 700.0)), log_slider("learning rate", 0.01, 1.5, 0.5)
+    steps = by_gradient(mse_gradient, loss)
+    return compare_paths(steps, loss, (400, -100), view, rate, least_squares(loss))
+
+
+def worked_example() -> Live:
+    """The four-sample example, from the first step to the bottom."""
+    early, steps = 10, 500
+
+    @lru_cache(maxsize=8)
+    def run(rate: float) -> Trace:
+        return gradient_descent(ORDERS, rate, steps, start=GUESS)
+
+    def draw(figure: Figure) -> Update:
+        left, middle, right = figure.subplots(1, 3, width_ratios=[1.1, 1, 1])
+        show_bills = _bills(left, 20)
+        left.set_title("The predictions")
+        middle.set(title=f"The first {early} steps", ylabel="parameter", xticks=range(0, 11, 2))
+        right.set(title=f"All {steps} steps", xticks=[0, 250, steps])
+        curves = []
+        for axes, last, dots in [(middle, early, "o"), (right, steps, "")]:
+            axes.set(xlim=(-0.04 * last, 1.22 * last), ylim=(-0.5, 2.9), xlabel="step")
+            for value in set(BEST):
+                axes.axhline(value, **style.GUIDE)
+            for j, (name, colour) in enumerate(zip(NAMES, COLOURS)):
+                look = {"color": colour, "marker": dots, "markersize": 4}
+                line = moving(axes, f"{name} to {last}", "the parameters", **look)
+                now = moving(axes, f"{name} now", "the parameters", **style.NOW | {"color": colour})
+                tag(now, name)
+                curves.append((line, now, j, last))
+
+        def update(rate: float, step: int) -> str:
+            trace = run(rate)
+            path = trace.path[: step + 1]
+            show_bills(path[-1])
+            for line, now, j, last in curves:
+                values = path[: last + 1, j]
+                line.set_data(range(len(values)), values)
+                now.set_data([len(values) - 1], values[-1:])
+            b, w1, w2 = map(short, path[-1])
+            said = f"b = {b}, w = ({w1}, {w2}), J = {short(ORDERS(path[-1]), 4)}"
+            return f"Step {len(path) - 1}: {said}.\n{trouble(trace, step=step)}"
+
+        return update
+
+    shown = [*range(early + 1), 15, 20, 30, 50, 75, 100, 150, 200, 300, 400, steps]
+    return Live(
+        draw,
+        "Step 0: four predictions below their targets, and the starting values of b, w₁ and w₂.",
+        size=(9.5, 3.7),
+        rate=notches("learning rate", [0.01, 0.02, 0.03, 0.05, 0.1, 0.12, 0.14, 0.2], 0.1),
+        step=playable(notches("step", shown, 0), seconds=14),
     )
 
 
@@ -118,35 +424,40 @@ def many_starts(distances: list[Array]) -> Still:
     colours = [style.BLUE, style.RED, style.GREEN, style.WINE, style.GOLD]
 
     def draw(figure: Figure) -> None:
-        left, right = figure.subplots(1, 2)
-        at_best_bias = SquaredError(X, Y - 1, intercept=False)
+        left, right = figure.subplots(1, 2, width_ratios=[1.4, 1])
+        at_best_bias = SquaredError(X, Y - BEST[0], intercept=False)
         contour_map(left, at_best_bias, (-14, 14), (-12, 12), levels=[10, 100, 400, 1000])
-        left.set(
-            aspect="equal",
-            xlabel="weight w₁",
-            ylabel="weight w₂",
-            title="Five starts, on the map for b = 1",
-        )
-        mark_best(left, [1, 2])
+        left.set(aspect="equal", xlabel="weight w₁", ylabel="weight w₂")
+        left.set_title("Five paths meet at the bottom")
+        mark_best(left, BEST[1:])
         sides = ["left", "right", "right", "right", "below"]
         for k, (start, colour, side) in enumerate(zip(starts, colours, sides), 1):
-            path = gradient_descent(SquaredError(X, Y), 0.1, 1000, start=start).path
-            (line,) = left.plot(*path[:, 1:].T, color=colour, linewidth=1.6, gid=f"path {k}")
+            path = gradient_descent(ORDERS, 0.1, 1000, start=start).path
+            (line,) = left.plot(*path[:, 1:].T, color=colour, linewidth=1.4, gid=f"path {k}")
             arrowheads(watch(line, f"run {k}"))
             tag(left.plot(*start[1:], **style.NOW | {"color": colour})[0], f"run {k}", side)
         for k, distance in enumerate(distances):
-            (line,) = right.plot(distance, color=colours[k % 5], gid=f"distance {k + 1}")
-            tag(line, f"run {k + 1}")
-        right.set_xlim(0, 1.22 * max(map(len, distances)))
-        right.set(yscale="log", xlabel="step", ylabel="distance from (1, 1, 2)")
-        right.set_title("Each run closes in on (1, 1, 2)")
+            right.plot(distance, color=colours[k % 5], gid=f"distance {k + 1}")
+        right.set(xlim=(-10, 500), xlabel="step", ylabel="distance from θ*")
+        right.set_title("Every distance falls towards 0")
 
     alt = "Five paths from scattered starts meet at one point, and their distances from it fall."
-    return Still(draw, alt, size=(9, 3.7))
+    return Still(draw, alt, size=(9, 4.4))
 
 
-def your_gradient(mse_gradient: Callable[..., Any] | None = None) -> Live:
-    """Descent on the house prices with the learner's ``mse_gradient``."""
-    loss, rate = houses_in_hundreds(), log_slider("learning rate", 0.003, 1, 0.3)
-    steps = by_gradient(mse_gradient, loss)
-    return compare_paths(steps, loss, (400, -100), HUNDREDS_VIEW, rate, least_squares(loss))
+def broadcasting() -> Still:
+    """A column of perfect predictions minus the flat targets, as numpy stretches them."""
+    column, row = np.meshgrid(Y, Y, indexing="ij")
+
+    def draw(figure: Figure) -> None:
+        axes = page(figure, "numpy stretches both to a square", (-0.2, 14.6), (-2.7, 2.8))
+        first = np.where(np.arange(4) == 0, style.BLUE, "white")
+        Grid(column, 0).draw(axes, "the column, copied", first)
+        Grid(row, 5.2).draw(axes, "the flat y, copied", first[:, None])
+        diagonal = np.where(np.eye(4), style.GREEN, style.RED)
+        Grid(column - row, 10.4).draw(axes, "16 differences", diagonal)
+        write(axes, 4.6, 0, "−", 18)
+        write(axes, 9.8, 0, "=", 18)
+
+    alt = "A column copied four times, minus a row copied four times. Only the diagonal is zero."
+    return Still(draw, alt, size=(9, 3.3))
