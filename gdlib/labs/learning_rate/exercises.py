@@ -23,26 +23,61 @@ def _curvatures(X1: Array) -> Array:
 
 LESSON = "04"
 EXERCISES = [
+    Algebra(
+        "three_steps_by_factor",
+        "On the parabola $J = \\theta^2$ we start at $\\theta = 8$, with the rate $\\alpha = 0.75$. "
+        "Where is $\\theta$ after three steps?",
+        answer="-1",
+        hints=["Take one step. What number was $\\theta$ multiplied by? Use it twice more."],
+        why="The factor is $1 - 0.75 \\times 2 = -0.5$, so $\\theta$ goes 8, −4, 2, −1.",
+        mistakes=[
+            Mistake("-4", "That is θ after one step. Take two more."),
+            Mistake("2", "That is θ after two steps. Take one more."),
+            Mistake("1", "The size is right. A negative factor changes the sign at every step."),
+            Mistake("1/8", "That takes the slope to be θ. The slope of θ² is 2θ."),
+            Mistake("-28", "The slope changes as θ moves, so work it out afresh at each step."),
+        ],
+    ),
     Choose(
         "predict_the_factor",
-        "A loss has curvature $\\lambda = 10$, and we take $\\alpha = 0.15$. What does the error do?",
+        "A parabola has the curvature $\\lambda = 40$, and we take $\\alpha = 0.04$. What does the "
+        "distance from the bottom do?",
         options=[
             Option(
                 "It shrinks, staying on one side.",
-                "That needs a factor between 0 and 1. Work out 1 − αλ.",
+                "That needs a factor between 0 and 1. A rate is small or large only compared "
+                "with the curvature, so work out 1 − αλ.",
             ),
             Option(
                 "It changes sides at each step, and shrinks.",
-                "The factor is −0.5: "
-                "overshooting is harmless as long as it ends nearer than it began.",
+                "The factor is 1 − 1.6 = −0.6. Each step passes the bottom, but ends nearer to it.",
             ),
             Option(
                 "It changes sides at each step, and grows.",
-                "αλ is above 1, so it overshoots. But growth needs a factor beyond −1.",
+                "αλ is above 1, so each step does pass the bottom. But growth needs a factor below −1.",
             ),
         ],
         answer="b",
         hints=["Work out $1 - \\alpha\\lambda$. Look at its sign, and at its size."],
+    ),
+    Algebra(
+        "limit_of_a_parabola",
+        "What is the limit on the learning rate for the loss $J = 8\\theta^2 - 3\\theta + 7$?",
+        answer="1/8",
+        hints=[
+            "Find the slope, a term at a time.",
+            "How much does that slope grow when $\\theta$ goes up by 1?",
+        ],
+        why="The slope is $16\\theta - 3$, so $\\lambda = 16$ and the limit is $2/16$. "
+        "The 3 and the 7 move the parabola without changing its shape.",
+        mistakes=[
+            Mistake(
+                "1/4", "The curvature is not 8. The slope of θ² is 2θ, so what is that of 8θ²?"
+            ),
+            Mistake("1/16", "That is 1/λ, the rate that lands in one step. The limit is higher."),
+            Mistake("16", "That is the curvature. Now turn it into a rate."),
+            Mistake("2/13", "13 is the slope at θ = 1. The curvature is how fast the slope grows."),
+        ],
     ),
     Algebra(
         "limit_in_new_units",
@@ -53,27 +88,70 @@ EXERCISES = [
         why="The curvature grows by $c^2$, so $2/\\lambda$ shrinks by $c^2$.",
         mistakes=[
             Mistake("a / c", "The curvature is the mean of x², not of x."),
-            Mistake("a * c**2", "Larger features make a sharper bowl, which needs a smaller rate."),
+            Mistake(
+                "a * c**2", "Larger features make a narrower parabola, which needs a smaller rate."
+            ),
             Mistake("a", "The houses are the same, but λ depends on the scaling of x."),
         ],
         domains={"a": (0, np.inf), "c": (0, np.inf)},
     ),
+    Algebra(
+        "gentle_axis_factor",
+        "Another bowl has the curvatures 0.5 and 20. We choose the rate that lands its steep axis in "
+        "one step. What is the factor for its gentle axis?",
+        answer="39/40",
+        hints=["First find the rate that makes the steep axis's factor zero."],
+        why="The rate is $1/20$, so the gentle factor is $1 - 0.5/20 = 0.975$.",
+        mistakes=[
+            Mistake("1/40", "That is the share that a step removes. The factor is the share left."),
+            Mistake("19/20", "Use the rate 1/20 together with the gentle curvature, 0.5."),
+            Mistake("0", "That is the steep axis's factor. The gentle axis has its own."),
+            Mistake("-39", "That lands the gentle axis, and gives the steep axis's factor."),
+            Mistake("40", "That is the condition number. The factor is 1 − αλ."),
+        ],
+    ),
+    Algebra(
+        "hessian_entry_by_nudge",
+        "On another bowl, the slopes for $b$ and $w$ at some point are $(5, 1)$. We raise $w$ by 0.5, "
+        "and they become $(6.5, 8)$. What is the top right entry of the Hessian?",
+        answer="3",
+        hints=[
+            "Which slope is the top row about? Which parameter is the right column about?",
+            "An entry is the change for a nudge of 1, and our nudge was 0.5.",
+        ],
+        why="The slope for $b$ rose by 1.5 when $w$ rose by 0.5, and $1.5 / 0.5 = 3$.",
+        mistakes=[
+            Mistake("3/2", "That is the change for a nudge of 0.5. An entry is for a nudge of 1."),
+            Mistake("14", "That is the bottom right entry. The top row is about the slope for b."),
+            Mistake(
+                "7", "That is the change in the slope for w. The top row is about the slope for b."
+            ),
+            Mistake("13/2", "That is the new slope. The Hessian says how much a slope changes."),
+            Mistake(
+                "13", "Subtract the old slope first. The Hessian says how much a slope changes."
+            ),
+        ],
+    ),
     Write(
         rate_limit,
-        "Return the limit on the learning rate for squared error on `X1`. "
-        "`np.linalg.eigvalsh(H)` gives the eigenvalues of `H`, and `len(X1)` is $m$.",
+        "Return the limit on the learning rate for squared error, on any data. `X1` is the matrix "
+        "$\\tilde X$, which already has its column of ones.",
         cases=[(X1,) for _, X1, _ in amounts()],
-        hints=["Build $H$ first.", "Which axis of the bowl explodes first?"],
-        why="Every axis must shrink, and the sharpest is the first to fail.",
+        hints=[
+            "There are three stages: the Hessian, its eigenvalues, and the limit.",
+            "`X1.T` is the transpose, `@` multiplies matrices, and `len(X1)` is $m$.",
+            "Which axis of the bowl explodes first? `.max()` gives an array's largest entry.",
+        ],
+        why="Every axis must shrink, and the steepest is the first to fail.",
         mistakes=[
             Mistake(
                 lambda X: 2 / _curvatures(X).min(),
                 "That is the gentlest axis's limit. "
-                "The sharpest explodes long before: the limit is 2/λmax.",
+                "The steepest explodes long before: the limit is 2/λmax.",
             ),
             Mistake(
                 lambda X: 1 / _curvatures(X).max(),
-                "That rate lands the sharpest axis in one step. "
+                "That rate lands the steepest axis in one step. "
                 "The limit is a factor of 2 further on.",
             ),
             Mistake(
@@ -94,10 +172,28 @@ EXERCISES = [
             ),
         ],
     ),
+    Algebra(
+        "standardise_by_hand",
+        "Five houses are 1, 3, 4, 5 and 7 km from a station. We standardise this feature. "
+        "What does the 7 become?",
+        answer="3/2",
+        hints=[
+            "The variance is the mean of the squared distances from the mean, and $\\sigma$ is its square root."
+        ],
+        why="The mean is 4. The variance is $(9 + 1 + 0 + 1 + 9)/5 = 4$, so $\\sigma = 2$, "
+        "and $(7 - 4)/2 = 1.5$.",
+        mistakes=[
+            Mistake("3", "That is centred. Now divide by the standard deviation."),
+            Mistake("3/4", "That divides by the variance. Divide by its square root."),
+            Mistake("7/2", "Subtract the mean before you divide."),
+            Mistake("3/sqrt(5)", "That variance divides by m − 1 = 4. Ours divides by m = 5."),
+        ],
+    ),
     Write(
         predict_new,
-        "`theta` is the bias and weight learned on the standardised `x_train`. Return the "
-        "predictions for the raw areas in the array `x_new`.",
+        "A model was trained on the areas `x_train`, after they had been standardised. It learned the "
+        "bias `theta[0]` and the weight `theta[1]`. Return its prices for some new houses, whose "
+        "areas are in the array `x_new`. Both arrays are in m².",
         cases=[
             (np.array([500.0, 200]), np.array([50.0, 60, 100]), np.array([55.0, 80, 120, 90])),
             (np.array([3.0, -1.5]), np.array([1.0, 2, 4, 9, 5]), np.array([0.0, 7, 2])),
@@ -105,7 +201,11 @@ EXERCISES = [
         edges=[
             ((np.array([1.0, 2]), np.array([1.0, 2, 6]), np.array([5.0])), "One new row fails.")
         ],
-        hints=["The model only understands areas that were scaled exactly as in training."],
+        hints=[
+            "The model expects a standardised area, so convert `x_new` first.",
+            "A house of 60 m² must get the same standardised area as it would have had in training. "
+            "Whose mean and standard deviation does that need?",
+        ],
         why="The training mean and spread are part of the model, and every new row goes through them.",
         mistakes=[
             Mistake(
@@ -132,31 +232,74 @@ EXERCISES = [
             ),
         ],
     ),
+    Algebra(
+        "read_a_log_axis",
+        "On a log axis, a loss curve is a straight line. The loss is 5000 at step 0, and 500 at step "
+        "20. If the line stays straight, what is the loss at step 60?",
+        answer="5",
+        hints=["What do 20 steps do to the loss? On a straight line, the next 20 do the same."],
+        why="Every 20 steps divide the loss by 10, so it goes 5000, 500, 50, 5.",
+        mistakes=[
+            Mistake(
+                "-8500",
+                "On a log axis, equal drops divide by the same number. They do not subtract it.",
+            ),
+            Mistake("50", "That is the loss at step 40."),
+            Mistake("1/2", "That is the loss at step 80."),
+            Mistake("500/3", "Dividing by 10 three times is not the same as dividing by 30."),
+        ],
+    ),
     Choose(
-        "read_the_curve",
-        "Your gradient passes its finite-difference check. The loss drops for three steps and then "
-        "looks flat, but the parameters keep drifting. Doubling the rate makes it explode. What next?",
+        "choose_from_trials",
+        "You try five rates for 30 steps each, from a loss of 900. The rates 0.001, 0.003, 0.01, 0.03 "
+        "and 0.1 end with the losses 610, 290, 75, 52 and 48,000. Which rate do you take for a long run?",
         options=[
             Option(
-                "Stop, since it has converged.",
-                "Parameters that keep drifting have not arrived.",
+                "0.001, to be safe.",
+                "It will get there, but three larger rates did better in the same time.",
+            ),
+            Option(
+                "0.1, with more steps to let it settle.",
+                "Its loss has grown, so it is past the limit. More steps make it worse.",
+            ),
+            Option(
+                "0.3, since larger rates mostly did better.",
+                "0.1 is already past the limit, and so is every larger rate.",
+            ),
+            Option(
+                "0.03.",
+                "It has the lowest loss. The limit seems to lie between 0.03 and 0.1, "
+                "so check that the curve for 0.03 is still falling or level at the end.",
+            ),
+        ],
+        answer="d",
+        hints=["Compare each last loss with the 900 at the start."],
+    ),
+    Choose(
+        "read_the_curve",
+        "You predict the price of a used car from its age in years and the kilometres that it has "
+        "been driven. Your gradient agrees with finite differences. From step 10 to step 1000 the "
+        "loss hardly changes, while the bias rises steadily. At three times the rate, the run "
+        "explodes. What should you do next?",
+        options=[
+            Option(
+                "Stop, since it has converged.", "A parameter that keeps rising has not arrived."
             ),
             Option(
                 "Halve the rate.",
-                "It is already stable, and a smaller rate crawls more slowly still.",
+                "The run is already below the limit, and the bias would rise at half the speed.",
             ),
             Option(
                 "Standardise the features.",
-                "The sharp axis caps the rate while the gentle one crawls. "
-                "Scaling brings their curvatures together.",
+                "Kilometres run to 100,000 and ages to about 10, so the bowl is a long valley. The "
+                "steep axis keeps the rate low, and the gentle axis crawls.",
             ),
             Option(
                 "Look for a bug in the gradient.",
-                "The check has cleared it. A right gradient does just this in a narrow valley, "
-                "where the limit 2/λmax is too low for the gentle axis.",
+                "Finite differences have cleared it. A right gradient does just this in a long valley.",
             ),
         ],
         answer="c",
-        hints=["One direction is quick and another is very slow. What sets each pace?"],
+        hints=["How large are the numbers in each of the two features?"],
     ),
 ]

@@ -3,230 +3,685 @@
 from __future__ import annotations
 
 import math
-from functools import lru_cache
-from itertools import cycle
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import PercentFormatter
+from numpy.typing import ArrayLike
 
-from gdlib.data import load_houses
+from gdlib.data import load_houses, standardise
 from gdlib.inputs import Array
-from gdlib.labs.examples import HUNDREDS_VIEW, houses_in_hundreds, least_squares, three_houses
-from gdlib.live import Live, Still, Update, draggable, log_slider, moving, playable, slider, style
-from gdlib.live.drawing import chart, segments, trouble, until
+from gdlib.labs.examples import (
+    HUNDREDS_VIEW,
+    PRICE,
+    houses_in_hundreds,
+    least_squares,
+    three_houses,
+)
+from gdlib.live import (
+    Live,
+    Still,
+    Update,
+    draggable,
+    log_slider,
+    moving,
+    notches,
+    playable,
+    slider,
+    style,
+)
+from gdlib.live.drawing import chart, segments, until
 from gdlib.live.labels import note, tag
-from gdlib.live.maps import MovingBowl, Span, contour_map, mark_best, ovals
-from gdlib.live.marks import arrowheads
+from gdlib.live.maps import MovingBowl, contour_map
+from gdlib.live.marks import arrowheads, moving_dots
 from gdlib.live.numbers import height_text
 from gdlib.losses import SquaredError
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.objective import losses_along
-from gdlib.solvers.trace import Trace
 
-GENTLE, SHARP = style.GOLD, style.WINE  # the colours of a bowl's two axes
+# A bowl's two axes, in the order in which numpy lists their curvatures.
+COLOURS = {"gentle": style.GOLD, "steep": style.WINE}
+UPRIGHT = np.diag([2.0, 10.0])  # the Hessian of the lesson's small bowl, J = b² + 5w²
 HOPS = style.BATCH | {"linewidth": 1.8}
+DOTTED = HOPS | {"marker": "o", "markersize": 4.5}
+LOSS_AXIS: dict[str, Any] = {
+    "xlabel": "step",
+    "ylabel": "loss J (thousands), log axis",
+    "yscale": "log",
+    "ylim": (22, 550),
+    "yticks": [30, 50, 100, 200, 300, 500],
+}
 
 
-def _factor_panel(axes: Axes, curvatures: dict[str, float], rates: Span) -> list[Line2D]:
-    """A curve of 1 − αλ for each colour's λ, and a ring on the sharpest that drags the rate."""
-    grid, sharpest = np.geomspace(*rates, 200), max(curvatures.values())
-    axes.axhspan(-1, 1, color=style.GREEN, alpha=0.12, linewidth=0)
-    axes.axhspan(-2, -1, color=style.RED, alpha=0.12, linewidth=0)
-    axes.axhline(0, **style.GUIDE)
-    (limit,) = axes.plot([2 / sharpest] * 2, [-2, 1.4], **style.BOUNDARY)
-    tag(limit, "limit", "left", gap=2, weight="normal")
-    axes.set(xscale="log", xlim=(rates[0] / 1.1, rates[1] * 1.1), ylim=(-2, 1.4))
-    axes.set(xlabel="learning rate α", ylabel="factor per step, 1 − αλ", yticks=[-2, -1, 0, 1])
-    draggable(axes, x="rate", at=lambda rate: (rate, 1 - rate * sharpest), says="drag", side="left")
-    return [axes.plot(grid, 1 - grid * lam, color=c)[0] for c, lam in curvatures.items()]
+def _descend(hessian: ArrayLike, start: ArrayLike, rate: float, steps: int) -> Array:
+    """Descent's distance δ from the bottom, a row for each step. The gradient is Hδ."""
+    hessian, path = np.atleast_2d(hessian), [np.atleast_1d(start).astype(float)]
+    for _ in range(steps):
+        path.append(path[-1] - rate * hessian @ path[-1])
+    return np.array(path)
 
 
-def _path(axes: Axes, name: str, called: str = "", **look: Any) -> tuple[Line2D, Line2D]:
-    """A path of arrows, and a dot for its end. Give what it is `called` if it may leave the view."""
-    look = HOPS | look
-    dot = style.NOW | {"color": look["color"], "zorder": 6}
-    line = arrowheads(moving(axes, name, called, **look))
-    return line, moving(axes, f"{name} now", called, **dot)
-
-
-def _show(path: tuple[Line2D, Line2D], points: Array, step: float) -> Array:
-    """Draw a `_path` as far as this step, and return where it has got to."""
-    so_far = until(points, step)
-    path[0].set_data(*so_far.T)
-    path[1].set_data(*so_far[-1:].T)
-    return so_far[-1]
-
-
-def _parabola(axes: Axes, x: Array, y: Array) -> None:
-    axes.plot(x, y, color=style.SLATE, linewidth=1.5)
-    axes.fill_between(x, y, -y.max(), color=style.LANDSCAPE(0.6), alpha=0.55, linewidth=0)
-
-
-def _four_behaviours(panels: list[Axes]) -> None:
-    """A sketch of each behaviour on the parabola e², from its first error and its factor."""
-    sketches = {"crawl": (-1, 0.85), "land": (-1, 0), "zigzag": (-1, -0.7), "explode": (-0.4, -1.4)}
-    grid = np.linspace(-1.15, 1.15)
-    for axes, (name, (first, factor)) in zip(panels, sketches.items()):
-        errors = first * factor ** np.arange(4)
-        _parabola(axes, grid, grid**2)
-        arrowheads(axes.plot(errors, errors**2, color=style.BLUE, linewidth=1.2)[0])
-        axes.plot(errors, errors**2, "o", color=style.BLUE, markersize=3.5)
-        axes.set(xlim=(-1.15, 1.15), ylim=(-0.1, 1.33))
-        axes.set_title(name, loc="center", size=11, pad=0)
-        axes.set_axis_off()
+def _clockwise(degrees: float) -> Array:
+    """The matrix that turns a point clockwise about zero."""
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return np.array([[cos, sin], [-sin, cos]])
 
 
 def _behaviour(factor: float) -> str:
-    """What descent does when each step multiplies its error by this factor."""
+    """What descent does when each step multiplies its distance by this factor."""
     if math.isclose(factor, -1):
         return "hops between two points for ever"
     verbs = ["explodes", "zigzags", "lands", "closes in from one side", "crawls"]
-    return verbs[np.searchsorted([-1, -0.01, 0.01, 0.7], factor)]
+    return verbs[np.searchsorted([-1, -0.005, 0.005, 0.75], factor)]
+
+
+def _minus(text: str) -> str:
+    return text.replace("-", "−")
+
+
+class _Run:
+    """A path of arrows with a dot at its end, and a grey arrow for the step that comes next."""
+
+    def __init__(self, axes: Axes, name: str, colour: str = style.BLUE) -> None:
+        look = HOPS | {"color": colour}
+        grey = look | {"color": style.GREY, "linestyle": ":"}
+        self.next = arrowheads(moving(axes, f"{name} next", "the run", **grey))
+        self.path = arrowheads(moving(axes, name, "the run", **look, marker="o", markersize=3.5))
+        self.now = moving(axes, f"{name} now", "the run", **style.NOW | {"color": colour}, zorder=6)
+
+    def show(self, points: Array, step: float) -> Array:
+        """Draw the run as far as this step, and return where it has got to."""
+        so_far = until(points, step)
+        self.path.set_data(*so_far.T)
+        self.now.set_data(*so_far[-1:].T)
+        self.next.set_data(*points[int(step) : int(step) + 2].T)
+        return so_far[-1]
+
+
+def _parabola(axes: Axes, x: Array, y: Array, **settings: Any) -> None:
+    axes.plot(x, y, color=style.SLATE, linewidth=1.5)
+    axes.fill_between(x, y, -y.max(), color=style.LANDSCAPE(0.6), alpha=0.55, linewidth=0)
+    axes.set(xlim=(x[0], x[-1]), **settings)
+
+
+def _on_parabola(curvature: float, distances: Array) -> Array:
+    """Points on the parabola with this curvature, whose bottom is at (0, 0)."""
+    return np.column_stack([distances, curvature * distances**2 / 2])
+
+
+def _axis_line(axes: Axes, name: str) -> Line2D:
+    """A dashed line for the "gentle" or the "steep" axis of a bowl."""
+    look = {"color": COLOURS[name], "linestyle": "--", "linewidth": 1.4, "zorder": 1}
+    return moving(axes, f"{name} axis", f"the {name} axis", endless=True, **look)
+
+
+def _factor_panel(axes: Axes, highest_rate: float, title: str) -> Line2D:
+    """A panel for the factor against the rate. Returns a line with which to mark the limit."""
+    axes.axhspan(-1, 1, color=style.GREEN, alpha=0.12, linewidth=0)
+    axes.axhspan(-3, -1, color=style.RED, alpha=0.12, linewidth=0)
+    axes.axhline(0, **style.GUIDE)
+    axes.set(xlim=(0, highest_rate), ylim=(-2.2, 1.5), yticks=[-2, -1, 0, 1], title=title)
+    axes.set(xlabel="learning rate α", ylabel="factor, 1 − αλ")
+    note(axes, 0, -0.82, "shrinks", "right", gap=2)
+    note(axes, 0, -1.18, "grows", "right", gap=2)
+    limit = moving(axes, "limit", **style.BOUNDARY)
+    tag(limit, "limit", "left", 0.06, gap=2)
+    return limit
 
 
 def one_parameter() -> Live:
-    """The three houses' θ hopping on its parabola, its error, and the factor behind both."""
-    loss, rates, steps, reach = three_houses(), (2e-5, 7.5e-4), 12, 16
+    """The three houses' θ stepping on its parabola, at a rate of your choice."""
+    loss, steps, reach = three_houses(), 10, 18
     curvature, (best,) = loss.hessian([0])[0, 0], least_squares(loss)
 
-    @lru_cache(maxsize=4)
-    def run(rate: float, start: float) -> Trace:
-        return gradient_descent(loss, rate, steps, start=[start])
-
     def draw(figure: Figure) -> Update:
-        grid = figure.add_gridspec(1, 4, width_ratios=[1.35, 0.8, 1.05, 0.5])
-        bowl, history, factor_panel = (figure.add_subplot(grid[k]) for k in range(3))
-        margin = figure.add_subfigure(grid[3])
-        _four_behaviours(list(margin.subplots(4)))
-
-        thetas = best + np.linspace(-reach, reach, 101)
-        heights = losses_along(loss, thetas[:, None])
-        _parabola(bowl, thetas, heights)
-        bowl.set(xlim=thetas[[0, -1]], ylim=(0, heights.max()), title="θ hops on the parabola")
-        bowl.set(xlabel="θ (price per m²)", ylabel="loss J")
-        bowl.yaxis.set_major_formatter(lambda height, _: height_text(height))
-        star = moving(bowl, "best", **style.BEST, zorder=7)
+        left, right = figure.subplots(1, 2, width_ratios=[1.3, 1])
+        grid = best + np.linspace(-reach, reach, 101)
+        heights = losses_along(loss, grid[:, None])
+        _parabola(left, grid, heights, ylim=(-30e3, heights.max()), title="Each arrow is one step")
+        left.set(xlabel="θ (price per m²)", ylabel="loss J")
+        left.yaxis.set_major_formatter(lambda height, _: height_text(height))
+        star = moving(left, "best", **style.BEST, zorder=7)
         star.set_data([best], [loss([best])])
         tag(star, "best", "below", weight="normal")
-        draggable(bowl, x="start", at=lambda start: (start, loss([start])), side="above right")
-        hops = _path(bowl, "hops", "the run")
+        draggable(
+            left,
+            x="start",
+            at=lambda start: (start, loss([start])),
+            says="drag the start",
+            side="above right",
+        )
+        hops = _Run(left, "hops")
 
-        history.axhline(0, **style.GUIDE)
-        history.set(xlim=(-0.7, steps + 0.7), ylim=(-reach, reach), xticks=range(0, steps + 1, 4))
-        history.set(xlabel="step", ylabel="error e = θ − best θ", title="Its error")
-        errors = moving(history, "errors", "the run", **HOPS, marker="o", markersize=5)
-
-        _factor_panel(factor_panel, {style.SLATE: curvature}, rates)
-        factor_panel.set(title="The rate sets the factor", xticks=[1e-4, 5e-4])
-        for factor, verb in {0.72: "crawls", 0: "lands", -0.6: "zigzags", -1.5: "explodes"}.items():
-            note(factor_panel, rates[0], factor, verb, "right", gap=0)
-        factors = moving(factor_panel, "factors", **style.NOW | {"color": style.BLUE})
+        right.axhline(best, **style.GUIDE)
+        note(right, steps + 1.2, best, "best", "above", gap=2)
+        right.set(xlim=(-0.5, steps + 2), ylim=grid[[0, -1]], title="Where θ is after each step")
+        right.set(xlabel="step", ylabel="θ (price per m²)", xticks=range(0, steps + 1, 2))
+        history = moving(right, "thetas", "the run", **DOTTED)
 
         def update(rate: float, start: float, step: float) -> str:
-            trace, factor = run(rate, start), 1 - rate * curvature
-            error, now = trace.path[:, 0] - best, min(math.ceil(step), trace.steps)
-            _show(hops, np.column_stack([trace.path, trace.losses]), step)
-            errors.set_data(*until([*enumerate(error)], step).T)
-            factors.set_data([rate], [factor])
-            reached = f"Step {now} takes the error to" if now else "At the start the error is"
-            return (
-                f"Each step multiplies the error by {factor:z.2f}: descent {_behaviour(factor)}.\n"
-                f"{reached} {error[now]:z,.2f}."
-            ).replace("-", "−")
+            path = best + _descend(curvature, start - best, rate, steps)
+            hops.show(np.column_stack([path, losses_along(loss, path)]), step)
+            history.set_data(*until([*enumerate(path[:, 0])], step).T)
+            now = math.ceil(step)
+            return _minus(
+                f"At this rate descent {_behaviour(1 - rate * curvature)}.\n"
+                f"At step {now}, θ is {path[now, 0]:,.2f}. The best θ is {best:.2f}."
+            )
 
         return update
 
     return Live(
         draw,
-        "Arrows zigzag down a parabola, and the error changes sign as it shrinks. The rate is just "
-        "short of the marked limit. Four sketches show a crawl, a landing, a zigzag and an explosion.",
-        size=(10.5, 3.8),
-        # A whole number of notches below the limit, so that one notch is exactly on it.
-        rate=log_slider("learning rate", *rates, 2 / curvature / 10**0.06),
-        start=slider("starting θ", 76, 106, 78, 0.5),
-        step=playable(slider("step", 0, steps, steps), seconds=7, glide=True),
+        "Left: the loss of the three houses is a parabola, and θ starts high on its left side. "
+        "Right: a chart that records θ after each step.",
+        # A tenth of the limit, so that the limit itself is exactly on a notch.
+        rate=log_slider("learning rate", 2e-5, 6.3e-4, 0.2 / curvature),
+        start=slider("starting θ", 76, 106, 80, 0.5),
+        step=playable(slider("step", 0, steps, 0), seconds=6, glide=True),
     )
+
+
+def four_behaviours() -> Still:
+    """Three steps on J = θ² from θ = 10, at each of four rates."""
+    rates = {"Crawl": 0.1, "Land": 0.5, "Zigzag": 0.9, "Explode": 1.05}
+
+    def draw(figure: Figure) -> None:
+        panels, grid = figure.subplots(1, 4, sharey=True), np.linspace(-15, 15, 101)
+        for axes, (name, rate) in zip(panels, rates.items()):
+            _parabola(axes, grid, grid**2, ylim=(-12, 205), xlabel="θ", title=f"{name}: α = {rate}")
+            points = _on_parabola(2, _descend(2, 10, rate, 3))
+            arrowheads(axes.plot(*points.T, **DOTTED, gid="hops")[0])
+            (start,) = axes.plot(*points[0], **style.NOW)
+            tag(start, "start", "above left" if rate < 1 else "below left", weight="normal", gap=3)
+        panels[0].set_ylabel("loss J")
+
+    alt = (
+        "Four copies of one parabola. Short steps crawl down one side. One step lands at the bottom. "
+        "Long steps zigzag from side to side, downwards. Longer steps climb from side to side."
+    )
+    return Still(draw, alt, size=(9.4, 3.1))
+
+
+def slope_of_the_slope() -> Still:
+    """A wide parabola and a narrow one, and how fast the slope of each grows."""
+
+    def draw(figure: Figure) -> None:
+        left, right = figure.subplots(1, 2)
+        grid = np.linspace(-3, 3, 121)
+        parabolas = zip(COLOURS.values(), np.diag(UPRIGHT), ["θ²", "5θ²"])
+        for colour, curvature, formula in parabolas:
+            (curve,) = left.plot(*_on_parabola(curvature, grid).T, color=colour)
+            tag(curve, f"J = {formula}", "left", 0.97)
+            (line,) = right.plot(grid, curvature * grid, color=colour, gid="slope")
+            tag(line, f"slope = {curvature:g}θ", "above" if curvature < 5 else "right", 0.12, gap=9)
+            heights = curvature * np.array([1, 1, 2])
+            right.fill([1, 2, 2], heights, color=colour, alpha=0.25)
+            note(right, 2, 1.4 * curvature, f"up {curvature:g}", "right", color=colour, gap=2)
+            note(right, 1.5, curvature, "along 1", "below", color=colour, gap=1)
+        left.set(xlim=(-3, 3), ylim=(-0.5, 20), xlabel="θ", ylabel="loss J", yticks=range(0, 21, 5))
+        left.set_title("The narrower the parabola,")
+        right.set(xlim=(-3, 3), ylim=(-22, 24), xlabel="θ", ylabel="slope of J")
+        right.set_title("the faster its slope grows")
+
+    alt = (
+        "Left: the wide parabola θ² and the narrow parabola 5θ². Right: their slopes are straight "
+        "lines, which rise by 2 and by 10 when θ goes up by 1."
+    )
+    return Still(draw, alt, size=(9, 3.6))
+
+
+def factor_and_limit() -> Live:
+    """A parabola whose curvature you choose, and the factor that each rate then gives."""
+    steps, start, highest_rate = 6, 2, 0.6
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2)
+        grid = np.linspace(-4, 4, 101)
+        left.set(xlim=(-4, 4), ylim=(-1.5, 36), xlabel="θ", ylabel="loss J")
+        left.set_title("Descent, starting from θ = 2")
+        curve = moving(left, "parabola", "the parabola", True, color=style.SLATE, linewidth=1.5)
+        hops = _Run(left, "hops")
+        limit = _factor_panel(right, 1.03 * highest_rate, "The factor falls as the rate rises")
+        line = moving(right, "factors", "the factor", True, color=style.SLATE)
+        draggable(
+            right,
+            x="rate",
+            at=lambda rate, curvature: (rate, 1 - rate * curvature),
+            side="above right",
+        )
+
+        def update(curvature: float, rate: float, step: float) -> str:
+            curve.set_data(*_on_parabola(curvature, grid).T)
+            hops.show(_on_parabola(curvature, _descend(curvature, start, rate, steps)), step)
+            line.set_data([0, 1], [1, 1 - curvature])
+            limit.set_data([2 / curvature] * 2, [-2.2, 1.5])
+            factor = 1 - rate * curvature
+            return _minus(
+                f"The factor is 1 − {rate:.2f} × {curvature:g} = {factor:z.2f}, so descent "
+                f"{_behaviour(factor)}.\nThe limit is 2 / {curvature:g} = {2 / curvature:.3g}."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Left: a parabola, with descent about to start. Right: the factor is a straight line that "
+        "falls from 1 as the rate rises. The limit is marked where the line passes −1.",
+        curvature=slider("curvature λ", 3.5, 12, 4, 0.5),
+        rate=slider("learning rate α", 0.01, highest_rate, 0.2, 0.01),
+        step=playable(slider("step", 0, steps, 0), seconds=4, glide=True),
+    )
+
+
+def upright_bowl() -> Live:
+    """Descent on J = b² + 5w², and the same run on each parameter's own parabola."""
+    steps, curvatures = 15, np.diag(UPRIGHT)
+
+    def draw(figure: Figure) -> Update:
+        panels = figure.subplot_mosaic("mb;mw", width_ratios=[1.75, 1])
+        bowl, grid = panels["m"], np.linspace(-10, 10, 161)
+        bowl.set(xlim=(-10, 10), ylim=(-6.5, 6.5), aspect="equal", xlabel="b", ylabel="w")
+        bowl.set(title="One run on the bowl is two runs on parabolas", xticks=range(-10, 11, 5))
+        MovingBowl(bowl, [10, 40, 90, 160], "below right").show(UPRIGHT)
+        run, alone = _Run(bowl, "path"), []
+        draggable(bowl, x="b", y="w", says="drag the start", side="above right")
+        for letter, name, curvature, reach in zip("bw", COLOURS, curvatures, np.eye(2)):
+            axis = _axis_line(bowl, name)
+            axis.set_data(*np.outer(20 * reach, [-1, 1]))
+            tag(axis, f"{name} axis", *{"b": ("below left", 1), "w": ("right", 0.04)}[letter])
+            side = panels[letter]
+            _parabola(side, *_on_parabola(curvature, grid).T, ylim=(-8, 135), ylabel="loss")
+            side.set(xlabel=letter, title=f"{letter} alone: {name}, λ = {curvature:g}")
+            alone.append(_Run(side, f"{letter} alone", COLOURS[name]))
+
+        def update(rate: float, b: float, w: float, step: float) -> str:
+            path, now = _descend(UPRIGHT, [b, w], rate, steps), math.ceil(step)
+            run.show(path, step)
+            for hops, curvature, distances in zip(alone, curvatures, path.T):
+                hops.show(_on_parabola(curvature, distances), step)
+            gentle, steep = 1 - rate * curvatures
+            return _minus(
+                f"Each step multiplies b by {gentle:z.2f} and w by {steep:z.2f}.\n"
+                f"At step {now}, b is {path[now, 0]:z,.2f} and w is {path[now, 1]:z,.2f}."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Left: the map of a bowl with wide, flat ovals. Right: a wide parabola for b, and a narrow "
+        "one for w. A dot marks the start on all three.",
+        size=(9.4, 4.3),
+        rate=slider("learning rate α", 0.01, 0.5, 0.04, 0.01),
+        b=slider("starting b", -9, 9, -8, 0.5),
+        w=slider("starting w", -5, 5, 3, 0.5),
+        step=playable(slider("step", 0, steps, 0), seconds=7, glide=True),
+    )
+
+
+def turn_the_bowl() -> Live:
+    """The small bowl and its start, turned together. Descent is run afresh at each angle."""
+    steps, start = 12, np.array([-8, 3])
+
+    def run(angle: float, rate: float) -> tuple[Array, Array, Array]:
+        """The turned bowl's Hessian, the path on it, and the loss at each step."""
+        turn = _clockwise(angle)
+        hessian = turn @ UPRIGHT @ turn.T
+        path = _descend(hessian, turn @ start, rate, steps)
+        return hessian, path, (path @ hessian * path).sum(axis=1) / 2
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2, width_ratios=[1.1, 1])
+        left.set(xlim=(-10, 10), ylim=(-10, 10), aspect="equal", xlabel="b", ylabel="w")
+        left.set(title="Turn the bowl, and the start with it")
+        left.locator_params(nbins=4)
+        bowl = MovingBowl(left, [10, 40, 90, 160], "below right")
+        lines = [_axis_line(left, name) for name in COLOURS]
+        for line, name, along in zip(lines, COLOURS, [0.9, 0.12]):
+            tag(line, f"{name} axis", "", along)
+        descent = _Run(left, "path")
+        first = moving(left, "start", **style.NOW)
+        tag(first, "start", "above", weight="normal")
+        right.set(xlim=(-0.5, steps + 0.5), ylim=(-4, 150), xlabel="step", ylabel="loss J")
+        right.set_title("The loss after each step")
+        before = moving(right, "upright losses", "the loss", color=style.PALE, linewidth=9)
+        after = moving(right, "losses", "the loss", **DOTTED)
+        tag(before, "before turning", "right", 0.03, gap=10)
+        label = tag(after, "", "above right", 0.4)
+
+        def update(angle: int, rate: float) -> str:
+            (hessian, path, losses), upright = run(angle, rate), run(0, rate)[2]
+            bowl.show(hessian)
+            for line, direction in zip(lines, _clockwise(angle).T):
+                line.set_data(*np.outer(20 * direction, [-1, 1]))
+            descent.show(path, steps)
+            first.set_data(*path[:1].T)
+            before.set_data(range(steps + 1), upright)
+            after.set_data(range(steps + 1), losses)
+            label.text = f"turned by {angle}°"
+            return f"The bowl is turned by {angle}°. After {steps} steps the loss is {losses[-1]:,.3f}."
+
+        return update
+
+    return Live(
+        draw,
+        "Left: a path zigzags along the small bowl, which has not been turned yet. Right: its loss "
+        "falls step by step.",
+        size=(9, 4.4),
+        angle=playable(slider("turn, in degrees", 0, 90, 0), seconds=6),
+        rate=slider("learning rate α", 0.01, 0.22, 0.17, 0.01),
+    )
+
+
+def two_nudges() -> Still:
+    """The gradient one unit from the bottom along b and along w, before and after a turn of 45°."""
+    shortened = 0.15  # or the arrows would leave the map
+
+    def draw(figure: Figure) -> None:
+        titles = {0: "Upright: a nudge changes one slope", 45: "Turned: a nudge changes both"}
+        for axes, (angle, title) in zip(figure.subplots(1, 2), titles.items()):
+            hessian = _clockwise(angle) @ UPRIGHT @ _clockwise(angle).T
+            axes.set(xlim=(-1.4, 3), ylim=(-1, 3), aspect="equal", xlabel="b", ylabel="w")
+            axes.set(title=title, xticks=range(-1, 4), yticks=range(-1, 4))
+            bowl = MovingBowl(axes, [1, 3, 8, 16], "below left")
+            bowl.show(hessian)
+            for spot in bowl.spots:  # heights would be mistaken for slopes
+                spot.set_data([], [])
+            for letter, point, side in zip("bw", np.eye(2), ["below right", "left"]):
+                gradient = hessian @ point
+                moving(axes, "nudge", **style.MODEL).set_data(*segments(0, 0, *point))
+                dot = moving(axes, "nudged", **style.NOW | {"color": style.BLUE}, zorder=5)
+                dot.set_data(*point[:, None])
+                tag(dot, f"{letter} up by 1", side)
+                arrow = arrowheads(moving(axes, f"gradient {letter}", **style.GRADIENT))
+                arrow.set_data(*np.transpose([point, point + shortened * gradient]))
+                tag(arrow, "slopes ({:.0f}, {:.0f})".format(*gradient), "above right", gap=3)
+
+    alt = (
+        "On the upright bowl the gradient is (2, 0) at b = 1, and (0, 10) at w = 1. On the turned "
+        "bowl it is (6, 4) at b = 1, and (4, 6) at w = 1, so both arrows lean."
+    )
+    return Still(draw, alt, size=(9, 4.2))
 
 
 def two_axes() -> Live:
-    """A tilted bowl, whose sharp axis sets the limit and whose gentle axis sets the pace."""
-    loss, rates, steps = houses_in_hundreds(), (0.01, 0.52), 40
-    best, (curvatures, directions) = least_squares(loss), np.linalg.eigh(loss.hessian([0, 0]))
-    colours = {"gentle": GENTLE, "sharp": SHARP}
-
-    @lru_cache(maxsize=4)
-    def run(rate: float, b: int, w: int) -> Trace:
-        return gradient_descent(loss, rate, steps, start=[b, w])
+    """The real houses' valley, whose steep axis sets the limit and whose gentle axis sets the pace."""
+    loss, steps, highest_rate = houses_in_hundreds(), 40, 0.42
+    best, hessian = least_squares(loss), loss.hessian([0, 0])
+    curvatures, directions = np.linalg.eigh(hessian)
+    directions *= np.sign(directions[0])  # both to the right, whichever way numpy gives them
 
     def draw(figure: Figure) -> Update:
-        bowl, factor_panel = figure.subplots(1, 2, width_ratios=[1.25, 1])
+        bowl, panel = figure.subplots(1, 2, width_ratios=[1.35, 1])
         contour_map(bowl, loss, *HUNDREDS_VIEW, best, levels=[40e3, 90e3, 200e3, 400e3])
-        bowl.set(aspect="equal", xlabel="bias b (thousand $)")
-        bowl.set(
-            ylabel="weight w (thousand $ per 100 m²)", title="The error has a part on each axis"
-        )
-        curves = _factor_panel(factor_panel, dict(zip(colours.values(), curvatures)), rates)
-        factor_panel.set_title("One rate, two factors")
-        note(factor_panel, rates[0], -0.8, "the error shrinks", "right", gap=0)
-        note(factor_panel, rates[0], -1.2, "the error grows", "right", gap=0)
-        parts = []
-        for k, (name, colour) in enumerate(colours.items()):
-            downwards = -np.sign(directions[1, k]) * directions[:, k]
-            ends = best + np.outer([-1000, 1000], downwards)
-            (axis,) = bowl.plot(*ends.T, color=colour, linestyle="--", linewidth=1.3)
-            tag(axis, f"{name} axis", ["below left", "right"][k], [1, 0.08][k])
-            words = f"{name}, λ = {curvatures[k]:.2f}"
-            tag(curves[k], words, ["above", "below left"][k], [0.4, 0.55][k], gap=4)
-            look = {"color": colour, "linewidth": 5, "solid_capstyle": "butt", "zorder": 1.9}
-            parts.append(moving(bowl, f"{name} part", "the run", **look))
-        path = _path(bowl, "path", "the run")
+        bowl.set(aspect="equal", title="The distance has a part along each axis")
+        bowl.set(xlabel="bias b (thousand $)", ylabel="weight w (thousand $ per 100 m²)")
+        limit = _factor_panel(panel, 1.1 * highest_rate, "One rate, two factors")
+        limit.set_data([2 / curvatures[1]] * 2, [-2.2, 1.5])
+        places, parts = [("below left", 1), ("right", 0.08)], []
+        for (name, colour), curvature, direction, place in zip(
+            COLOURS.items(), curvatures, directions.T, places
+        ):
+            axis = _axis_line(bowl, name)
+            axis.set_data(*(best + np.outer([-1000, 1000], direction)).T)
+            tag(axis, f"{name} axis", *place)
+            thick = {"color": colour, "linewidth": 5, "solid_capstyle": "butt", "zorder": 1.9}
+            parts.append(moving(bowl, f"{name} part", "the run", **thick))
+            (line,) = panel.plot([0, 1], [1, 1 - curvature], color=colour)
+            side, along = ("above right", 0.1) if name == "gentle" else ("left", 0.6)
+            tag(line, f"{name}, λ = {curvature:.3g}", side, along)
+        run = _Run(bowl, "path")
         draggable(bowl, x="b", y="w", says="drag the start")
-        factors = moving(factor_panel, "factors", **style.NOW | {"color": style.BLUE})
+        dots = moving(panel, "factors", **style.NOW | {"color": style.BLUE})
+        draggable(
+            panel, x="rate", at=lambda rate: (rate, 1 - rate * curvatures[1]), side="above right"
+        )
 
         def update(rate: float, b: int, w: int, step: float) -> str:
-            trace, factor = run(rate, b, w), 1 - rate * curvatures
-            theta = _show(path, trace.path, step)
+            theta = run.show(best + _descend(hessian, [b, w] - best, rate, steps), step)
+            run.next.set_data([], [])  # it would lie on the steep bar
             corner = best + directions[:, 0] * (directions[:, 0] @ (theta - best))
             parts[0].set_data(*np.transpose([best, corner]))
             parts[1].set_data(*np.transpose([corner, theta]))
-            factors.set_data([rate, rate], factor)
-            now = min(math.ceil(step), trace.steps)
-            gentle, sharp = np.abs(factor) ** now
-            left = (
-                f"{sharp:.0%} of the sharp part" if sharp < 2 else f"{sharp:,.0f} times the sharp"
-            )
-            return (
-                "Factors: gentle {:z.3f}, sharp {:z.3f}. ".format(*factor).replace("-", "−")
-                + f"Left by step {now}: {gentle:.0%} of the gentle part and {left}.\n"
-                + trouble(trace, step=step)
+            factors, now = 1 - rate * curvatures, math.ceil(step)
+            dots.set_data([rate, rate], factors)
+            gentle, steep = np.abs(factors) ** now
+            return _minus(
+                f"The gentle factor is {factors[0]:.3f}, and the steep factor is {factors[1]:z.3f}.\n"
+                f"At step {now} the gentle part is {gentle:.0%} of what it was, "
+                f"and the steep part is {steep:,.0%}."
             )
 
         return update
 
     return Live(
         draw,
-        "Left: a path zigzags across a long valley while it creeps along it. Right: the gentle "
-        "axis has a factor near 1, and the sharp axis a factor near −1.",
-        size=(9.6, 3.8),
-        rate=log_slider("learning rate", *rates, 2 / curvatures[1] / 10**0.04),
+        "Left: a long tilted valley. Two bars join the start to the bottom, one along each axis. "
+        "Right: as the rate rises, the steep factor falls quickly and the gentle one hardly at all.",
+        size=(9.6, 3.9),
+        rate=log_slider("learning rate α", 0.02, highest_rate, 1 / curvatures[1]),
         b=slider("starting bias b", -220, 680, 400, 10),
         w=slider("starting weight w", -180, 480, -100, 10),
-        step=playable(slider("step", 0, steps, 4), seconds=10, glide=True),
+        step=playable(slider("step", 0, steps, 0), seconds=9, glide=True),
     )
 
 
-def bowl_axes(letter: str = "e") -> Still:
-    """A small bowl with its two axes, and what its Hessian does to three arrows, each named `letter`."""
+def change_the_unit() -> Live:
+    """The real houses with their centred areas in a unit of your choice, and the bowl that results."""
+    houses, steps = load_houses(), 20
+    centred, spread = houses["area"] - houses["area"].mean(), houses["area"].std()
+    shown = np.flatnonzero(houses["price"] < 2000)[::3]  # few enough to draw quickly
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2)
+        left.set(xlim=(-4.5, 6.5), ylim=(-400, 2050), yticks=range(0, 2001, 500), ylabel=PRICE)
+        left.set(
+            xlabel="area minus the mean area, in your unit", title="The same houses, in a new unit"
+        )
+        cloud = moving_dots(left, "houses", "some houses", **style.DATA)
+        bar = moving(left, "spread", color=style.WINE, marker="|", markersize=10, markeredgewidth=2)
+        label = tag(bar, "", "below", 0.5)
+        right.set(xlim=(-680, 680), ylim=(-680, 680), aspect="equal", title="Their bowl")
+        right.set(xlabel="b minus the best b", ylabel="w minus the best w", yticks=[-500, 0, 500])
+        bowl = MovingBowl(right, [25e3, 75e3, 150e3, 300e3], "below left")
+        run = _Run(right, "path")
+        draggable(right, x="b", y="w", says="drag the start", side="above")
+
+        def update(unit: float, b: int, w: int, step: float) -> str:
+            x, curvatures = centred / unit, np.array([1, (spread / unit) ** 2])
+            cloud.set_data(x[shown], houses["price"][shown])
+            bar.set_data([0, x.std()], [-100, -100])
+            label.text = f"standard deviation {x.std():.2f}"
+            bowl.show(np.diag(curvatures))
+            path = _descend(np.diag(curvatures), [b, w], 1 / curvatures.max(), steps)
+            run.show(path, step)
+            now = math.ceil(step)
+            share = math.hypot(*path[now]) / max(math.hypot(b, w), 1)
+            return (
+                f"In units of {unit:.3g} m² the curvatures are 1 for b and {curvatures[1]:.2f} "
+                f"for w, so κ = {curvatures.max() / curvatures.min():.1f}.\n"
+                f"At step {now}, {share:.0%} of the distance is left."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Left: in a large unit, the houses are squeezed into a narrow cloud round zero. Right: "
+        "the contours of their bowl are tall ovals.",
+        size=(9, 4.2),
+        # Twenty notches above the spread, so that the spread is exactly on a notch.
+        unit=log_slider("one unit of area, in m²", 30, 270, spread * 10**0.4),
+        b=slider("start, across", -640, 640, -440, 20),
+        w=slider("start, up", -640, 640, 480, 20),
+        step=playable(slider("step", 0, steps, 0), seconds=6, glide=True),
+    )
+
+
+def before_and_after() -> Still:
+    """Descent on the three houses: as measured, centred, and standardised."""
+    houses, steps = three_houses(), 200
+    areas, prices = houses.X1[:, 0], houses.y
+    # For each version: where its zero is and how large its unit is, in m², and its contours.
+    versions = {
+        "As measured": (0, 1, [2e8, 2e9, 8e9]),
+        "Centred": (areas.mean(), 1, [1e7, 6e7, 2e8]),
+        "Standardised": (areas.mean(), areas.std(), [1e6, 4e6, 1e7]),
+    }
+
+    def draw(figure: Figure) -> None:
+        columns = figure.subplots(
+            2, 3, sharey="row", height_ratios=[1, 1.2], gridspec_kw={"hspace": 0.08}
+        ).T
+        for (top, bowl), (name, (zero, unit, levels)) in zip(columns, versions.items()):
+            x, ends = (areas - zero) / unit, (np.array([45, 75]) - zero) / unit
+            loss = SquaredError(x, prices)
+            gentle, steep = np.linalg.eigvalsh(loss.hessian([0, 0]))
+            path = gradient_descent(loss, 1 / steep, steps).path
+            top.set(xlim=ends, ylim=(4000, 7000), xlabel="feature", title=name)
+            top.set_xticks(x, [_minus(f"{value:.3g}") for value in x])
+            (line,) = top.plot(ends, path[-1, 0] + path[-1, 1] * ends, **HOPS, gid="line")
+            tag(line, f"after {steps} steps", "below right", 0.2, gap=5)
+            top.plot(x, prices, **style.HOUSE)
+            contour_map(bowl, loss, (-900, 7100), (-3000, 3000), least_squares(loss), 200, levels)
+            bowl.set(aspect="equal", xlabel="bias", title=f"κ = {steep / gentle:,.0f}")
+            _Run(bowl, "path").show(path, steps)
+            note(bowl, 0, 0, "start", "below", gap=7)
+        columns[0, 0].set_ylabel("price")
+        columns[0, 1].set_ylabel("weight")
+
+    alt = (
+        "As measured, the bowl is a straight trough and descent is stuck near its start. Centred, "
+        "the bowl has long ovals and descent gets most of the way. Standardised, the bowl is "
+        "round, one step reaches the bottom, and the line passes through all three houses."
+    )
+    return Still(draw, alt, size=(9.6, 5.4))
+
+
+def log_axis() -> Still:
+    """The losses of two runs on J = θ², on an ordinary axis and on a logarithmic one."""
+    runs = {0.2: style.GOLD, 0.3: style.BLUE}
+
+    def draw(figure: Figure) -> None:
+        plain, logarithmic = figure.subplots(1, 2)
+        for (rate, colour), side in zip(runs.items(), ["above right", "below left"]):
+            losses = _descend(2, 10, rate, 7)[:, 0] ** 2
+            for axes, along in [(plain, 0.15), (logarithmic, 0.6)]:
+                (line,) = axes.plot(losses, **DOTTED | {"color": colour}, gid="losses")
+                tag(line, f"α = {rate}", side, along)
+        plain.set(xlabel="step", ylabel="loss J", title="An ordinary axis hides small losses")
+        plain.set(xlim=(-1.2, 7.4), xticks=range(8))  # with room for a label on the left
+        logarithmic.set(xlabel="step", ylabel="loss J", title="A log axis shows them", yscale="log")
+        logarithmic.set(ylim=(1e-4, 200), xticks=range(8), yticks=10.0 ** np.arange(-4, 3))
+        logarithmic.grid(axis="y", color=style.PALE, linewidth=0.6)
+
+    alt = (
+        "On an ordinary axis two loss curves drop to zero and cannot be told apart after step 5. "
+        "On a log axis they are straight lines, and the line for the rate 0.3 falls faster."
+    )
+    return Still(draw, alt, size=(9, 3.6))
+
+
+def loss_curves(curves: dict[str, Array]) -> Still:
+    """The losses of four runs on the real houses, given from the smallest rate to the largest."""
+    colours = [style.GOLD, style.BLUE, style.WINE, style.RED]
+    places = [("above", 0.85), ("below", 0.6), ("above", 0.6), ("above left", 0.85)]
+    shapes = [
+        "falls slowly",
+        "drops and levels off",
+        "drops, then sinks slowly",
+        "dips, then climbs",
+    ]
+    lines = {
+        name: (range(len(losses)), np.divide(losses, 1000), style.BATCH | {"color": colour})
+        for (name, losses), colour in zip(curves.items(), colours)
+    }
+    said = "; ".join(sorted(f"{name} {shape}" for name, shape in zip(curves, shapes)))
+    title = "Four learning rates give four shapes"
+    return chart(
+        f"Loss curves: {said}.", lines, dict(zip(curves, places)), title=title, **LOSS_AXIS
+    )
+
+
+def behind_the_curve() -> Live:
+    """The loss on the real houses with four standardised features, beside one of the weights."""
+    houses, steps = load_houses(), 30
+    table = np.column_stack([houses[k] for k in ["area", "bedrooms", "bathrooms", "year_built"]])
+    loss = SquaredError(standardise(table), houses["price"])
+    best, hessian = least_squares(loss), loss.hessian(np.zeros(5))
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2)
+        left.set(xlim=(-1, steps + 1), title="The loss", **LOSS_AXIS)
+        left.axhline(loss(best) / 1000, **style.GUIDE)
+        note(left, 0, loss(best) / 1000, "lowest possible", "below right", gap=2)
+        right.set(xlim=(-1, steps + 1), ylim=(-60, 460), xlabel="step")
+        right.set(ylabel="weight for area (standardised)", title="One of the five parameters")
+        right.axhline(best[1], **style.GUIDE)
+        note(right, 0, best[1], "best", "above right", gap=2)
+        losses = moving(left, "losses", "the loss", **DOTTED)
+        weights = moving(right, "weights", "the weight", **DOTTED)
+
+        def update(rate: float) -> str:
+            path = best + _descend(hessian, -best, rate, steps)
+            heights = losses_along(loss, path)
+            losses.set_data(range(steps + 1), heights / 1000)
+            weights.set_data(range(steps + 1), path[:, 1])
+            return (
+                f"After {steps} steps at the rate {rate}, the loss is {heights[-1]:,.0f}. "
+                f"The lowest possible is {loss(best):,.0f}."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "At a small rate, the loss sinks slowly towards its lowest value, and the weight for area "
+        "rises slowly towards its best value.",
+        rate=notches("learning rate α", [0.003, 0.01, 0.03, 0.1, 0.3, 0.6, 0.78, 0.82], 0.03),
+    )
+
+
+def flat_but_far() -> Still:
+    """300 steps on the three houses as measured: a flat loss curve, and a line that is still wrong."""
+    loss, steps = three_houses(intercept=True), 300
+
+    def draw(figure: Figure) -> None:
+        left, right = figure.subplots(1, 2)
+        run = gradient_descent(loss, 1 / np.linalg.eigvalsh(loss.hessian([0, 0])).max(), steps)
+        left.plot(run.losses, **style.BATCH)
+        left.set(xlabel="step", ylabel="loss J, log axis", yscale="log", ylim=(1e3, 3e7))
+        left.set_title("The loss looks finished,")
+        ends = np.array([0, 80])
+        for (b, w), look, side in [
+            (run.theta, style.MODEL, "below right"),
+            (least_squares(loss), style.GUIDE, "above"),
+        ]:
+            (line,) = right.plot(ends, b + w * ends, **look)
+            name = "best" if look is style.GUIDE else f"step {steps}"
+            tag(line, f"{name}: {b:.0f} + {w:.0f}x", side, 0.25, gap=20 if name == "best" else 4)
+        right.plot(loss.X1[:, 1], loss.y, **style.HOUSE)
+        right.set(xlim=ends, ylim=(0, 7500), xlabel="area x (m²)", ylabel="price")
+        right.set_title("but the line is far from the best")
+
+    alt = (
+        "Left: the loss drops in one step and is then level for 300 steps. Right: the line that "
+        "descent has found starts near zero, while the best line starts at 2500."
+    )
+    return Still(draw, alt, size=(9, 3.5))
+
+
+def bowl_axes() -> Still:
+    """A small bowl with its two axes, and what its Hessian does to three arrows."""
     hessian = np.array([[2, 1], [1, 2]])
-    # For each vector: the panel's title, and the sides on which it and H times it are named.
+    # For each vector: the panel's title, and the sides on which H times it and it are named.
     arrows = {
-        (1, 0): ("H turns (1, 0)", "below right", "above"),
-        (1, 1): ("H triples (1, 1)", "below right", "left"),
-        (1, -1): ("H leaves (1, −1) as it is", "above right", "below"),
+        (1, 0): ("H turns (1, 0)", "above", "below right"),
+        (1, 1): ("H triples (1, 1)", "left", "below right"),
+        (1, -1): ("H leaves (1, −1) as it is", "below", "above right"),
     }
 
     def draw(figure: Figure) -> None:
@@ -238,126 +693,21 @@ def bowl_axes(letter: str = "e") -> Still:
             bowl.show(hessian)
             for spot, height in zip(bowl.spots, bowl.heights):  # clear of the arrows
                 spot.set_data([0], [math.sqrt(height)])
-            for slope, colour in [(1, SHARP), (-1, GENTLE)]:
-                axis = moving(axes, "axis", color=colour, linestyle="--", linewidth=1.3)
+            for name, slope in zip(COLOURS, [-1, 1]):
+                axis = _axis_line(axes, name)
                 axis.set_data([-4, 4], [-4 * slope, 4 * slope])
                 if vector == (1, slope):
-                    words = "sharp axis, λ = 3" if slope == 1 else "gentle axis, λ = 1"
-                    tag(axis, words, "right", 0.0)
-            product = style.GRADIENT | {"linewidth": 4.5}
-            tips = [
-                (f"H{letter}", hessian @ vector, product),
-                (letter, np.array(vector), style.MODEL),
-            ]
-            for (name, tip, look), side in zip(tips, sides[::-1]):
+                    tag(axis, f"{name} axis", "right", 0.05)
+            tips = {"Hδ": hessian @ vector, "δ": np.array(vector)}
+            looks = [style.GRADIENT | {"linewidth": 4.5}, style.MODEL]
+            for (name, tip), look, side in zip(tips.items(), looks, sides):
                 arrow = arrowheads(moving(axes, name, **look))
                 arrow.set_data(*segments(0, 0, *tip))
-                tag(arrow, "{} = ({}, {})".format(name, *tip).replace("-", "−"), side)
+                tag(arrow, _minus("{} = ({}, {})".format(name, *tip)), side)
         panels[0].set_ylabel("second entry")
 
     alt = (
         "Three maps of one tilted bowl. H turns the arrow (1, 0) into (2, 1). It stretches (1, 1), "
-        "on the sharp axis, to (3, 3), and leaves (1, −1), on the gentle axis, as it is."
+        "on the steep axis, to (3, 3), and leaves (1, −1), on the gentle axis, as it is."
     )
     return Still(draw, alt, size=(9.6, 3.6))
-
-
-def change_the_unit() -> Live:
-    """The same houses, with the centred area in a unit of your choice and in its own spread."""
-    spread, steps, span = load_houses()["area"].std(), 30, (-680, 680)
-    heights = [25e3, 75e3, 150e3, 300e3]
-
-    def in_errors(unit: float) -> SquaredError:
-        """The loss above its lowest, as a function of the errors in b and w."""
-        # Only the areas' mean and spread shape it, so two houses can stand for them all.
-        return SquaredError([-spread / unit, spread / unit], [0, 0])
-
-    @lru_cache(maxsize=8)
-    def run(unit: float, b: int, w: int) -> tuple[Array, Array, Array]:
-        """The Hessian, the errors at the rate 1/λmax, and the share of the error that is left."""
-        loss = in_errors(unit)
-        hessian = loss.hessian([0, 0])
-        rate = 1 / np.linalg.eigvalsh(hessian).max()
-        errors = gradient_descent(loss, rate, steps, start=[b, w]).path
-        return hessian, errors, np.hypot(*errors.T) / max(math.hypot(b, w), 1)
-
-    def draw(figure: Figure) -> Update:
-        left, middle, right = figure.subplots(1, 3, width_ratios=[1, 1, 0.8])
-        square: dict[str, Any] = {
-            "aspect": "equal",
-            "xlabel": "error in b (thousand $)",
-            "yticks": [-500, 0, 500],
-        }
-        left.set(xlim=span, ylim=span, title="In the slider's unit", **square)
-        left.set_ylabel("error in w (thousand $ per unit)")
-        bowl = MovingBowl(left, heights)
-        contour = moving(left, "contours", color=style.SLATE, linewidth=1.2, zorder=1)
-        low = -math.sqrt(2 * heights[0]) / spread  # of the inner contour, for a unit of 1 m²
-        draggable(left, y="unit", at=lambda unit: (0, low * unit), says="stretch", side="right")
-        draggable(left, x="b", y="w", says="drag the start", side="above")
-        contour_map(middle, in_errors(spread), span, span, levels=heights, **square)
-        mark_best(middle, [0, 0], "below left")
-        middle.set(title=f"In units of {spread:.1f} m²", yticklabels=[])
-        right.set(xlim=(-1, steps + 1), ylim=(-0.12, 1.04), title="How the error falls")
-        right.set(xlabel="step", ylabel="share of the error left")
-        right.yaxis.set_major_formatter(PercentFormatter(1))
-        paths = [
-            _path(left, "path", marker="o", markersize=4),
-            _path(middle, "round path", color=style.INK),
-        ]
-        tipped = {"marker": "o", "markevery": [-1]}
-        round_curve = moving(right, "round distance", **HOPS | {"color": style.INK}, **tipped, ms=9)
-        curve = moving(right, "distance", **style.BATCH, **tipped)
-        tag(round_curve, f"{spread:.1f} m²", "below right", 0.15, gap=4)
-        label = tag(curve, "", "above right", 0.15, gap=3)
-
-        def update(unit: float, b: int, w: int, step: float) -> str:
-            for size, path, line in zip([unit, spread], paths, [curve, round_curve]):
-                _, errors, shares = run(size, b, w)
-                _show(path, errors, step)
-                line.set_data(*until([*enumerate(shares)], step).T)
-            hessian, _, shares = run(unit, b, w)
-            bowl.show(hessian)
-            contour.set_data(*ovals(hessian, heights[:1])[0].T)
-            label.text = f"{unit:.3g} m²"
-            gentle, sharp = np.linalg.eigvalsh(hessian)
-            return (
-                f"In units of {unit:.3g} m² the condition number is {sharp / gentle:.1f}, "
-                f"and the rate is 1/λmax = {1 / sharp:.3g}.\n"
-                f"Left by step {math.ceil(step)}: {shares[math.ceil(step)]:.1%} of the error. "
-                "The maps show the loss above its lowest."
-            )
-
-        return update
-
-    return Live(
-        draw,
-        "In a large unit the contours are tall ovals, and descent creeps to the bottom. In units "
-        "of 87.8 m² they are circles, and one step lands. Two curves show the error that is left.",
-        size=(10, 3.6),
-        unit=log_slider("one unit of area, in m²", 20, 250, spread * 10**0.4),
-        b=slider("starting error in b", -640, 640, -440, 20),
-        w=slider("starting error in w", -640, 640, 480, 20),
-        step=playable(slider("step", 0, steps, steps), seconds=8, glide=True),
-    )
-
-
-def loss_curves(curves: dict[str, Array]) -> Still:
-    """Four runs to diagnose."""
-    colours = cycle([style.GOLD, style.BLUE, style.WINE, style.RED])
-    lines = {
-        name: (range(len(losses)), np.divide(losses, 1000), style.BATCH | {"color": colour})
-        for (name, losses), colour in zip(curves.items(), colours)
-    }
-    return chart(
-        "At rate 0.01 the loss falls slowly. At 0.3 it drops and levels off. At 0.78 it drops, and "
-        "then sinks slowly. At 0.82 it dips, and then climbs off the chart.",
-        lines,
-        dict(zip(curves, [("above", 0.85), ("below", 0.6), ("above", 0.6), ("above left", 0.85)])),
-        title="The shape of the curve tells you about the rate",
-        xlabel="step",
-        ylabel="loss J (thousands)",
-        yscale="log",
-        ylim=(22, 550),
-        yticks=[30, 50, 100, 200, 300, 500],
-    )
