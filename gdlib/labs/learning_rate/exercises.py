@@ -82,7 +82,7 @@ EXERCISES = [
     Algebra(
         "limit_in_new_units",
         "With areas in m², the limit on the learning rate is `a`. We switch to a smaller unit, so "
-        "that every $x$ is `c` times larger. What is the limit now?",
+        "that every $x$ is `c` times larger. What is the limit now? Give a formula in `a` and `c`.",
         answer="a / c**2",
         hints=["$\\lambda$ is the mean of $x^2$. What happens to it?"],
         why="The curvature grows by $c^2$, so $2/\\lambda$ shrinks by $c^2$.",
@@ -267,7 +267,7 @@ EXERCISES = [
                 "0.1 is already past the limit, and so is every larger rate.",
             ),
             Option(
-                "0.03.",
+                "0.03, though the next rate up failed.",
                 "It has the lowest loss. The limit seems to lie between 0.03 and 0.1, "
                 "so check that the curve for 0.03 is still falling or level at the end.",
             ),
