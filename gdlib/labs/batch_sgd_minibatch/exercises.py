@@ -83,9 +83,23 @@ SMALL, LARGER, *_ = amounts()
 
 LESSON = "05"
 EXERCISES = [
+    Algebra(
+        "one_samples_slope",
+        "A new sample has $x = 3$ and $y = 5$. The line has $b = 1$ and $w = 2$. What is the slope "
+        "for $w$ of this sample's own loss?",
+        answer="6",
+        hints=["Find the prediction, and then the residual: prediction minus target."],
+        why="The prediction is $1 + 2 \\times 3 = 7$, so $r = 2$, and $r x = 2 \\times 3 = 6$.",
+        mistakes=[
+            Mistake("2", "That is the residual, which is the slope for b. For w, bring in x."),
+            Mistake("-6", "Check the sign: the residual is prediction minus target."),
+            Mistake("4", "That is the residual times w. Multiply it by the feature, x."),
+            Mistake("21", "That is the prediction times x. Take the target away first."),
+        ],
+    ),
     Write(
         batch_descent,
-        "Turn the pseudocode into a function that takes `steps` steps and returns the final "
+        "Turn either pseudocode into a function that takes `steps` steps and returns the final "
         "`theta`. `X1` has its column of ones. Leave the arrays that you are given unchanged.",
         cases=[(*case, rate, 1) for case, rate in zip(amounts(), RATES)],
         edges=[
@@ -181,6 +195,29 @@ EXERCISES = [
             ),
         ],
     ),
+    Choose(
+        "sgd_step_goes_uphill",
+        "You run SGD with a very small learning rate, and print the loss $J$ of all the data after "
+        "every step. It mostly falls, but on some steps it rises a little. What should you conclude?",
+        options=[
+            Option(
+                "The rate is still too large. With a small enough rate, every step would lower $J$.",
+                "That is true of batch descent. But if a sample's arrow points uphill on the map "
+                "of J, a shorter arrow points uphill too.",
+            ),
+            Option(
+                "Nothing is wrong. A step that suits one sample can be bad for the rest.",
+                "Each step goes down one sample's own loss. Only the mean of all the arrows is sure "
+                "to point down J.",
+            ),
+            Option(
+                "The gradient has the wrong sign.",
+                "With the wrong sign the loss would mostly rise, and here it mostly falls.",
+            ),
+        ],
+        answer="b",
+        hints=["In the first figure, put the ring near the star. Where do the red arrows point?"],
+    ),
     Algebra(
         "steps_per_epoch",
         "How many steps make one epoch of our 1,081 houses, in batches of 32?",
@@ -195,10 +232,9 @@ EXERCISES = [
     ),
     Write(
         minibatch_epoch,
-        "Run one epoch, and return the new `theta`. `order` is an array of the row numbers, already "
-        "shuffled. Its first `batch_size` entries are the first batch, and so on. `X1[rows]` picks "
-        "out the rows whose numbers are in `rows`. `range(0, 7, 3)` gives 0, 3, 6, and a slice "
-        "such as `order[6:9]` simply stops at the end. Leave the arrays that you are given unchanged.",
+        "Run one epoch of mini-batch descent, and return the new `theta`. `order` is an array of "
+        "the row numbers, already shuffled. Its first `batch_size` entries are the first batch, and "
+        "so on. Leave the arrays that you are given unchanged.",
         cases=[
             (*case, rate, np.array(order), size)
             for case, rate, order, size in zip(amounts(), RATES, ORDERS, [2, 3, 2, 4])
@@ -257,6 +293,43 @@ EXERCISES = [
             ),
         ],
     ),
+    Choose(
+        "unshuffled_rows",
+        "A file lists our houses from the cheapest to the most expensive. You forget to shuffle, and run "
+        "one epoch in batches of 16 at rate 0.1. What will the final line's predictions be like?",
+        options=[
+            Option(
+                "As good as the best line's, since every house was read once.",
+                "Every house was read, but not at the same time. Each step partly undoes the "
+                "steps before it.",
+            ),
+            Option(
+                "Mostly too low, since the cheap houses had the first say.",
+                "They pulled the line down at first, but many steps came after them.",
+            ),
+            Option(
+                "Mostly too high, since the expensive houses had the last say.",
+                "The last few batches hold only expensive houses, and nothing comes after them to pull "
+                "the line back. Shuffling makes each batch a fair mixture.",
+            ),
+        ],
+        answer="c",
+        hints=["In the race, what did one expensive house do to the work of the steps before it?"],
+    ),
+    Algebra(
+        "expected_slope_if_unfair",
+        "Three samples have the slopes 2, 4 and 12, so the true slope is 6. A faulty program picks "
+        "the first sample half of the time, and each of the others a quarter of the time. What is "
+        "the expected value of the slope that it picks?",
+        answer="5",
+        hints=["Multiply each slope by the probability that it is picked, and add."],
+        why="$2/2 + 4/4 + 12/4 = 5$. That is not the true slope, so this way of picking is biased.",
+        mistakes=[
+            Mistake("6", "That is the plain mean, which needs all three to be equally likely."),
+            Mistake("2", "That is the most likely slope. The other two count as well."),
+            Mistake("5/3", "The probabilities add up to 1 already, so do not divide by 3."),
+        ],
+    ),
     Algebra(
         "batch_for_noise",
         "Drawing with replacement, a batch of size `B` has some typical miss. What batch size makes "
@@ -274,51 +347,90 @@ EXERCISES = [
         ],
         domains={"B": (1, np.inf), "k": (1, np.inf)},
     ),
+    Algebra(
+        "variance_without_repeats",
+        "The slopes of 11 samples have the variance 50. You deal a batch of 5 from a shuffle of "
+        "them. What is the variance of the batch's slope?",
+        answer="6",
+        hints=["Can a shuffle put the same sample in the batch twice?"],
+        why="$50/5 = 10$, and no repeats multiplies that by $(11 - 5)/(11 - 1) = 0.6$.",
+        mistakes=[
+            Mistake("10", "That is the variance with replacement. A shuffle allows no repeats."),
+            Mistake("60/11", "The factor divides by m − 1, and you have divided by m."),
+            Mistake("30", "The factor is right, but the variance must also be divided by B."),
+        ],
+    ),
     Choose(
         "fair_race",
-        'A blog runs both methods for 100 steps on a million rows, and concludes that "batch '
-        'descent is more efficient than SGD, as its loss ends lower". What is the error?',
+        "Three runs reach the same loss on a data set of 60,000 rows. Which of them did the "
+        "least work, counted in samples seen?",
         options=[
             Option(
-                "Batch descent did a million times the work.",
-                "It read 100 million rows, and SGD read 100. Compare them at equal samples seen.",
+                "Mini-batch descent, in 9,000 steps with $B = 100$.",
+                "It saw 900,000 samples, against 3,000,000 for batch descent and 1,200,000 for SGD.",
             ),
             Option(
-                "SGD's gradient is biased, so the two cannot be compared.",
-                "A random sample's gradient is noisy, but it is right on average.",
+                "Batch descent, in 50 steps.",
+                "It took the fewest steps, but each of them read all 60,000 rows.",
             ),
             Option(
-                "There is none: both took 100 steps.",
-                "Count how many rows each of those steps reads.",
+                "SGD, in 20 epochs.",
+                "Its steps are the cheapest, but each of its epochs read all 60,000 rows.",
             ),
         ],
         answer="a",
-        hints=["How many rows has each method read by the end?"],
+        hints=["Work out how many rows each run has read by the end."],
+    ),
+    Algebra(
+        "floor_after_two_changes",
+        "A run with a small constant rate hovers about 900 above the lowest loss. You divide the "
+        "rate by 3, and make the batches 5 times as large. About how high is the new noise floor?",
+        answer="60",
+        hints=["Take the two changes one at a time. Does each raise the floor, or lower it?"],
+        why="The floor follows $\\alpha / B$, which is now $3 \\times 5 = 15$ times smaller.",
+        mistakes=[
+            Mistake("300", "That allows for the rate. The larger batches lower the floor too."),
+            Mistake("180", "That allows for the batches. The smaller rate lowers the floor too."),
+            Mistake("1500", "Larger batches are less noisy, so they lower the floor."),
+            Mistake("540", "A smaller rate makes shorter steps, so it lowers the floor."),
+        ],
+    ),
+    Algebra(
+        "step_of_a_decayed_rate",
+        "A decaying rate starts at 0.6, and is halved by step 50. At which step is it 0.1?",
+        answer="250",
+        hints=["0.1 is a sixth of 0.6. What must $1 + t/50$ be?"],
+        why="We need $1 + t/50 = 6$, so $t = 5 \\times 50$.",
+        mistakes=[
+            Mistake("300", "At step 300 the rate is divided by 1 + 6. Remember the 1."),
+            Mistake("5", "That is t/50. Now find t."),
+        ],
     ),
     Choose(
         "sgd_limit",
-        "Batch descent converges at some rate. SGD, on the same data at the same "
-        "rate, explodes. What could the reason be?",
+        "A model has a bias and one weight, and batch descent is stable up to a rate of 2. One "
+        "sample has $x = 3$. Above which rate does a step of SGD on that sample make its residual "
+        "larger in size?",
         options=[
             Option(
-                "The code for SGD must have a bug.",
-                "gdlib's does the same, with the very loop that it uses for batch descent.",
+                "2, as for batch descent.",
+                "That limit belongs to the mean loss. SGD steps on one sample's own loss.",
             ),
             Option(
-                "The rate is above $2/\\lambda_{\\max}$.",
-                "Then batch descent would have exploded too.",
+                "2/9",
+                "Nearly. The sample's row also has a 1 in it, for the bias.",
             ),
             Option(
-                "Single samples' losses are more sharply curved than their mean.",
-                "The limit 2/λmax belongs to the mean loss. "
-                "SGD needs a smaller rate, or larger batches.",
+                "2/10",
+                "Its row is (1, 3), whose squared length is 10. That is ten times the curvature "
+                "that limits batch descent.",
             ),
             Option(
-                "It has reached its noise floor.",
-                "At the noise floor the loss hovers. It does not grow.",
+                "1/10",
+                "At that rate the step makes the residual exactly zero.",
             ),
         ],
         answer="c",
-        hints=["Which loss does a step of SGD go down?"],
+        hints=["Write down the sample's row of $\\tilde X$, and find its squared length."],
     ),
 ]
