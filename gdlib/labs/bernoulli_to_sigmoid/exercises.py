@@ -16,34 +16,87 @@ def sigmoid(z: Array) -> Array:
     return np.where(z >= 0, 1 / (1 + small), small / (1 + small))
 
 
+def verdicts_at_threshold(p: Array, threshold: float) -> Array:
+    return (p >= threshold) * 1.0
+
+
+def slope_per_kilogram(x: Array, b: float, w: float) -> Array:
+    p = 1 / (1 + np.exp(-(b + w * x)))
+    return p * (1 - p) * w
+
+
+def amounts_to_probabilities(eta: float, outcomes: Array) -> Array:
+    amounts = np.exp(eta * outcomes)
+    return amounts / amounts.sum()
+
+
 LESSON = "06"
 EXERCISES = [
+    Algebra(
+        "chance_of_a_female",
+        "On another island, 40 birds weigh about 3.5 kg, and 14 of them are male. "
+        "Estimate $P(y = 0 \\mid x)$ for a bird of that mass there.",
+        answer="13/20",
+        hints=["Which sex has the label 0? How many of the 40 are of that sex?"],
+        why="The label 0 is a female, and 26 of the 40 are female: $26/40 = 0.65$.",
+        mistakes=[
+            Mistake("14/40", "That is the share of males, whose label is 1."),
+            Mistake("26", "That is the number of females. A probability is their share of the 40."),
+            Mistake("26/14", "Divide by all the birds, and not by the males alone."),
+        ],
+    ),
+    Write(
+        verdicts_at_threshold,
+        "`p` is an array of probabilities. Return an array of verdicts: 1 where the probability is "
+        "at least `threshold`, and 0 elsewhere. In Python, “at least” is `>=`.",
+        cases=[
+            (np.array([0.1, 0.8, 0.4]), 0.5),
+            (np.array([0.95, 0.6, 0.2, 0.85, 0.7]), 0.9),
+            (np.array([0.25, 0.1, 0.4, 0.7]), 0.25),
+        ],
+        hints=[
+            "Comparing an array with a number compares every entry.",
+            "Multiplying by 1.0 turns `True` and `False` into 1 and 0.",
+        ],
+        why="The comparison is made for every entry at once, so no loop is needed.",
+        mistakes=[
+            Mistake(
+                lambda p, threshold: (p > threshold) * 1.0,
+                "A probability that equals the threshold should get the verdict 1.",
+            ),
+            Mistake(
+                lambda p, threshold: (p >= 0.5) * 1.0,
+                "That always uses 0.5. Use the threshold that is passed in.",
+            ),
+            Mistake(
+                lambda p, threshold: (p < threshold) * 1.0,
+                "The verdicts are the wrong way round: a high probability should give 1.",
+            ),
+        ],
+    ),
     Choose(
-        "why_not_step",
-        "Three of these are true of the step function. Which is **false**? (*Monotone* means that "
-        "it never turns back. An *inverse* recovers the input from the output.)",
+        "line_cut_off",
+        "Here is a third idea. Predict the score itself, but replace anything below 0 by 0, and "
+        "anything above 1 by 1. A male has a score of −0.4, so this model gets him badly wrong. "
+        "We raise $b$ by 0.01. What happens to his squared residual?",
         options=[
             Option(
-                "Its slope is zero almost everywhere.",
-                "That is true, and fatal: descent gets no signal.",
+                "It falls a little.",
+                "His score rises to −0.39. What does the model predict for that score?",
             ),
+            Option("It rises a little.", "Raising b can never lower this model's prediction."),
             Option(
-                "It is not monotone.",
-                "A monotone function never turns back, and the step never goes down. "
-                "It is monotone, though this is often listed among its faults.",
+                "It stays the same.",
+                "The scores −0.4 and −0.39 both give a prediction of 0. He is on a flat part, so "
+                "descent learns nothing from him, although he is as wrong as a bird can be.",
             ),
-            Option(
-                "It jumps.",
-                "That is true: a tiny change in the score can reverse a certain verdict.",
-            ),
-            Option("It has no inverse.", "That is true: all positive scores give the same output."),
         ],
-        answer="b",
-        hints=["Follow the graph from left to right. Does it ever go down?"],
+        answer="c",
+        hints=["Work out his prediction before the nudge, and after it."],
     ),
     Algebra(
         "odds_to_probability",
-        "Try it with a number first. The odds that a bird is male are 3. What is the probability?",
+        "Now go the other way. The odds that a bird is male are 3. What is the probability?",
         answer="3/4",
         solve_for="p",
         hints=["Solve $p/(1 - p) = 3$: multiply both sides by $1 - p$."],
@@ -64,10 +117,12 @@ EXERCISES = [
         edges=[((np.array([-size, size]),), OVERFLOW) for size in (12.0, 40.0, 800.0)],
         hints=[
             "Start with the formula as it is written. Mind the brackets round the denominator.",
-            "$e^{-|z|}$ never overflows. `np.where(z >= 0, a, b)` picks between two arrays.",
+            "Use the formula that gave the right answer at both 800 and −800.",
         ],
-        why="$1/(1 + e^{-z})$ is safe for positive scores, and $e^z/(1 + e^z)$ for negative ones. "
-        "Both need only $e^{-|z|}$.",
+        why="`1 / (1 + np.exp(-z))` is a right answer, though numpy warns of an overflow at −800. "
+        "Our version avoids even the warning, by using whichever formula has a negative power. "
+        "`np.abs` drops the sign, and `np.where(test, a, b)` takes `a` where the test is true and "
+        "`b` elsewhere.",
         mistakes=[
             Mistake(
                 lambda z: sigmoid(-z),
@@ -135,6 +190,239 @@ EXERCISES = [
             Mistake("-b", "That is right only when w = 1."),
         ],
     ),
+    Algebra(
+        "slope_of_a_decay",
+        "What is the slope of $5e^{-2u}$? Write $e^u$ as `exp(u)`.",
+        answer="-10*exp(-2*u)",
+        hints=[
+            "The inner stage is $-2u$. What is its slope?",
+            "Multiply the slopes of the two stages. The fixed factor 5 stays in front.",
+        ],
+        why="The stages have slopes $-2$ and $e^{-2u}$, and the factor 5 stays.",
+        mistakes=[
+            Mistake("5*exp(-2*u)", "That leaves out the slope of the inner stage, −2u."),
+            Mistake("-2*exp(-2*u)", "The fixed factor 5 multiplies the slope too."),
+            Mistake(
+                "-10*exp(u)", "The outer stage's slope is its own height, with −2u in the power."
+            ),
+            Mistake("-10*u*exp(-2*u)", "Multiply by the slope of −2u, and not by −2u itself."),
+        ],
+    ),
+    Algebra(
+        "slope_of_a_logarithm",
+        "What is the slope of $\\ln(3 + u^2)$?",
+        answer="2*u/(3 + u**2)",
+        hints=[
+            "Call the inner stage $v = 3 + u^2$. The outer stage is $\\ln v$.",
+            "The slope of $u^2$ is $2u$, and the slope of a constant is 0.",
+        ],
+        why="The outer stage has slope $1/(3 + u^2)$, and the inner stage has slope $2u$.",
+        mistakes=[
+            Mistake(
+                "1/(3 + u**2)", "That is the outer stage. Multiply by the inner stage's slope."
+            ),
+            Mistake("1/(2*u)", "The slope of ln v is 1 over v itself, and not 1 over v's slope."),
+            Mistake("2*u*log(3 + u**2)", "The slope of ln v is 1/v, with no logarithm left in it."),
+        ],
+    ),
+    Write(
+        slope_per_kilogram,
+        "The model is $p = \\sigma(b + wx)$. How fast does $p$ rise as a bird gets heavier? Return "
+        "the slope of $p$ with respect to $x$, for each entry of the array `x`. You may use "
+        "`gd.sigmoid`.",
+        cases=[(np.array([-0.5, 0, 0.3]), 0.4, 3.0), (np.array([0.2, -0.8, 1, 0.6]), -1.0, -2.5)],
+        hints=[
+            "There are two stages: from $x$ to the score $z$, and from $z$ to $p$.",
+            "Find `p` first. The second stage's slope can be written with `p` alone.",
+        ],
+        why="The score rises by $w$ for each kilogram, and $p$ rises by $p(1 - p)$ for each unit of score.",
+        mistakes=[
+            Mistake(
+                lambda x, b, w: slope_per_kilogram(x, b, w) / w,
+                "That is the slope with respect to the score. One stage is missing: from x to z.",
+            ),
+            Mistake(
+                lambda x, b, w: slope_per_kilogram(x, b, w) / w * x,
+                "That is the slope with respect to w. We are nudging x.",
+            ),
+            Mistake(
+                lambda x, b, w: (b + w * x) * (1 - b - w * x) * w,
+                "The rule p(1 − p) needs the probability. You have put the score in it.",
+            ),
+            Mistake(lambda x, b, w: sigmoid(b + w * x), "That is the height p, and not its slope."),
+        ],
+    ),
+    Write(
+        amounts_to_probabilities,
+        "The recipe works for more than two outcomes. A nest may hold 0, 1 or 2 chicks, say. Given "
+        "the number `eta` and an array of `outcomes`, give each outcome $y$ the amount $e^{\\eta y}$, "
+        "and return the array of their probabilities.",
+        cases=[(0.7, np.array([0.0, 1, 2])), (-0.4, np.array([1.0, 2, 3, 4, 5, 6]))],
+        hints=[
+            "`np.exp` works on a whole array. Make the array of amounts first.",
+            "What do you divide by, so that the results add up to 1?",
+        ],
+        why="Each amount is divided by the total of all the amounts, however many there are.",
+        mistakes=[
+            Mistake(
+                lambda eta, outcomes: np.exp(eta * outcomes),
+                "Those are the amounts. They do not add up to 1 yet.",
+            ),
+            Mistake(
+                lambda eta, outcomes: np.exp(eta * outcomes) / (1 + np.exp(eta)),
+                "That is the coin's total. These outcomes have a total of their own.",
+            ),
+            Mistake(
+                lambda eta, outcomes: sigmoid(eta * outcomes),
+                "The sigmoid is for two outcomes. Divide by the total of all the amounts.",
+            ),
+        ],
+    ),
+    Algebra(
+        "log_partition_of_signs",
+        "Some books label the two sides of a coin $y = -1$ and $y = 1$. Give each the amount "
+        "$e^{\\eta y}$, as before. What is $A(\\eta)$ for this coin? Write `eta`, `exp(…)` and `ln(…)`.",
+        answer="log(exp(-eta) + exp(eta))",
+        hints=[
+            "Put $y = -1$, and then $y = 1$, into $e^{\\eta y}$.",
+            "$A$ is made from the total.",
+        ],
+        why="The amounts are $e^{-\\eta}$ and $e^{\\eta}$, and $A$ is the logarithm of their total.",
+        mistakes=[
+            Mistake("exp(-eta) + exp(eta)", "That is the total. A is its logarithm."),
+            Mistake("log(1 + exp(eta))", "The amount 1 came from y = 0. This coin has y = −1."),
+            Mistake(
+                "0", "The logarithm of a sum is not the sum of the logarithms. Leave it whole."
+            ),
+        ],
+    ),
+    Algebra(
+        "mean_of_ten_tosses",
+        "Toss a coin ten times, and let $y$ be the number of ones. That count is in the family too, "
+        "with $T(y) = y$ and $A(\\eta) = 10 \\ln(1 + e^\\eta)$. What is the mean of $y$ when "
+        "$e^\\eta = 1.5$? Give a number.",
+        answer="6",
+        hints=["The mean is the slope of $A$. The fixed factor 10 stays in front."],
+        why="The slope is $10 e^\\eta / (1 + e^\\eta) = 15/2.5$. Each toss has $p = 0.6$, so 6 in 10 is right.",
+        mistakes=[
+            Mistake("3/5", "That is the mean of one toss. Keep the factor 10."),
+            Mistake("10*log(5/2)", "That is the height of A. The mean is its slope."),
+            Mistake("4", "The chain rule also needs the slope of the inner stage, 1 + exp(η)."),
+            Mistake("10*sigmoid(3/2)", "1.5 is exp(η), and not η."),
+        ],
+    ),
+    Algebra(
+        "mean_waiting_time",
+        "Now a target that we have not met: the time until the next bus. One distribution for such "
+        "times has $T(y) = y$ and $A(\\eta) = -\\ln(-\\eta)$, where $\\eta$ is negative. Apply "
+        "assumptions 2 and 3. What is $\\hat y$? Give a formula in `b`, `w` and `x`.",
+        answer="-1/(b + w*x)",
+        hints=[
+            "Find the slope of $A$. The inner stage is $-\\eta$, and there is a factor $-1$ in front.",
+            "Count three minus signs. Then put the score in place of $\\eta$.",
+        ],
+        why="$A'(\\eta) = -1/\\eta$, which is positive, as a time should be. This model makes sense only "
+        "while the score stays negative, so people often choose another link for waiting times.",
+        mistakes=[
+            Mistake(
+                "-w/(b + w*x)",
+                "That is a slope in x. Take the slope in η, and then put the score in.",
+            ),
+            Mistake("b + w*x", "That is η. The prediction is the slope of A there."),
+            Mistake(
+                "sigmoid(b + w*x)",
+                "The sigmoid was the slope of the coin's A. This A is different.",
+            ),
+        ],
+    ),
+    Choose(
+        "model_for_positive_prices",
+        "An estate agent keeps the normal distribution for prices, and still predicts the mean. But "
+        "she wants a prediction that is never negative, so she uses $\\hat y = e^{b + wx}$. "
+        "What has she built?",
+        options=[
+            Option(
+                "A GLM with the canonical link, since it contains an exponential.",
+                "The normal's canonical link leaves the mean as it is, and gives ŷ = b + wx.",
+            ),
+            Option(
+                "A GLM with another link, the logarithm.",
+                "Her model says that ln(mean) = b + wx. She has changed only assumption 3.",
+            ),
+            Option(
+                "A GLM with another link, the exponential.",
+                "A link goes from the mean to the score. Which function takes her ŷ to b + wx?",
+            ),
+            Option(
+                "Something that is not a GLM.",
+                "Her distribution is in the family, and a smooth, rising function links its mean "
+                "to the score. That is all that a GLM needs.",
+            ),
+        ],
+        answer="b",
+        hints=["Write her model in the form $g(\\text{mean}) = b + wx$."],
+    ),
+    Algebra(
+        "odds_of_a_heavier_bird",
+        "In the fitted model, each extra 100 g multiplies the odds of a male by about 2.2. One bird "
+        "has $p = 0.2$. What is $p$ for a bird that is 200 g heavier? Use 2.2, and give three decimals.",
+        answer="121/221",
+        hints=[
+            "Turn 0.2 into odds first.",
+            "Multiply the odds twice, and turn them back into $p$.",
+        ],
+        why="The odds go from $0.25$ to $0.25 \\times 2.2 \\times 2.2 = 1.21$, so $p = 1.21/2.21 = 0.548$.",
+        mistakes=[
+            Mistake("121/125", "It is the odds that are multiplied, and not the probability."),
+            Mistake("121/100", "Those are the new odds. Turn them back into a probability."),
+            Mistake(
+                "11/21", "Each 100 g multiplies again, so the factor is 2.2 × 2.2, and not 4.4."
+            ),
+            Mistake("11/31", "That is for 100 g. This bird is 200 g heavier."),
+        ],
+    ),
+    Algebra(
+        "poisson_mean",
+        "The Poisson distribution has $A(\\eta) = e^\\eta$. Apply the three assumptions: what does "
+        "its GLM predict? Give a formula in `b`, `w` and `x`. Write $e^u$ as `exp(u)`.",
+        answer="exp(b + w*x)",
+        hints=["Assumption 2 asks for the slope of $A$.", "Assumption 3 says what $\\eta$ is."],
+        why="The mean is $A'(\\eta) = e^\\eta$, with $\\eta = b + wx$. It is never negative, as suits a count.",
+        mistakes=[
+            Mistake(
+                "w*exp(b + w*x)",
+                "That is a slope in x. Take the slope in η, and only then put the score in.",
+            ),
+            Mistake("b + w*x", "That is η. The prediction is the slope of A there."),
+            Mistake(
+                "sigmoid(b + w*x)",
+                "The sigmoid was the slope of the coin's A. This A is different.",
+            ),
+        ],
+    ),
+    Choose(
+        "why_not_step",
+        "Three of these are true of the step function. Which is **false**? (*Monotone* means that "
+        "it never turns back. An *inverse* recovers the input from the output.)",
+        options=[
+            Option(
+                "Its slope is zero almost everywhere.",
+                "That is true, and fatal: descent gets no signal.",
+            ),
+            Option(
+                "It is not monotone.",
+                "A monotone function never turns back, and the step never goes down. "
+                "It is monotone, though this is often listed among its faults.",
+            ),
+            Option(
+                "It jumps.",
+                "That is true: a tiny change in the score can reverse a certain verdict.",
+            ),
+            Option("It has no inverse.", "That is true: all positive scores give the same output."),
+        ],
+        answer="b",
+        hints=["Follow the graph from left to right. Does it ever go down?"],
+    ),
     Choose(
         "which_is_the_link",
         "Three of these statements are common, and wrong. Which one is right?",
@@ -158,24 +446,5 @@ EXERCISES = [
         ],
         answer="d",
         hints=["Which function starts from $p$, and which one starts from $\\eta$?"],
-    ),
-    Algebra(
-        "poisson_mean",
-        "A distribution for counts has $A(\\eta) = e^\\eta$. Apply the three assumptions: what does "
-        "its GLM predict? Give a formula in `b`, `w` and `x`. Write $e^u$ as `exp(u)`.",
-        answer="exp(b + w*x)",
-        hints=["Assumption 2 asks for the slope of $A$.", "Assumption 3 says what $\\eta$ is."],
-        why="The mean is $A'(\\eta) = e^\\eta$, with $\\eta = b + wx$. It is never negative, as suits a count.",
-        mistakes=[
-            Mistake(
-                "w*exp(b + w*x)",
-                "That is a slope in x. Take the slope in η, and only then put the score in.",
-            ),
-            Mistake("b + w*x", "That is η. The prediction is the slope of A there."),
-            Mistake(
-                "sigmoid(b + w*x)",
-                "The sigmoid was the slope of the coin's A. This A is different.",
-            ),
-        ],
     ),
 ]

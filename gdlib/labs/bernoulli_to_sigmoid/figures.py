@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -9,112 +13,226 @@ from matplotlib.figure import Figure
 from gdlib.inputs import Array
 from gdlib.labs.classifiers import HandSigmoid
 from gdlib.labs.examples import adelie, labelled_points
-from gdlib.live import Live, Still, Update, choice, draggable, moving, slider, style
+from gdlib.live import Live, Still, Update, draggable, moving, playable, slider, style
+from gdlib.live.controls import stops
+from gdlib.live.drawing import bell
 from gdlib.live.labels import note, tag
-from gdlib.live.marks import moving_area, watch
+from gdlib.live.marks import arrowheads, moving_area, watch
 from gdlib.losses import CrossEntropy, sigmoid
 from gdlib.solvers.second_order import newton
 
-PENALTY = "\nA small penalty on steepness (lesson 07) stops this fit from sharpening into a step."
+Range = tuple[float, float]
+
+NUDGE = 1e-7
+MASS = "body mass (kg)"
+FEMALE, MALE = style.LABEL_0["color"], style.LABEL_1["color"]
+CROSS = style.NOW | {"marker": "X", "markeredgewidth": 0.6}
+RED_CROSS = CROSS | {"color": style.RED, "markersize": 13}
+SLACK = 1e-9  # so that rounding cannot move a bird that stands exactly on an edge
+
+# Ten of the Adelie penguins. The sexes overlap, or the best sigmoid would sharpen into a step.
+TEN_MASSES = np.array([2.9, 3.05, 3.2, 3.35, 3.45, 3.55, 3.5, 3.8, 3.95, 4.1])
+TEN_LABELS = np.repeat([0.0, 1.0], [6, 4])
+
+
+def _shown(value: float, decimals: int = 2) -> str:
+    """A number with a true minus sign, and never as −0.00."""
+    return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def _box(left: float, right: float, low: float, high: float) -> list[tuple[float, float]]:
+    return [(left, low), (right, low), (right, high), (left, high)]
+
+
+def _piled(x: Array, labels: Array) -> Array:
+    """Each bird's label as a height, with birds of the same mass and sex piled outwards."""
+    same = (x == x[:, None]) & (labels == labels[:, None])
+    return labels + (2 * labels - 1) * 0.036 * (1 + np.tril(same, -1).sum(axis=1))
+
+
+def _all_birds(axes: Axes) -> None:
+    """The Adelie penguins by mass: males piled above 1, and females below 0."""
+    mass, male = adelie()
+    axes.set(xlim=(2.7, 4.9), ylim=(-0.29, 1.33), xlabel=MASS, yticks=[0, 0.25, 0.5, 0.75, 1])
+    labelled_points(axes, mass, _piled(mass, male), male, [(4.2, -0.12), (3.45, 1.22)], scale=1.15)
+
+
+def _in_band(middle: float) -> Array:
+    """The labels of the birds within 0.2 kg of this mass."""
+    mass, male = adelie()
+    return male[np.abs(mass - middle) <= 0.2 + SLACK]
 
 
 class _Verdicts:
     """A panel's boundary, with each side tinted as the sex that it is called."""
 
-    def __init__(self, axes: Axes) -> None:
+    def __init__(self, axes: Axes, prefix: str = "") -> None:
         self.across, self.up = axes.get_xlim(), axes.get_ylim()
-        looks = {"called female": style.LABEL_0, "called male": style.LABEL_1}
-        self.sides = [moving_area(axes, name, look["color"], 0.1) for name, look in looks.items()]
-        self.boundary = moving(axes, "boundary", "the boundary", **style.BOUNDARY)
+        tints = {"called female": FEMALE, "called male": MALE}
+        self.sides = [moving_area(axes, prefix + name, tint, 0.1) for name, tint in tints.items()]
+        self.boundary = moving(axes, prefix + "boundary", "the boundary", **style.BOUNDARY)
 
     def show(self, edge: float, rising: bool = True) -> None:
         """Divide the panel at `edge`. Males are on its right if the curve is `rising`."""
         self.boundary.set_data([edge, edge] if np.isfinite(edge) else [np.nan] * 2, self.up)
-        (low, high), edge = self.up, np.clip(edge, *self.across)
         for side, end in zip(self.sides, self.across if rising else self.across[::-1]):
-            side.set_xy([(end, low), (edge, low), (edge, high), (end, high)])
+            side.set_xy(_box(end, np.clip(edge, *self.across), *self.up))
 
 
-def _fitted(model: str, mass: Array, male: Array, at: Array) -> tuple[Array, float]:
-    """A model's predictions for the masses `at`, and its boundary."""
-    if model == "line":
-        w, b = np.polyfit(mass, male, 1)
-        return b + w * at, (0.5 - b) / w
-    # These birds are separable, so without a penalty the curve would steepen for ever.
-    b, w = newton(CrossEntropy(mass, male, l2=0.01 / len(mass))).theta
-    return sigmoid(b + w * at), -b / w
+def share_of_males() -> Live:
+    """The share of males among the penguins of about one mass."""
+    control = playable(slider("middle of the band (kg)", 3.0, 4.6, 3.0, 0.1))
+    middles = np.array(stops(control))
+    shares = np.array([_in_band(middle).mean() for middle in middles])
 
+    def draw(figure: Figure) -> Update:
+        axes = figure.subplots()
+        _all_birds(axes)
+        axes.set(title="Of the birds in the band, what share are male?", ylabel="share of males")
+        band = moving_area(axes, "band", style.SKY, 0.22)
+        trail = moving(axes, "shares", marker="o", **style.MODEL)
+        now = moving(axes, "now", **style.NOW | {"color": style.BLUE})
+        count = tag(now, "", "right", gap=12)
+        draggable(axes, x="middle", at=lambda middle: (middle, _in_band(middle).mean()), says="")
 
-def far_point() -> Live:
-    """One heavy, correctly labelled bird drags a straight line's boundary, but not a sigmoid's."""
-    mass, male = (column[7::15] for column in adelie())
-    grid, near = np.r_[np.linspace(2.5, 5, 60), np.linspace(5.7, 13.7, 9)], (2.7, 5)
-
-    def draw(figure: Figure, model: str) -> Update:
-        name = model.split()[0]
-        remark = PENALTY if name == "sigmoid" else ""
-        whole, close = figure.subplots(1, 2, sharey=True, width_ratios=[1.15, 1])
-        whole.set(title="Drag the newcomer", xlim=(2.5, 13.7), ylim=(-0.5, 2.1))
-        whole.set(
-            xlabel="body mass (kg)", ylabel="label, or prediction", yticks=[0, 0.5, 1, 1.5, 2]
-        )
-        close.set(title="Close up: are all ten verdicts right?", xlim=near)
-        close.set(xlabel="body mass (kg)", xticks=[3, 3.5, 4, 4.5, 5])
-        for low, high in [(-0.5, 0), (1, 2.1)]:
-            whole.axhspan(low, high, color=style.PALE, alpha=0.3, linewidth=0)
-        note(whole, 13.7, -0.25, "grey: not a probability", "left", color=style.GREY)
-        labelled_points(whole, mass, male, male, scale=1.3)
-        labelled_points(close, mass, male, male, [(3.2, -0.38), (4.25, 1.22)], scale=2)
-        note(close, 3.2, 0, "×2", "below", size=10, gap=5, color=style.LABEL_0["color"])
-        for axes in (whole, close):
-            axes.axhline(0.5, **style.GUIDE)
-        note(whole, 13.7, 0.5, "threshold", "below left", gap=2, color=style.GREY)
-        (alone,) = whole.plot(grid, _fitted(name, mass, male, grid)[0], color=style.SKY, ls="--")
-        if name == "line":
-            watch(alone, "the line without him", endless=True)
-            for height, word in [(1.95, "without"), (1.78, "him")]:
-                note(whole, 2.6, height, word, "right", color=style.SKY, weight="bold", gap=0)
-        miss = moving(whole, "miss", **style.RESIDUAL | {"linewidth": 3})
-        his_miss = tag(miss, "miss", along=0.55, gap=4)
-        line = moving(whole, "line", f"the {name}", endless=True, **style.MODEL)
-        tag(line, name, "below right", along=0.33)
-        line_close = moving(close, "close line", f"the {name}", endless=True, **style.MODEL)
-        giant = moving(whole, "giant", **style.LABEL_1 | {"markersize": 7, "zorder": 9})
-        tag(giant, "newcomer", "below", gap=9)
-        draggable(whole, x="heavy", at=lambda heavy: (heavy, 1), says="")
-        verdicts = _Verdicts(close)
-        tag(verdicts.boundary, "boundary", "left")
-        ring = {"markersize": 16, "markerfacecolor": "none", "markeredgecolor": style.RED}
-        wrong = moving(close, "wrong", **style.NOW | ring, markeredgewidth=2)
-        called = tag(wrong, "", "below left", along=0, gap=9, color=style.RED)
-
-        def update(heavy: float) -> str:
-            birds = np.append(mass, heavy), np.append(male, 1)
-            p, edge = _fitted(name, *birds, np.append(grid, heavy))
-            for curve in (line, line_close):
-                curve.set_data(grid, p[:-1])
-            giant.set_data([heavy], [1])
-            miss.set_data([heavy, heavy], [1, p[-1]])
-            his_miss.set_visible(p[-1] > 1.2)
-            verdicts.show(edge)
-            missed = np.sort(mass[(mass >= edge) != male])
-            wrong.set_data(missed, np.ones(len(missed)))
-            called.text = "called female" if len(missed) else ""
+        def update(middle: float) -> str:
+            labels, passed = _in_band(middle), middles <= middle + SLACK
+            band.set_xy(_box(middle - 0.2, middle + 0.2, *axes.get_ylim()))
+            trail.set_data(middles[passed], shares[passed])
+            now.set_data([middle], [labels.mean()])
+            count.text = f"{labels.sum():.0f} of {len(labels)}"
+            count.direction = np.array([1, 1 if labels.mean() < 0.02 else -1])
             return (
-                f"The {name} predicts {p[-1]:.2f} for the newcomer. The boundary is at "
-                f"{edge:.2f} kg. Wrong verdicts: {len(missed)} of {len(mass)}.{remark}"
+                f"From {middle - 0.2:.1f} to {middle + 0.2:.1f} kg there are {len(labels)} birds. "
+                f"The number of males is {labels.sum():.0f}, a share of {labels.mean():.2f}."
             )
 
         return update
 
-    return Live(
-        draw,
-        "Left: a line fitted to ten penguins and a 6 kg male is flatter than the line without him, "
-        "and predicts more than 1 for him. Right: its boundary lies just short of the lightest male.",
-        size=(9, 3.7),
-        heavy=slider("mass of the newcomer (kg)", 4, 12, 6, 0.1),
-        model=choice("fit a", ["line", "sigmoid (for section 3)"]),
+    alt = "Penguins by mass, males along the top and females along the bottom. A band covers the lightest."
+    return Live(draw, alt, size=(9, 3.8), middle=control)
+
+
+def _fit_line(mass: Array, male: Array, at: Array) -> tuple[Array, float]:
+    """The least-squares line's predictions for the masses `at`, and its boundary."""
+    w, b = np.polyfit(mass, male, 1)
+    return b + w * at, (0.5 - b) / w
+
+
+def _fit_sigmoid(mass: Array, male: Array, at: Array) -> tuple[Array, float]:
+    """The best sigmoid's predictions for the masses `at`, and its boundary."""
+    b, w = newton(CrossEntropy(mass, male)).theta
+    return sigmoid(b + w * at), -b / w
+
+
+class _Newcomer:
+    """A panel in which a model is fitted to the ten birds and one heavy male."""
+
+    GRID = np.r_[np.linspace(2.6, 5, 60), np.linspace(5.5, 8.5, 7)]
+
+    def __init__(self, axes: Axes, name: str, fit: Callable[..., tuple[Array, float]]) -> None:
+        self.fit = fit
+        axes.set(xlim=self.GRID[[0, -1]], ylim=(-0.4, 1.8), yticks=[0, 0.5, 1, 1.5])
+        axes.axhline(0.5, **style.GUIDE)
+        note(axes, self.GRID[-1], 0.5, "threshold", "below left", gap=2, color=style.GREY)
+        labelled_points(axes, TEN_MASSES, TEN_LABELS, TEN_LABELS, [(3.25, -0.23), (3.1, 1)], 1.5)
+        _, self.edge_before = fit(TEN_MASSES, TEN_LABELS, self.GRID)
+        self.verdicts = _Verdicts(axes, f"{name} ")
+        tag(self.verdicts.boundary, "boundary", "right", along=0.08)
+        self.miss = moving(axes, f"{name} miss", **style.RESIDUAL | {"linewidth": 3})
+        self.miss_label = tag(self.miss, "miss", "right", along=0.7, gap=5)
+        self.curve = moving(axes, name, f"the {name}", endless=True, **style.MODEL)
+        self.bird = moving(axes, f"{name} newcomer", **style.LABEL_1 | {"markersize": 7})
+        tag(self.bird, "newcomer", "below right", gap=7)
+        self.changed = moving(axes, f"{name} changed", **RED_CROSS)
+        tag(self.changed, "now called female", "above right", along=0, gap=7)
+        draggable(axes, x="heavy", at=lambda heavy: (heavy, 1), says="")
+
+    def show(self, heavy: float) -> str:
+        """Fit afresh with the newcomer at this mass, and say what has come of it."""
+        p, edge = self.fit(np.r_[TEN_MASSES, heavy], np.r_[TEN_LABELS, 1], np.r_[self.GRID, heavy])
+        self.curve.set_data(self.GRID, p[:-1])
+        self.bird.set_data([heavy], [1])
+        self.miss.set_data([heavy, heavy], [1, p[-1]])
+        self.miss_label.set_visible(p[-1] > 1.25)
+        self.verdicts.show(edge)
+        changed = (edge <= TEN_MASSES) != (self.edge_before <= TEN_MASSES)
+        self.changed.set_data(TEN_MASSES[changed], TEN_LABELS[changed])
+        return (
+            f"predicts {p[-1]:.2f} for him. Boundary: {edge:.2f} kg "
+            f"({self.edge_before:.2f} without him). Verdicts changed: {changed.sum()}."
+        )
+
+
+def _newcomer_slider() -> Any:
+    return slider("mass of the newcomer (kg)", 4.3, 8, 4.3, 0.1)
+
+
+def far_point() -> Live:
+    """A straight line is fitted to ten penguins, and to one more whose mass can be changed."""
+
+    def draw(figure: Figure) -> Update:
+        axes = figure.subplots()
+        axes.set(title="A line through the labels: drag the newcomer to the right")
+        axes.set(xlabel=MASS, ylabel="label, or prediction")
+        panel = _Newcomer(axes, "line", _fit_line)
+        (alone,) = axes.plot(panel.GRID, _fit_line(TEN_MASSES, TEN_LABELS, panel.GRID)[0])
+        alone.set(color=style.SKY, linestyle="--")
+        tag(watch(alone, "the line without him", endless=True), "without him", "left", 0.99)
+        return lambda heavy: f"The line {panel.show(heavy)}"
+
+    alt = (
+        "A straight line fitted to six females at height 0, four males at height 1, and a newcomer."
     )
+    return Live(draw, alt, heavy=_newcomer_slider())
+
+
+def heavy_bird_test() -> Live:
+    """The line and the sigmoid meet the same newcomer."""
+
+    def draw(figure: Figure) -> Update:
+        top, bottom = figure.subplots(2, sharex=True)
+        top.set(title="The line, as before", ylabel="prediction")
+        bottom.set(title="The sigmoid, on the same birds", xlabel=MASS, ylabel="prediction")
+        line, curve = _Newcomer(top, "line", _fit_line), _Newcomer(bottom, "sigmoid", _fit_sigmoid)
+        return lambda heavy: f"The line {line.show(heavy)}\nThe sigmoid {curve.show(heavy)}"
+
+    alt = "Above, a line fitted to ten penguins and a newcomer. Below, a sigmoid fitted to the same birds."
+    return Live(draw, alt, size=(9, 5.2), heavy=_newcomer_slider())
+
+
+def staircase() -> Live:
+    """A step function on the ten birds, beside its count of wrong verdicts."""
+    view = (2.7, 4.3)
+
+    def mistakes(jump: float) -> Array:
+        return (jump - SLACK <= TEN_MASSES) != TEN_LABELS
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2)
+        left.set(title="Slide the step", xlim=view, ylim=(-0.25, 1.25), yticks=[0, 1])
+        left.set(xlabel=MASS, ylabel="label, or prediction")
+        right.set(title="Which way is downhill?", xlim=view, ylim=(0, 6.6))
+        right.set(xlabel="place of the jump (kg)", ylabel="wrong verdicts")
+        labelled_points(left, TEN_MASSES, TEN_LABELS, TEN_LABELS, [(3.1, -0.14), (3.2, 1)], 1.5)
+        corners = np.sort([*view, *TEN_MASSES])
+        right.step(corners, [mistakes(jump).sum() for jump in corners], color=style.RED)
+        step = moving(left, "step", **style.MODEL)
+        wrong = moving(left, "wrong", **RED_CROSS)
+        now = moving(right, "now", **style.NOW)
+        draggable(left, x="jump", at=lambda jump: (jump, 0.5), says="drag ↔", side="left")
+
+        def update(jump: float) -> str:
+            missed = mistakes(jump)
+            step.set_data([view[0], jump, jump, view[1]], [0, 0, 1, 1])
+            wrong.set_data(TEN_MASSES[missed], TEN_LABELS[missed])
+            now.set_data([jump], [missed.sum()])
+            return f"The jump is at {jump:.2f} kg. Wrong verdicts (the crosses): {missed.sum()}."
+
+        return update
+
+    alt = "Left: a step function over ten birds. Right: its wrong verdicts against the place of its jump."
+    return Live(draw, alt, (9, 3.5), jump=slider("place of the jump (kg)", 2.76, 4.24, 4.02, 0.02))
 
 
 def step_and_sigmoid() -> Still:
@@ -123,31 +241,113 @@ def step_and_sigmoid() -> Still:
 
     def draw(figure: Figure) -> None:
         left, right = figure.subplots(1, 2, sharey=True)
-        left.set(title="The step: all or nothing", ylabel="output", yticks=[0, 0.25, 0.5, 0.75, 1])
-        right.set(title="Section 3's sigmoid: a smooth step")
+        left.set(title="The step: all or nothing", ylabel="output", yticks=[0, 0.5, 1])
+        right.set(title="What we want: a smooth step")
         for axes in (left, right):
-            axes.set(xlabel="score z", xlim=(-6, 6), ylim=(-0.06, 1.12))
-        bold = {"color": style.INK, "linewidth": 3}
-        (step,) = left.plot([-6, 0, np.nan, 0, 6], [0, 0, np.nan, 1, 1], **bold)
-        tag(step, "step function", "below", 0.75)
-        left.plot([0, 0], [0, 1], color=style.PALE, linewidth=1, zorder=1)
-        left.plot(0, 1, **style.NOW)
-        left.plot(0, 0, "o", color=style.INK, markerfacecolor="white", markersize=7)
-        (curve,) = right.plot(z, sigmoid(z), **style.MODEL | {"linewidth": 3})
-        tag(curve, "sigmoid σ(z)", "below right", 0.68)
-        (slope,) = right.plot(z, sigmoid(z) * sigmoid(-z), **style.GUIDE | {"linewidth": 2.4})
-        right.fill_between(z, slope.get_ydata(), color=style.PALE, alpha=0.35, linewidth=0)
-        tag(slope, "its slope", "above right", 0.62, gap=3)
-        tag(right.plot(0, 0.5, **style.NOW)[0], "σ(0) = 0.5", "left", weight="normal", gap=9)
+            axes.set(xlabel="score z", xlim=(-6, 6), ylim=(-0.08, 1.12))
+        (step,) = left.plot([-6, 0, np.nan, 0, 6], [0, 0, np.nan, 1, 1], **style.MODEL)
+        tag(step, "flat", "above", 0.25)
+        tag(step, "flat", "below", 0.75)
+        tag(left.plot([0, 0], [0, 1], **style.GUIDE)[0], "a jump", "right", 0.5)
+        (curve,) = right.plot(z, sigmoid(z), **style.MODEL)
+        tag(curve, "always rising", "right", 0.5, gap=12)
+        tag(curve, "stays above 0", "above", 0.16, gap=16)
+        tag(curve, "stays below 1", "below", 0.85, gap=10)
 
-    alt = "The step function jumps from 0 to 1. The sigmoid rises smoothly, steepest at zero."
-    return Still(draw, alt, size=(9, 3.2))
+    alt = "The step function jumps from 0 to 1. An S-shaped curve rises smoothly from 0 to 1."
+    return Still(draw, alt, size=(9, 2.8))
 
 
-def _piled(x: Array, labels: Array) -> Array:
-    """Each bird's label as a height, with birds of the same mass and sex piled away from the curve."""
-    same = (x == x[:, None]) & (labels == labels[:, None])
-    return labels + (2 * labels - 1) * 0.036 * (1 + np.tril(same, -1).sum(axis=1))
+def _three_values(p: float) -> Array:
+    """A probability, its odds and its log-odds."""
+    return np.array([p, p / (1 - p), np.log(p / (1 - p))])
+
+
+def three_number_lines() -> Live:
+    """One chance as a probability, as odds and as log-odds."""
+    edge, rows = 5.2, np.array([2, 1, 0])
+    # Each line has its own ruler, placed so that even chances stand in one column.
+    even, unit = _three_values(0.5), np.array([3, 0.5, 1])
+    lines = [
+        ("probability p", (0, 1), [0, 0.25, 0.5, 0.75, 1]),
+        ("odds p / (1 − p)", (0, 11.2), range(11)),
+        ("log-odds", (-5.1, 5.1), range(-4, 5)),
+    ]
+
+    def places(p: float) -> Array:
+        return unit * (_three_values(p) - even)
+
+    def ring_on(k: int) -> Callable[[float], tuple[float, float]]:
+        return lambda p: (places(p)[k], rows[k])
+
+    def draw(figure: Figure) -> Update:
+        axes = figure.subplots()
+        axes.set(title="One chance, written three ways", xlim=(-edge, edge), ylim=(-0.35, 2.4))
+        axes.set_axis_off()
+        figure.set_layout_engine("constrained", w_pad=0.2)  # room for a ring at the very edge
+        for p in np.linspace(0.1, 0.9, 9):
+            axes.plot(places(p), rows, color=style.PALE, linewidth=1)
+        for k, (name, ends, ticks) in enumerate(lines):
+            start, end = unit[k] * (np.array(ends) - even[k])
+            heads = ["-", "-|>", "<|-|>"][k]
+            look = {"arrowstyle": heads, "color": style.INK, "lw": 1.8, "shrinkA": 0, "shrinkB": 0}
+            axes.annotate("", (end, rows[k]), (start, rows[k]), arrowprops=look)
+            note(
+                axes, -edge, rows[k] + 0.17 * (k == 2), name, "right", weight="bold", size=12, gap=0
+            )
+            for tick in ticks:
+                x = unit[k] * (tick - even[k])
+                axes.plot(x, rows[k], "|", color=style.INK, markersize=9)
+                note(axes, x, rows[k], f"{tick:g}".replace("-", "−"), "below", gap=10, minor=True)
+            draggable(axes, x="p", at=ring_on(k), says="")
+        thread = moving(axes, "thread", color=style.SKY, linewidth=3, alpha=0.6)
+        dot = style.NOW | {"color": style.BLUE}
+        dots = [moving(axes, name, f"the {name}", **dot) for name in ("p", "odds", "log-odds")]
+        readings = [tag(dot, "", "above right", gap=8, size=12) for dot in dots]
+
+        def update(p: float) -> str:
+            values, x = _three_values(p), places(p)
+            thread.set_data(x.clip(-edge, edge), rows)
+            for k, (dot, reading) in enumerate(zip(dots, readings)):
+                dot.set_data([x[k]], [rows[k]])
+                reading.text = _shown(values[k])
+            return (
+                f"A probability of {p:.2f} gives odds of {p:.2f} / {1 - p:.2f} = {values[1]:.2f}. "
+                f"The logarithm of those odds is {_shown(values[2])}."
+            )
+
+        return update
+
+    alt = (
+        "Three number lines joined by threads: probability from 0 to 1, odds from 0 upwards, and "
+        "log-odds without end both ways. A probability of 0.5 is odds of 1, and log-odds of 0."
+    )
+    return Live(draw, alt, p=slider("probability p", 0.01, 0.99, 0.5, 0.01))
+
+
+def there_and_back() -> Still:
+    """The logit, and the same curve with its axes swapped."""
+    z, example = np.linspace(-5, 5, 201), math.log(4)
+
+    def draw(figure: Figure) -> None:
+        left, right = figure.subplots(1, 2)
+        left.set(title="The logit: from p to the score", xlim=(0, 1), ylim=(-5, 5))
+        left.set(xlabel="probability p", ylabel="score z")
+        right.set(title="The way back: from the score to p", xlim=(-5, 5), ylim=(0, 1))
+        right.set(xlabel="score z", ylabel="probability p")
+        left.plot(sigmoid(z), z, **style.MODEL)
+        right.plot(z, sigmoid(z), **style.MODEL)
+        trips = [(left, 0.8, example, "0.8", "1.39"), (right, example, 0.8, "1.39", "0.8")]
+        for axes, x, y, given, result in trips:
+            route = [x, x, axes.get_xlim()[0]], [axes.get_ylim()[0], y, y]
+            (trip,) = axes.plot(*route, color=style.RED, linewidth=1.6)
+            tag(arrowheads(trip), f"in: {given}", "left", along=0.05)
+            tag(trip, f"out: {result}", "above", along=0.88)
+
+    alt = (
+        "The logit takes a probability of 0.8 to 1.39. With its axes swapped, it takes 1.39 to 0.8."
+    )
+    return Still(draw, alt, size=(9, 3.4))
 
 
 def fit_by_hand() -> Live:
@@ -166,15 +366,13 @@ def fit_by_hand() -> Live:
         level = moving(axes, "threshold", **style.GUIDE)
         tag(level, "threshold", "above right", along=0.06, gap=2)
         draggable(axes, y="threshold", at=lambda threshold: (-1.02, threshold), says="")
-        wrong = moving(
-            axes, "wrong", ls="", marker="X", color=style.INK, mec="white", mew=0.6, ms=9
-        )
+        wrong = moving(axes, "wrong", **CROSS)
 
         def update(w: float, b: float, threshold: float) -> str:
             curve.show(w, b)
             level.set_data(view, [threshold, threshold])
             needed = np.log(threshold / (1 - threshold)) - b  # of wx, to be called male
-            said = w * x >= needed - 1e-9  # a bird exactly on the boundary is called male
+            said = w * x >= needed - SLACK
             verdicts.show(needed / w if w else -np.inf if said.all() else np.inf, rising=w >= 0)
             wrong.set_data(x[said != male], heights[said != male])
             return (
@@ -192,3 +390,214 @@ def fit_by_hand() -> Live:
         **HandSigmoid.sliders(w=4, b=1.5),
         threshold=slider("threshold", 0.05, 0.95, 0.5, 0.01),
     )
+
+
+def _slope_figure(
+    name: str,
+    f: Callable[[Any], Any],
+    control: Any,
+    heights: Range,
+    slopes: Range,
+    side: str = "above left",
+) -> Live:
+    """A curve with a tangent to drag, beside a panel that collects the slopes measured so far.
+
+    The slider's label is the curve's letter. `heights` and `slopes` are the panels' ranges, and
+    the height is written at this `side` of the ring.
+    """
+    letter, places = control.description, np.array(stops(control))
+    reach = np.ptp(places) / 5
+    view = places[0] - reach / 4, places[-1] + reach / 4
+
+    def measured(u: Any) -> Any:
+        return (f(u + NUDGE) - f(u)) / NUDGE
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2)
+        left.set(title=f"Drag the ring along {name}", ylim=heights, ylabel="height")
+        right.set(title="Its slope, as measured so far", ylim=slopes, ylabel="slope")
+        for axes in (left, right):
+            axes.set(xlim=view, xlabel=letter, axisbelow=True)
+            axes.grid(color=style.PALE, alpha=0.5, linewidth=0.7)
+        grid = np.linspace(*view, 200)
+        left.plot(grid, f(grid), **style.MODEL)
+        tangent = moving(left, "tangent", "the tangent", endless=True, color=style.RED)
+        trail = moving(right, "slopes", color=style.RED)
+        point = moving(left, "point", **style.NOW | {"color": style.BLUE})
+        now = moving(right, "now", **style.NOW | {"color": style.RED})
+        height_label, slope_label = tag(point, "", side, gap=10), tag(now, "", "right", gap=8)
+        draggable(left, x="at", at=lambda at: (at, f(at)), says="")
+
+        def update(at: float) -> str:
+            height, slope, passed = f(at), measured(at), places[places <= at + SLACK]
+            run = np.array([-reach, reach])
+            tangent.set_data(at + run, height + slope * run)
+            trail.set_data(passed, measured(passed))
+            point.set_data([at], [height])
+            now.set_data([at], [slope])
+            height_label.text, slope_label.text = _shown(height), _shown(slope)
+            return (
+                f"At {letter} = {_shown(at)}, {name} has a height of {_shown(height, 3)} "
+                f"and a slope of {_shown(slope, 3)}."
+            )
+
+        return update
+
+    alt = (
+        f"Left: the curve {name}, with a tangent at its left end. Right: the first measured slope."
+    )
+    return Live(draw, alt, size=(9, 3.4), at=playable(control))
+
+
+def slope_of_exp() -> Live:
+    """The slope of eᵘ, measured along the curve."""
+    return _slope_figure("exp(u)", np.exp, slider("u", -2, 2, -2, 0.05), (-0.5, 9), (-0.5, 9))
+
+
+def slope_of_ln() -> Live:
+    """The slope of ln u, measured along the curve."""
+    control = slider("u", 0.3, 5, 0.3, 0.05)
+    return _slope_figure("ln u", np.log, control, (-2.2, 2.2), (0, 4), "below right")
+
+
+def slope_of_one_over_u() -> Live:
+    """The slope of 1/u, measured along the curve."""
+    control = slider("u", 0.5, 4, 0.5, 0.05)
+    return _slope_figure("1/u", np.reciprocal, control, (0, 3), (-4.4, 0.6), "above right")
+
+
+def slope_of_sigmoid() -> Live:
+    """The slope of the sigmoid, measured along the curve."""
+    control = slider("z", -5, 5, -5, 0.1)
+    return _slope_figure("σ(z)", sigmoid, control, (-0.08, 1.15), (-0.02, 0.3))
+
+
+def slope_of_a() -> Live:
+    """The slope of the coin's log-partition function, measured along the curve."""
+    control = slider("η", -5, 5, -5, 0.1)
+    return _slope_figure(
+        "A(η)", lambda eta: np.logaddexp(0, eta), control, (-0.4, 5.8), (-0.07, 1.15)
+    )
+
+
+def coin_taken_apart() -> Live:
+    """A coin's probabilities are two amounts, 1 and exp(η), divided by their total."""
+
+    def draw(figure: Figure) -> Update:
+        panels = figure.subplots(1, 3, width_ratios=[1, 0.8, 1])
+        first, second, third = panels
+        for axes in (first, third):
+            axes.set(xlim=(-0.6, 1.6), xticks=[0, 1], xticklabels=["y = 0", "y = 1"])
+        first.set(title="1. Give each an amount", ylim=(0, 9.6), ylabel="amount")
+        second.set(title="2. Add them up", xlim=(-0.9, 0.9), ylim=(0, 9.6), ylabel="amount")
+        second.set(xticks=[0], xticklabels=["both"])
+        third.set(title="3. Divide by the total", ylim=(0, 1.05), ylabel="probability")
+        bars = [
+            [moving_area(axes, f"{name} {y}", tint, 0.75) for y, tint in enumerate([FEMALE, MALE])]
+            for axes, name in zip(panels, ["amount", "stack", "probability"])
+        ]
+        places = [(first, 0), (first, 1), (second, 0), (third, 0), (third, 1)]
+        tops = [moving(axes, "top", linestyle="", color=style.INK) for axes, _ in places]
+        words = [tag(top, "", "above", gap=gap) for top, gap in zip(tops, [3, 10, 3, 3, 3])]
+        draggable(first, y="eta", at=lambda eta: (1, np.exp(eta)), says="")
+
+        def update(eta: float) -> str:
+            amounts = np.array([1, np.exp(eta)])
+            total = amounts.sum()
+            shares = amounts / total
+            for y in (0, 1):
+                bars[0][y].set_xy(_box(y - 0.35, y + 0.35, 0, amounts[y]))
+                bars[1][y].set_xy(_box(-0.35, 0.35, y, y + amounts[y]))
+                bars[2][y].set_xy(_box(y - 0.35, y + 0.35, 0, shares[y]))
+            texts = ["1", f"exp(η) = {amounts[1]:.2f}", f"total {total:.2f}", *map(_shown, shares)]
+            for k, height in enumerate([*amounts, total, *shares]):
+                tops[k].set_data([places[k][1]], [height])
+                words[k].text = texts[k]
+            return (
+                f"At η = {_shown(eta)} the total is {total:.2f}, and its logarithm is {np.log(total):.2f}.\n"
+                f"The probability that y = 1 is {amounts[1]:.2f} / {total:.2f} = {shares[1]:.2f}."
+            )
+
+        return update
+
+    alt = "Three bar charts: an amount for each side of a coin, their total, and each one's share of it."
+    return Live(draw, alt, size=(9, 3.6), eta=slider("η", -2, 2, 0, 0.05))
+
+
+def bell_taken_apart() -> Live:
+    """The bell at zero, multiplied by exp(ηy) and divided by the new area."""
+    y = np.linspace(-4.5, 4.5, 121)
+
+    def peak(eta: float) -> tuple[float, float]:
+        return eta, math.exp(eta**2 / 2) / math.sqrt(2 * math.pi)
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2, sharey=True)
+        left.set(title="1. Multiply h(y) by exp(ηy)", ylabel="amount, or density")
+        right.set(title="2. Divide by the shaded area")
+        for axes in (left, right):
+            axes.set(xlim=(-4.5, 4.5), ylim=(0, 1.35), xlabel="y", xticks=range(-4, 5))
+            axes.plot(y, bell(y), **style.GUIDE)
+            note(axes, 4.5, 1.2, "dotted: h(y)", "left", color=style.GREY, weight="bold")
+        shade = moving_area(left, "area", style.SKY)
+        amounts = moving(left, "amounts", **style.MODEL)
+        density = moving(right, "density", **style.MODEL)
+        draggable(left, x="eta", at=peak, says="drag ↔", side="above")
+
+        def update(eta: float) -> str:
+            heights, area = bell(y) * np.exp(eta * y), np.exp(eta**2 / 2)
+            amounts.set_data(y, heights)
+            shade.set_xy(np.column_stack([np.r_[y[0], y, y[-1]], np.r_[0, heights, 0]]))
+            density.set_data(y, heights / area)
+            return f"At η = {_shown(eta)} the area is {area:.2f}. Its logarithm is A = {np.log(area):.2f}."
+
+        return update
+
+    alt = "Left: a bell multiplied by exp(ηy), with its area shaded. Right: the result divided by that area."
+    return Live(draw, alt, size=(9, 3.4), eta=slider("η", -1.5, 1.5, 0, 0.05))
+
+
+def against_the_birds(b: float, w: float) -> Still:
+    """The curve σ(b + w(mass − 3.7)), beside the share of males in each band."""
+    grid, middles = np.linspace(2.7, 4.9, 150), np.linspace(3, 4.6, 17)
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        _all_birds(axes)
+        axes.set(
+            title="Two parameters give roughly the same S as the birds",
+            ylabel="share, or probability",
+        )
+        (curve,) = axes.plot(grid, sigmoid(b + w * (grid - 3.7)), **style.MODEL)
+        (dots,) = axes.plot(middles, [_in_band(middle).mean() for middle in middles], **style.NOW)
+        tag(curve, "the fitted sigmoid", "above left", along=0.52)
+        tag(dots, "share of males in a band", "below right", along=0.5)
+
+    alt = "The fitted sigmoid passes near the dots that give the share of males at each mass."
+    return Still(draw, alt, size=(9, 3.8))
+
+
+def another_s_curve() -> Still:
+    """The area under the bell is an S as well, and very like the sigmoid."""
+    z, example = np.linspace(-3.5, 3.5, 141), 1
+    areas = np.array([(1 + math.erf(score / math.sqrt(2))) / 2 for score in z])
+
+    def draw(figure: Figure) -> None:
+        left, right = figure.subplots(1, 2, width_ratios=[1, 1.2])
+        left.set(title="The area to the left of a score", ylim=(0, 0.45), ylabel="density")
+        right.set(title="That area makes an S too", ylim=(-0.03, 1.05), ylabel="probability")
+        for axes in (left, right):
+            axes.set(xlim=(-3.5, 3.5), xlabel="score z", xticks=range(-3, 4))
+        before = z <= example + SLACK
+        area = areas[before][-1]
+        left.plot(z, bell(z), color=style.INK)
+        left.fill_between(z[before], bell(z[before]), color=style.GREEN, alpha=0.3, linewidth=0)
+        note(left, -0.15, 0.12, f"area {area:.2f}", color=style.GREEN, weight="bold")
+        (probit,) = right.plot(z, areas, color=style.GREEN, linewidth=3)
+        (curve,) = right.plot(z, sigmoid(1.7 * z), **style.MODEL | {"linestyle": (0, (2, 2))})
+        tag(right.plot(example, area, **style.NOW)[0], f"{area:.2f}", "above left")
+        tag(probit, "the area (probit)", "left", along=0.52, gap=10)
+        tag(curve, "σ(1.7z), dashed", "right", along=0.46, gap=10)
+
+    alt = "Left: the bell, shaded up to a score of 1. Right: that area makes an S, very like a sigmoid."
+    return Still(draw, alt, size=(9, 3.3))
