@@ -38,7 +38,7 @@ from gdlib.solvers.trace import Trace
 
 SEXES = {"female": style.LABEL_0["color"], "male": style.LABEL_1["color"]}
 SPECIES = {"other": style.SLATE, "Gentoo": style.GREEN}
-LOSS = style.CROSS_ENTROPY | {"linewidth": 3}
+LOSS: style.Style = style.CROSS_ENTROPY | {"linewidth": 3}
 P_AXIS = "p, the model's probability of male"
 PLANE: dict[str, Any] = {
     "xlim": (-3, 3),
@@ -300,7 +300,7 @@ def two_stages() -> Live:
         left, right = figure.subplots(1, 2)
         left.set(title="Stage 1: the score moves p", xlim=(-6.5, 6.5), ylim=(-0.15, 1.15))
         left.set(xlabel="score z", ylabel="p = σ(z)", yticks=[0, 0.5, 1])
-        left.plot(scores, sigmoid(scores), **style.MODEL | {"linewidth": 3, "alpha": 0.55})
+        left.plot(scores, sigmoid(scores), color=style.BLUE, linewidth=3, alpha=0.55)
         right.set(title="Stage 2: p moves a male's cost", xlim=(-0.06, 1.2), ylim=(-0.9, 5.5))
         right.set(xlabel=P_AXIS, ylabel="cost C = −ln p", xticks=[0, 0.5, 1])
         right.plot(grid, -np.log(grid), color=SEXES["male"], linewidth=3, alpha=0.55)
