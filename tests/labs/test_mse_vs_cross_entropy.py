@@ -1,104 +1,229 @@
-"""Lesson 08: its figures recomputed, and the answers to its choices."""
+"""Lesson 08: its figures and its tables recomputed, and the answers to its choices."""
 
 import numpy as np
-from scipy.special import expit
+import pytest
+from matplotlib.path import Path
+from scipy.optimize import minimize_scalar
+from scipy.special import expit, logit
 from scipy.stats import zscore
 
 import gdlib as gd
-from gdlib.labs import mse_vs_cross_entropy
+from gdlib.labs import mse_vs_cross_entropy as lab
 from tests.labs import reference as ref
-from tests.labs.reference import MALE, MASS, close, descend
+from tests.labs.reference import MALE, MASS, PENGUINS, close, descend
+from tools.catalogue import LESSONS, cells
 
 RIGHT_OPTIONS = {
+    "whose_slope_is_largest": "0.4",
+    "just_raise_the_rate": "still counts 50 times",
+    "chord_from_three_heights": "cannot tell",
     "which_punishes": "Cross-entropy",
-    "just_raise_the_rate": "depends on the score",
     "find_the_error": "can no longer vanish",
 }
 SLOPES = {"squared error": ref.sigmoid_squared, "cross-entropy": ref.entropy}
+COSTS = {
+    "squared error": lambda z, y: (expit(z) - y) ** 2 / 2,
+    "cross-entropy": lambda z, y: np.logaddexp(0, z) - y * z,
+}
 X1 = ref.with_ones(zscore(MASS))
+ALL = ref.with_ones(zscore(PENGUINS.bill_depth), zscore(PENGUINS.body_mass))
+ALL_MALE = (PENGUINS.sex == "male").to_numpy() * 1.0
 
 
-def heights(name, path):
-    if name == "cross-entropy":
-        return ref.log_loss(X1, MALE, path)
-    return np.mean((expit(path @ X1.T) - MALE) ** 2, axis=1) / 2
+def heights(name, path, X1=X1, y=MALE):
+    return COSTS[name](path @ X1.T, y).mean(axis=-1)
 
 
-def test_slopes():
-    left, right = mse_vs_cross_entropy.slopes().figure.axes
-    z = left.lines[0].get_xdata()
-    close([line.get_ydata() for line in left.lines], [expit(z) ** 2 / 2, np.logaddexp(0, z)])
-    close([line.get_ydata() for line in right.lines], [slope(z, 0) for slope in SLOPES.values()])
+def nudged(function, at, h=1e-5):
+    return (function(at + h) - function(at - h)) / (2 * h)
+
+
+def table(heading):
+    """The rows of the lesson's table whose first line has this heading."""
+    (lesson,) = (path for path in LESSONS if path.stem.startswith("08"))
+    blocks = [block for cell in cells(lesson, "markdown") for block in cell.source.split("\n\n")]
+    (block,) = (b for b in blocks if b.startswith("|") and heading in b.splitlines()[0])
+    plain = block.translate(str.maketrans("−", "-", "*,"))
+    return [[entry.strip() for entry in row.split("|")[1:-1]] for row in plain.splitlines()[2:]]
+
+
+def rounds_to(values, entries):
+    assert len(values) == len(entries)
+    assert [f"{v:.{len(e.partition('.')[2])}f}" for v, e in zip(values, entries)] == entries
 
 
 def test_neuron_race():
-    lab = mse_vs_cross_entropy.neuron_race()
-    for score, rate, step in [(2, 0.15, 200), (8, 1, 30), (-1, 10, 0)]:
-        lab.set(score=score, rate=rate, step=step)
-        close(lab["drag score"].get_xydata(), [[score, expit(score)]])
+    race = lab.neuron_race()
+    assert race.caption.startswith("Step 0.")
+    for score, rate, step in [(2, 0.15, 200), (8, 1.5, 30), (0, 15, 0)]:
+        race.set(score=score, rate=rate, step=step)
+        close(race["drag score"].get_xydata(), [[score, expit(score)]])
         for name, slope in SLOPES.items():
             path = descend(np.ones((1, 2)), np.zeros(1), rate, step, None, [score / 2] * 2, slope)
             z = path.sum(axis=1)
-            close(lab[name].get_ydata(), expit(z))
-            close(lab[f"{name} slope"].get_ydata(), slope(z, 0))
-            close(lab[f"{name} score"].get_xydata(), [[z[-1], expit(z[-1])]])
-            close(lab[f"{name} output"].get_xdata(), [0, expit(z[-1])])
+            close(race[name].get_ydata(), expit(z))
+            close(race[f"{name} score"].get_xydata(), [[z[-1], expit(z[-1])]])
+            close(race[f"{name} output"].get_xdata(), [0, expit(z[-1])])
 
 
-def test_the_neurons_caption_is_true_at_its_step():
-    lab = mse_vs_cross_entropy.neuron_race()
-    assert "is 35 times" in lab.caption
-    assert "not yet. Cross-entropy: yes, since step 10" in lab.set(score=2, step=51).caption
-    assert "error: yes, since step 52" in lab.set(step=52).caption
-    assert "error: not yet" in lab.set(score=7, step=200).caption and "1,099 times" in lab.caption
-    assert "error: yes" in lab.set(rate=15).caption
+def test_the_race_ends_as_the_lesson_says():
+    race = lab.neuron_race()
+    assert "not yet. Cross-entropy: yes, since step 10" in race.set(step=50).caption
+    assert "error: yes, since step 52" in race.set(step=52).caption
+    assert "step 232. Cross-entropy: yes, since step 17" in race.set(score=4, step=300).caption
+    assert race["squared error"].get_ydata()[100] > 0.95
+    assert "not yet. Cross-entropy: yes, since step 23" in race.set(score=6).caption
+    assert race["squared error"].get_ydata()[-1] > 0.99
 
 
-def test_only_squared_error_rises_above_its_chord():
-    x, y, minima = np.array([1, 1, 1, 1, 10]), np.array([1, 1, 1, 0, 0]), [-0.147, 1.097]
-    loss = gd.SigmoidSquaredError(x, y, intercept=False)
-    panels = mse_vs_cross_entropy.two_minima(loss, minima).figure.axes
-    for axes, side in zip(panels, [1, -1]):
-        (w, J), (ends, at_ends) = (line.get_data() for line in axes.lines[:2])
-        between = (ends[0] < w) & (w < ends[1])
-        assert np.sign(np.median((J - np.interp(w, ends, at_ends))[between])) == side
-    close(J, ref.log_loss(x[:, None], y, w[:, None]))
-    assert [((x * w > 0) == y).sum() for w in minima] == [2, 3]
+def test_slopes():
+    figure = lab.slopes()
+    for score in (-6, 0.75, 5):
+        figure.set(score=score)
+        for name, cost in COSTS.items():
+            slope = nudged(lambda z, cost=cost: cost(z, 0), score)
+            close(figure[f"{name} height"].get_xydata(), [[score, cost(score, 0)]])
+            close(figure[f"{name} slope"].get_xydata(), [[score, slope]])
+            z, tangent = figure[f"{name} tangent"].get_data()
+            close(tangent, cost(score, 0) + slope * (z - score))
+    assert "0.0066 for squared error and 0.993 for cross-entropy" in figure.caption
 
 
-def test_surfaces():
-    lab = mse_vs_cross_entropy.surfaces()
-    for b, w, rate, step in [(4, -8, 1, 80), (0, 0, 0.1, 7), (-5, 5, 3, 40)]:
-        lab.set(b=b, w=w, rate=rate, step=step)
-        close(lab["drag b w"].get_xydata(), [[b, w]])
-        for name, slope in SLOPES.items():
-            path = descend(X1, MALE, rate, step, None, [b, w], slope)
-            points = np.array([*path.T, heights(name, path)])
-            close(lab[name].get_data_3d(), points)
-            close(lab[f"{name} end"].get_data_3d(), points[:, -1:])
-            close(lab[f"{name} path"].get_xydata(), path)
-            assert f"{name} {np.mean((X1 @ path[-1] >= 0) == MALE):.0%}" in lab.caption
-            assert not len(lab[f"{name} exits"].get_data_3d()[0])
-
-
-def test_a_path_that_leaves_a_surface_is_drawn_to_the_rim_and_marked():
-    lab = mse_vs_cross_entropy.surfaces().set(b=8.8, w=-8.8, rate=1000)
-    for name, slope in SLOPES.items():
-        start, first = descend(X1, MALE, 1000, 1, None, [8.8, -8.8], slope)
-        along = first - start
-        rim = start + along * np.min((10 * np.sign(along) - start) / along)
-        drawn = np.column_stack([[start, rim], heights(name, np.array([start, rim]))])
-        close(np.transpose(lab[name].get_data_3d())[:2], drawn, atol=1e-4)
-        close(np.transpose(lab[f"{name} exits"].get_data_3d())[0], drawn[1], atol=1e-4)
-        assert f"{name} path" in lab.caption
+def test_the_tables_of_losses_and_slopes():
+    for _, p, *shown in table("Probability of male"):
+        rounds_to([cost(logit(float(p)), 0) for cost in COSTS.values()], shown)
+    for cost, (_, *shown) in zip(COSTS.values(), table("Their product")):
+        stages = nudged(lambda p, cost=cost: cost(logit(p), 0), expit(2)), nudged(expit, 2)
+        rounds_to([*stages, np.prod(stages)], shown)
+    for _, score, *shown in table("Sigmoid's slope"):
+        z = float(score)
+        rounds_to([nudged(expit, z), *(slope(z, 0) for slope in SLOPES.values())], shown)
+    for z in (np.array([2, 5, 10]), np.array([-2, -5, -10])):
+        rounds_to(ref.entropy(z, 0) / ref.sigmoid_squared(z, 0), ["9.5", "150", "22028"])
+    for slope, (_, *shown) in zip(reversed(SLOPES.values()), table("| −4 |")):
+        rounds_to(slope(np.array([-4, -2, -1, 0, 2]), 1), shown)
 
 
 def test_your_gradient():
-    lab = mse_vs_cross_entropy.your_gradient(ref.halved(ref.sigmoid_squared))
-    ref.shows_a_path_at_half_the_rate(lab, X1, MALE, [3, -3], ref.sigmoid_squared)
-    assert "Off the edge (see the triangles): true path" in lab.set(rate=1000).caption
+    figure = lab.your_gradient(ref.halved(ref.sigmoid_squared))
+    ref.shows_a_path_at_half_the_rate(figure, X1, MALE, [3, -3], ref.sigmoid_squared)
+    assert "true path" in figure.set(rate=1000).caption
 
 
-def test_the_suggested_bug_stays_in_view():
-    lab = mse_vs_cross_entropy.your_gradient(lambda t, X1, y: X1.T @ (expit(X1 @ t) - y) / len(y))
-    assert lab["your path"].get_ydata().max() > 9 and "Off the edge" not in lab.caption
+def test_the_suggested_bug_overshoots_in_view_and_is_smooth_at_a_lower_rate():
+    figure = lab.your_gradient(lambda t, X1, y: X1.T @ (expit(X1 @ t) - y) / len(y))
+    assert figure["your path"].get_ydata()[1] > 9 and "Off the edge" not in figure.caption
+    losses = heights("squared error", figure.set(rate=2)["your path"].get_xydata())
+    assert (np.diff(losses) < 0).all() and losses[-1] < 0.06
+
+
+def test_penguin_race():
+    race = lab.penguin_race()
+    for start, rate, step in [(-6, 1, 0), (-3, 10, 7), (-6, 1, 1000)]:
+        race.set(start=start, rate=rate, step=step)
+        for name, slope in SLOPES.items():
+            theta = descend(ALL, ALL_MALE, rate, step, None, [0, start, start], slope)[-1]
+            z = ALL @ theta
+            close(race[f"{name} halos"].get_xydata(), ALL[abs(slope(z, ALL_MALE)) > 0.05, 1:])
+            close(theta[0] + race[f"{name} boundary"].get_xydata() @ theta[1:], [0, 0])
+            shaded = Path(race[f"{name} says male"].get_xy()).contains_points(ALL[:, 1:])
+            assert (shaded == (z >= 0)).all()
+            assert f"{name.capitalize()}: {np.mean(shaded == ALL_MALE):.0%}" in race.caption
+    assert "50% labelled rightly, and halos on 1 of" in race.caption
+    assert Path(race["squared error says male"].get_xy()).contains_points(ALL[:, 1:]).all()
+    assert (ALL_MALE == 0).sum() == 165
+    assert race.set(step=0).caption.count("11%") == race.set(step=2000).caption.count("89%") == 2
+
+
+def test_the_table_of_learning_rates():
+    for name, rate, *shown, too_long in table("Are the steps too long?"):
+        for start, entry in zip([-3, -6, -12, -24], shown, strict=True):
+            path = descend(ALL, ALL_MALE, int(rate), 2000, None, [0, start, start], SLOPES[name])
+            is_good = ((path @ ALL.T >= 0) == ALL_MALE).mean(axis=1) > 0.85
+            assert entry == (str(is_good.argmax()) if is_good.any() else "stuck")
+            if is_good.any():
+                rises = np.diff(heights(name, path[-100:], ALL, ALL_MALE)).max() > 1e-9
+                assert rises == too_long.startswith("yes")
+
+
+def test_chords():
+    figure = lab.chords()
+    assert figure.caption.count("never rises") == 2
+    for ends in [(-6, 0), (3, -5), (0, 6), (2, 2)]:
+        figure.set(first=ends[0], second=ends[1])
+        for name, cost in COSTS.items():
+            close(figure[f"{name} chord"].get_data(), [ends, cost(np.array(ends), 1)])
+        assert "Cross-entropy never rises" in figure.caption
+        assert ("Squared error rises" in figure.caption) == (min(ends) < 0)
+    figure.set(first=-6, second=0)
+    for name, part in [("squared error", "over"), ("cross-entropy", "under")]:
+        z, edge = figure[f"{name} {part}"].get_xy()[:60].T
+        close(edge, COSTS[name](z, 1))
+    for cost, (_, *shown) in zip(COSTS.values(), table("Chord at")):
+        rounds_to([cost(-6, 1), cost(0, 1), (cost(-6, 1) + cost(0, 1)) / 2, cost(-3, 1)], shown)
+
+
+def test_the_higher_valley_labels_worse():
+    x, y = np.array([0.2, 0.2, 0.2, 1, 1, 1, 10]), np.array([0, 0, 0, 1, 1, 1, 0])
+    low, high = (
+        minimize_scalar(lambda w: COSTS["squared error"](w * x, y).mean(), bounds=bounds)
+        for bounds in [(-1, 0), (1, 3)]
+    )
+    assert low.fun < high.fun and 10 * high.x == pytest.approx(14.8, abs=0.05)
+    assert [((x * w > 0) == y).sum() for w in (low.x, high.x)] == [4, 3]
+    loss = gd.SigmoidSquaredError(x, y, intercept=False)
+    panels = lab.two_minima(loss, [low.x, high.x]).figure.axes
+    for axes, name, counts in zip(panels, COSTS, [[4, 3], [4]]):
+        w, J = axes.lines[0].get_data()
+        close(J, heights(name, w[:, None], x[:, None], y))
+        assert [label.text for label in axes.artists] == [f"{k} of 7 right" for k in counts]
+
+
+def test_surfaces():
+    figure = lab.surfaces()
+    for b, w, rate, step in [(4, -8, 1, 80), (0, 0, 0.1, 7), (-5, 5, 3, 40)]:
+        figure.set(b=b, w=w, rate=rate, step=step)
+        close(figure["drag b w"].get_xydata(), [[b, w]])
+        for name, slope in SLOPES.items():
+            path = descend(X1, MALE, rate, step, None, [b, w], slope)
+            points = np.array([*path.T, heights(name, path)])
+            close(figure[name].get_data_3d(), points)
+            close(figure[f"{name} end"].get_data_3d(), points[:, -1:])
+            close(figure[f"{name} path"].get_xydata(), path)
+            assert f"{name} {np.mean((X1 @ path[-1] >= 0) == MALE):.0%}" in figure.caption
+            assert not len(figure[f"{name} exits"].get_data_3d()[0])
+
+
+def test_a_shelf_holds_squared_error_and_the_middle_does_not():
+    figure = lab.surfaces().set(b=12, w=0, step=80)
+    close(np.transpose(figure["squared error end"].get_data_3d()), [[12, 0, 0.25]], atol=1e-3)
+    assert figure.set(b=0).caption.count("84%") == 2
+
+
+def test_a_path_that_leaves_a_surface_is_drawn_to_the_rim_and_marked():
+    figure = lab.surfaces().set(b=9, w=-9, rate=100, step=1)
+    start, first = descend(X1, MALE, 100, 1, None, [9, -9], ref.entropy)
+    along = first - start
+    rim = start + along * np.min(([16, 10] * np.sign(along) - start) / along)
+    drawn = np.column_stack([[start, rim], heights("cross-entropy", np.array([start, rim]))])
+    close(np.transpose(figure["cross-entropy"].get_data_3d())[:2], drawn, atol=1e-4)
+    close(np.transpose(figure["cross-entropy exits"].get_data_3d())[0], drawn[1], atol=1e-4)
+    assert "cross-entropy path" in figure.caption
+
+
+def test_both_losses_are_least_at_the_true_probability():
+    left, right = lab.same_aim().figure.axes
+    p, squared = left.lines[0].get_data()
+    close(np.interp([0.5, 0.7, 0.9], p, squared), [0.125, 0.105, 0.125])
+    close(right.lines[0].get_ydata(), -0.7 * np.log(p) - 0.3 * np.log(1 - p))
+    close([axes.lines[1].get_xdata() for axes in (left, right)], [[0.7], [0.7]])
+
+
+def test_the_numbers_of_going_deeper():
+    rows, theta, v = np.array([[1, 0], [1, 2]]), np.array([0, logit(0.9) / 2]), np.ones(2)
+    J = [heights("cross-entropy", theta + t * v, rows, np.array([0, 1])) for t in (-1e-3, 0, 1e-3)]
+    close(np.diff(J, 2) / 1e-6, [0.53], atol=1e-5)
+    a = expit(5)
+    rounds_to([expit(3 * a), 3, nudged(expit, 5)], [row[-1] for row in table("| Stage |")])
+    slope = nudged(lambda z: COSTS["cross-entropy"](3 * expit(z), 0), 5)
+    rounds_to([a, 3 * a, slope], ["0.993", "2.98", "0.019"])

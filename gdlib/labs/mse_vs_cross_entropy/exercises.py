@@ -17,55 +17,88 @@ def sigmoid_mse_gradient(theta: Array, X1: Array, y: Array) -> Array:
 
 LESSON = "08"
 EXERCISES = [
-    Choose(
-        "which_punishes",
-        "As $p$ goes from 0.99 to 0.9999 for this female, which loss rises more?",
-        options=[
-            Option(
-                "Squared error, because squaring punishes big mistakes.",
-                "Only when mistakes can be big. "
-                "Here the miss goes from 0.99 to 0.9999, and its square barely moves.",
-            ),
-            Option(
-                "Cross-entropy.",
-                "The probability of the true label has fallen a hundredfold, "
-                "and the logarithm notices.",
-            ),
-            Option(
-                "They rise about equally.",
-                "One looks at p, which hardly changes. The other looks at 1 − p, on a log scale.",
-            ),
+    Algebra(
+        "squared_cost_of_a_male",
+        "A penguin is male, so $y = 1$, but the model gives him only $p = 0.2$. "
+        "What is his squared error $S$?",
+        answer="0.32",
+        hints=["Find the residual $p - y$ first. Then square it, and halve the result."],
+        why="The residual is $-0.8$, and $0.64 / 2 = 0.32$.",
+        mistakes=[
+            Mistake("0.64", "Our squared error is halved."),
+            Mistake("0.02", "That would be the loss of a female. His label is 1."),
+            Mistake("-0.8", "That is the residual. Now square it, and halve the result."),
         ],
-        answer="b",
-        hints=["Compare $p^2/2$ with $-\\ln(1 - p)$ at the two values."],
     ),
     Algebra(
         "squared_slope",
-        "What is the slope of $S = (p - y)^2/2$ in $z$? Give a formula in `p` and `y`.",
+        "Now do it with letters, for any label $y$ and any $p = \\sigma(z)$. What is the slope of "
+        "$S = (p - y)^2/2$ in $z$? Give a formula in `p` and `y`.",
         answer="(p - y)*p*(1 - p)",
         hints=[
             "Multiply the slope of $S$ in $p$ by the slope of $p$ in $z$.",
             "$\\sigma' = \\sigma(1 - \\sigma)$.",
         ],
-        why="The chain rule gives the residual times the sigmoid's slope, and nothing cancels.",
+        why="The chain rule gives the residual times the sigmoid's slope.",
         mistakes=[
-            Mistake("p - y", "That is the slope in p. The chain has one more link, from p to z."),
+            Mistake("p - y", "That is the slope in p. The chain has one more stage, from p to z."),
             Mistake("p*(1 - p)", "That is the sigmoid's slope alone. How does S respond to p?"),
             Mistake(
                 "(p - y)*z*(1 - z)",
                 "The sigmoid's slope is written with its output, not its input.",
             ),
-            Mistake("(p - y)**2*p*(1 - p)", "Differentiating takes the square away."),
+            Mistake("(p - y)**2*p*(1 - p)", "Taking the slope takes the square away."),
         ],
         where={"p": "sigmoid(z)"},
     ),
+    Choose(
+        "whose_slope_is_largest",
+        "Three penguins are all male, so $y = 1$. Under squared error, "
+        "whose slope in $z$ is the largest in size?",
+        options=[
+            Option(
+                "The one with $p = 0.01$.",
+                "He is the most wrong, and under cross-entropy his slope would be the largest. "
+                "Here it is −0.99 × 0.01 × 0.99, or about −0.01.",
+            ),
+            Option(
+                "The one with $p = 0.9$.",
+                "He is nearly right, so his residual is small: −0.1 × 0.9 × 0.1 = −0.009.",
+            ),
+            Option(
+                "The one with $p = 0.4$.",
+                "His slope is −0.6 × 0.4 × 0.6 = −0.144. "
+                "Squared error learns most from the birds that the model is unsure about.",
+            ),
+        ],
+        answer="c",
+        hints=["For each bird, multiply his residual by the sigmoid's slope."],
+    ),
+    Algebra(
+        "steps_down_a_steady_slope",
+        "Our neuron starts at $z = 30$, and learns by cross-entropy with $\\alpha = 0.05$. "
+        "How many steps bring it to $z = 10$, to the nearest ten? No code is needed.",
+        answer="200",
+        hints=[
+            "All the way from 30 to 10, $p$ is almost 1. So what is the slope?",
+            "Both $b$ and $w$ move at each step, and $z$ is their sum.",
+        ],
+        why="The slope is almost 1, so each step lowers $z$ by $2 \\times 0.05 = 0.1$, "
+        "and $20 / 0.1 = 200$.",
+        mistakes=[
+            Mistake("400", "Both b and w move, so z moves twice as far as each of them."),
+            Mistake("300", "That would go all the way to z = 0. We stop at z = 10."),
+        ],
+    ),
     Write(
         sigmoid_mse_gradient,
-        "Return the gradient in $\\theta$ of the mean of $S$ over the samples. You may use `gd.sigmoid`.",
+        "Return the gradient in $\\theta$ of the mean of $S = (p - y)^2/2$ over the samples. "
+        "`X1` is $\\tilde X$, and `y` holds the labels. You may use `gd.sigmoid`.",
         cases=labels(),
         hints=[
+            "The scores are `X1 @ theta`. Turn them into probabilities.",
             "Find each sample's slope in $z$, with `*`.",
-            "Then carry them all back with `X1.T @`.",
+            "Then carry them all back with `X1.T @`, and divide by `len(y)`.",
         ],
         why="Every gradient of ours is $\\tilde X^\\top$ times the slopes in $z$, over $m$.",
         mistakes=[
@@ -99,46 +132,113 @@ EXERCISES = [
     ),
     Choose(
         "just_raise_the_rate",
-        "Why can no single learning rate make squared error behave like cross-entropy?",
+        "A model is trained by squared error on two females. The first has $z = 0$ and a slope "
+        "of 0.125. The second has $z = 6$ and a slope of 0.0025. We multiply $\\alpha$ by 50. "
+        "In the next step, how do their two slopes count?",
         options=[
             Option(
-                "The gap between their slopes depends on the score.",
-                "The ratio runs from 4 to many thousands, sample by sample and step by step. "
-                "One constant cannot undo that.",
+                "The first still counts 50 times as much as the second.",
+                "The learning rate multiplies the whole gradient, so both parts grow fiftyfold. "
+                "The step is longer, but its direction is the same.",
             ),
             Option(
-                "Squared error's slope points the wrong way.",
-                "p(1 − p) is positive, so each sample's two slopes have the same sign.",
+                "They now count equally.",
+                "The second's 0.0025 does become 0.125. What becomes of the first's 0.125?",
             ),
             Option(
-                "One can: multiply the rate by 4.",
-                "That matches them at z = 0 only. "
-                "At z = 10 it is still thousands of times too slow.",
+                "The second counts for more, because she is more wrong.",
+                "The learning rate is one number for all the samples. It cannot tell who is wrong.",
             ),
         ],
         answer="a",
-        hints=["Look again at the ratio of the two slopes in section 2."],
+        hints=["The step is $\\alpha$ times the gradient, and both birds are in the gradient."],
+    ),
+    Choose(
+        "chord_from_three_heights",
+        "All that you know of a loss is $J(0) = 8$, $J(1) = 5$ and $J(4) = 0$. Is it convex?",
+        options=[
+            Option(
+                "Yes, it must be.",
+                "It passes at θ = 1, where the chord from 0 to 4 has height 6. "
+                "But a convex loss must pass at every point of every chord.",
+            ),
+            Option(
+                "No, it cannot be.",
+                "The chord from 0 to 4 has height 4 at its middle, but θ = 1 is only a quarter "
+                "of the way along. How high is the chord there?",
+            ),
+            Option(
+                "These three heights cannot tell us.",
+                "At θ = 1 the chord has height 6, and the loss is below it. One failure would "
+                "settle the matter, but one pass does not: there may be a hump elsewhere.",
+            ),
+        ],
+        answer="c",
+        hints=["Find the height at $\\theta = 1$ of the chord that runs from 0 to 4."],
+    ),
+    Algebra(
+        "curvature_for_a_female",
+        "For a female, $y = 0$, squared error's slope in $z$ is $p^2(1 - p)$. "
+        "What is its curvature in $z$? Give a formula in `p`. You need not factorise it.",
+        answer="p**2*(1 - p)*(2 - 3*p)",
+        hints=[
+            "Multiply out, to get $p^2 - p^3$. What is the slope of that in $p$?",
+            "Then multiply by the slope of $p$ in $z$.",
+        ],
+        why="It is $(2p - 3p^2)\\,p(1 - p)$, which is negative above $p = 2/3$. Once again, "
+        "the loss bends downwards where the true label gets less than a third.",
+        mistakes=[
+            Mistake("2*p - 3*p**2", "That is the slope in p. One more stage leads from p to z."),
+            Mistake("p*(1 - p)**2*(3*p - 1)", "That is the curvature for a male, with y = 1."),
+            Mistake("-2*p*p*(1 - p)", "The slope of a product is not the product of the slopes."),
+        ],
+        where={"p": "sigmoid(z)"},
+    ),
+    Choose(
+        "which_punishes",
+        '"Squaring punishes big mistakes hardest." A male is given $p = 0.001$ by one model, and '
+        "$p = 0.000001$ by another. From the first model to the second, which loss rises more?",
+        options=[
+            Option(
+                "Squared error.",
+                "Squaring is harsh only where mistakes can be big. "
+                "Here the miss goes from 0.999 to 0.999999, and the loss rises by about 0.001.",
+            ),
+            Option(
+                "Cross-entropy.",
+                "It doubles, from 6.9 to 13.8, while squared error rises by about 0.001. "
+                "On probabilities squared error is bounded, and cross-entropy is not.",
+            ),
+            Option(
+                "They rise about equally.",
+                "Squared error looks at the miss, which hardly changes. "
+                "Cross-entropy notices that p has become a thousand times smaller.",
+            ),
+        ],
+        answer="b",
+        hints=["Compare $(p - 1)^2/2$ with $-\\ln p$ at the two values."],
     ),
     Choose(
         "find_the_error",
-        "One of these conclusions goes further than what we have shown. Which?",
+        "Here are four statements that you might read. One of them is false. Which?",
         options=[
             Option(
                 "Descent can be used on a loss that is not convex.",
-                "That follows: it found a bottom from both starts. "
+                "That is true: it found a bottom from both of our starts. "
                 "Only the promise of the lowest one is lost.",
             ),
             Option(
                 "On probabilities, squared error is bounded.",
-                "That follows: p is never more than 1 from y.",
+                "That is true: p is never more than 1 from y.",
             ),
             Option(
-                "With cross-entropy, gradients can no longer vanish.",
-                "It cancels only the last sigmoid's slope. Hidden sigmoids still saturate.",
+                "With cross-entropy, a badly wrong network's gradients can no longer vanish.",
+                "Cross-entropy cancels only the last sigmoid's slope. "
+                "Hidden sigmoids still saturate.",
             ),
             Option(
                 "A flat loss curve need not mean that the model is good.",
-                "That follows: the neuron's curve was flattest when it was most wrong.",
+                "That is true: the neuron hardly changed while it was at its most wrong.",
             ),
         ],
         answer="c",

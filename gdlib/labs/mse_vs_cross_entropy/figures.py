@@ -14,150 +14,270 @@ from matplotlib.lines import Line2D
 
 from gdlib.data import standardise
 from gdlib.inputs import Array
-from gdlib.labs.examples import adelie
+from gdlib.labs.examples import adelie, all_penguins, labelled_points
 from gdlib.labs.learner_paths import by_gradient, compare_paths
-from gdlib.live import Live, Still, Update, draggable, log_slider, moving, playable, slider, style
+from gdlib.live import (
+    Live,
+    Still,
+    Update,
+    draggable,
+    log_slider,
+    moving,
+    notches,
+    playable,
+    slider,
+    style,
+)
 from gdlib.live.drawing import chart, segments, until
 from gdlib.live.labels import note, tag
 from gdlib.live.maps import contour_map
-from gdlib.live.marks import arrowheads, is_outside, visible_parts, watch
+from gdlib.live.marks import arrowheads, is_outside, moving_area, moving_dots, visible_parts
+from gdlib.live.numbers import decimal_text
 from gdlib.live.solids import solid_surface
 from gdlib.losses import CrossEntropy, Loss, SigmoidSquaredError, sigmoid
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.objective import losses_along
 from gdlib.solvers.second_order import newton
 
+SQUARED, ENTROPY = "squared error", "cross-entropy"
 LOOKS = {
-    "squared error": style.SQUARED_ERROR | {"linewidth": 2.6},
-    "cross-entropy": style.CROSS_ENTROPY | {"linewidth": 2.6},
+    SQUARED: style.SQUARED_ERROR | {"linewidth": 2.6},
+    ENTROPY: style.CROSS_ENTROPY | {"linewidth": 2.6},
 }
-DOTS = {name: style.NOW | {"color": look["color"], "zorder": 6} for name, look in LOOKS.items()}
-SPAN = (-10, 10)  # of b and of w, on the landscapes
-LANDMARKS = {"plateau": (-3, -9), "shelf": (-10, 1)}  # on squared error's
+COLOURS = {name: look["color"] for name, look in LOOKS.items()}
+DOTS = {name: style.NOW | {"color": colour, "zorder": 6} for name, colour in COLOURS.items()}
+LARGE_SLOPE = 0.05  # a penguin with a slope above this gets a halo
+REACH = np.array([16.0, 10.0])  # the landscapes run this far from zero, in b and in w
 
 
 def _both(X: Any, y: Any) -> dict[str, Loss]:
-    return {"squared error": SigmoidSquaredError(X, y), "cross-entropy": CrossEntropy(X, y)}
+    return {SQUARED: SigmoidSquaredError(X, y), ENTROPY: CrossEntropy(X, y)}
 
 
-def slopes() -> Still:
-    """Each loss and its slope against the score, for a sample labelled 0."""
-    z, y = np.linspace(-10, 10, 201), np.zeros(201)
-
-    def draw(figure: Figure) -> None:
-        left, right = figure.subplots(1, 2)
-        for name, loss in _both(z, y).items():
-            for axes, heights in [(left, loss.cost(z, y)), (right, loss.slope(z, y))]:
-                (line,) = axes.plot(z, heights, **LOOKS[name])
-                axes.fill_between(z, heights, color=line.get_color(), alpha=0.1, linewidth=0)
-                tag(watch(line, name), name, "above left", gap=8)
-                axes.set(xlim=(-10, 10), xticks=range(-10, 11, 5))
-                axes.set(xlabel="← sure and right     score z     sure and wrong →")
-        left.set(ylim=(-0.1, 4), ylabel="loss (the label is 0)", title="Squared error levels off,")
-        right.set(ylim=(-0.03, 1.15), ylabel="slope in z", title="so its slope dies away")
-
-    return Still(
-        draw,
-        "Left: as the score grows more wrong, cross-entropy keeps rising, and squared error levels "
-        "off at 0.5. Right: cross-entropy's slope rises to 1, and squared error's dies away.",
-        size=(9, 3.2),
-    )
+def _signed(value: float, decimals: int = 2) -> str:
+    """A number with a true minus sign, and never −0."""
+    return f"{round(value, decimals) + 0:.{decimals}f}".replace("-", "−")
 
 
 def _neuron(axes: Axes, name: str) -> Callable[[float], None]:
     """Draw input → neuron → a bar for its output, and return what shows a given score."""
-    colour = LOOKS[name]["color"]
+    colour = COLOURS[name]
     axes.set(xlim=(-1.3, 1.25), ylim=(-1, 1.2))
-    axes.set_title(f"A neuron learns p = 0 by {name}", color=colour)
+    axes.set_title(f"Trained with {name}", color=colour)
     axes.set_axis_off()
     note(axes, -1.29, -0.3, "x = 1", "right", gap=0)
-    arrowheads(axes.plot(*segments([-1, -0.25], -0.3, [-0.5, -0.05], -0.3), color=style.INK)[0])
+    arrowheads(axes.plot(*segments([-0.95, -0.25], -0.3, [-0.5, -0.05], -0.3), color=style.INK)[0])
     axes.plot(-0.36, -0.3, "o", ms=23, mfc="white", mec=colour, mew=2.5)
     note(axes, -0.36, -0.3, "σ", size=13)
     bar: style.Style = {"linewidth": 13, "solid_capstyle": "butt"}
     axes.plot([0, 1], [-0.3, -0.3], color=style.PALE, alpha=0.5, **bar)
     output = moving(axes, f"{name} output", color=colour, **bar)
-    weights, p = (note(axes, x, 0.6, "", color=colour, weight="bold") for x in (-0.82, 0.5))
+    weights, p = (note(axes, x, 0.6, "", color=colour, weight="bold") for x in (-0.85, 0.5))
     weights.set_animated(True)
     p.set_animated(True)
 
     def show(z: float) -> None:
         output.set_data([0, float(sigmoid(z))], [-0.3, -0.3])
-        weights.text = f"w = b = {round(z / 2, 2) + 0:.2f}".replace("-", "−")
-        p.text = f"p = {sigmoid(z):.5f}"
+        weights.text, p.text = f"b = w = {_signed(z / 2)}", f"p = {sigmoid(z):.5f}"
 
     return show
 
 
 def neuron_race() -> Live:
-    """One neuron unlearns a confident mistake under each loss."""
-    losses, steps = _both([1], [0]), 200
+    """One neuron unlearns a mistake under each loss."""
+    losses, steps = _both([1], [0]), 300
 
     @lru_cache(maxsize=8)
     def run(name: str, score: float, rate: float) -> Array:
-        """A row for each step: its number, the score, p and the slope."""
+        """A row for each step: its number and the score."""
         z, loss = np.full(steps + 1, score, dtype=float), losses[name]
         for k in range(steps):  # b and w both move by the rate times the slope, and z = b + w
             z[k + 1] = z[k] - 2 * rate * loss.slope(z[k], loss.y[0])
-        return np.column_stack([range(steps + 1), z, sigmoid(z), loss.slope(z, loss.y)])
+        return np.column_stack([range(steps + 1), z])
 
     def draw(figure: Figure) -> Update:
-        grid = figure.add_gridspec(2, 1, height_ratios=[1, 3.6], hspace=0.07)
-        top, bottom = grid[0].subgridspec(1, 2), grid[1].subgridspec(1, 3, width_ratios=[1, 1.3, 1])
+        grid = figure.add_gridspec(2, 1, height_ratios=[1, 3.9], hspace=0.07)
+        top, bottom = grid[0].subgridspec(1, 2), grid[1].subgridspec(1, 2, width_ratios=[1, 1.5])
         neurons = {name: _neuron(figure.add_subplot(top[k]), name) for k, name in enumerate(LOOKS)}
-        curve, outputs, pushes = (figure.add_subplot(bottom[k]) for k in range(3))
+        curve, outputs = (figure.add_subplot(place) for place in bottom)
         z = np.linspace(-7, 11, 91)
         curve.plot(z, sigmoid(z), color=style.GREY)
-        curve.set(xlim=(-7, 11), xlabel="score z = b + w", title="Their places on σ")
+        curve.set(xlim=(-7, 11), xlabel="score z = b + w", title="Their places on the sigmoid")
         draggable(
-            curve, x="score", at=lambda score: (score, float(sigmoid(score))), side="below right"
+            curve,
+            x="score",
+            at=lambda score: (score, float(sigmoid(score))),
+            says="drag the start",
+            side="below right",
         )
         for axes in (curve, outputs):
             axes.axhline(0.5, **style.GUIDE)
-            axes.set(ylim=(-0.19, 1.17), yticks=[0, 0.5, 1], ylabel="output p")
-        outputs.set(xlim=(-5, steps + 5), xlabel="step", title="How soon does p fall?")
-        pushes.set(xlim=(-5, steps + 5), xlabel="step", title="The slope sets the pace")
-        pushes.set(ylim=(-0.19, 1.17), yticks=[0, 0.5, 1], ylabel="slope in z")
-        lines, dots = {}, {}
-        for name, look in LOOKS.items():
-            lines[name] = moving(outputs, name, **look), moving(pushes, f"{name} slope", **look)
-            dots[name] = [
-                moving(curve, f"{name} score", f"{name}'s score", **DOTS[name]),
-                moving(outputs, f"{name} now", **DOTS[name]),
-                moving(pushes, f"{name} slope now", **DOTS[name]),
-            ]
-        tag(lines["squared error"][0], "squared error", "above right", 0.4, gap=3)
-        tag(lines["cross-entropy"][0], "cross-entropy", "below right", 0.5, gap=3)
+            axes.set(ylim=(-0.17, 1.17), yticks=[0, 0.5, 1], ylabel="output p")
+        outputs.set(xlim=(-10, steps + 115), xticks=range(0, steps + 1, 100))  # room for the names
+        outputs.set(xlabel="step", title="How soon does p fall towards 0?")
+        lines, places, ends = {}, {}, {}
+        for name, size, side in [(SQUARED, 12, "above right"), (ENTROPY, 8, "below right")]:
+            dot = DOTS[name] | {"markersize": size}  # so that both show at the start
+            lines[name] = moving(outputs, name, **LOOKS[name])
+            places[name] = moving(curve, f"{name} score", f"{name}'s score", **dot)
+            ends[name] = moving(outputs, f"{name} now", **dot)
+            tag(ends[name], name, side, gap=4)
 
         def update(score: float, rate: float, step: float) -> str:
             said = []
             for name in LOOKS:
-                count, z, p, slope = until(run(name, score, rate), step).T
+                count, z = until(run(name, score, rate), step).T
+                p = sigmoid(z)
                 neurons[name](z[-1])
-                lines[name][0].set_data(count, p)
-                lines[name][1].set_data(count, slope)
-                dots[name][0].set_data(z[-1:], sigmoid(z[-1:]))
-                dots[name][1].set_data(count[-1:], p[-1:])
-                dots[name][2].set_data(count[-1:], slope[-1:])
-                first = np.argmax(p < 0.5)
-                answer = f"yes, since step {first}" if p[-1] < 0.5 else "not yet"
+                lines[name].set_data(count, p)
+                places[name].set_data(z[-1:], p[-1:])
+                ends[name].set_data(count[-1:], p[-1:])
+                answer = f"yes, since step {np.argmax(p < 0.5)}" if p[-1] < 0.5 else "not yet"
                 said.append(f"{name.capitalize()}: {answer}.")
-            ratio = 2 + 2 * math.cosh(score)
+            return f"Step {math.ceil(step)}. Is p below 0.5? {' '.join(said)}"
+
+        return update
+
+    return Live(
+        draw,
+        "Two neurons, one for each loss, wait at the same wrong score. One panel shows their places "
+        "on the sigmoid, and the other will trace their outputs step by step.",
+        size=(9, 4.1),
+        score=slider("starting score z", 0, 10, 2, 0.25),
+        rate=notches("learning rate", [0.015, 0.05, 0.15, 0.5, 1.5, 5, 15, 50, 150], 0.15),
+        step=playable(slider("step", 0, steps, 0, 2), seconds=10, glide=True),
+    )
+
+
+def slopes() -> Live:
+    """Each loss and its slope against the score, for a sample labelled 0."""
+    losses, z, y = _both([1], [0]), np.linspace(-6.5, 6.5, 201), np.zeros(1)
+
+    def draw(figure: Figure) -> Update:
+        panels = figure.subplots(2, 2, sharex=True, height_ratios=[1.15, 1])
+        tangents, dots = {}, {}
+        for (top, bottom), (name, loss), highest in zip(panels.T, losses.items(), [0.5, 6]):
+            top.plot(z, loss.cost(z, y), **LOOKS[name])
+            top.set(xlim=(z[0], z[-1]), ylim=(-0.14 * highest, 1.2 * highest), ylabel="loss")
+            top.set_yticks([0, highest / 2, highest])
+            top.set_title(f"{name.capitalize()}, for y = 0", color=COLOURS[name])
+            bottom.plot(z, loss.slope(z, y), **LOOKS[name])
+            bottom.set(ylim=(-0.1, 1.1), yticks=[0, 0.5, 1], ylabel="slope", title="Its slope")
+            bottom.set(xlabel="← sure and right     score z     sure and wrong →")
+            tangents[name] = moving(
+                top, f"{name} tangent", "tangent", endless=True, color=style.GOLD
+            )
+            dots[name] = (
+                moving(top, f"{name} height", **DOTS[name]),
+                moving(bottom, f"{name} slope", **DOTS[name]),
+            )
+            draggable(top, x="score", at=_on_curve(loss), side="above left")
+
+        def update(score: float) -> str:
+            at, around, said = np.array([score]), np.array([-1.5, 1.5]), []
+            for name, loss in losses.items():
+                height, slope = loss.cost(at, y), loss.slope(at, y)
+                tangents[name].set_data(score + around, height + slope * around)
+                dots[name][0].set_data(at, height)
+                dots[name][1].set_data(at, slope)
+                said.append(f"{decimal_text(slope[0])} for {name}")
             return (
-                f"Step {math.ceil(step)}. Is p below 0.5? {' '.join(said)}\n"
-                f"At the start, cross-entropy's slope is {ratio:,.0f} times squared error's."
+                f"At z = {_signed(score)}, p = {sigmoid(score):.4f}. "
+                f"The slope is {' and '.join(said)}."
             )
 
         return update
 
     return Live(
         draw,
-        "Two neurons after 200 steps from the same wrong score. Under cross-entropy the output "
-        "drops at once. Under squared error, whose slope is tiny, it lingers near 1 first.",
-        size=(10, 3.9),
-        score=slider("starting score z", -2, 10, 3.5, 0.25),
-        rate=log_slider("learning rate", 0.015, 150, 0.15),
-        step=playable(slider("step", 0, steps, steps), seconds=13, glide=True),
+        "Each loss against the score, with a tangent at the chosen score, and each slope beneath.",
+        size=(9, 4.8),
+        score=slider("score z", -6, 6, 0, 0.25),
+    )
+
+
+def _on_curve(loss: Loss) -> Callable[[float], tuple[float, float]]:
+    """Where a ring sits on the loss of one sample. With w = 0, the bias is the score."""
+    return lambda score: (score, loss([score, 0]))
+
+
+def your_gradient(sigmoid_mse_gradient: Callable[..., Any] | None = None) -> Live:
+    """Descent on the Adelie penguins with the learner's ``sigmoid_mse_gradient``."""
+    mass, male = adelie()
+    loss = SigmoidSquaredError(standardise(mass), male)
+    rate = log_slider("learning rate", 0.1, 1000, 20)
+    steps, view = by_gradient(sigmoid_mse_gradient, loss), ((-7, 7), (-5, 11))
+    return compare_paths(steps, loss, (3, -3), view, rate, newton(loss).theta)
+
+
+def _where_positive(theta: Array, reach: float) -> tuple[Array, Array]:
+    """The part of a square about zero in which the score is positive, and the boundary in it."""
+    corners = reach * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
+    scores = theta[0] + corners @ theta[1:]
+    region, boundary = [], []
+    for start, end, before, after in zip(corners, corners[1:], scores, scores[1:]):
+        if before >= 0:
+            region.append(start)
+        if (before >= 0) != (after >= 0):
+            boundary.append(start + (end - start) * before / (before - after))
+            region.append(boundary[-1])
+    return np.reshape(region or corners[0], (-1, 2)), np.reshape(boundary, (-1, 2))
+
+
+def penguin_race() -> Live:
+    """Both losses unlearn a wrong start on the penguins. Halos mark the birds with large slopes."""
+    X, male = all_penguins()
+    losses, reach = _both(X, male), 2.9
+    shown = [*range(30), *range(30, 100, 5), *range(100, 500, 25), *range(500, 2001, 50)]
+
+    @lru_cache(maxsize=8)
+    def run(name: str, start: int, rate: int) -> Array:
+        """The path, by a bare loop: `gradient_descent` would warn of the rates that are too large."""
+        path = [np.array([0.0, start, start])]
+        for _ in range(shown[-1]):
+            path.append(path[-1] - rate * losses[name].gradient(path[-1]))
+        return np.array(path)
+
+    def draw(figure: Figure) -> Update:
+        regions, boundaries, halos = {}, {}, {}
+        for axes, name in zip(figure.subplots(1, 2), losses):
+            labelled_points(axes, *X.T, male, [(0.1, -2.3), (0.7, 2.1)], scale=0.75)
+            axes.set(xlim=(-reach, reach), ylim=(-reach, reach))
+            axes.set(xlabel="bill depth (standardised)", ylabel="body mass (standardised)")
+            axes.set_title(f"Which birds teach {name}?", color=COLOURS[name])
+            regions[name] = moving_area(axes, f"{name} says male", style.WINE, 0.1)
+            boundaries[name] = moving(axes, f"{name} boundary", **style.BOUNDARY)
+            halos[name] = moving_dots(
+                axes, f"{name} halos", color=style.SKY, markersize=10, alpha=0.4
+            )
+
+        def update(start: int, rate: int, step: int) -> str:
+            said = []
+            for name, loss in losses.items():
+                theta = run(name, start, rate)[step]
+                z = loss.X1 @ theta
+                region, boundary = _where_positive(theta, reach)
+                is_large = np.abs(loss.slope(z, male)) > LARGE_SLOPE
+                regions[name].set_xy(region)
+                boundaries[name].set_data(*boundary.T)
+                halos[name].set_data(*X[is_large].T)
+                right = ((z >= 0) == male).mean()
+                said.append(
+                    f"{name.capitalize()}: {right:.0%} labelled rightly, and halos on "
+                    f"{is_large.sum()} of {len(male)} birds."
+                )
+            return f"Step {step:,}. " + "\n".join(said)
+
+        return update
+
+    return Live(
+        draw,
+        "The penguins, drawn once for each loss. The model calls the shaded side male, which is the "
+        "wrong way round. Halos mark the birds whose slopes are large.",
+        size=(9, 3.9),
+        start=notches("starting weights", [-24, -12, -6, -3], -6),
+        rate=notches("learning rate", [1, 10, 100, 1000], 1),
+        step=playable(notches("step", shown, 0), seconds=14),
     )
 
 
@@ -168,16 +288,61 @@ def recovery(accuracies: dict[str, Array]) -> Still:
     return chart(
         "From a confidently wrong start, cross-entropy recovers long before squared error does.",
         {"a coin toss": ([1, last], [50, 50], style.GUIDE)} | lines,
-        {
-            "a coin toss": ("above right", 0),
-            "cross-entropy": ("above", 0.02),
-            "squared error": ("above", 0.02),
-        },
+        {"a coin toss": ("above right", 0), ENTROPY: ("above", 0.03), SQUARED: ("above", 0.02)},
         xscale="log",
         ylim=(0, 100),
         xlabel="step (log scale)",
         ylabel="penguins labelled rightly (%)",
-        title="Cross-entropy recovers far sooner",
+        title="At the same learning rate, cross-entropy recovers far sooner",
+    )
+
+
+def chords() -> Live:
+    """The chord test on both losses, for a sample labelled 1."""
+    losses, z, y = _both([1], [1]), np.linspace(-6.5, 6.5, 201), np.ones(1)
+
+    def panel(axes: Axes, name: str, highest: float) -> Callable[[float, float], str]:
+        """Draw one loss, and return what lays a chord on it and gives the verdict."""
+        loss = losses[name]
+        axes.plot(z, loss.cost(z, y), **LOOKS[name])
+        axes.set(xlim=(z[0], z[-1]), ylim=(-0.16 * highest, 1.16 * highest), ylabel="loss")
+        axes.set(xlabel="← sure and wrong     score z     sure and right →")
+        axes.set_title(f"{name.capitalize()}, for y = 1", color=COLOURS[name])
+        under = moving_area(axes, f"{name} under", style.SKY, 0.4)
+        over = moving_area(axes, f"{name} over", style.GOLD, 0.6)
+        chord = moving(axes, f"{name} chord", color=style.INK, linewidth=1.6)
+        tag(chord, "chord", "above right", 0.7, weight="normal")
+        on_curve = _on_curve(loss)
+        draggable(axes, x="first", at=lambda first: on_curve(first), side="left")
+        draggable(axes, x="second", at=lambda second: on_curve(second), side="above")
+
+        def show(first: float, second: float) -> str:
+            between = np.linspace(first, second, 81)
+            curve = loss.cost(between, y)
+            straight = np.linspace(curve[0], curve[-1], len(between))
+            ends = between[[0, -1]], curve[[0, -1]]
+            chord.set_data(*ends)
+            under.set_xy(np.column_stack([between, np.minimum(curve, straight)]))
+            over.set_xy(np.column_stack([between, np.maximum(curve, straight)]))
+            rise = (curve - straight).max()
+            if rise < 1e-12:
+                return f"{name.capitalize()} never rises above this chord."
+            return f"{name.capitalize()} rises above this chord, by up to {decimal_text(rise, 2)}."
+
+        return show
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2)
+        shows = [panel(left, SQUARED, 0.5), panel(right, ENTROPY, 6)]
+        return lambda first, second: "\n".join(show(first, second) for show in shows)
+
+    return Live(
+        draw,
+        "Both losses against the score. On each, a straight chord joins two points of the curve, "
+        "and the gap between the chord and the curve is shaded.",
+        size=(9, 3.7),
+        first=slider("one end", -6, 6, -0.5, 0.25),
+        second=slider("the other end", -6, 6, 5, 0.25),
     )
 
 
@@ -186,44 +351,34 @@ def two_minima(loss: Loss, minima: list[float], starts: Sequence[float] = ()) ->
 
     From each of the `starts`, an arrow sets off downhill.
     """
-    w = np.linspace(-1.5, 3.3, 400)
+    w = np.linspace(-1, 3.4, 400)
     smooth = CrossEntropy.from_arrays(loss.X1, loss.y, loss.penalty)
     panels = [
-        ("squared error", loss, minima, "Squared error: a hump between dips"),
-        ("cross-entropy", smooth, newton(smooth).theta.tolist(), "Cross-entropy: one valley"),
+        (SQUARED, loss, minima, "Squared error has two valleys"),
+        (ENTROPY, smooth, newton(smooth).theta.tolist(), "Cross-entropy has one"),
     ]
 
     def draw(figure: Figure) -> None:
         for axes, (name, J, dips, title) in zip(figure.subplots(1, 2), panels):
-            chord = [-1.3, 1.1] if J is smooth else [min(dips), max(dips)]
-            heights, ends = losses_along(J, w[:, None]), [J(each) for each in chord]
-            axes.plot(w, heights, **LOOKS[name])
-            straight, between = np.interp(w, chord, ends), (chord[0] <= w) & (w <= chord[1])
-            axes.fill_between(w, heights, straight, between, color=LOOKS[name]["color"], alpha=0.2)
-            (line,) = axes.plot(chord, ends, color=style.INK, linewidth=1.3, linestyle="--")
-            tag(
-                line,
-                "chord",
-                "above left" if J is smooth else "below right",
-                0.9 if J is smooth else 0.4,
-                weight="normal",
-            )
+            axes.plot(w, losses_along(J, w[:, None]), **LOOKS[name])
             for dip in dips:
-                side = "below" if dip == min(dips) else "below right"  # clear of the chord
-                tag(axes.plot(dip, J(dip), **style.BEST)[0], "minimum", side, weight="normal")
+                right = ((J.predict(dip) >= 0.5) == J.y).sum()
+                (star,) = axes.plot(dip, J(dip), **style.BEST)
+                tag(star, f"{right} of {J.m} right", "below", weight="normal", gap=8)
             for start in starts:
-                way = start - np.sign(J.gradient(start)[0]) * np.array([0, 0.5])
+                way = start - np.sign(J.gradient(start)[0]) * np.array([0, 0.4])
                 arrowheads(axes.plot(way, [J(each) for each in way], **style.GRADIENT)[0])
-                side = "above left" if start > 0 else "below left" if J is smooth else "above right"
-                tag(axes.plot(start, J(start), **style.NOW)[0], "start", side, weight="normal")
-            axes.set(xlabel="weight w", ylabel="loss J", title=title, xlim=(w[0], w[-1]))
+                (dot,) = axes.plot(start, J(start), **style.NOW)
+                tag(dot, "start", "above left" if start > 0 else "above right", weight="normal")
+            axes.set(xlabel="weight w", ylabel="loss J", xlim=(w[0], w[-1]))
+            axes.set_title(title, color=COLOURS[name])
             axes.set_ymargin(0.17)
 
     return Still(
         draw,
-        "Left: squared error has two dips, one just left of zero and one near 1, and rises above "
-        "the straight chord between them. Right: cross-entropy has one dip, and stays below its chord.",
-        size=(9, 3.2),
+        "Left: squared error has a deep valley just left of zero, then a hump, then a higher valley. "
+        "Right: cross-entropy has a single valley, just left of zero.",
+        size=(9, 3.4),
     )
 
 
@@ -232,24 +387,21 @@ def _on_surface(axes: Any, name: str, loss: Loss) -> Callable[[Line2D, Array], N
     path, end, exits = (
         axes.plot([], [], [], animated=True, gid=f"{name}{part}", **look)[0]
         for part, look in [
-            ("", LOOKS[name] | {"linewidth": 2.2}),
+            ("", LOOKS[name]),
             (" end", DOTS[name]),
             (" exits", DOTS[name] | {"marker": "^", "markersize": 12}),
         ]
     )
 
-    def lift(shares: Array) -> Array:
-        thetas = np.interp(shares, (0, 1), SPAN)
-        return np.column_stack([thetas, losses_along(loss, thetas)])
-
     def show(on_map: Line2D, heights: Array) -> None:
         points = np.column_stack([on_map.get_xydata(), heights])
-        is_inside = np.abs(points[:, :2]).max(axis=1) <= SPAN[1]
+        is_inside = (np.abs(points[:, :2]) <= REACH).all(axis=1)
         end.set_data_3d(*points[-1:][is_inside[-1:]].T)
         rim = points[:0]
         if not is_inside.all():
             shares = np.stack(visible_parts(on_map), axis=1).reshape(-1, 2)
-            lifted = lift(shares)
+            thetas = (2 * shares - 1) * REACH
+            lifted = np.column_stack([thetas, losses_along(loss, thetas)])
             rim = lifted[is_outside(shares)]
             points = np.insert(lifted, range(2, len(lifted), 2), np.nan, axis=0)
         path.set_data_3d(*points.T)
@@ -259,22 +411,15 @@ def _on_surface(axes: Any, name: str, loss: Loss) -> Callable[[Line2D, Array], N
 
 
 def surfaces() -> Live:
-    """Both landscapes on the Adelie penguins, each with its path, and a map to start from."""
+    """Both landscapes on the Adelie penguins, as solids and as maps, each with its path."""
     mass, male = adelie()
     losses, steps = _both(standardise(mass), male), 80
-    squared = losses["squared error"]
-    levels = {
-        "squared error": [0.06, 0.1, 0.15, 0.2, 0.3],
-        "cross-entropy": [0.5, 1, 2, 4, 6, 8],
-    }
-    tops = {"squared error": 0.5, "cross-entropy": 10}
-    titles = {
-        "squared error": "Squared error levels off",
-        "cross-entropy": "Cross-entropy keeps rising",
-    }
-    names = {"xlabel": "bias b", "ylabel": "weight w", "xticks": [-8, 0, 8], "yticks": [-8, 0, 8]}
-    rates = log_slider("learning rate", 0.01, 1000, 1)
-    rates.step = 0.1  # few notches, as each costs two runs
+    across, up = ((-reach, reach) for reach in REACH)
+    levels = {SQUARED: [0.06, 0.12, 0.2, 0.27, 0.35], ENTROPY: [0.5, 1, 2, 4, 6, 8]}
+    tops = {SQUARED: 0.5, ENTROPY: 14}
+    titles = {SQUARED: "Squared error levels off", ENTROPY: "Cross-entropy keeps rising"}
+    landmarks = [("plateau", (0, -8)), ("shelf", (-12, 1)), ("shelf", (12, 1))]
+    names = {"xlabel": "bias b", "ylabel": "weight w", "xticks": [-10, 0, 10], "yticks": [-8, 0, 8]}
 
     @lru_cache(maxsize=8)
     def run(name: str, b: float, w: float, rate: float) -> Array:
@@ -283,33 +428,28 @@ def surfaces() -> Live:
         return np.column_stack([trace.path, trace.losses])
 
     def draw(figure: Figure) -> Update:
-        grid = figure.add_gridspec(1, 3, width_ratios=[0.8, 1, 1])
-        flat = figure.add_subplot(grid[0])
-        best = newton(squared).theta
-        contour_map(flat, squared, SPAN, SPAN, best, 70, levels["squared error"], **names)
-        flat.set(title="Squared error from above")
-        for word, theta in [("shelf", (-7, 0.5)), ("shelf", (7, 0.5)), ("plateau", (-3, -4.6))]:
-            note(flat, *theta, word, color=style.SLATE, size=10.5, minor=True)
-        draggable(flat, x="b", y="w", says="drag the start", side="left")
+        grid = figure.add_gridspec(2, 2, height_ratios=[1.7, 1])
         paths, ends, solids = {}, {}, {}
-        for place, (name, loss) in enumerate(losses.items(), start=1):
-            axes = solid_surface(figure, grid[place], loss, SPAN, SPAN, levels[name], **names)
-            axes.set(
-                title=titles[name], zlim=(0, tops[name]), zticks=[0, tops[name] / 2, tops[name]]
-            )
-            axes.text2D(-0.06, 0.83, "loss J", transform=axes.transAxes)
-            axes.view_init(elev=27, azim=36)
-            axes.set_box_aspect((1, 1.2, 0.85), zoom=1)
-            for word, theta in LANDMARKS.items() if loss is squared else []:
-                axes.text(*theta, loss(theta) + 0.035, word, ha="center", weight="bold", zorder=3)
-            bottom = newton(loss).theta
-            axes.plot(*bottom, loss(bottom), **style.BEST)
-            solids[name] = _on_surface(axes, name, loss)
+        for place, (name, loss) in enumerate(losses.items()):
+            best = newton(loss).theta
+            solid = solid_surface(figure, grid[0, place], loss, across, up, levels[name], **names)
+            solid.set(zlim=(0, tops[name]), zticks=[0, tops[name] / 2, tops[name]])
+            solid.set_title(titles[name], color=COLOURS[name])
+            solid.text2D(-0.24, 0.8, "loss J", transform=solid.transAxes)
+            solid.view_init(elev=19, azim=70)
+            solid.set_box_aspect((1.6, 1.1, 0.95), zoom=1.17)
+            solid.plot(*best, loss(best), **style.BEST)
+            flat = figure.add_subplot(grid[1, place])
+            contour_map(flat, loss, across, up, best, 70, levels[name], title="From above", **names)
+            for word, theta in landmarks if name == SQUARED else []:
+                height = loss(theta) + (0.045 if word == "plateau" else 0)  # clear of the path
+                solid.text(*theta, height, word, ha="center", weight="bold", zorder=3)
+                note(flat, *theta, word, color=style.SLATE, minor=True)
+            draggable(flat, x="b", y="w", side="right")
+            solids[name] = _on_surface(solid, name, loss)
             called = f"{name} path"
             paths[name] = arrowheads(moving(flat, called, called, **LOOKS[name] | {"linewidth": 2}))
             ends[name] = moving(flat, f"{name} now", called, **DOTS[name])
-        tag(ends["squared error"], "squared error", "below", gap=15)
-        tag(ends["cross-entropy"], "cross-entropy", "above", gap=17)
 
         def update(b: float, w: float, rate: float, step: float) -> str:
             results = []
@@ -325,20 +465,32 @@ def surfaces() -> Live:
 
     return Live(
         draw,
-        "A map with both paths, and two solid surfaces. Squared error's has a high, flat plateau on "
-        "which its path stalls. Cross-entropy's is one bowl, and its path runs to the bottom.",
-        size=(10.5, 3.7),
-        b=slider("starting bias b", -8.8, 8.8, 4, 0.4),
-        w=slider("starting weight w", -8.8, 8.8, -8, 0.4),
-        rate=rates,
-        step=playable(slider("step", 0, steps, steps), seconds=7, glide=True),
+        "Each loss as a solid surface, with its map beneath. Squared error has a high plateau, two "
+        "level shelves and a narrow valley. Cross-entropy is one wide bowl.",
+        size=(9, 5.9),
+        b=slider("starting bias b", -14, 14, 4, 0.5),
+        w=slider("starting weight w", -9, 9, -8, 0.5),
+        rate=notches("learning rate", [0.1, 0.3, 1, 3, 10, 30, 100], 1),
+        step=playable(slider("step", 0, steps, 0), seconds=7, glide=True),
     )
 
 
-def your_gradient(sigmoid_mse_gradient: Callable[..., Any] | None = None) -> Live:
-    """Descent on the Adelie penguins with the learner's ``sigmoid_mse_gradient``."""
-    mass, male = adelie()
-    loss = SigmoidSquaredError(standardise(mass), male)
-    rate = log_slider("learning rate", 0.1, 1000, 20)
-    steps, view = by_gradient(sigmoid_mse_gradient, loss), ((-7, 7), (-5, 11))
-    return compare_paths(steps, loss, (3, -3), view, rate, newton(loss).theta)
+def same_aim() -> Still:
+    """Each loss, averaged over birds of which 70% are male, against the probability given."""
+    p, q = np.linspace(0.1, 0.97, 88), 0.7
+    z = np.log(p / (1 - p))
+
+    def draw(figure: Figure) -> None:
+        for axes, (name, loss) in zip(figure.subplots(1, 2), _both([1], [1]).items()):
+            average = q * loss.cost(z, np.ones(1)) + (1 - q) * loss.cost(z, np.zeros(1))
+            axes.plot(p, average, **LOOKS[name])
+            (star,) = axes.plot(p[average.argmin()], average.min(), **style.BEST)
+            tag(star, "least at p = 0.7", "below", weight="normal", gap=8)
+            axes.set(xlim=(0, 1), ylim=(0, None), xlabel="predicted p", ylabel="average loss")
+            axes.set_title(f"{name.capitalize()} aims at the truth", color=COLOURS[name])
+
+    return Still(
+        draw,
+        "Each loss, averaged over birds of which 70% are male, is least at a prediction of 0.7.",
+        size=(9, 3),
+    )
