@@ -40,7 +40,7 @@ from gdlib.solvers.objective import losses_along
 from gdlib.solvers.second_order import newton
 
 SQUARED, ENTROPY = "squared error", "cross-entropy"
-LOOKS = {
+LOOKS: dict[str, style.Style] = {
     SQUARED: style.SQUARED_ERROR | {"linewidth": 2.6},
     ENTROPY: style.CROSS_ENTROPY | {"linewidth": 2.6},
 }
@@ -57,6 +57,11 @@ def _both(X: Any, y: Any) -> dict[str, Loss]:
 def _signed(value: float, decimals: int = 2) -> str:
     """A number with a true minus sign, and never −0."""
     return f"{round(value, decimals) + 0:.{decimals}f}".replace("-", "−")
+
+
+def _score_label(left: str, right: str) -> str:
+    """The name of a score axis. Its gaps are em spaces, as a browser would close up plain ones."""
+    return f"← sure and {left}\N{EM SPACE} score z \N{EM SPACE}sure and {right} →"
 
 
 def _neuron(axes: Axes, name: str) -> Callable[[float], None]:
@@ -99,7 +104,7 @@ def neuron_race() -> Live:
         grid = figure.add_gridspec(2, 1, height_ratios=[1, 3.9], hspace=0.07)
         top, bottom = grid[0].subgridspec(1, 2), grid[1].subgridspec(1, 2, width_ratios=[1, 1.5])
         neurons = {name: _neuron(figure.add_subplot(top[k]), name) for k, name in enumerate(LOOKS)}
-        curve, outputs = (figure.add_subplot(place) for place in bottom)
+        curve, outputs = figure.add_subplot(bottom[0]), figure.add_subplot(bottom[1])
         z = np.linspace(-7, 11, 91)
         curve.plot(z, sigmoid(z), color=style.GREY)
         curve.set(xlim=(-7, 11), xlabel="score z = b + w", title="Their places on the sigmoid")
@@ -163,7 +168,7 @@ def slopes() -> Live:
             top.set_title(f"{name.capitalize()}, for y = 0", color=COLOURS[name])
             bottom.plot(z, loss.slope(z, y), **LOOKS[name])
             bottom.set(ylim=(-0.1, 1.1), yticks=[0, 0.5, 1], ylabel="slope", title="Its slope")
-            bottom.set(xlabel="← sure and right     score z     sure and wrong →")
+            bottom.set(xlabel=_score_label("right", "wrong"))
             tangents[name] = moving(
                 top, f"{name} tangent", "tangent", endless=True, color=style.GOLD
             )
@@ -241,7 +246,7 @@ def penguin_race() -> Live:
     def draw(figure: Figure) -> Update:
         regions, boundaries, halos = {}, {}, {}
         for axes, name in zip(figure.subplots(1, 2), losses):
-            labelled_points(axes, *X.T, male, [(0.1, -2.3), (0.7, 2.1)], scale=0.75)
+            labelled_points(axes, X[:, 0], X[:, 1], male, [(0.1, -2.3), (0.7, 2.1)], scale=0.75)
             axes.set(xlim=(-reach, reach), ylim=(-reach, reach))
             axes.set(xlabel="bill depth (standardised)", ylabel="body mass (standardised)")
             axes.set_title(f"Which birds teach {name}?", color=COLOURS[name])
@@ -306,12 +311,12 @@ def chords() -> Live:
         loss = losses[name]
         axes.plot(z, loss.cost(z, y), **LOOKS[name])
         axes.set(xlim=(z[0], z[-1]), ylim=(-0.16 * highest, 1.16 * highest), ylabel="loss")
-        axes.set(xlabel="← sure and wrong     score z     sure and right →")
+        axes.set(xlabel=_score_label("wrong", "right"))
         axes.set_title(f"{name.capitalize()}, for y = 1", color=COLOURS[name])
         under = moving_area(axes, f"{name} under", style.SKY, 0.4)
         over = moving_area(axes, f"{name} over", style.GOLD, 0.6)
         chord = moving(axes, f"{name} chord", color=style.INK, linewidth=1.6)
-        tag(chord, "chord", "above right", 0.7, weight="normal")
+        label = tag(chord, "chord", "above right", 0.5, weight="normal", gap=3)
         on_curve = _on_curve(loss)
         draggable(axes, x="first", at=lambda first: on_curve(first), side="left")
         draggable(axes, x="second", at=lambda second: on_curve(second), side="above")
@@ -324,7 +329,10 @@ def chords() -> Live:
             chord.set_data(*ends)
             under.set_xy(np.column_stack([between, np.minimum(curve, straight)]))
             over.set_xy(np.column_stack([between, np.maximum(curve, straight)]))
-            rise = (curve - straight).max()
+            gap = curve - straight
+            is_over = gap[len(gap) // 2] > 0
+            label.direction = np.array([-1, -1] if is_over else [1, 1])  # away from the curve
+            rise = gap.max()
             if rise < 1e-12:
                 return f"{name.capitalize()} never rises above this chord."
             return f"{name.capitalize()} rises above this chord, by up to {decimal_text(rise, 2)}."
@@ -435,7 +443,7 @@ def surfaces() -> Live:
             solid = solid_surface(figure, grid[0, place], loss, across, up, levels[name], **names)
             solid.set(zlim=(0, tops[name]), zticks=[0, tops[name] / 2, tops[name]])
             solid.set_title(titles[name], color=COLOURS[name])
-            solid.text2D(-0.24, 0.8, "loss J", transform=solid.transAxes)
+            solid.text2D(-0.2, 0.9, "loss J", transform=solid.transAxes)
             solid.view_init(elev=19, azim=70)
             solid.set_box_aspect((1.6, 1.1, 0.95), zoom=1.17)
             solid.plot(*best, loss(best), **style.BEST)
