@@ -7,9 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tools import browser
-from tools.catalogue import LESSONS
+from tools.catalogue import LESSONS, cells
 
 pytestmark = pytest.mark.slow
+WRITTEN = sum("exercise" in cell.metadata.get("tags", []) for cell in cells(LESSONS[1]))
 TOO_WIDE = """parts => parts.filter(part => {
   const room = part.closest('.jp-Cell').getBoundingClientRect().right;
   return part.getBoundingClientRect().right > room || part.scrollWidth > part.clientWidth + 2;
@@ -75,12 +76,14 @@ def test_the_summary_agrees_with_the_page_today_and_tomorrow(server, chromium):
     with browser.notebook(chromium, server, "answers.ipynb") as page:
         browser.run_all(page)
         type_answer(page, "slope_of_a_parabola", "6θ + 5")
-        expect(cell(page, "# Your progress")).to_contain_text("1 of 5 passed", timeout=30_000)
+        expect(cell(page, "# Your progress")).to_contain_text(
+            f"1 of {WRITTEN} passed", timeout=30_000
+        )
         browser.command(page, "docmanager:save")
     saved = nbformat.read(f"{server['root_dir']}/answers.ipynb", 4).cells
     folded = [
-        [x.metadata.get("jupyter") for x in cells]
-        for cells in (saved, nbformat.read(LESSONS[1], 4).cells)
+        [x.metadata.get("jupyter") for x in book]
+        for book in (saved, nbformat.read(LESSONS[1], 4).cells)
     ]
     assert folded[0] == folded[1]
 
@@ -90,4 +93,4 @@ def test_the_summary_agrees_with_the_page_today_and_tomorrow(server, chromium):
         expect(summary).to_contain_text("slope_of_a_parabola ✓ passed")
         browser.run_all(page)
         type_answer(page, "partial_slope", "2b + 3w")
-        expect(summary).to_contain_text("2 of 5 passed", timeout=30_000)
+        expect(summary).to_contain_text(f"2 of {WRITTEN} passed", timeout=30_000)

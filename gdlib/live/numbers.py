@@ -1,6 +1,24 @@
 """Numbers as a beginner reads them, which is never as 1e-05."""
 
+from collections.abc import Iterable
+
 import numpy as np
+
+
+def fixed_text(value: float, decimals: int = 2) -> str:
+    """So many decimals, with commas and a true minus sign, and never −0: −1,234.50."""
+    return f"{value:z,.{decimals}f}".replace("-", "−")
+
+
+def short_text(value: float, decimals: int = 2) -> str:
+    """Like `fixed_text`, without zeros at the end of the decimals: −1,234.5."""
+    whole, _, fraction = fixed_text(value, decimals).partition(".")
+    return f"{whole}.{fraction.rstrip('0')}".rstrip(".")
+
+
+def vector_text(values: Iterable[float], decimals: int = 2) -> str:
+    """A point or a vector, as on paper: (3, −0.5)."""
+    return f"({', '.join(short_text(value, decimals) for value in values)})"
 
 
 def height_text(height: float) -> str:

@@ -8,6 +8,9 @@ from nbformat.v4 import new_code_cell, new_notebook
 import gdlib as gd
 from gdlib.exercises import Choose, Option
 from gdlib.exercises.appendix_maths import reading_list
+from tools.catalogue import LESSONS, cells
+
+WRITTEN = sum("exercise" in cell.metadata.get("tags", []) for cell in cells(LESSONS[1]))
 
 
 def outputs(*sources):
@@ -43,7 +46,7 @@ def test_the_summary_follows_answers_that_are_given_after_it():
         answer("partial_slope", '"2b + 3w"'),
         answer("partial_slope", "2b + 3w"),
     )
-    assert "1 of 5 passed" in summary
+    assert f"1 of {WRITTEN} passed" in summary
     assert [line for line in summary.splitlines() if "✓" in line] == ["- `next_theta` ✓ passed"]
 
 
@@ -56,7 +59,7 @@ def test_a_new_kernel_denies_no_verdict_that_the_page_may_hold():
 def test_a_choice_counts_if_it_is_answered_in_code():
     assert "what_we_seek" not in gd.progress("01")
     gd.exercise("what_we_seek").check("c")
-    assert "1 of 6 passed" in gd.progress("01")
+    assert f"1 of {WRITTEN + 1} passed" in gd.progress("01")
 
 
 @pytest.mark.parametrize("name", ["line_loss", "partial_slope", "what_we_seek"])

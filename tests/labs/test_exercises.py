@@ -60,7 +60,10 @@ def test_only_the_option_that_the_lessons_own_test_names_passes(lesson):
 
 @pytest.mark.parametrize(
     "name, value, said",
-    [("LESSON", "03", "Lesson '03'"), ("EXERCISES", of_lesson("03"), "The exercise 'mse_loss'")],
+    [
+        ("LESSON", "03", "Lesson '03'"),
+        ("EXERCISES", [gd.exercise("mse_loss")], "The exercise 'mse_loss'"),
+    ],
 )
 def test_a_number_or_name_that_two_folders_declare_is_refused(name, value, said, monkeypatch):
     monkeypatch.setattr(import_module("gdlib.labs.start_here.exercises"), name, value)

@@ -18,7 +18,7 @@ from gdlib.live.drawing import trouble, troubles, until
 from gdlib.live.labels import Label, note, tag
 from gdlib.live.maps import MovingBowl, contour_map
 from gdlib.live.marks import EdgeMarks, moving_dots, visible_parts
-from gdlib.live.numbers import decimal_text, power_text
+from gdlib.live.numbers import decimal_text, fixed_text, power_text, short_text, vector_text
 
 
 def blank(figure, **settings):
@@ -355,3 +355,12 @@ def test_numbers_written_for_beginners_read_back_rightly(value, digits):
     rounded = float(f"{value:.{digits}g}")
     assert float(f"{first.rstrip('×') or 1}e{power}") == rounded
     assert float(decimal_text(value, digits)) == rounded and "e" not in decimal_text(value, digits)
+
+
+@pytest.mark.parametrize(
+    "value, decimals, fixed, short",
+    [(-1234.5, 2, "−1,234.50", "−1,234.5"), (-0.001, 2, "0.00", "0"), (100, 0, "100", "100")],
+)
+def test_a_number_reads_as_on_paper(value, decimals, fixed, short):
+    assert (fixed_text(value, decimals), short_text(value, decimals)) == (fixed, short)
+    assert vector_text([value, 20], decimals) == f"({short}, 20)"

@@ -15,6 +15,7 @@ from gdlib.live.drawing import bell, segments
 from gdlib.live.labels import note, tag
 from gdlib.live.maps import contour_map
 from gdlib.live.marks import arrowheads, moving_area
+from gdlib.live.numbers import short_text, vector_text
 from gdlib.live.solids import solid_surface
 from gdlib.losses import Loss, SquaredError
 
@@ -24,11 +25,6 @@ TERMS = [style.BLUE, style.RED, style.GREEN, style.GOLD]
 SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 
 
-def _text(number: float, decimals: int = 2) -> str:
-    """A rounded number with a true minus sign, and never "-0"."""
-    return f"{round(number, decimals) + 0:g}".replace("-", "−")
-
-
 def _arrow(axes: Axes, name: str, colour: str) -> Line2D:
     return arrowheads(moving(axes, name, color=colour, linewidth=3.6))
 
@@ -36,10 +32,6 @@ def _arrow(axes: Axes, name: str, colour: str) -> Line2D:
 def _zero_lines(axes: Axes) -> None:
     for line in (axes.axhline, axes.axvline):
         line(0, color=style.PALE, linewidth=1, zorder=0)
-
-
-def _pair(v: np.ndarray) -> str:
-    return f"({_text(v[0])}, {_text(v[1])})"
 
 
 def _squared_paper(axes: Axes, **settings: Any) -> None:
@@ -123,8 +115,8 @@ def logarithms() -> Live:
             across.set_data([x, y], [y, x])
             for dot, pair, point in zip(dots, pairs, [(x, y), (y, x)]):
                 dot.set_data(*np.reshape(point, (2, 1)))
-                pair.text = _pair(np.array(point))
-            return f"exp turns {_text(x)} into {y:.3f}, and ln turns {y:.3f} back into {_text(x)}."
+                pair.text = vector_text(point)
+            return f"exp turns {short_text(x)} into {y:.3f}, and ln turns {y:.3f} back into {short_text(x)}."
 
         return update
 
@@ -173,10 +165,10 @@ def tangent() -> Live:
             rise.set_data([x + 1, x + 1], [y, y + slope])
             runs[0].set_visible(slope < 0)
             runs[1].set_visible(slope >= 0)
-            risen.text = f"rise {_text(slope)}"
+            risen.text = f"rise {short_text(slope)}"
             height.set_data([x, x], [0, slope])
             now.set_data([x], [slope])
-            return f"At x = {_text(x)} the slope is {_text(slope)}."
+            return f"At x = {short_text(x)} the slope is {short_text(slope)}."
 
         return update
 
@@ -206,7 +198,7 @@ def growth() -> Live:
         def update(base: float) -> str:
             power.set_data(grid, base**grid)
             slope.set_data(grid, np.log(base) * base**grid)
-            name.text = f"{_text(base)}ˣ"
+            name.text = f"{short_text(base)}ˣ"
             return f"With base {base:.2f}, the slope is always {np.log(base):.2f} times the height."
 
         return update
@@ -249,13 +241,13 @@ def chain() -> Live:
             moved = after - before
             for k, name in enumerate(names):
                 arrows[k].set_data([0, moved[k]], [k, k])
-                moves[k].text = f"{name}: {before[k]:g} → {_text(after[k], 3)}"
+                moves[k].text = f"{name}: {before[k]:g} → {short_text(after[k], 3)}"
             for k, (short, long) in enumerate(zip(moved, moved[1:])):
                 fans[k].set_xy([(0, k), (short, k), (long, k + 1), (0, k + 1)])
                 marks = short * np.arange(long / short + 1e-6)
                 copies[k].set_data(*segments(marks * short / long, k, marks, k + 1))
                 sides[k].set_data([(short + long) / 2], [k + 0.38])
-                factors[k].text = f"× {_text(long / short, 3)}"
+                factors[k].text = f"× {short_text(long / short, 3)}"
             return (
                 f"x moves {moved[0]:.3g}, u moves {moved[1]:.3g} and y moves {moved[2]:.3g}. "
                 f"So y moves 3 × {moved[2] / moved[1]:g} = {moved[2] / moved[0]:g} times as far as x."
@@ -327,7 +319,7 @@ def vector() -> Live:
         ring = draggable(left, x="first", y="second", says="drag the tip", side="above")
         ring.set_markerfacecolor("none")  # or it would hide the arrowhead
         (first_arrow,) = right.plot(*np.outer(u, [0, 1]), color=style.RED, lw=3.6)
-        tag(arrowheads(first_arrow), f"u = {_pair(u)}", "left", 0.6)
+        tag(arrowheads(first_arrow), f"u = {vector_text(u)}", "left", 0.6)
         moved, total = _arrow(right, "v after u", style.BLUE), _arrow(right, "u + v", style.INK)
         tag(moved, "v", "above left", 0.5, gap=2)
         summed = tag(total, "", "below right", 0.5)
@@ -339,13 +331,13 @@ def vector() -> Live:
                 line.set_data(*np.transpose(ends))
             legs[0].set_data([0, first], [0, 0])
             legs[1].set_data([first, first], [0, second])
-            labels[0].text = f"length {_text(np.hypot(*v))}"
-            labels[1].text = f"{_text(first)} across"
-            labels[2].text = f"{_text(second)} up"
-            summed.text = f"u + v = {_pair(u + v)}"
+            labels[0].text = f"length {short_text(np.hypot(*v))}"
+            labels[1].text = f"{short_text(first)} across"
+            labels[2].text = f"{short_text(second)} up"
+            summed.text = f"u + v = {vector_text(u + v)}"
             return (
-                f"v = {_pair(v)}. By Pythagoras, its squared length is "
-                f"{_text(first)}² + {_text(second)}² = {_text(v @ v)}."
+                f"v = {vector_text(v)}. By Pythagoras, its squared length is "
+                f"{short_text(first)}² + {short_text(second)}² = {short_text(v @ v)}."
             )
 
         return update
@@ -381,10 +373,10 @@ def dot_product() -> Live:
             arrow.set_data(*np.outer(v, [0, 1]))
             shadow.set_data(*np.outer(foot, [0, 1]))
             drop.set_data(*np.transpose([v, foot]))
-            name.text, length.text = f"v = {_pair(v)}", f"shadow {_text(u @ v / 5)}"
-            terms = [f"({_text(x)})" if x < 0 else _text(x) for x in (*v, u @ v / 5)]
+            name.text, length.text = f"v = {vector_text(v)}", f"shadow {short_text(u @ v / 5)}"
+            terms = [f"({short_text(x)})" if x < 0 else short_text(x) for x in (*v, u @ v / 5)]
             return (
-                f"u · v = 4 × {terms[0]} + 3 × {terms[1]} = {_text(u @ v)}. "
+                f"u · v = 4 × {terms[0]} + 3 × {terms[1]} = {short_text(u @ v)}. "
                 f"The length of u times the shadow is 5 × {terms[2]}, which is the same."
             )
 
@@ -486,20 +478,20 @@ def spread() -> Live:
             mean, deviation, sides = x.mean(), x.std(), np.abs(x - x.mean())
             numbers.set_data(counter, x)
             level.set_data([0.5, 4.8], [mean, mean])
-            mean_label.text = f"mean {_text(mean)}"
+            mean_label.text = f"mean {short_text(mean)}"
             band.set_xy([0.5, mean - deviation] + SQUARE * [4.3, 2 * deviation])
             slots = np.maximum(sides, 1.9) + 0.4  # even a tiny square needs room for its number
             for k, middle in enumerate(slots.cumsum() - slots / 2):
                 gaps[k].set_data([k + 1, k + 1], [mean, x[k]])
-                gap_labels[k].text = _text(x[k] - mean)
+                gap_labels[k].text = short_text(x[k] - mean)
                 squares[k].set_xy([middle, 6.8] + (SQUARE - [0.5, 0]) * sides[k])
                 feet[k].set_data([middle], [6.8])
-                areas[k].text = _text(sides[k] ** 2, 1)
+                areas[k].text = short_text(sides[k] ** 2, 1)
             squares[4].set_xy([0.2, 0] + SQUARE * deviation)
             feet[4].set_data([0.2 + deviation], [deviation / 2])
-            areas[4].text = f"mean area {_text(x.var(), 1)}, side {deviation:.2f}"
+            areas[4].text = f"mean area {short_text(x.var(), 1)}, side {deviation:.2f}"
             return (
-                f"Variance {_text(x.var(), 1)}, standard deviation {deviation:.2f}. "
+                f"Variance {short_text(x.var(), 1)}, standard deviation {deviation:.2f}. "
                 "The grey band reaches that far on each side of the mean."
             )
 
@@ -536,8 +528,8 @@ def density() -> Live:
             strip.set_xy([(x[0], 0), *zip(x, bell(x, 0.1)), (x[-1], 0)])
             span.set_data(x[[0, -1]], [4.2, 4.2])
             share = np.trapezoid(bell(x, 0.1), x)
-            wide.text, area.text = f"width {_text(width)}", f"area {share:.3f}"
-            edge = _text(width / 2, 3)
+            wide.text, area.text = f"width {short_text(width)}", f"area {share:.3f}"
+            edge = short_text(width / 2, 3)
             return f"The probability of a value between −{edge} and {edge} is {share:.3f}."
 
         return update
@@ -616,12 +608,12 @@ def bowl_axes() -> Live:
             if not v.any():
                 return "At the bottom, v and Hv are both zero. Move the ring away from it."
             if np.allclose(H @ v, curvature * v):
-                verdict = f"They line up: Hv is {_text(curvature)} times v."
+                verdict = f"They line up: Hv is {short_text(curvature)} times v."
             else:
                 verdict = "They point different ways."
             return (
-                f"v = {_pair(v)} and Hv = {_pair(H @ v)}. {verdict}\n"
-                f"The cut has curvature {_text(curvature)}."
+                f"v = {vector_text(v)} and Hv = {vector_text(H @ v)}. {verdict}\n"
+                f"The cut has curvature {short_text(curvature)}."
             )
 
         return update
