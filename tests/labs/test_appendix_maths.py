@@ -33,10 +33,10 @@ def test_logarithms():
 
 def test_chain():
     lab = appendix_maths.chain()
-    for h, stretch in [(0.1, "3 × 6.3 = 18.9 "), (0.095, "3 × 6.285 = 18.855 ")]:
+    for h, stretch in [(0.1, "3 × 6.3 = 18.9 "), (0.01, "3 × 6.03 = 18.09 ")]:
         lab.set(nudge=h)
-        close([lab[name].get_xdata()[1] for name in "xuy"], [h, 3 * h, 18 * h + 9 * h**2])
-        close(lab["drag nudge"].get_xydata(), [[18 * h + 9 * h**2, 2]])
+        close([lab[name].get_xdata()[1] for name in "xuy"], [1, 3, 18 + 9 * h])
+        close(lab["drag nudge"].get_xydata(), [[18 + 9 * h, 2]])
         assert stretch in lab.caption
 
 
@@ -79,6 +79,9 @@ def test_bowl_axes():
         close(lab.set(a=v[0], c=v[1])["Hv"].get_xydata(), [(0, 0), slopes])
         distances, heights = lab["parabola"].get_data()
         close(heights, sympy.lambdify(t, J.subs(along))(distances))
+        line = J.subs(along).subs(t, 1) + J.subs(along).diff(t).subs(t, 1) * (t - 1)
+        distances, heights = lab["tangent"].get_data()
+        close(heights, sympy.lambdify(t, line)(np.array(distances)))
         assert said in lab.caption
     rings = lab.figure.axes[0].collections[-1]
     for level, (ring, *_) in zip(rings.levels, rings.allsegs):

@@ -155,15 +155,15 @@ PRACTICE = [
     ),
     Algebra(
         "try_a_log_slope",
-        "The curve $x - 3\\ln x$ has one lowest point, where its slope is zero. At which $x$?",
+        "The curve $2x - 6\\ln x$ has one lowest point, where its slope is zero. At which $x$?",
         answer="3",
         hints=[
             "The slope of $\\ln x$ is $1/x$.",
             "Write down the whole slope, set it to zero, and solve.",
         ],
-        why="The slope is $1 - 3/x$, which is zero at $x = 3$.",
+        why="The slope is $2 - 6/x$, which is zero at $x = 3$.",
         mistakes=[
-            Mistake("1/3", "Check the last step of solving 1 − 3/x = 0."),
+            Mistake("1/3", "Check the last step of solving 2 − 6/x = 0."),
             Mistake("-3", "The minus sign stays in front of the second term's slope."),
         ],
     ),
@@ -294,14 +294,14 @@ PRACTICE = [
     ),
     Algebra(
         "try_a_density",
-        "A train is always between 0 and 0.25 hours late, and every delay in that range "
+        "A train is always between 0 and 0.2 hours late, and every delay in that range "
         "is equally likely. So its density is a level line. How high is the line?",
-        answer="4",
+        answer="5",
         hints=["The whole area under a density is 1, and here that area is a rectangle."],
-        why="The rectangle is 0.25 wide and has area 1, so it is 4 high.",
+        why="The rectangle is 0.2 wide and has area 1, so it is 5 high.",
         mistakes=[
-            Mistake("1", "The area must be 1, and the rectangle is only 0.25 wide."),
-            Mistake("0.25", "That is the rectangle's width. Its width times its height must be 1."),
+            Mistake("1", "The area must be 1, and the rectangle is only 0.2 wide."),
+            Mistake("0.2", "That is the rectangle's width. Its width times its height must be 1."),
         ],
     ),
     Algebra(

@@ -66,7 +66,7 @@ def sums() -> Still:
             words = f"{so_far} × {term} = {so_far * term}"
             note(copying, term * (shape[0] + 0.4) - 0.4, 3 * i, words, "right", size=12)
         adding.set(xlim=(0, 15), title="Σ adds each number to the total")
-        copying.set(xlim=(0, 19), title="Π makes that many copies of the total")
+        copying.set(xlim=(0, 19), title="Π multiplies the total by each number")
         for axes in (adding, copying):
             axes.set(ylim=(7.3, -1.2), aspect="equal", xticks=[], frame_on=False)
             axes.set_yticks([0, 3, 6], ["x₁ = 2", "x₂ = 3", "x₃ = 4"], size=12)
@@ -153,7 +153,7 @@ def tangent() -> Live:
         tag(right.plot(grid, 2 * grid, color=style.GREY)[0], "2x", "above left", along=0.92, gap=2)
         height = moving(right, "height", **SECOND)
         now = moving(right, "slope", **style.NOW)
-        right.set(xlabel="x", ylabel="slope", title="The slope of x² is always 2x")
+        right.set(xlabel="x", ylabel="slope", title="The slope at every x")
         right.set_yticks(range(-8, 9, 2))
 
         def update(x: float) -> str:
@@ -182,14 +182,14 @@ def tangent() -> Live:
 
 
 def growth() -> Live:
-    """A power beside its own slope, which is the same curve when the base is e."""
+    """An exponential curve beside its own slope, which is the same curve when the base is e."""
     grid = np.linspace(-2, 2.2, 85)
 
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
         axes.set(xlim=(-2, 2.2), ylim=(0, 5), xlabel="x", ylabel="height, or slope")
-        axes.set_title("A power, and its slope at every x")
-        power = moving(axes, "power", "the power", endless=True, **FIRST | {"linewidth": 4})
+        axes.set_title("A curve with x in the exponent, and its slope")
+        power = moving(axes, "power", "the curve", endless=True, **FIRST | {"linewidth": 4})
         slope = moving(axes, "slope", "its slope", endless=True, **SECOND | {"linestyle": "--"})
         name = tag(power, "", "above left", 0.8)
         tag(slope, "its slope", "below right", 0.8)
@@ -221,7 +221,7 @@ def chain() -> Live:
 
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
-        axes.set(xlim=(-0.03, 2.75), ylim=(2.55, -0.5), xlabel="how far it moves")
+        axes.set(xlim=(-0.2, 28), ylim=(2.55, -0.5), xlabel="how far it moves, in nudges")
         axes.set_title("Each stage stretches the nudge, so the stretches multiply")
         axes.set_yticks(rows, ["x", "u = 3x", "y = u²"], size=13)
         axes.spines["left"].set_visible(False)
@@ -234,22 +234,23 @@ def chain() -> Live:
         copies = [moving(axes, f"copies {k}", color=TERMS[k + 1], linewidth=1) for k in range(2)]
         sides = [moving(axes, f"side {k}", linestyle="") for k in range(2)]
         factors = [tag(side, "", gap=12, color=style.INK, size=12) for side in sides]
-        draggable(axes, x="nudge", at=lambda nudge: (values(1 + nudge)[2] - 9, 2))
+        draggable(axes, x="nudge", at=lambda nudge: ((values(1 + nudge)[2] - 9) / nudge, 2))
 
         def update(nudge: float) -> str:
             before, after = values(1), values(1 + nudge)
             moved = after - before
+            in_nudges = moved / nudge
             for k, name in enumerate(names):
-                arrows[k].set_data([0, moved[k]], [k, k])
+                arrows[k].set_data([0, in_nudges[k]], [k, k])
                 moves[k].text = f"{name}: {before[k]:g} → {short_text(after[k], 3)}"
-            for k, (short, long) in enumerate(zip(moved, moved[1:])):
+            for k, (short, long) in enumerate(zip(in_nudges, in_nudges[1:])):
                 fans[k].set_xy([(0, k), (short, k), (long, k + 1), (0, k + 1)])
                 marks = short * np.arange(long / short + 1e-6)
                 copies[k].set_data(*segments(marks * short / long, k, marks, k + 1))
                 sides[k].set_data([(short + long) / 2], [k + 0.38])
                 factors[k].text = f"× {short_text(long / short, 3)}"
             return (
-                f"x moves {moved[0]:.3g}, u moves {moved[1]:.3g} and y moves {moved[2]:.3g}. "
+                f"x moves {moved[0]:.3g}, u moves {moved[1]:.3g} and y moves {moved[2]:.4g}. "
                 f"So y moves 3 × {moved[2] / moved[1]:g} = {moved[2] / moved[0]:g} times as far as x."
             )
 
@@ -257,10 +258,10 @@ def chain() -> Live:
 
     return Live(
         draw,
-        "Three number lines with fans between them. A nudge of 0.1 in x is stretched 3 times in u, "
-        "and 6.3 times more in y.",
+        "Three number lines with fans between them. A nudge of 0.5 in x is stretched 3 times in u, "
+        "and 7.5 times more in y.",
         size=(9, 3.3),
-        nudge=slider("nudge in x", 0.01, 0.11, 0.1, 0.001),
+        nudge=slider("nudge in x", 0.01, 0.6, 0.5, 0.01),
     )
 
 
@@ -354,13 +355,13 @@ def vector() -> Live:
 
 def dot_product() -> Live:
     """The dot product as the length of one arrow's shadow on another."""
-    u = np.array([4, 3])
+    w = np.array([4, 3])
 
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
-        _squared_paper(axes, xlim=(-6.5, 7.5), ylim=(-4.7, 4.7), title="How far does v go along u?")
-        axes.axline((0, 0), (u[0], u[1]), **style.GUIDE)
-        tag(arrowheads(axes.plot(*np.outer(u, [0, 1]), color=style.RED)[0]), "u = (4, 3)")
+        _squared_paper(axes, xlim=(-6.5, 7.5), ylim=(-4.7, 4.7), title="How far does v go along w?")
+        axes.axline((0, 0), (w[0], w[1]), **style.GUIDE)
+        tag(arrowheads(axes.plot(*np.outer(w, [0, 1]), color=style.RED)[0]), "w = (4, 3)")
         shadow = moving(axes, "shadow", color=style.GOLD, lw=9, alpha=0.6, solid_capstyle="butt")
         drop = moving(axes, "drop", color=style.GREY, linestyle="--", linewidth=1.3)
         arrow = _arrow(axes, "v", style.BLUE)
@@ -369,22 +370,22 @@ def dot_product() -> Live:
 
         def update(first: float, second: float) -> str:
             v = np.array([first, second])
-            foot = (u @ v) / (u @ u) * u
+            foot = (w @ v) / (w @ w) * w
             arrow.set_data(*np.outer(v, [0, 1]))
             shadow.set_data(*np.outer(foot, [0, 1]))
             drop.set_data(*np.transpose([v, foot]))
-            name.text, length.text = f"v = {vector_text(v)}", f"shadow {short_text(u @ v / 5)}"
-            terms = [f"({short_text(x)})" if x < 0 else short_text(x) for x in (*v, u @ v / 5)]
+            name.text, length.text = f"v = {vector_text(v)}", f"shadow {short_text(w @ v / 5)}"
+            terms = [f"({short_text(x)})" if x < 0 else short_text(x) for x in (*v, w @ v / 5)]
             return (
-                f"u · v = 4 × {terms[0]} + 3 × {terms[1]} = {short_text(u @ v)}. "
-                f"The length of u times the shadow is 5 × {terms[2]}, which is the same."
+                f"w · v = 4 × {terms[0]} + 3 × {terms[1]} = {short_text(w @ v)}. "
+                f"The length of w times the shadow is 5 × {terms[2]}, which is the same."
             )
 
         return update
 
     return Live(
         draw,
-        "The arrow v = (1, 2) casts a shadow 2 long on the line of the arrow u = (4, 3).",
+        "The arrow v = (1, 2) casts a shadow 2 long on the line of the arrow w = (4, 3).",
         size=(8, 4.2),
         first=slider("first entry of v", -4, 4, 1, 0.5),
         second=slider("second entry of v", -4, 4, 2, 0.5),
@@ -408,11 +409,17 @@ def matrix_product() -> Still:
                 colour = style.INK if name == "Av" else TERMS[i if table is v else j]
                 place = left + j + 0.5, top + i + 0.5
                 note(axes, *place, str(entry), size=17, color=colour, weight="bold")
-            note(axes, left + table.shape[1] / 2, 3.35, f"{name}, shape {table.shape}", size=12)
+            note(
+                axes,
+                left + table.shape[1] / 2,
+                3.35,
+                f"{name}, shape {table.squeeze().shape}",
+                size=12,
+            )
         note(axes, 2.5, 1.5, "×", size=20)
         axes.add_patch(Rectangle((5, 1), 3.6, 1, color="#DDEFFA"))
         for i, j in np.ndindex(A.shape):
-            words = f"{A[i, j]} · {v[j, 0]}"
+            words = f"{A[i, j]} × {v[j, 0]}"
             note(axes, 5.85 + 2 * j, i + 0.5, words, size=15, color=TERMS[j], weight="bold")
             note(axes, 6.95 + 2 * j, i + 0.5, "+="[j], size=15)
         arrowheads(axes.plot([4.15, 4.8], [1.5, 1.5], color=style.INK)[0])
@@ -489,9 +496,9 @@ def spread() -> Live:
                 areas[k].text = short_text(sides[k] ** 2, 1)
             squares[4].set_xy([0.2, 0] + SQUARE * deviation)
             feet[4].set_data([0.2 + deviation], [deviation / 2])
-            areas[4].text = f"mean area {short_text(x.var(), 1)}, side {deviation:.2f}"
+            areas[4].text = f"mean area {short_text(x.var())}, side {deviation:.2f}"
             return (
-                f"Variance {short_text(x.var(), 1)}, standard deviation {deviation:.2f}. "
+                f"Variance {short_text(x.var())}, standard deviation {deviation:.2f}. "
                 "The grey band reaches that far on each side of the mean."
             )
 
@@ -514,7 +521,7 @@ def density() -> Live:
         axes.fill_between(grid, bell(grid, 0.1), color=style.PALE, alpha=0.3, linewidth=0)
         (curve,) = axes.plot(grid, bell(grid, 0.1), **FIRST)
         tag(curve, "whole area 1", "above left", along=0.3)
-        axes.set(xlim=(-0.4, 0.4), ylim=(0, 4.7), xlabel="value", ylabel="density")
+        axes.set(xlim=(-0.4, 0.4), ylim=(0, 4.7), xlabel="error (cm)", ylabel="density (per cm)")
         axes.set_title("A probability is an area, not a height")
         strip = moving_area(axes, "strip", style.SKY, 0.7)
         span = moving(axes, "span", color=style.INK, marker="|", markersize=9, linewidth=1.3)
@@ -530,7 +537,7 @@ def density() -> Live:
             share = np.trapezoid(bell(x, 0.1), x)
             wide.text, area.text = f"width {short_text(width)}", f"area {share:.3f}"
             edge = short_text(width / 2, 3)
-            return f"The probability of a value between −{edge} and {edge} is {share:.3f}."
+            return f"The probability of an error between −{edge} and {edge} cm is {share:.3f}."
 
         return update
 
@@ -548,7 +555,7 @@ def independence() -> Still:
     even = first % 2 == 0
     cases = [
         ("Independent: 6/36 = 1/2 × 1/3", "second is 5 or 6", second > 4),
-        ("Linked: 6/36 ≠ 1/2 × 1/6", "first is 6", first == 6),
+        ("Not independent: 6/36 ≠ 1/2 × 1/6", "first is 6", first == 6),
     ]
 
     def draw(figure: Figure) -> None:
@@ -584,18 +591,20 @@ def bowl_axes() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1.15, 1])
-        view, names = (-3.3, 3.3), {"xlabel": "a", "ylabel": "c"}
-        contour_map(left, bowl, view, view, None, 90, [1, 4, 9], aspect="equal", **names)
+        view, axis_names = (-3.3, 3.3), {"xlabel": "a", "ylabel": "c"}
+        contour_map(left, bowl, view, view, None, 90, [1, 4, 9], aspect="equal", **axis_names)
         left.set_title("When does Hv line up with v?")
         cut = moving(left, "cut", color=style.BLUE, linestyle=":", linewidth=1.5)
         after, before = _arrow(left, "Hv", style.INK), _arrow(left, "v", style.BLUE)
-        tag(after, "Hv", "above left")
-        tag(before, "v", "below", 0.4)
+        after.set_linewidth(6.5)  # so that it still shows when v lies on top of it
+        names = tag(after, "Hv", gap=12), tag(before, "v", along=0.4, gap=8)
         draggable(left, x="a", y="c", side="below right").set_markerfacecolor("none")
 
         right.set(xlim=(-2, 2), ylim=(0, 6.3), xlabel="distance from the bottom", ylabel="height J")
         right.set_title("The bowl, cut along the dotted line")
         parabola = moving(right, "parabola", **FIRST)
+        touching = moving(right, "tangent", color=style.GOLD, linewidth=3)
+        slope = tag(moving(right, "touch", **style.NOW), "", "above left", color=style.GOLD)
 
         def update(a: float, c: float) -> str:
             v, angle = np.array([a, c]), np.arctan2(c, a)
@@ -603,8 +612,13 @@ def bowl_axes() -> Live:
             curvature = unit @ H @ unit
             before.set_data(*np.outer(v, [0, 1]))
             after.set_data(*np.outer(H @ v, [0, 1]))
+            names[0].direction = np.round([-unit[1], unit[0]])  # one on each side of the arrows
+            names[1].direction = -names[0].direction
             cut.set_data(*np.outer(unit, [-3.2, 3.2]))
             parabola.set_data(distance, curvature * distance**2 / 2)
+            touching.set_data([0.55, 1.7], curvature * (np.array([0.55, 1.7]) - 0.5))
+            slope.line.set_data([1], [curvature / 2])
+            slope.text = f"slope {short_text(curvature)}"
             if not v.any():
                 return "At the bottom, v and Hv are both zero. Move the ring away from it."
             if np.allclose(H @ v, curvature * v):
@@ -613,7 +627,7 @@ def bowl_axes() -> Live:
                 verdict = "They point different ways."
             return (
                 f"v = {vector_text(v)} and Hv = {vector_text(H @ v)}. {verdict}\n"
-                f"The cut has curvature {short_text(curvature)}."
+                f"The slope grows by {short_text(curvature)} in a distance of 1: that is the curvature."
             )
 
         return update

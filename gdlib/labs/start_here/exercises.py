@@ -78,13 +78,13 @@ EXERCISES = [
     ),
     Write(
         average_miss,
-        "Return the number in the figure's caption: the mean distance between each guess and its "
-        "price. Both arguments are arrays. `np.abs` drops minus signs.",
+        "`guesses` and `prices` are arrays. Return the average miss: the mean distance between "
+        "each guess and its price. A distance is never negative.",
         cases=[
             (np.array([100.0, 200, 300]), np.array([110.0, 170, 305])),
             (np.array([5.0, 1, 4, 2, 9]), np.array([1.5, 3, 18, 2.5, 1])),
         ],
-        hints=["Subtract, drop the signs, and then take the `.mean()`."],
+        hints=["Subtract, drop the signs with `np.abs(…)`, and then take the `.mean()`."],
         why="The signs must go before the mean is taken, or high and low guesses would cancel.",
         mistakes=[
             Mistake(

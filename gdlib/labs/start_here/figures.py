@@ -20,11 +20,10 @@ def first_slider() -> Live:
     """A line to tilt through the house prices, with some of its misses and the average of them all."""
     houses = load_houses()
     area, price = houses["area"], houses["price"]
-    # For clarity, only the house nearest to each of a few evenly spaced areas shows its miss.
-    few = np.unique(np.abs(area[:, None] - np.arange(40, 650, 20)).argmin(axis=0))
-    few = few[np.abs(area[few] - RING) > 35]  # clear of the ring and its words
+    # For clarity only a few houses show their miss. Like the average, they are mostly small ones.
+    few = np.argsort(area, kind="stable")[18::36]
     x, y = area[few], price[few]
-    control = slider("price per m²", 0, 6, 1.5, 0.05)
+    control = slider("thousand $ per m²", 0, 6, 1.5, 0.05)
 
     def average_miss(weight: float) -> float:
         return np.abs(weight * area - price).mean()
