@@ -1,16 +1,21 @@
 """What was released goes on working, because learners' saved notebooks still contain it.
 
 0.1.json holds the code cells of the notebooks of commit 638608c, and the examples in its
-docs/contributing.md. It is a copy so that a shallow clone can be tested. Never edit it.
+docs/contributing.md. 0.1-answers.json holds each of its answer cells, filled in with its solution.
+They are copies so that a shallow clone can be tested. Never edit them.
 """
 
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
+import gdlib as gd
+
+ANSWERS = json.loads(Path(__file__).with_name("0.1-answers.json").read_text(encoding="utf-8"))
 RELEASED = json.loads(Path(__file__).with_name("0.1.json").read_text(encoding="utf-8"))
 
 
@@ -29,3 +34,9 @@ def test_its_imports_work():
     assert len(imports) == 18
     for line in imports:
         exec(line, {})
+
+
+@pytest.mark.parametrize("name", ANSWERS)
+def test_a_saved_right_answer_still_passes(name):
+    exec(ANSWERS[name], {"gd": gd, "np": np})
+    assert gd.exercise(name).verdict.passed
