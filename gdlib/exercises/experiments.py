@@ -93,10 +93,10 @@ class Experiments:
         for order in list(permutations(self.parameters))[1:]:
             if self._mends(partial(self._reordered, order)):
                 moved = [usual for name, usual in zip(order, self.parameters) if name != usual]
-                return (
-                    f"It would be right if {_listed(moved)} changed places. "
-                    f"The parameters come in the order `{', '.join(self.parameters)}`."
-                )
+                cure = f"It would be right if {_listed(moved)} changed places"
+                if list(self.theirs) == list(self.parameters):
+                    return f"{cure} inside the function. Its `def` line is right."
+                return f"{cure}. The parameters come in the order `{', '.join(self.parameters)}`."
         return ""
 
     def _reordered(self, order: Sequence[str], given: Given) -> Run:

@@ -35,6 +35,11 @@ def check(name, code):
             "f = lambda X, w, t: X.T @ (X @ w - t) / len(t)",
             "`theta` and `X1` changed",
         ),
+        (
+            "mse_loss",
+            "f = lambda theta, X1, y: ((theta @ X1 - y) ** 2).mean() / 2",
+            "places inside",
+        ),
         ("scale_test", "f = lambda a, b: (a - b.mean(0)) / b.std(0)", "changed places"),
         ("mse_gradient", "f = lambda theta, y: y", "these parameters: `theta, X1, y`"),
         ("predict_prices", "f = lambda rate, a: rate * areas", "`areas`, a global"),
