@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from matplotlib.path import Path
 
+import gdlib as gd
 from gdlib.exercises.running import OutOfTime, run
 from gdlib.labs import batch_sgd_minibatch, mse_gradient
 from gdlib.live.labels import Label
@@ -19,6 +20,7 @@ RIGHT_OPTIONS = {
     "which_product_fits": "the result has 6",
     "size_of_the_gradient": "8",
     "hops_that_grow": "−1.1",
+    "find_the_wrong_slope": "$w_1$ is wrong",
     "spot_the_broadcast": "Flatten",
     "where_the_sum_went": "holds 5 sums",
     "shapes_prove": "finite differences",
@@ -111,21 +113,34 @@ def test_columns_times_residuals():
 def test_the_still_grids_hold_the_right_numbers():
     assert numbers_in(mse_gradient.dot_product()) == [3, 4, 5, 7, 15, 28]
     assert numbers_in(mse_gradient.transpose())[8:] == [1, 2, 3, 4, 2, 1, 4, 3]
+    assert numbers_in(mse_gradient.matrix_times_matrix())[24:] == [
+        4,
+        10,
+        10,
+        10,
+        30,
+        28,
+        10,
+        28,
+        30,
+    ]
     close(numbers_in(mse_gradient.broadcasting())[32:], (TARGETS[:, None] - TARGETS).ravel())
 
 
 def test_worked_example():
     lab = mse_gradient.worked_example()
-    assert lab.caption == "Step 0: b = 0, w = (1, 1), J = 6.75."
+    assert lab.caption == "Step 1: b = 0.35, w = (1.95, 2), J = 2.0519."
+    close(lab["b ahead"].get_ydata(), descend(FOUR, TARGETS, 0.1, 500, start=GUESS)[10:, 0])
     for rate, step in [(0.1, 1), (0.01, 20), (0.12, 500)]:
         path = descend(FOUR, TARGETS, rate, step, start=GUESS)
         close(lab.set(rate=rate, step=step)["residuals"].get_ydata()[1::3], FOUR @ path[-1])
+        close(lab["loss"].get_ydata(), [0, loss_at(*path[-1])])
         for name, values in zip(["b", "w₁", "w₂"], path.T):
-            close(lab[f"{name} to 10"].get_ydata(), values[:11])
-            close(lab[f"{name} to 500"].get_ydata(), values)
+            close(lab[f"{name} so far"].get_ydata(), values)
     assert words(lab.set(rate=0.1, step=10)) >= {"−0.63", "−0.03", "−0.16", "0.44"}
     assert "b = 1, w = (1, 2)" not in lab.set(step=300).caption
     assert "b = 1, w = (1, 2)" in lab.set(step=400).caption
+    assert lab.set(rate=0.14, step=10)["loss"].get_ydata()[1] > lab["loss"].axes.get_ylim()[1]
     assert "diverged" in lab.set(rate=0.14, step=100).caption
 
 
@@ -138,7 +153,29 @@ def test_what_the_lesson_says_of_the_run():
     close(descend(FOUR, TARGETS, 0.05, 3000, start=GUESS)[-1], [1, 1, 2])
 
 
+def test_the_overshoot_halves_and_delivery_is_sorted_out_last():
+    curvatures, directions = np.linalg.eigh(FOUR.T @ FOUR / 4)
+    assert -0.55 < 1 - 0.1 * curvatures[2] < -0.45
+    assert abs(directions[:, 0]).argmax() == 0
+    close(abs(directions[:, 1]), [0, 0.5**0.5, 0.5**0.5], atol=1e-9)
+
+
+def test_the_houses_diverge_at_the_shops_rate():
+    houses = gd.load_houses()
+    X1 = ref.with_ones(houses["area"] / 100, houses["bedrooms"], houses["bathrooms"])
+    assert 0.05 < 2 / np.linalg.eigvalsh(X1.T @ X1 / len(X1))[-1] < 0.1
+    assert round(np.linalg.lstsq(X1, houses["price"])[0][2]) == -67
+
+
+def test_two_secants():
+    still = mse_gradient.two_secants()
+    assert words(still) == {"tangent: −9.5", "both ways: −9.5", "one way: −5.75"}
+    (line,) = [line for line in still.figure.axes[0].lines if line.get_gid() == "both ways"]
+    close(line.get_xydata(), [[0, loss_at(0, 0, 1)], [2, loss_at(0, 2, 1)]])
+
+
 def test_the_numbers_worked_in_the_text():
+    close(right(np.array([2, -1, 3]), FOUR, TARGETS), [-1.5, -5.5, -4])
     close(FOUR @ [0.35, 1.95, 2] - TARGETS, [0.3, 1.25, 2.2, 3.15])
     close(loss_at(0.35, 1.95, 2), 2.051875)
     close([loss_at(0, 1.01, 1), loss_at(0, 0.99, 1)], [6.655375, 6.845375])
@@ -146,24 +183,33 @@ def test_the_numbers_worked_in_the_text():
 
 
 def test_many_starts_maps_the_runs_of_the_lesson():
-    starts = np.random.default_rng(0).uniform(-10, 10, size=(5, 3))
-    paths = [descend(FOUR, TARGETS, 0.1, 1000, start=start) for start in starts]
+    weights = np.random.default_rng(9055).uniform(-10, 10, size=(5, 2))
+    paths = [descend(FOUR, TARGETS, 0.03, 1000, start=[1, *w]) for w in weights]
     distances = [np.linalg.norm(path - [1, 1, 2], axis=1) for path in paths]
-    panels = mse_gradient.many_starts(distances).figure.axes
+    assert len(mse_gradient.many_starts(distances).figure.axes) == 1
+    panels = mse_gradient.many_starts(distances, paths).figure.axes
     lines = {line.get_gid(): line for axes in panels for line in axes.lines}
     for k, (path, distance) in enumerate(zip(paths, distances), 1):
         close(lines[f"path {k}"].get_xydata(), path[:, 1:])
         close(lines[f"distance {k}"].get_ydata(), distance)
         assert lines[f"path {k}"].get_color() == lines[f"distance {k}"].get_color()
+        on_map = ref.half_mse(FOUR, TARGETS, [np.r_[1, theta[1:]] for theta in path])
+        assert (np.diff(np.digitize(on_map, [20, 100, 400, 1000])) <= 0).all(), "It seems to climb."
 
 
 def test_your_gradient():
     lab = mse_gradient.your_gradient(ref.halved(ref.squared))
     close(lab["true path"].get_xydata()[-1], np.linalg.lstsq(BEYOND_100, PRICE)[0], atol=5)
-    ref.shows_a_path_at_half_the_rate(lab, BEYOND_100, PRICE, [400, -100])
+    ref.shows_a_path_at_half_the_rate(lab, BEYOND_100, PRICE, [800, 230])
     path = descend(BEYOND_100, PRICE, 0.1, 4, None, [-100, 50])
     close(lab.set(rate=0.2, b=-100, w=50, step=4)["your path"].get_xydata(), path)
     close(lab["your curve"].get_ydata(), ref.half_mse(BEYOND_100, PRICE, path))
+
+
+def test_a_faulty_run_stands_in_for_a_missing_answer():
+    end = mse_gradient.your_gradient()["a bug: b never moves path"].get_xydata()[-1]
+    area = BEYOND_100[:, 1]
+    close(end, [800, area @ (PRICE - 800) / (area @ area)], atol=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -177,7 +223,7 @@ def test_your_gradient():
         (lambda *given: -right(*given) / 1000, "the opposite way", "Your loss rose by"),
         (lambda *given: right(*given) * [0, 1], "in w is right, but not the step in b", ""),
         (lambda *given: right(*given)[::-1] * [1, -1], "90° off course", "Your loss rose by"),
-        (lambda theta, *data: right([400, -100], *data), "step 2: yours repeats", "blew up"),
+        (lambda theta, *data: right([800, 230], *data), "step 2: yours repeats", "blew up"),
         (lambda theta, *data: theta * 0, "does not move", ""),
         (lambda theta, *data: theta * np.nan, "no longer a pair of finite numbers", "blew up"),
         (lambda theta, *data: theta * 1e300, "far too long", "blew up"),

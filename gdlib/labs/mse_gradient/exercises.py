@@ -53,6 +53,18 @@ EXERCISES = [
         ],
     ),
     Algebra(
+        "nudge_two_multipliers",
+        "In another model, stage 1 multiplies a small change by 2, and stage 2 multiplies a small "
+        "change by 7. A nudge of 0.01 goes into stage 1. How large a change comes out of stage 2?",
+        answer="0.01 * 2 * 7",
+        hints=["What comes out of stage 1? That is what goes into stage 2."],
+        why="Stage 1 turns 0.01 into 0.02, and stage 2 turns 0.02 into 0.14.",
+        mistakes=[
+            Mistake("0.09", "The multipliers are added. Stage 2 multiplies what stage 1 gives it."),
+            Mistake("14", "That is the change counted in nudges. Each nudge is 0.01."),
+        ],
+    ),
+    Algebra(
         "two_stage_slope",
         "Here are two new stages: $r = 5w - 7$, and then $S = r^2$. What is $dS/dw$ at $w = 2$?",
         answer="5 * 2*(5*2 - 7)",
@@ -68,7 +80,7 @@ EXERCISES = [
     Algebra(
         "add_the_routes",
         "A shop has had only two orders, with 2 kg and 5 kg of apples. Our guess leaves them with "
-        "the residuals 3 and $-4$. What is the slope of $J$ in the price of apples?",
+        "the residuals 3 and $-4$. What is the slope of $J$ for the price of apples?",
         answer="2*3/2 + 5*(-4)/2",
         hints=[
             "There are two routes. With two orders, $J = (r_1^2 + r_2^2)/4$.",
@@ -78,7 +90,7 @@ EXERCISES = [
         mistakes=[
             Mistake("-14", "Stage 2 is the residual divided by the number of orders."),
             Mistake("-3.5", "There are two orders here, so stage 2 is r/2, and no longer r/4."),
-            Mistake("-0.5", "That is the slope in the bias. Stage 1 is the amount of apples."),
+            Mistake("-0.5", "That is the slope for the bias. Stage 1 is the amount of apples."),
             Mistake(
                 "13", "Keep the sign of each residual. These two routes work against each other."
             ),
@@ -88,18 +100,18 @@ EXERCISES = [
     Algebra(
         "one_sample_slope",
         "Take one sample with one feature. Its loss is $(b + wx - y)^2 / 2$. What "
-        "is the slope of this loss in $w$? Give a formula in `b`, `w`, `x` and `y`.",
+        "is the slope of this loss for $w$? Give a formula in `b`, `w`, `x` and `y`.",
         answer="(b + w*x - y)*x",
-        hints=["Call the bracket $r$. What is the slope of $r^2/2$ in $r$? And of $r$ in $w$?"],
+        hints=["Call the bracket $r$. How fast does $r^2/2$ change with $r$? And $r$ with $w$?"],
         why="The slope of $r^2/2$ is $r$, and $r$ rises by $x$ for each unit of $w$. Multiply the two.",
         mistakes=[
             Mistake(
                 "b + w*x - y",
-                "That is the slope in b. How fast does the bracket move when w moves?",
+                "That is the slope for b. How fast does the bracket move when w moves?",
             ),
             Mistake(
                 "(b + w*x - y)*w",
-                "The second factor is the slope of wx in w, which is not w.",
+                "The second factor is the slope of wx as w changes, which is not w.",
             ),
             Mistake(
                 "x",
@@ -119,22 +131,24 @@ EXERCISES = [
         mistakes=[
             Mistake("26/3", "That uses all of sample 3. Take feature 3 from every sample."),
             Mistake("12", "That is the sum. Divide it by the number of samples."),
-            Mistake("4/3", "That is the slope in the bias. Multiply each residual by its feature."),
+            Mistake(
+                "4/3", "That is the slope for the bias. Multiply each residual by its feature."
+            ),
         ],
     ),
     Algebra(
         "squared_weight_slope",
         "The method works for other models too. To stop a price from being negative, someone "
         "writes it as $w^2$. One sample then has the residual $r = w^2 x - y$, and the loss $r^2/2$. "
-        "What is the slope of this loss in $w$? Use the chain rule or sympy, and give a formula "
+        "What is the slope of this loss for $w$? Use the chain rule or sympy, and give a formula "
         "in `w`, `x` and `y`.",
         answer="2*w*x*(w**2*x - y)",
-        hints=["Only stage 1 is new. What is the slope of $w^2 x - y$ in $w$?"],
+        hints=["Only stage 1 is new. What is the slope of $w^2 x - y$ as $w$ changes?"],
         why="Stage 1 has the slope $2wx$, and stage 2 has the slope $r$, as before.",
         mistakes=[
             Mistake("x*(w**2*x - y)", "Stage 1 has changed: w is squared before it meets x."),
-            Mistake("2*w*(w**2*x - y)", "The slope of w²x in w keeps the fixed factor x."),
-            Mistake("2*w*x", "That is stage 1 alone. Multiply it by the slope of r²/2 in r."),
+            Mistake("2*w*(w**2*x - y)", "The slope of w²x keeps the fixed factor x."),
+            Mistake("2*w*x", "That is stage 1 alone. Multiply it by the slope of r²/2."),
         ],
     ),
     Algebra(
@@ -191,7 +205,7 @@ EXERCISES = [
         "$m$ is `len(y)`.",
         cases=amounts(),
         hints=[
-            "Find the predictions with one matrix product, and subtract the targets.",
+            "Find the predictions, with the matrix on the left of `@`, and subtract the targets.",
             "Square the residuals, add, divide by `2 * len(y)`.",
         ],
         why="It is the formula, read from the inside out: predict, subtract, square, add, divide.",
@@ -214,7 +228,7 @@ EXERCISES = [
             ),
             Mistake(
                 lambda t, X, y: (X @ t - y) ** 2 / (2 * len(y)),
-                "You return an array of shape (m,), one cost per sample, "
+                "You return an array of shape (m,), one loss per sample, "
                 "where one number is wanted. `*` does not add up; `@` or a sum does.",
             ),
             Mistake(
@@ -420,17 +434,27 @@ EXERCISES = [
             Mistake("-0.1", "That is the change in the loss. Divide it by the change in w."),
         ],
     ),
-    Algebra(
-        "normal_equation_by_hand",
-        "With one feature and no bias, the normal equation is $(x \\cdot x)\\,w = x \\cdot y$. "
-        "Solve it for the features $x = (1, 2, 2)$ and the targets $y = (5, 4, 7)$. What is $w$?",
-        answer="(1*5 + 2*4 + 2*7)/(1 + 4 + 4)",
-        hints=["Work out the two dot products. Each is one number."],
-        why="$x \\cdot x = 9$ and $x \\cdot y = 27$, so $9w = 27$ and $w = 3$.",
-        mistakes=[
-            Mistake("27", "That is the right-hand side. Divide it by x · x."),
-            Mistake("1/3", "The division is upside down."),
-            Mistake("16/5", "That divides the sum of y by the sum of x. Use the dot products."),
+    Choose(
+        "find_the_wrong_slope",
+        "A friend's function says that our shop's gradient at $\\theta = (2, -1, 3)$ is "
+        "$(-1.5, -5, -4)$. Put that $\\theta$ into the cell with the nudges, and run it. "
+        "What do you find?",
+        options=[
+            Option(
+                "The slope for $b$ is wrong.", "The first nudge gives −1.5, as your friend does."
+            ),
+            Option(
+                "The slope for $w_1$ is wrong.",
+                "The second nudge gives −5.5, where your friend has −5.",
+            ),
+            Option(
+                "The slope for $w_2$ is wrong.", "The third nudge gives −4, as your friend does."
+            ),
+            Option("All three are right.", "The signs are right, but compare the sizes too."),
+        ],
+        answer="b",
+        hints=[
+            "Change the line that sets `theta`. The slopes are printed for $b$, $w_1$ and $w_2$."
         ],
     ),
     Choose(
@@ -453,6 +477,35 @@ EXERCISES = [
         ],
         answer="a",
         hints=["What shape must `y_hat` have, to give a square?"],
+    ),
+    Algebra(
+        "matrix_product_entry",
+        "A matrix $A$ has the rows $(1, 2)$ and $(3, 4)$. A matrix $B$ has the rows $(5, 0)$ and "
+        "$(2, 6)$. Which number is in row 2, column 1 of $AB$?",
+        answer="3*5 + 4*2",
+        hints=["Write both matrices out. You need row 2 of $A$, and column 1 of $B$."],
+        why="Row 2 of $A$ is $(3, 4)$, and column 1 of $B$ is $(5, 2)$, so the entry is $15 + 8 = 23$.",
+        mistakes=[
+            Mistake("15", "That uses row 1 of B. Read down its first column."),
+            Mistake(
+                "6", "That multiplies two single entries. Take a whole row and a whole column."
+            ),
+            Mistake("12", "That is row 1, column 2. The row comes from A, and the column from B."),
+            Mistake("20", "That is the entry of BA. The row comes from the matrix on the left."),
+        ],
+    ),
+    Algebra(
+        "normal_equation_by_hand",
+        "With one feature and no bias, the normal equation is $(x \\cdot x)\\,w = x \\cdot y$. "
+        "Solve it for the features $x = (1, 2, 2)$ and the targets $y = (5, 4, 7)$. What is $w$?",
+        answer="(1*5 + 2*4 + 2*7)/(1 + 4 + 4)",
+        hints=["Work out the two dot products. Each is one number."],
+        why="$x \\cdot x = 9$ and $x \\cdot y = 27$, so $9w = 27$ and $w = 3$.",
+        mistakes=[
+            Mistake("27", "That is the right-hand side. Divide it by x · x."),
+            Mistake("1/3", "The division is upside down."),
+            Mistake("16/5", "That divides the sum of y by the sum of x. Use the dot products."),
+        ],
     ),
     Choose(
         "where_the_sum_went",
@@ -496,8 +549,8 @@ EXERCISES = [
             ),
             Option(
                 "See that the loss falls during descent.",
-                "That catches a wrong sign. But a gradient that is twice too large, "
-                "or has one entry stuck at zero, lowers the loss too.",
+                "That catches a wrong sign. But a gradient that is half the true size, "
+                "or has one entry stuck at zero, can lower the loss too.",
             ),
             Option(
                 "Compare it with finite differences at a random $\\theta$.",
@@ -507,7 +560,7 @@ EXERCISES = [
         ],
         answer="d",
         hints=[
-            "Suppose that the function returns twice the true gradient. Which check would notice?"
+            "Suppose that the function returns half the true gradient. Which check would notice?"
         ],
     ),
 ]

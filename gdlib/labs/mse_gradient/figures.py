@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,8 @@ from matplotlib.figure import Figure
 
 from gdlib.inputs import Array
 from gdlib.labs.examples import houses_in_hundreds, least_squares
-from gdlib.labs.learner_paths import by_gradient, compare_paths
-from gdlib.labs.mse_gradient.grids import Grid, blank, factor, page, short, write
+from gdlib.labs.learner_paths import STEPS, by_gradient, compare_paths
+from gdlib.labs.mse_gradient.grids import Grid, blank, factor, page, write
 from gdlib.live import (
     Live,
     Still,
@@ -26,10 +27,11 @@ from gdlib.live import (
     slider,
     style,
 )
-from gdlib.live.drawing import segments, trouble
+from gdlib.live.drawing import PathsAndCurves, segments, trouble
 from gdlib.live.labels import note, tag
 from gdlib.live.maps import contour_map, mark_best
-from gdlib.live.marks import arrowheads, moving_area, watch
+from gdlib.live.marks import arrowheads, moving_area
+from gdlib.live.numbers import short_text, vector_text
 from gdlib.losses import SquaredError
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.trace import Trace
@@ -68,7 +70,22 @@ def _bills(axes: Axes, bar_width: float) -> Callable[[Array], None]:
         gaps.set_data(*segments(orders + 0.33, Y, orders + 0.33, predicted))
         for i, label, y_hat, y in zip(orders, labels, predicted, Y):
             label.line.set_data([i + 0.05], [max(y_hat, y)])
-            label.text = short(y_hat - y) if 0 <= y_hat < top - 1 else ""
+            label.text = short_text(y_hat - y) if 0 <= y_hat < top - 1 else ""
+
+    return show
+
+
+def _loss_bar(axes: Axes) -> Callable[[Array], None]:
+    """A function that draws the loss at a given θ as a bar."""
+    axes.set(xlim=(-1, 1), ylim=(0, 15), xticks=[], ylabel="loss J", title="The loss")
+    look = {"color": style.RED, "linewidth": 34, "solid_capstyle": "butt", "alpha": 0.7}
+    bar = moving(axes, "loss", "the loss", **look)
+    height = tag(bar, "", "above")
+
+    def show(theta: Array) -> None:
+        J = ORDERS(theta)
+        bar.set_data([0, 0], [0, J])
+        height.text = f"J = {short_text(J, 2 if J > 0.1 else 4)}" if J < 100 else ""
 
     return show
 
@@ -78,32 +95,27 @@ def four_predictions() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[3.6, 1])
-        show_bills = _bills(left, 34)
-        left.set(xlim=(0.4, 5.9), title="Each prediction is a stack of three parts")
+        show_bills, show_loss = _bills(left, 34), _loss_bar(right)
+        left.set(xlim=(0.4, 6.1), title="Each prediction is a stack of three parts")
         note(left, 2.68, Y[2], "real bill", "left", gap=2, weight="bold")
         names = [
             blank(left, f"name {name}", 4.4, 0, "right", 11, color=colour)
             for name, colour in zip(NAMES, COLOURS)
         ]
-        for label, text in zip(names, ["delivery b", "w₁ × apples", "w₂ × cherries"]):
-            label.text = text
-        right.set(xlim=(-1, 1), ylim=(0, 15), xticks=[], ylabel="loss J", title="The loss")
-        look = {"color": style.RED, "linewidth": 34, "solid_capstyle": "butt", "alpha": 0.7}
-        bar = moving(right, "loss", "the loss", **look)
-        height = tag(bar, "", "above")
+        names[1].text, names[2].text = "w₁ × apples", "w₂ × cherries"
 
         def update(b: float, w1: float, w2: float) -> str:
             theta = np.array([b, w1, w2])
             show_bills(theta)
+            show_loss(theta)
+            names[0].text = "delivery b" if b else "delivery b (now 0)"
             shares = ORDERS.X1[-1] * theta
             for label, middle in zip(names, shares.cumsum() - shares / 2):
                 label.line.set_ydata([middle])
             J = ORDERS(theta)
-            bar.set_data([0, 0], [0, J])
-            height.text = f"J = {short(J)}"
-            predicted = ", ".join(map(short, ORDERS.predict(theta)))
+            predicted = ", ".join(map(short_text, ORDERS.predict(theta)))
             fit = " Every bill is matched." if J == 0 else ""
-            return f"The predictions are {predicted}, and the loss is {short(J)}.{fit}"
+            return f"The predictions are {predicted}, and the loss is {short_text(J)}.{fit}"
 
         return update
 
@@ -145,11 +157,13 @@ def nudge_through_stages() -> Live:
             funnel.set_xy([(0, 2), *zip(lengths, heights), (0, 0)])
             for k, (arrow, label) in enumerate(zip(arrows, moves)):
                 arrow.set_data([0, lengths[k]], [heights[k]] * 2)
-                label.text = f"{arrow.get_gid()} goes from {before[k]:g} to {short(after[k], 6)}"
-            first, second = (short(rate, 3) for rate in lengths[1:] / lengths[:-1])
+                label.text = (
+                    f"{arrow.get_gid()} goes from {before[k]:g} to {short_text(after[k], 6)}"
+                )
+            first, second = (short_text(rate, 3) for rate in lengths[1:] / lengths[:-1])
             rates[0].text, rates[1].text = f"× {first}", f"× {second}"
             return (
-                f"The nudge is h = {h}. S changes {first} × {second} = {short(lengths[2], 3)} "
+                f"The nudge is h = {h}. S changes {first} × {second} = {short_text(lengths[2], 3)} "
                 "times as much as w."
             )
 
@@ -179,7 +193,7 @@ def routes() -> Live:
         lit = arrowheads(moving(axes, "routes", color=style.GOLD, linewidth=2.6))
         node = {"boxstyle": "round,pad=0.4", "facecolor": "white", "edgecolor": style.GREY}
         for i, (row, r) in enumerate(zip(rows, RESIDUALS)):
-            write(axes, 4, row, f"r{SUBSCRIPTS[i]} = {short(r)}", 13, bbox=node)
+            write(axes, 4, row, f"r{SUBSCRIPTS[i]} = {short_text(r)}", 13, bbox=node)
         write(axes, 0.5, 1.5, "    ", bbox=node)
         write(axes, 7.5, 1.5, " J ", bbox=node, weight="bold")
         write(axes, 1.9, 3.75, "stage 1: how fast\nthe residual moves", 11, color=style.BLUE)
@@ -190,7 +204,7 @@ def routes() -> Live:
         levels = 0.8 * rows + 0.2 * fan + [0.42, 0.26, -0.3, -0.44]
         inward = [blank(axes, f"in {y}", 2.7, y, size=13, color=style.BLUE) for y in levels]
         for y, rate in zip(levels, outward):
-            write(axes, 5.35, y, short(rate), 13, color=style.RED, weight="bold")
+            write(axes, 5.35, y, short_text(rate), 13, color=style.RED, weight="bold")
         products = [blank(axes, f"product {y}", 10.1, y, size=13, weight="normal") for y in rows]
 
         def update(parameter: str, count: int) -> str:
@@ -198,14 +212,16 @@ def routes() -> Live:
             lit.set_data(*first(count))
             source.text = parameter
             for i, (a, c) in enumerate(zip(rates, outward)):
-                inward[i].text = short(a)
-                products[i].text = f"{short(a)} × {factor(c)} = {short(a * c)}" if i < count else ""
-            so_far = short(rates[:count] @ outward[:count])
+                inward[i].text = short_text(a)
+                products[i].text = (
+                    f"{short_text(a)} × {factor(c)} = {short_text(a * c)}" if i < count else ""
+                )
+            so_far = short_text(rates[:count] @ outward[:count])
             if count < len(Y):
                 total.text = f"so far: {so_far}"
                 return f"With {count} of the 4 routes from {parameter}, the total is {so_far}."
             total.text = f"∂J/∂{parameter} = {so_far}"
-            return f"All 4 routes are added. The slope of J in {parameter} is {so_far}."
+            return f"All 4 routes are added. The slope for {parameter} is {so_far}."
 
         return update
 
@@ -231,7 +247,7 @@ def dot_product() -> Still:
             write(axes, 1.65, y, "×")
             write(axes, 3.95, y, "=")
         arrowheads(axes.plot(*segments(5.8, [0.5, -0.5], 7.2, [0.1, -0.1]), color=style.GREY)[0])
-        total = " + ".join(map(short, amounts * PRICES))
+        total = " + ".join(map(short_text, amounts * PRICES))
         write(axes, 8.6, 0, f"{total} = {amounts @ PRICES}", weight="bold")
         write(axes, 8.6, -0.6, "one number", 11, color=style.SLATE)
 
@@ -262,7 +278,7 @@ def _product(axes: Axes, matrix: Grid, vector: Grid, result: Grid) -> Callable[[
     It returns a sentence for the caption.
     """
     rows, columns = matrix.values.shape
-    write(axes, vector.left - 0.55, 0, "×", 18)
+    write(axes, vector.left - 0.55, 0, "@", 16)
     write(axes, result.left - 0.65, 0, "=", 18)
     row_at_work = moving_area(axes, "row", style.GOLD, 0.2)
     moving_area(axes, "vector", style.GOLD, 0.2).set_xy(vector.outline(range(columns), range(1)))
@@ -280,9 +296,9 @@ def _product(axes: Axes, matrix: Grid, vector: Grid, result: Grid) -> Callable[[
         for box, (grid, i, j) in zip(boxes, cells):
             box.set_xy(grid.outline(range(i, i + 1), range(j, j + 1)))
         for k, answer in enumerate(answers):
-            answer.text = short(result.values[k]) if k < count // columns else ""
+            answer.text = short_text(result.values[k]) if k < count // columns else ""
         pairs = zip(matrix.values[row, : column + 1], vector.values)
-        terms = " + ".join(f"{short(a)} × {factor(c)}" for a, c in pairs)
+        terms = " + ".join(f"{short_text(a)} × {factor(c)}" for a, c in pairs)
         if count % columns:
             working.text = f"{terms} + …"
             return f"Row {row + 1} is at work: {column + 1} of its {columns} products so far."
@@ -363,9 +379,36 @@ def your_gradient(mse_gradient: Callable[..., Any] | None = None) -> Live:
     houses = houses_in_hundreds()
     # Counting area from 100 m² makes the bowl short enough for 25 steps to reach its bottom.
     loss = SquaredError(houses.X1[:, 1] - 1, houses.y)
-    view, rate = ((-200.0, 800.0), (-200.0, 700.0)), log_slider("learning rate", 0.01, 1.5, 0.5)
+    view, rate = ((-200.0, 900.0), (-200.0, 600.0)), log_slider("learning rate", 0.01, 1.5, 0.5)
     steps = by_gradient(mse_gradient, loss)
-    return compare_paths(steps, loss, (400, -100), view, rate, least_squares(loss))
+    lab = compare_paths(steps, loss, (800, 230), view, rate, least_squares(loss))
+    return lab if mse_gradient else _with_a_faulty_run(lab, loss)
+
+
+def _with_a_faulty_run(lab: Live, loss: SquaredError) -> Live:
+    """The figure with an example of a bug, to compare with until the learner has an answer."""
+    name = "a bug: b never moves"
+
+    def draw(figure: Figure) -> Update:
+        show_true_run = lab.draw(figure)
+        assert show_true_run is not None
+        left, right = figure.axes
+        left.set_title("A faulty gradient misses the bottom")
+        panel = PathsAndCurves(left, right, {name: {"color": style.GREY, "linestyle": "--"}})
+        panel.labels[name].remove()
+        tag(panel.curves[name], name, "above left")
+
+        def update(rate: float, b: float, w: float, step: float) -> str:
+            path = [np.array([b, w])]
+            for _ in range(STEPS):
+                path.append(path[-1] - rate * loss.gradient(path[-1]) * [0, 1])
+            panel.show(name, np.array(path), np.array([loss(theta) for theta in path]), step)
+            return show_true_run(rate=rate, b=b, w=w, step=step)
+
+        return update
+
+    alt = "True descent reaches the bottom of a map. A faulty run stops short, at a higher loss."
+    return Live(draw, alt, lab.size, **lab.controls)
 
 
 def worked_example() -> Live:
@@ -377,72 +420,138 @@ def worked_example() -> Live:
         return gradient_descent(ORDERS, rate, steps, start=GUESS)
 
     def draw(figure: Figure) -> Update:
-        left, middle, right = figure.subplots(1, 3, width_ratios=[1.1, 1, 1])
-        show_bills = _bills(left, 20)
+        left, middle, right = figure.subplots(1, 3, width_ratios=[2.4, 1, 5])
+        show_bills, show_loss = _bills(left, 20), _loss_bar(middle)
         left.set_title("The predictions")
-        middle.set(title=f"The first {early} steps", ylabel="parameter", xticks=range(0, 11, 2))
-        right.set(title=f"All {steps} steps", xticks=[0, 250, steps])
+        right.set_xscale("symlog", linthresh=early, linscale=1.8)
+        ticks = [*range(0, early + 1, 2), 30, 100, steps]
+        right.set_xticks(ticks, map(str, ticks))
+        right.set(xlim=(-0.4, 3 * steps), ylim=(-0.5, 2.9), ylabel="parameter")
+        right.set(title="The parameters seek their best values")
+        right.set_xlabel(f"step (squeezed together after {early})")
+        right.axvspan(early, 3 * steps, color="#F4F4F4", zorder=0)
+        for value, name in [(2, "best w₂"), (1, "best b and w₁")]:
+            right.axhline(value, **style.GUIDE)
+            note(right, 6.5, value, name, "above", gap=2, color=style.GREY)
         curves = []
-        for axes, last, dots in [(middle, early, "o"), (right, steps, "")]:
-            axes.set(xlim=(-0.04 * last, 1.22 * last), ylim=(-0.5, 2.9), xlabel="step")
-            for value in set(BEST):
-                axes.axhline(value, **style.GUIDE)
-            for j, (name, colour) in enumerate(zip(NAMES, COLOURS)):
-                look = {"color": colour, "marker": dots, "markersize": 4}
-                line = moving(axes, f"{name} to {last}", "the parameters", **look)
-                now = moving(axes, f"{name} now", "the parameters", **style.NOW | {"color": colour})
-                tag(now, name)
-                curves.append((line, now, j, last))
+        for name, colour, size in zip(NAMES, COLOURS, [9, 13, 8]):  # each shows when they coincide
+            ahead = moving(right, f"{name} ahead", color=colour, alpha=0.3)
+            line = moving(right, f"{name} so far", "the parameters", color=colour)
+            dot = style.NOW | {"color": colour, "markersize": size}
+            now = moving(right, f"{name} now", "the parameters", **dot)
+            tag(now, name)
+            curves.append((ahead, line, now))
 
         def update(rate: float, step: int) -> str:
             trace = run(rate)
             path = trace.path[: step + 1]
-            show_bills(path[-1])
-            for line, now, j, last in curves:
-                values = path[: last + 1, j]
-                line.set_data(range(len(values)), values)
-                now.set_data([len(values) - 1], values[-1:])
-            b, w1, w2 = map(short, path[-1])
-            said = f"b = {b}, w = ({w1}, {w2}), J = {short(ORDERS(path[-1]), 4)}"
-            return f"Step {len(path) - 1}: {said}.\n{trouble(trace, step=step)}"
+            theta, last = path[-1], len(path) - 1
+            show_bills(theta)
+            show_loss(theta)
+            # The pale guide leaves out the early steps, which the learner is asked to predict.
+            later = np.arange(early, early if trace.diverged else len(trace.path))
+            for (ahead, line, now), values in zip(curves, trace.path.T):
+                ahead.set_data(later, values[later])
+                line.set_data(range(last + 1), values[: last + 1])
+                now.set_data([last], [values[last]])
+            said = f"b = {short_text(theta[0])}, w = {vector_text(theta[1:])}"
+            return f"Step {last}: {said}, J = {short_text(ORDERS(theta), 4)}.\n{trouble(trace, step=step)}"
 
         return update
 
     shown = [*range(early + 1), 15, 20, 30, 50, 75, 100, 150, 200, 300, 400, steps]
     return Live(
         draw,
-        "Step 0: four predictions below their targets, and the starting values of b, w₁ and w₂.",
-        size=(9.5, 3.7),
+        "After step 1, all four predictions are too high. Pale lines show b, w₁ and w₂ "
+        "reaching their best values hundreds of steps later.",
+        size=(9.5, 3.8),
         rate=notches("learning rate", [0.01, 0.02, 0.03, 0.05, 0.1, 0.12, 0.14, 0.2], 0.1),
-        step=playable(notches("step", shown, 0), seconds=14),
+        step=playable(notches("step", shown, 1), seconds=14),
     )
 
 
-def many_starts(distances: list[Array]) -> Still:
-    """The lesson's five runs on a map, and how far each given run is from the optimum."""
-    starts = np.random.default_rng(0).uniform(-10, 10, size=(5, 3))
-    colours = [style.BLUE, style.RED, style.GREEN, style.WINE, style.GOLD]
+def two_secants() -> Still:
+    """The loss against w₁, with the secants from nudging one way and both ways."""
+
+    def height(w1: float) -> float:
+        return ORDERS([GUESS[0], w1, GUESS[2]])
 
     def draw(figure: Figure) -> None:
-        left, right = figure.subplots(1, 2, width_ratios=[1.4, 1])
+        axes = figure.subplots()
+        axes.set(xlim=(-0.25, 2.5), ylim=(-1.5, 24), xticks=range(3))
+        axes.set(xlabel="apple price w₁", ylabel="loss J")
+        axes.set_title("Nudging both ways gives a secant parallel to the tangent")
+        across = np.linspace(-0.2, 2.45, 60)
+        axes.plot(across, [height(w1) for w1 in across], color=style.PALE, linewidth=3)
+        tilt, ends = ORDERS.gradient(GUESS)[1], np.array([0.1, 1.75])
+        lines: list[tuple[str, Any, Any, str, str, float]] = [
+            ("tangent", ends, height(1) + tilt * (ends - 1), style.INK, "below left", 0.4),
+            ("both ways", [0, 2], [height(0), height(2)], style.BLUE, "above right", 0.4),
+            ("one way", [1, 2], [height(1), height(2)], style.RED, "above right", 1),
+        ]
+        for name, x, y, colour, side, along in lines:
+            (line,) = axes.plot(x, y, color=colour, gid=name)
+            slope = short_text((y[1] - y[0]) / (x[1] - x[0]))
+            tag(line, f"{name}: {slope}", side, along, gap=4)
+        axes.plot(range(3), [height(w1) for w1 in range(3)], **style.NOW)
+
+    alt = "A parabola with its tangent at 1. The secant from 0 to 2 is parallel to the tangent."
+    return Still(draw, alt, size=(7.5, 3.6))
+
+
+def many_starts(distances: list[Array], paths: Sequence[Array] = ()) -> Still:
+    """How far each run is from the best θ, beside a map of the weights if `paths` are given."""
+    colours = [style.BLUE, style.RED, style.GREEN, style.WINE, style.GOLD]
+
+    def draw_map(axes: Axes) -> None:
         at_best_bias = SquaredError(X, Y - BEST[0], intercept=False)
-        contour_map(left, at_best_bias, (-14, 14), (-12, 12), levels=[10, 100, 400, 1000])
-        left.set(aspect="equal", xlabel="weight w₁", ylabel="weight w₂")
-        left.set_title("Five paths meet at the bottom")
-        mark_best(left, BEST[1:])
-        sides = ["left", "right", "right", "right", "below"]
-        for k, (start, colour, side) in enumerate(zip(starts, colours, sides), 1):
-            path = gradient_descent(ORDERS, 0.1, 1000, start=start).path
-            (line,) = left.plot(*path[:, 1:].T, color=colour, linewidth=1.4, gid=f"path {k}")
-            arrowheads(watch(line, f"run {k}"))
-            tag(left.plot(*start[1:], **style.NOW | {"color": colour})[0], f"run {k}", side)
-        for k, distance in enumerate(distances):
-            right.plot(distance, color=colours[k % 5], gid=f"distance {k + 1}")
-        right.set(xlim=(-10, 500), xlabel="step", ylabel="distance from θ*")
+        contour_map(axes, at_best_bias, (-13, 14), (-12.5, 12.5), levels=[20, 100, 400, 1000])
+        axes.set(aspect="equal", xlabel="weight w₁", ylabel="weight w₂")
+        axes.set_title("The paths meet at the bottom")
+        mark_best(axes, BEST[1:], "above right")
+        for k, (path, colour) in enumerate(zip(paths, cycle(colours)), 1):
+            weights = path[:, 1:]
+            axes.plot(*weights.T, color=colour, gid=f"path {k}")
+            arrowheads(axes.plot(*weights[:2].T, color=colour)[0])
+            (start,) = axes.plot(*weights[0], **style.NOW)
+            start.set_color(colour)
+            tag(start, f"run {k}", "above" if weights[0, 1] > weights[1, 1] else "below")
+
+    def draw(figure: Figure) -> None:
+        if paths:
+            left, right = figure.subplots(1, 2, width_ratios=[1.4, 1])
+            draw_map(left)
+        else:
+            right = figure.subplots()
+        for k, (distance, colour) in enumerate(zip(distances, cycle(colours)), 1):
+            tag(right.plot(distance, color=colour, gid=f"distance {k}")[0], f"run {k}", along=0)
+        right.set(xlim=(-20, 700), xlabel="step", ylabel="distance from θ*")
         right.set_title("Every distance falls towards 0")
 
-    alt = "Five paths from scattered starts meet at one point, and their distances from it fall."
-    return Still(draw, alt, size=(9, 4.4))
+    return Still(draw, "Runs from scattered starts all close in on one point.", size=(9, 4.4))
+
+
+def matrix_times_matrix() -> Still:
+    """X̃ᵀX̃, with the row and the column that make one of its entries."""
+    X1, row, column = ORDERS.X1, 1, 2
+
+    def draw(figure: Figure) -> None:
+        title = "Each entry is the dot product of a row and a column"
+        axes = page(figure, title, (-0.2, 12.8), (-3.6, 2.8))
+        in_row, in_column = np.arange(3)[:, None] == row, np.arange(3) == column
+        Grid(X1.T, 0).draw(axes, "X̃ᵀ", np.where(in_row, style.GREEN, "white"))
+        Grid(X1, 5.3).draw(axes, "X̃", np.where(in_column, style.WINE, "white"))
+        Grid(X1.T @ X1, 9.6).draw(axes, "X̃ᵀX̃", np.where(in_row & in_column, style.GOLD, "white"))
+        write(axes, 4.65, 0, "@", 16)
+        write(axes, 8.95, 0, "=", 18)
+        first, second = X1[:, row], X1[:, column]
+        working = (
+            f"{vector_text(first)} · {vector_text(second)} = {short_text(float(first @ second))}"
+        )
+        write(axes, 6.3, -3.2, working, weight="bold")
+
+    alt = "Row 2 of X̃ᵀ and column 3 of X̃ give 28, which goes in row 2, column 3 of the product."
+    return Still(draw, alt, size=(8.5, 3.6))
 
 
 def broadcasting() -> Still:

@@ -11,17 +11,12 @@ from matplotlib.patches import Rectangle
 from gdlib.inputs import Array
 from gdlib.live import moving, style
 from gdlib.live.labels import Label, tag
-
-
-def short(value: float, decimals: int = 2) -> str:
-    """A number with a true minus sign and no trailing zeros."""
-    text = f"{value:z,.{decimals if abs(value) < 100 else 0}f}".replace("-", "−")
-    return text.rstrip("0").rstrip(".") if "." in text else text
+from gdlib.live.numbers import short_text
 
 
 def factor(value: float) -> str:
     """A number to multiply by: in brackets, if it is negative."""
-    return f"({short(value)})" if value < 0 else short(value)
+    return f"({short_text(value)})" if value < 0 else short_text(value)
 
 
 def page(figure: Figure, title: str, xlim: tuple[float, float], ylim: tuple[float, float]) -> Axes:
@@ -75,7 +70,7 @@ class Grid:
             axes.add_artist(
                 Rectangle((x - 0.5, y - 0.5), 1, 1, facecolor=tint, edgecolor=style.GREY)
             )
-            write(axes, x, y, short(value) if numbers else "")
+            write(axes, x, y, short_text(value) if numbers else "")
         rows, columns = self.table.shape
         write(axes, *self.centre(-0.9, (columns - 1) / 2), name, 13, weight="bold")
         shape = f"shape {self.values.shape}"
