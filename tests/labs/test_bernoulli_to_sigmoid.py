@@ -5,7 +5,7 @@ import sympy as sp
 from scipy.integrate import quad
 from scipy.optimize import fsolve
 from scipy.special import expit, logit
-from scipy.stats import binom, linregress, norm, poisson
+from scipy.stats import binom, geom, linregress, norm, poisson
 
 import gdlib as gd
 from gdlib.labs import bernoulli_to_sigmoid as lab
@@ -39,6 +39,7 @@ def test_share_of_males():
     close(figure["now"].get_xydata(), [(3.9, 33 / 46)])
     close(figure["band"].get_xy()[:2, 0], [3.7, 4.1])
     assert "46 birds" in figure.caption and "males is 33" in figure.caption
+    assert "55 birds. The number of males is 20, a share of 0.36" in figure.set(middle=3.6).caption
     assert share_in_band(3.6) < 0.5 < share_in_band(3.7) < 0.52
 
 
@@ -60,10 +61,24 @@ def test_far_point():
         assert f"changed: {len(males_lost)}." in figure.caption
 
 
+def test_the_dashed_line_misses_the_newcomer_by_far():
+    fit = linregress(TEN_MASSES, TEN_LABELS)
+    close(lab.far_point().set(heavy=8)["dashed"].get_xydata(), [(8, fit.intercept + 8 * fit.slope)])
+    assert round(fit.intercept + 8 * fit.slope, 1) == 5.2
+
+
+def test_a_line_on_all_the_birds_gives_good_verdicts_and_impossible_probabilities():
+    for mass, male in [([*MASS, 8], [*MALE, 1]), (MASS, MALE)]:
+        fit = linregress(mass, male)
+        p = fit.intercept + fit.slope * MASS
+        assert ((p >= 0.5) == MALE).sum() == 126
+    assert ((p < 0) | (p > 1)).sum() == 28
+
+
 def test_heavy_bird_test():
     figure = lab.heavy_bird_test()
     b, w = best_sigmoid(TEN_MASSES, TEN_LABELS, [-50, 14])
-    unmoved = f"{-b / w:.2f} kg ({-b / w:.2f} without him). Verdicts changed: 0."
+    unmoved = "3.55 kg. Verdicts changed: 0."
     for heavy in (4.3, 5, 8):
         b, w = best_sigmoid([*TEN_MASSES, heavy], [*TEN_LABELS, 1], [b, w])
         x, p = figure.set(heavy=heavy)["sigmoid"].get_data()
@@ -110,8 +125,11 @@ def test_fit_by_hand():
         assert mistakes in figure.caption
 
 
-def test_no_boundary_beats_the_one_that_the_lesson_names():
-    assert lab.fit_by_hand().set(w=8, b=-0.1).caption.startswith("86% right")
+def test_the_hand_fit_that_the_lesson_names():
+    gap = np.mean(
+        [abs(expit(6 * (kg - 3.7)) - share_in_band(kg)) for kg in np.linspace(3, 4.6, 17)]
+    )
+    assert round(gap, 2) == 0.02 and "dots is 0.02." in lab.fit_by_hand().set(w=6, b=0).caption
     assert round(max(((edge <= MASS) == MALE).mean() for edge in MASS), 2) == 0.86
 
 
@@ -167,7 +185,19 @@ def test_coin_taken_apart():
         }
         for name, wanted in spans.items():
             close([figure[f"{name} {y}"].get_xy()[1:3, 1] for y in (0, 1)], wanted)
-    assert figure.caption.endswith("= 0.80.") and f"is {-np.log(1 - p):.2f}." in figure.caption
+    assert figure.caption.endswith("= 0.80.")
+
+
+def test_two_tosses_taken_apart():
+    figure = lab.two_tosses_taken_apart()
+    for factor in (0.2, 1, 2):
+        figure.set(factor=factor)
+        heights = [figure[f"probability {y}"].get_xy()[2, 1] for y in range(3)]
+        close(heights, binom.pmf(range(3), 2, factor / (1 + factor)))
+    close([figure[f"amount {y}"].get_xy()[2, 1] for y in range(3)], [1, 4, 4])
+    close([figure[f"stack {y}"].get_xy()[1:3, 1] for y in range(3)], [(0, 1), (1, 5), (5, 9)])
+    assert "total is 9." in figure.caption and "A = 2.20" in figure.caption
+    close(binom.mean(2, 2 / 3), 12 / 9)
 
 
 def test_bell_taken_apart():
@@ -192,6 +222,8 @@ def test_the_fit_to_all_the_birds():
     b, w = best_sigmoid(MASS - 3.7, MALE, [0, 5])
     assert (round(w, 2), round(np.exp(0.1 * w), 1)) == (7.81, 2.2)
     assert ((b + w * (MASS - 3.7) >= 0) == MALE).sum() == 122
+    females = MASS[(MALE == 0) & (np.abs(MASS - 3.9) < 0.201)]
+    assert (len(females), (females < 3.9).sum()) == (13, 12)
     curve, dots = lab.against_the_birds(b, w).figure.axes[0].lines[-2:]
     close(curve.get_ydata(), expit(b + w * (curve.get_xdata() - 3.7)))
     close(dots.get_ydata(), [share_in_band(kg) for kg in dots.get_xdata()])
@@ -201,6 +233,8 @@ def test_the_numbers_in_the_prose():
     close([np.exp(0.001), 2**0.001], [1.0010005, 1.00069], atol=4e-6)
     close([expit(3.5), expit(-2.2), expit(1.39), np.log(5)], [0.97, 0.1, 0.8, 1.61], atol=0.005)
     close(logit([0.9, 0.99]), [2.2, 4.6], atol=0.005)
+    close([np.exp(-2), expit(2)], [0.135, 0.88], atol=0.001)
+    close(quad(lambda y: np.exp(-2 * y), 0, np.inf)[0], 1 / 2)
     assert 709.5 < np.log(np.finfo(float).max) < 710
     close(poisson.pmf(3, 2), 2**3 / 6 / np.exp(2))
 
@@ -210,7 +244,16 @@ def test_the_worded_exercises_have_the_answers_that_scipy_gives():
     assert gd.exercise("odds_of_a_heavier_bird").check(f"{heavier:.3f}").passed
     mean = binom.mean(10, expit(np.log(1.5)))
     assert gd.exercise("mean_of_ten_tosses").check(f"{mean:.3f}").passed
+    assert gd.exercise("chance_of_three_ones").check(f"{binom.pmf(3, 3, 2 / 3):.3f}").passed
 
 
-def test_the_plain_formula_passes_the_sigmoid_exercise():
+def test_the_misses_fit_the_pattern():
+    eta = sp.sympify(gd.exercise("natural_parameter_of_misses").reference).subs("q", 0.3)
+    a = sp.sympify(gd.exercise("log_partition_of_misses").reference).subs("eta", eta)
+    y = np.arange(5)
+    close(np.exp(float(eta) * y - float(a)), geom.pmf(y + 1, 0.7))
+
+
+def test_only_the_safer_formula_passes_the_sigmoid_exercise():
+    assert not gd.exercise("sigmoid").check(lambda z: np.exp(z) / (1 + np.exp(z))).passed
     assert gd.exercise("sigmoid").check(lambda z: 1 / (1 + np.exp(-z))).passed

@@ -12,8 +12,7 @@ OVERFLOW = (
 
 
 def sigmoid(z: Array) -> Array:
-    small = np.exp(-np.abs(z))
-    return np.where(z >= 0, 1 / (1 + small), small / (1 + small))
+    return 1 / (1 + np.exp(-z))
 
 
 def verdicts_at_threshold(p: Array, threshold: float) -> Array:
@@ -30,13 +29,26 @@ def amounts_to_probabilities(eta: float, outcomes: Array) -> Array:
     return amounts / amounts.sum()
 
 
+def _recipe_mistakes(slope_in_x: str) -> list[Mistake]:
+    """The usual slips in going from A to a model's prediction."""
+    return [
+        Mistake(
+            slope_in_x, "That is a slope in x. Take the slope in η, and only then put the score in."
+        ),
+        Mistake("b + w*x", "That is η. The prediction is the slope of A there."),
+        Mistake(
+            "sigmoid(b + w*x)", "The sigmoid was the slope of the coin's A. This A is different."
+        ),
+    ]
+
+
 LESSON = "06"
 EXERCISES = [
     Algebra(
         "chance_of_a_female",
         "On another island, 40 birds weigh about 3.5 kg, and 14 of them are male. "
         "Estimate $P(y = 0 \\mid x)$ for a bird of that mass there.",
-        answer="13/20",
+        answer="26/40",
         hints=["Which sex has the label 0? How many of the 40 are of that sex?"],
         why="The label 0 is a female, and 26 of the 40 are female: $26/40 = 0.65$.",
         mistakes=[
@@ -117,12 +129,9 @@ EXERCISES = [
         edges=[((np.array([-size, size]),), OVERFLOW) for size in (12.0, 40.0, 800.0)],
         hints=[
             "Start with the formula as it is written. Mind the brackets round the denominator.",
-            "Use the formula that gave the right answer at both 800 and −800.",
+            "Which formula never divides `inf` by `inf`?",
         ],
-        why="`1 / (1 + np.exp(-z))` is a right answer, though numpy warns of an overflow at −800. "
-        "Our version avoids even the warning, by using whichever formula has a negative power. "
-        "`np.abs` drops the sign, and `np.where(test, a, b)` takes `a` where the test is true and "
-        "`b` elsewhere.",
+        why="At −800 numpy warns of an overflow, but `1 / inf` is 0, which is the right answer.",
         mistakes=[
             Mistake(
                 lambda z: sigmoid(-z),
@@ -203,7 +212,7 @@ EXERCISES = [
             Mistake("5*exp(-2*u)", "That leaves out the slope of the inner stage, −2u."),
             Mistake("-2*exp(-2*u)", "The fixed factor 5 multiplies the slope too."),
             Mistake(
-                "-10*exp(u)", "The outer stage's slope is its own height, with −2u in the power."
+                "-10*exp(u)", "The outer stage's slope is its own height, with −2u in the exponent."
             ),
             Mistake("-10*u*exp(-2*u)", "Multiply by the slope of −2u, and not by −2u itself."),
         ],
@@ -254,7 +263,7 @@ EXERCISES = [
     ),
     Write(
         amounts_to_probabilities,
-        "The recipe works for more than two outcomes. A nest may hold 0, 1 or 2 chicks, say. Given "
+        "The three steps work for more than two outcomes. A nest may hold 0, 1 or 2 chicks, say. Given "
         "the number `eta` and an array of `outcomes`, give each outcome $y$ the amount $e^{\\eta y}$, "
         "and return the array of their probabilities.",
         cases=[(0.7, np.array([0.0, 1, 2])), (-0.4, np.array([1.0, 2, 3, 4, 5, 6]))],
@@ -297,6 +306,62 @@ EXERCISES = [
         ],
     ),
     Algebra(
+        "chance_of_three_ones",
+        "Now toss three coins. The counts $y = 0, 1, 2, 3$ have the starting amounts 1, 3, 3 and 1. "
+        "With $e^\\eta = 2$, what is the probability that $y = 3$?",
+        answer="8/27",
+        hints=[
+            "Each step up in $y$ doubles the factor $e^{\\eta y}$.",
+            "Find all four amounts, and their total.",
+        ],
+        why="The amounts are 1, 6, 12 and 8, and their total is 27.",
+        mistakes=[
+            Mistake("8", "That is the amount. Divide it by the total."),
+            Mistake(
+                "1/8", "That is for fair coins. Multiply each starting amount by exp(ηy) first."
+            ),
+            Mistake("8/15", "That leaves out the starting amounts 1, 3, 3 and 1."),
+            Mistake("6/25", "For y = 3 the factor is 2 × 2 × 2, and not 2 × 3."),
+        ],
+    ),
+    Algebra(
+        "natural_parameter_of_misses",
+        "A player throws a ball at a basket until it goes in. Each throw misses with probability $q$. "
+        "The number of misses, $y$, has the distribution $P(y) = q^y (1 - q)$. Rearrange this into "
+        "the pattern, with $h(y) = 1$. What is $\\eta$? Give a formula in `q`.",
+        answer="log(q)",
+        domains={"q": (0, 1)},
+        solve_for="eta",
+        hints=[
+            "Write $P(y)$ as the exponential of its own logarithm. Use the rules for a product and a power.",
+            "$\\eta$ is whatever multiplies $y$ inside the exponential.",
+        ],
+        why="$P(y) = \\exp\\big(y \\ln q + \\ln(1 - q)\\big)$, and $\\ln q$ multiplies $y$.",
+        mistakes=[
+            Mistake("log(q/(1 - q))", "That was the coin's. Here 1 − q has no y in its exponent."),
+            Mistake("q", "That is exp(η). Move everything inside one exponential first."),
+            Mistake("log(1 - q)", "That is the term with no y, which is −A."),
+        ],
+    ),
+    Algebra(
+        "log_partition_of_misses",
+        "For the same player, what is $A(\\eta)$? Give a formula in `eta`, with no `q` left in it.",
+        answer="-log(1 - exp(eta))",
+        domains={"eta": (-5, 0)},
+        hints=[
+            "Inside the exponential, the term with no $y$ is $-A$.",
+            "Solve your last answer for $q$, and put the result in place of $q$.",
+        ],
+        why="$A = -\\ln(1 - q)$, and $q = e^\\eta$.",
+        mistakes=[
+            Mistake("log(1 - exp(eta))", "That is −A: the pattern subtracts A."),
+            Mistake(
+                "log(1 + exp(eta))", "That is the coin's A. Start from your own term with no y."
+            ),
+            Mistake("1/(1 - exp(eta))", "That is the total. A is its logarithm."),
+        ],
+    ),
+    Algebra(
         "mean_of_ten_tosses",
         "Toss a coin ten times, and let $y$ be the number of ones. That count is in the family too, "
         "with $T(y) = y$ and $A(\\eta) = 10 \\ln(1 + e^\\eta)$. What is the mean of $y$ when "
@@ -312,28 +377,13 @@ EXERCISES = [
         ],
     ),
     Algebra(
-        "mean_waiting_time",
-        "Now a target that we have not met: the time until the next bus. One distribution for such "
-        "times has $T(y) = y$ and $A(\\eta) = -\\ln(-\\eta)$, where $\\eta$ is negative. Apply "
-        "assumptions 2 and 3. What is $\\hat y$? Give a formula in `b`, `w` and `x`.",
-        answer="-1/(b + w*x)",
-        hints=[
-            "Find the slope of $A$. The inner stage is $-\\eta$, and there is a factor $-1$ in front.",
-            "Count three minus signs. Then put the score in place of $\\eta$.",
-        ],
-        why="$A'(\\eta) = -1/\\eta$, which is positive, as a time should be. This model makes sense only "
-        "while the score stays negative, so people often choose another link for waiting times.",
-        mistakes=[
-            Mistake(
-                "-w/(b + w*x)",
-                "That is a slope in x. Take the slope in η, and then put the score in.",
-            ),
-            Mistake("b + w*x", "That is η. The prediction is the slope of A there."),
-            Mistake(
-                "sigmoid(b + w*x)",
-                "The sigmoid was the slope of the coin's A. This A is different.",
-            ),
-        ],
+        "poisson_mean",
+        "The Poisson distribution has $A(\\eta) = e^\\eta$. Apply the three assumptions: what does "
+        "its GLM predict? Give a formula in `b`, `w` and `x`. Write $e^u$ as `exp(u)`.",
+        answer="exp(b + w*x)",
+        hints=["Assumption 2 asks for the slope of $A$.", "Assumption 3 says what $\\eta$ is."],
+        why="The mean is $A'(\\eta) = e^\\eta$, with $\\eta = b + wx$. It is never negative, as suits a count.",
+        mistakes=_recipe_mistakes(slope_in_x="w*exp(b + w*x)"),
     ),
     Choose(
         "model_for_positive_prices",
@@ -366,7 +416,7 @@ EXERCISES = [
         "odds_of_a_heavier_bird",
         "In the fitted model, each extra 100 g multiplies the odds of a male by about 2.2. One bird "
         "has $p = 0.2$. What is $p$ for a bird that is 200 g heavier? Use 2.2, and give three decimals.",
-        answer="121/221",
+        answer="1.21/2.21",
         hints=[
             "Turn 0.2 into odds first.",
             "Multiply the odds twice, and turn them back into $p$.",
@@ -382,22 +432,20 @@ EXERCISES = [
         ],
     ),
     Algebra(
-        "poisson_mean",
-        "The Poisson distribution has $A(\\eta) = e^\\eta$. Apply the three assumptions: what does "
-        "its GLM predict? Give a formula in `b`, `w` and `x`. Write $e^u$ as `exp(u)`.",
-        answer="exp(b + w*x)",
-        hints=["Assumption 2 asks for the slope of $A$.", "Assumption 3 says what $\\eta$ is."],
-        why="The mean is $A'(\\eta) = e^\\eta$, with $\\eta = b + wx$. It is never negative, as suits a count.",
+        "mean_waiting_time",
+        "Waiting times have $T(y) = y$ and $A(\\eta) = -\\ln(-\\eta)$. Apply assumptions 2 and 3. "
+        "What is $\\hat y$? Give a formula in `b`, `w` and `x`.",
+        answer="-1/(b + w*x)",
+        domains={"b": (-5, -2), "w": (-1, 1), "x": (-1, 1)},  # so that the score is negative
+        hints=[
+            "Find the slope of $A$. The inner stage is $-\\eta$, and there is a factor $-1$ in front.",
+            "Count three minus signs. Then put the score in place of $\\eta$.",
+        ],
+        why="$A'(\\eta) = -1/\\eta$, which is positive, as a time should be. This model makes sense only "
+        "while the score stays negative, so people often choose another link for waiting times.",
         mistakes=[
-            Mistake(
-                "w*exp(b + w*x)",
-                "That is a slope in x. Take the slope in η, and only then put the score in.",
-            ),
-            Mistake("b + w*x", "That is η. The prediction is the slope of A there."),
-            Mistake(
-                "sigmoid(b + w*x)",
-                "The sigmoid was the slope of the coin's A. This A is different.",
-            ),
+            Mistake("-log(-(b + w*x))", "That is the height of A. The prediction is its slope."),
+            *_recipe_mistakes(slope_in_x="-w/(b + w*x)"),
         ],
     ),
     Choose(
@@ -406,8 +454,8 @@ EXERCISES = [
         "it never turns back. An *inverse* recovers the input from the output.)",
         options=[
             Option(
-                "Its slope is zero almost everywhere.",
-                "That is true, and fatal: descent gets no signal.",
+                "Its slope is zero, except at the jump.",
+                "That is true, so descent cannot tell which way to go.",
             ),
             Option(
                 "It is not monotone.",

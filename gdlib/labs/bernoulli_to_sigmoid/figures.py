@@ -18,6 +18,7 @@ from gdlib.live.controls import stops
 from gdlib.live.drawing import bell
 from gdlib.live.labels import note, tag
 from gdlib.live.marks import arrowheads, moving_area, watch
+from gdlib.live.numbers import fixed_text, short_text
 from gdlib.losses import CrossEntropy, sigmoid
 from gdlib.solvers.second_order import newton
 
@@ -26,18 +27,15 @@ Range = tuple[float, float]
 NUDGE = 1e-7
 MASS = "body mass (kg)"
 FEMALE, MALE = style.LABEL_0["color"], style.LABEL_1["color"]
-CROSS = style.NOW | {"marker": "X", "markeredgewidth": 0.6}
-RED_CROSS = CROSS | {"color": style.RED, "markersize": 13}
+CROSS = style.NOW | {"color": style.RED, "marker": "X", "markeredgewidth": 0.6}
+TANGENT: style.Style = {"color": style.GOLD, "linewidth": 2.6}
+BIG_CROSS = CROSS | {"markersize": 13}
+SHARES: style.Style = style.NOW | {"markersize": 8}
 SLACK = 1e-9  # so that rounding cannot move a bird that stands exactly on an edge
 
 # Ten of the Adelie penguins. The sexes overlap, or the best sigmoid would sharpen into a step.
 TEN_MASSES = np.array([2.9, 3.05, 3.2, 3.35, 3.45, 3.55, 3.5, 3.8, 3.95, 4.1])
 TEN_LABELS = np.repeat([0.0, 1.0], [6, 4])
-
-
-def _shown(value: float, decimals: int = 2) -> str:
-    """A number with a true minus sign, and never as −0.00."""
-    return f"{value:z.{decimals}f}".replace("-", "−")
 
 
 def _box(left: float, right: float, low: float, high: float) -> list[tuple[float, float]]:
@@ -63,27 +61,33 @@ def _in_band(middle: float) -> Array:
     return male[np.abs(mass - middle) <= 0.2 + SLACK]
 
 
+def _band_shares() -> tuple[Array, Array]:
+    """The middle of each band, and its share of males."""
+    middles = np.linspace(3, 4.6, 17)
+    return middles, np.array([_in_band(middle).mean() for middle in middles])
+
+
 class _Verdicts:
     """A panel's boundary, with each side tinted as the sex that it is called."""
 
     def __init__(self, axes: Axes, prefix: str = "") -> None:
         self.across, self.up = axes.get_xlim(), axes.get_ylim()
+        self.ends = self.up[0], 1.33  # any higher, and the boundary would cut through labels
         tints = {"called female": FEMALE, "called male": MALE}
         self.sides = [moving_area(axes, prefix + name, tint, 0.1) for name, tint in tints.items()]
         self.boundary = moving(axes, prefix + "boundary", "the boundary", **style.BOUNDARY)
 
     def show(self, edge: float, rising: bool = True) -> None:
         """Divide the panel at `edge`. Males are on its right if the curve is `rising`."""
-        self.boundary.set_data([edge, edge] if np.isfinite(edge) else [np.nan] * 2, self.up)
+        self.boundary.set_data([edge, edge] if np.isfinite(edge) else [np.nan] * 2, self.ends)
         for side, end in zip(self.sides, self.across if rising else self.across[::-1]):
             side.set_xy(_box(end, np.clip(edge, *self.across), *self.up))
 
 
 def share_of_males() -> Live:
     """The share of males among the penguins of about one mass."""
-    control = playable(slider("middle of the band (kg)", 3.0, 4.6, 3.0, 0.1))
-    middles = np.array(stops(control))
-    shares = np.array([_in_band(middle).mean() for middle in middles])
+    control = playable(slider("middle of the band (kg)", 3.0, 4.6, 3.5, 0.1))
+    middles, shares = _band_shares()
 
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
@@ -109,7 +113,7 @@ def share_of_males() -> Live:
 
         return update
 
-    alt = "Penguins by mass, males along the top and females along the bottom. A band covers the lightest."
+    alt = "Penguins by mass, males above and females below. A trail of dots has begun to climb."
     return Live(draw, alt, size=(9, 3.8), middle=control)
 
 
@@ -144,8 +148,8 @@ class _Newcomer:
         self.curve = moving(axes, name, f"the {name}", endless=True, **style.MODEL)
         self.bird = moving(axes, f"{name} newcomer", **style.LABEL_1 | {"markersize": 7})
         tag(self.bird, "newcomer", "below right", gap=7)
-        self.changed = moving(axes, f"{name} changed", **RED_CROSS)
-        tag(self.changed, "now called female", "above right", along=0, gap=7)
+        self.changed = moving(axes, f"{name} changed", **BIG_CROSS)
+        tag(self.changed, "now called female", "above left", gap=7)
         draggable(axes, x="heavy", at=lambda heavy: (heavy, 1), says="")
 
     def show(self, heavy: float) -> str:
@@ -158,10 +162,7 @@ class _Newcomer:
         self.verdicts.show(edge)
         changed = (edge <= TEN_MASSES) != (self.edge_before <= TEN_MASSES)
         self.changed.set_data(TEN_MASSES[changed], TEN_LABELS[changed])
-        return (
-            f"predicts {p[-1]:.2f} for him. Boundary: {edge:.2f} kg "
-            f"({self.edge_before:.2f} without him). Verdicts changed: {changed.sum()}."
-        )
+        return f"predicts {p[-1]:.2f} for him. Boundary: {edge:.2f} kg. Verdicts changed: {changed.sum()}."
 
 
 def _newcomer_slider() -> Any:
@@ -178,8 +179,21 @@ def far_point() -> Live:
         panel = _Newcomer(axes, "line", _fit_line)
         (alone,) = axes.plot(panel.GRID, _fit_line(TEN_MASSES, TEN_LABELS, panel.GRID)[0])
         alone.set(color=style.SKY, linestyle="--")
-        tag(watch(alone, "the line without him", endless=True), "without him", "left", 0.99)
-        return lambda heavy: f"The line {panel.show(heavy)}"
+        watch(alone, "the line without him", endless=True)
+        tag(alone, "without him", "left", along=0.99)
+        for_him = moving(
+            axes, "dashed", "the dashed line's prediction", color=style.SKY, linestyle=""
+        )
+        reading = tag(for_him, "", "below right", gap=10)
+
+        def update(heavy: float) -> str:
+            (p,), _ = _fit_line(TEN_MASSES, TEN_LABELS, np.array([heavy]))
+            is_above = p > axes.get_ylim()[1]
+            for_him.set_data([heavy], [p])
+            reading.text = f"dashed line: {p:.1f}" if is_above else ""
+            return f"The line {panel.show(heavy)}"
+
+        return update
 
     alt = (
         "A straight line fitted to six females at height 0, four males at height 1, and a newcomer."
@@ -218,7 +232,7 @@ def staircase() -> Live:
         corners = np.sort([*view, *TEN_MASSES])
         right.step(corners, [mistakes(jump).sum() for jump in corners], color=style.RED)
         step = moving(left, "step", **style.MODEL)
-        wrong = moving(left, "wrong", **RED_CROSS)
+        wrong = moving(left, "wrong", **BIG_CROSS)
         now = moving(right, "now", **style.NOW)
         draggable(left, x="jump", at=lambda jump: (jump, 0.5), says="drag ↔", side="left")
 
@@ -278,15 +292,14 @@ def three_number_lines() -> Live:
         return unit * (_three_values(p) - even)
 
     def ring_on(k: int) -> Callable[[float], tuple[float, float]]:
-        return lambda p: (places(p)[k], rows[k])
+        return lambda p: (min(places(p)[k], edge - 0.2), rows[k])  # so that the whole ring shows
 
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
         axes.set(title="One chance, written three ways", xlim=(-edge, edge), ylim=(-0.35, 2.4))
         axes.set_axis_off()
-        figure.set_layout_engine("constrained", w_pad=0.2)  # room for a ring at the very edge
         for p in np.linspace(0.1, 0.9, 9):
-            axes.plot(places(p), rows, color=style.PALE, linewidth=1)
+            axes.plot(places(p), rows, color=style.PALE, linewidth=1, zorder=1)
         for k, (name, ends, ticks) in enumerate(lines):
             start, end = unit[k] * (np.array(ends) - even[k])
             heads = ["-", "-|>", "<|-|>"][k]
@@ -298,9 +311,9 @@ def three_number_lines() -> Live:
             for tick in ticks:
                 x = unit[k] * (tick - even[k])
                 axes.plot(x, rows[k], "|", color=style.INK, markersize=9)
-                note(axes, x, rows[k], f"{tick:g}".replace("-", "−"), "below", gap=10, minor=True)
+                note(axes, x, rows[k], short_text(tick), "below", gap=10, minor=True)
             draggable(axes, x="p", at=ring_on(k), says="")
-        thread = moving(axes, "thread", color=style.SKY, linewidth=3, alpha=0.6)
+        thread = moving(axes, "thread", color=style.SKY, linewidth=3, alpha=0.6, zorder=1)
         dot = style.NOW | {"color": style.BLUE}
         dots = [moving(axes, name, f"the {name}", **dot) for name in ("p", "odds", "log-odds")]
         readings = [tag(dot, "", "above right", gap=8, size=12) for dot in dots]
@@ -310,10 +323,10 @@ def three_number_lines() -> Live:
             thread.set_data(x.clip(-edge, edge), rows)
             for k, (dot, reading) in enumerate(zip(dots, readings)):
                 dot.set_data([x[k]], [rows[k]])
-                reading.text = _shown(values[k])
+                reading.text = fixed_text(values[k])
             return (
                 f"A probability of {p:.2f} gives odds of {p:.2f} / {1 - p:.2f} = {values[1]:.2f}. "
-                f"The logarithm of those odds is {_shown(values[2])}."
+                f"The logarithm of those odds is {fixed_text(values[2])}."
             )
 
         return update
@@ -355,11 +368,14 @@ def fit_by_hand() -> Live:
     mass, male = adelie()
     x, view = mass - 3.7, (-1.1, 1.2)
     heights = _piled(x, male)
+    middles, shares = _band_shares()
 
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
-        axes.set(xlim=view, ylim=(-0.29, 1.33), title="Drag the rings: how many can you get right?")
+        axes.set(xlim=view, ylim=(-0.29, 1.33), title="Drag the rings: lay the curve over the dots")
         labelled_points(axes, x, heights, male, [(-0.95, -0.17), (1.0, 1.17)], scale=1.15)
+        (dots,) = axes.plot(middles - 3.7, shares, **SHARES)
+        tag(dots, "share of males", "below right", along=0.55)
         verdicts, curve = _Verdicts(axes), HandSigmoid(axes)
         tag(verdicts.boundary, "boundary", "left", along=0.72)
         tag(curve.curve, "p = σ(b + wx)", "below left", gap=8)
@@ -375,7 +391,9 @@ def fit_by_hand() -> Live:
             said = w * x >= needed - SLACK
             verdicts.show(needed / w if w else -np.inf if said.all() else np.inf, rising=w >= 0)
             wrong.set_data(x[said != male], heights[said != male])
+            gap = np.abs(sigmoid(b + w * (middles - 3.7)) - shares).mean()
             return (
+                f"The average gap between the curve and the dots is {gap:.2f}.\n"
                 f"{(said == male).mean():.0%} right. Crosses are mistakes. Females called "
                 f"male: {(said > male).sum()}. Males called female: {(said < male).sum()}."
             )
@@ -384,7 +402,8 @@ def fit_by_hand() -> Live:
 
     return Live(
         draw,
-        "An S-shaped curve rises from piles of light females at 0 to piles of heavy males at 1. "
+        "An S-shaped curve rises from piles of light females at 0 to piles of heavy males at 1, "
+        "beside dots for the share of males. "
         "The boundary stands where it meets the threshold, and birds on the wrong side are crossed out.",
         size=(9, 3.8),
         **HandSigmoid.sliders(w=4, b=1.5),
@@ -415,16 +434,17 @@ def _slope_figure(
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2)
         left.set(title=f"Drag the ring along {name}", ylim=heights, ylabel="height")
-        right.set(title="Its slope, as measured so far", ylim=slopes, ylabel="slope")
+        right.set(title="Its slope (grey: not yet measured)", ylim=slopes, ylabel="slope")
         for axes in (left, right):
             axes.set(xlim=view, xlabel=letter, axisbelow=True)
             axes.grid(color=style.PALE, alpha=0.5, linewidth=0.7)
         grid = np.linspace(*view, 200)
         left.plot(grid, f(grid), **style.MODEL)
-        tangent = moving(left, "tangent", "the tangent", endless=True, color=style.RED)
-        trail = moving(right, "slopes", color=style.RED)
+        tangent = moving(left, "tangent", "the tangent", endless=True, **TANGENT)
+        trail = moving(right, "slopes", **TANGENT)
+        ahead = moving_area(right, "not measured", style.PALE, 0.3)
         point = moving(left, "point", **style.NOW | {"color": style.BLUE})
-        now = moving(right, "now", **style.NOW | {"color": style.RED})
+        now = moving(right, "now", **style.NOW | {"color": style.GOLD})
         height_label, slope_label = tag(point, "", side, gap=10), tag(now, "", "right", gap=8)
         draggable(left, x="at", at=lambda at: (at, f(at)), says="")
 
@@ -433,95 +453,133 @@ def _slope_figure(
             run = np.array([-reach, reach])
             tangent.set_data(at + run, height + slope * run)
             trail.set_data(passed, measured(passed))
+            ahead.set_xy(_box(at, view[1], *slopes))
             point.set_data([at], [height])
             now.set_data([at], [slope])
-            height_label.text, slope_label.text = _shown(height), _shown(slope)
+            height_label.text, slope_label.text = fixed_text(height), fixed_text(slope)
             return (
-                f"At {letter} = {_shown(at)}, {name} has a height of {_shown(height, 3)} "
-                f"and a slope of {_shown(slope, 3)}."
+                f"At {letter} = {fixed_text(at)}, {name} has a height of {fixed_text(height, 3)} "
+                f"and a slope of {fixed_text(slope, 3)}."
             )
 
         return update
 
-    alt = (
-        f"Left: the curve {name}, with a tangent at its left end. Right: the first measured slope."
-    )
+    alt = f"Left: the curve {name}, with a tangent. Right: the slopes measured up to that point."
     return Live(draw, alt, size=(9, 3.4), at=playable(control))
 
 
 def slope_of_exp() -> Live:
     """The slope of eᵘ, measured along the curve."""
-    return _slope_figure("exp(u)", np.exp, slider("u", -2, 2, -2, 0.05), (-0.5, 9), (-0.5, 9))
+    return _slope_figure("exp(u)", np.exp, slider("u", -2, 2, 0, 0.05), (-0.5, 9), (-0.5, 9))
 
 
 def slope_of_ln() -> Live:
     """The slope of ln u, measured along the curve."""
-    control = slider("u", 0.3, 5, 0.3, 0.05)
+    control = slider("u", 0.3, 5, 1, 0.05)
     return _slope_figure("ln u", np.log, control, (-2.2, 2.2), (0, 4), "below right")
 
 
 def slope_of_one_over_u() -> Live:
     """The slope of 1/u, measured along the curve."""
-    control = slider("u", 0.5, 4, 0.5, 0.05)
+    control = slider("u", 0.5, 4, 1, 0.05)
     return _slope_figure("1/u", np.reciprocal, control, (0, 3), (-4.4, 0.6), "above right")
 
 
 def slope_of_sigmoid() -> Live:
     """The slope of the sigmoid, measured along the curve."""
-    control = slider("z", -5, 5, -5, 0.1)
+    control = slider("z", -5, 5, -1.4, 0.1)
     return _slope_figure("σ(z)", sigmoid, control, (-0.08, 1.15), (-0.02, 0.3))
 
 
 def slope_of_a() -> Live:
     """The slope of the coin's log-partition function, measured along the curve."""
-    control = slider("η", -5, 5, -5, 0.1)
+    control = slider("η", -5, 5, -0.5, 0.1)
     return _slope_figure(
         "A(η)", lambda eta: np.logaddexp(0, eta), control, (-0.4, 5.8), (-0.07, 1.15)
     )
+
+
+class _ThreeSteps:
+    """Bar charts of the amounts of the outcomes 0, 1, …, of their total, and of their shares."""
+
+    def __init__(self, figure: Figure, tints: list[str], top: float) -> None:
+        panels = figure.subplots(1, 3, width_ratios=[1, 0.8, 1])
+        self.first, second, third = panels
+        outcomes = range(len(tints))
+        for axes in (self.first, third):
+            axes.set(xlim=(-0.6, outcomes[-1] + 0.6))
+            axes.set_xticks(outcomes, [f"y = {y}" for y in outcomes])
+        self.first.set(title="1. Give each an amount", ylim=(0, top), ylabel="amount")
+        second.set(title="2. Add them up", xlim=(-0.9, 0.9), ylim=(0, top), ylabel="amount")
+        second.set_xticks([0], ["all"])
+        third.set(title="3. Divide by the total", ylim=(0, 1.05), ylabel="probability")
+        self.bars = [
+            [moving_area(axes, f"{name} {y}", tint, 0.75) for y, tint in enumerate(tints)]
+            for axes, name in zip(panels, ["amount", "stack", "probability"])
+        ]
+        columns = (
+            [(self.first, y) for y in outcomes] + [(second, 0)] + [(third, y) for y in outcomes]
+        )
+        self.places = [x for _, x in columns]
+        self.tops = [moving(axes, "top", linestyle="", color=style.INK) for axes, _ in columns]
+        # The second bar carries the ring, so its number needs more room.
+        self.words = [
+            tag(top, "", "above", gap=10 if k == 1 else 3) for k, top in enumerate(self.tops)
+        ]
+
+    def show(self, amounts: Array) -> None:
+        """Draw the three steps for these amounts."""
+        total, below = amounts.sum(), amounts.cumsum() - amounts
+        for y, (alone, stacked, share) in enumerate(zip(*self.bars)):
+            alone.set_xy(_box(y - 0.35, y + 0.35, 0, amounts[y]))
+            stacked.set_xy(_box(-0.35, 0.35, below[y], below[y] + amounts[y]))
+            share.set_xy(_box(y - 0.35, y + 0.35, 0, amounts[y] / total))
+        heights = [*amounts, total, *amounts / total]
+        for top, words, x, height in zip(self.tops, self.words, self.places, heights):
+            top.set_data([x], [height])
+            words.text = short_text(height)
 
 
 def coin_taken_apart() -> Live:
     """A coin's probabilities are two amounts, 1 and exp(η), divided by their total."""
 
     def draw(figure: Figure) -> Update:
-        panels = figure.subplots(1, 3, width_ratios=[1, 0.8, 1])
-        first, second, third = panels
-        for axes in (first, third):
-            axes.set(xlim=(-0.6, 1.6), xticks=[0, 1], xticklabels=["y = 0", "y = 1"])
-        first.set(title="1. Give each an amount", ylim=(0, 9.6), ylabel="amount")
-        second.set(title="2. Add them up", xlim=(-0.9, 0.9), ylim=(0, 9.6), ylabel="amount")
-        second.set(xticks=[0], xticklabels=["both"])
-        third.set(title="3. Divide by the total", ylim=(0, 1.05), ylabel="probability")
-        bars = [
-            [moving_area(axes, f"{name} {y}", tint, 0.75) for y, tint in enumerate([FEMALE, MALE])]
-            for axes, name in zip(panels, ["amount", "stack", "probability"])
-        ]
-        places = [(first, 0), (first, 1), (second, 0), (third, 0), (third, 1)]
-        tops = [moving(axes, "top", linestyle="", color=style.INK) for axes, _ in places]
-        words = [tag(top, "", "above", gap=gap) for top, gap in zip(tops, [3, 10, 3, 3, 3])]
-        draggable(first, y="eta", at=lambda eta: (1, np.exp(eta)), says="")
+        steps = _ThreeSteps(figure, [FEMALE, MALE], top=9.6)
+        draggable(steps.first, y="eta", at=lambda eta: (1, np.exp(eta)), says="")
 
         def update(eta: float) -> str:
-            amounts = np.array([1, np.exp(eta)])
-            total = amounts.sum()
-            shares = amounts / total
-            for y in (0, 1):
-                bars[0][y].set_xy(_box(y - 0.35, y + 0.35, 0, amounts[y]))
-                bars[1][y].set_xy(_box(-0.35, 0.35, y, y + amounts[y]))
-                bars[2][y].set_xy(_box(y - 0.35, y + 0.35, 0, shares[y]))
-            texts = ["1", f"exp(η) = {amounts[1]:.2f}", f"total {total:.2f}", *map(_shown, shares)]
-            for k, height in enumerate([*amounts, total, *shares]):
-                tops[k].set_data([places[k][1]], [height])
-                words[k].text = texts[k]
+            amount = np.exp(eta)
+            steps.show(np.array([1, amount]))
             return (
-                f"At η = {_shown(eta)} the total is {total:.2f}, and its logarithm is {np.log(total):.2f}.\n"
-                f"The probability that y = 1 is {amounts[1]:.2f} / {total:.2f} = {shares[1]:.2f}."
+                f"At η = {fixed_text(eta)} the amounts are 1 and exp(η) = {amount:.2f}.\n"
+                f"The probability that y = 1 is {amount:.2f} / {1 + amount:.2f} = {sigmoid(eta):.2f}."
             )
 
         return update
 
     alt = "Three bar charts: an amount for each side of a coin, their total, and each one's share of it."
     return Live(draw, alt, size=(9, 3.6), eta=slider("η", -2, 2, 0, 0.05))
+
+
+def two_tosses_taken_apart() -> Live:
+    """The number of ones in two tosses, built from the starting amounts 1, 2 and 1."""
+
+    def draw(figure: Figure) -> Update:
+        steps = _ThreeSteps(figure, [FEMALE, MALE, style.BLUE], top=12)
+        draggable(steps.first, y="factor", at=lambda factor: (1, 2 * factor), says="")
+
+        def update(factor: float) -> str:
+            amounts = np.array([1, 2, 1]) * factor ** np.arange(3)
+            steps.show(amounts)
+            return (
+                f"With exp(η) = {short_text(factor)} the total is {short_text(amounts.sum())}. "
+                f"Its logarithm is A = {np.log(amounts.sum()):.2f}."
+            )
+
+        return update
+
+    alt = "Three bar charts: the amounts 1, 2 and 1 for no ones, one and two; their total; and their shares."
+    return Live(draw, alt, size=(9, 3.6), factor=slider("exp(η)", 0.2, 2.3, 1, 0.1))
 
 
 def bell_taken_apart() -> Live:
@@ -537,8 +595,8 @@ def bell_taken_apart() -> Live:
         right.set(title="2. Divide by the shaded area")
         for axes in (left, right):
             axes.set(xlim=(-4.5, 4.5), ylim=(0, 1.35), xlabel="y", xticks=range(-4, 5))
-            axes.plot(y, bell(y), **style.GUIDE)
-            note(axes, 4.5, 1.2, "dotted: h(y)", "left", color=style.GREY, weight="bold")
+            (start,) = axes.plot(y, bell(y), color=style.PALE, linewidth=8)
+            tag(start, "grey: h(y)", "above left", along=0.33, gap=8, color=style.GREY)
         shade = moving_area(left, "area", style.SKY)
         amounts = moving(left, "amounts", **style.MODEL)
         density = moving(right, "density", **style.MODEL)
@@ -549,7 +607,7 @@ def bell_taken_apart() -> Live:
             amounts.set_data(y, heights)
             shade.set_xy(np.column_stack([np.r_[y[0], y, y[-1]], np.r_[0, heights, 0]]))
             density.set_data(y, heights / area)
-            return f"At η = {_shown(eta)} the area is {area:.2f}. Its logarithm is A = {np.log(area):.2f}."
+            return f"At η = {fixed_text(eta)} the area is {area:.2f}. Its logarithm is A = {np.log(area):.2f}."
 
         return update
 
@@ -559,7 +617,7 @@ def bell_taken_apart() -> Live:
 
 def against_the_birds(b: float, w: float) -> Still:
     """The curve σ(b + w(mass − 3.7)), beside the share of males in each band."""
-    grid, middles = np.linspace(2.7, 4.9, 150), np.linspace(3, 4.6, 17)
+    grid = np.linspace(2.7, 4.9, 150)
 
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
@@ -569,7 +627,7 @@ def against_the_birds(b: float, w: float) -> Still:
             ylabel="share, or probability",
         )
         (curve,) = axes.plot(grid, sigmoid(b + w * (grid - 3.7)), **style.MODEL)
-        (dots,) = axes.plot(middles, [_in_band(middle).mean() for middle in middles], **style.NOW)
+        (dots,) = axes.plot(*_band_shares(), **SHARES)
         tag(curve, "the fitted sigmoid", "above left", along=0.52)
         tag(dots, "share of males in a band", "below right", along=0.5)
 
