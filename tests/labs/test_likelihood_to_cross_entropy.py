@@ -61,7 +61,8 @@ def test_each_likelihood():
 def test_the_product_rises_and_then_bird_4_ruins_it():
     close([bars(w).prod() for w in (2, 6, 20)], [0.013, 0.038, 0.004], atol=5e-4)
     assert bars(20).argmin() == 3 and TEN_Y[3] == 1 and bars(20)[3].round(2) == 0.01
-    assert lab.each_likelihood().set(w=7, b=0.6)["product"].get_ydata()[1] > 0.043
+    assert "0.0438" in lab.each_likelihood().set(w=7, b=0.6).caption
+    assert bars(7, 0.6)[3] > bars(7)[3]
 
 
 def test_hill_to_valley():
@@ -101,6 +102,7 @@ def test_the_least_surprise_is_at_q_and_is_hidden_until_it_is_passed():
         curve = figure.set(q=q, shown="whole")["curve"].get_xydata()
         close(curve[:, 1], [surprise(q, p) for p in curve[:, 0]])
         close(figure["least"].get_xydata()[0], curve[curve[:, 1].argmin()])
+        assert (curve[[0, -1], 1] > 2.4).all()  # a wall at each end
 
 
 def test_three_slopes():
@@ -125,14 +127,13 @@ def test_two_stages():
 
 def test_training():
     figure = lab.training()
-    assert figure.caption.startswith("Step 0:")
-    for rate, batch, tilt, step in [(1, 32, 1, 120), (0.1, 1, -0.5, 5), (3, 333, 0.2, 0)]:
-        path = descend(X1, Y, rate, step, batch, [0, tilt, -1], ref.entropy)
-        figure.set(rate=rate, batch=batch, tilt=tilt, step=step)
+    assert figure.caption.startswith("Step 2:")
+    for rate, batch, step in [(1, 32, 120), (0.1, 1, 5), (3, 333, 0)]:
+        path = descend(X1, Y, rate, step, batch, [0, 1, -1], ref.entropy)
+        figure.set(rate=rate, batch=batch, step=step)
         losses, p = ref.log_loss(X1, Y, path), expit(X1 @ path[-1])
         close(figure["curve"].get_ydata(), losses)
         close(ref.with_ones(*figure["boundary"].get_data()) @ path[-1], 0)
-        close(ref.with_ones(*figure["drag tilt"].get_data()) @ path[0], 0)
         assert f"loss {losses[-1]:.3f}, and {((p >= 0.5) == Y).mean():.0%} of" in figure.caption
         for name, sure in [("male", p), ("female", 1 - p)]:
             for level in (0.7, 0.9, 0.99):
@@ -171,6 +172,15 @@ def test_the_wildest_runs_stay_in_view_and_get_most_verdicts_right():
     assert "too long" not in figure.set(step=0).caption
 
 
+def test_a_rate_of_1000_ends_with_a_score_beyond_800():
+    assert abs(X1 @ descend(X1, Y, 1000, 120, 32, [0, 1, -1], ref.entropy)[-1]).max() > 800
+
+
+def test_the_table_of_the_librarys_four_costs():
+    costs = gd.CrossEntropy(X1[:, 1:], Y).cost(np.array([3, -3, 3, -3]), np.array([0, 0, 1, 1]))
+    close(costs, [3.049, 0.049, 0.049, 3.049], atol=5e-4)
+
+
 def test_rounded_cost():
     true, _, leap = lab.rounded_cost().figure.axes[0].lines
     close(true.get_ydata(), -log_expit(-true.get_xdata()))
@@ -197,11 +207,26 @@ def test_separable():
         assert "333 of 333" in figure.caption and f"w is {length}." in figure.caption
 
 
-def test_the_lessons_penalty_is_gdlibs_l2_and_settles():
+def run_cells(*phrases):
+    """The names left by the lesson's own cells that hold these phrases."""
     notebook = nbformat.read(next(ROOT.glob("notebooks/07_*.ipynb")), as_version=4)
-    names = {"np": np, "gd": gd}
-    for phrase in ["gd.load_penguins()", "alpha = ", "def descend"]:
+    names = {"np": np, "gd": gd, "Markdown": str}
+    for phrase in ["gd.load_penguins()", "order = ", "alpha = ", *phrases]:
         exec(next(cell.source for cell in notebook.cells if phrase in cell.source), names)
+    return names
+
+
+def test_the_held_out_probabilities_are_close_to_the_counts():
+    names = run_cells("held_out = ")
+    rows = [line.split("|")[2:5] for line in names["table"].splitlines()[2:]]
+    birds, expected, found = np.array(rows, dtype=float).T
+    assert birds.sum() == 83 and found.sum() == Y[names["test"]].sum()
+    close(expected, found, atol=2.5)
+    assert -bernoulli.logpmf(Y[names["test"]], names["said"]).mean() < np.log(2) / 2
+
+
+def test_the_lessons_penalty_is_gdlibs_l2_and_settles():
+    names = run_cells("def descend")
     theta = names["penalised"][-1]
     close(gd.CrossEntropy(X1[:, 1:], GENTOO, l2=0.01).gradient(theta), 0)
     assert np.linalg.norm(theta[1:]).round(2) == 3.11 and ((X1 @ theta > 0) == GENTOO).all()

@@ -10,6 +10,7 @@ from gdlib.inputs import Array
 from gdlib.labs.mse_gradient.exercises import BROADCAST, mse_gradient
 from gdlib.losses import sigmoid
 
+PRECISION = "Type the calculation, or give three significant figures."
 LARGE = (
     "It is right for small scores, but not for large ones. There p rounds to 0 or 1, giving log(0), "
     "or an exponential overflows; clipping only hides this. Work from the scores, with "
@@ -63,7 +64,8 @@ EXERCISES = [
     Algebra(
         "loss_of_two_birds",
         "A model gives $p = 0.2$ to each of two birds. One is male and the other is female. What is "
-        "the loss $J$? Give three significant figures, or type the calculation, with `ln(...)`.",
+        "the loss $J$? Type the calculation, with `ln(...)`, or give three significant figures: "
+        "three digits, not counting zeros at the front, as in 0.364 or 1.09.",
         answer="-(log(0.2) + log(0.8)) / 2",
         hints=[
             "First find the probability of each bird's true label.",
@@ -107,7 +109,7 @@ EXERCISES = [
     Algebra(
         "surprise_of_a_six",
         "You believe that a die is fair. You roll it twice, and get a six both times. How surprised "
-        "are you in all? Give three significant figures, or type the calculation.",
+        "are you in all? " + PRECISION,
         answer="2*log(6)",
         hints=["One six has probability 1/6. The two rolls are independent."],
         why="Each six brings $-\\ln(1/6) = 1.79$, and the two add up to 3.58. That is also $-\\ln(1/36)$.",
@@ -123,7 +125,7 @@ EXERCISES = [
     Algebra(
         "best_bias_alone",
         "A model has a bias and no weights, so it says $p = \\sigma(b)$ for every bird. It is trained "
-        "on 10 males and 40 females. Which $b$ gives the lowest loss?",
+        "on 10 males and 40 females. Which $b$ gives the lowest loss? " + PRECISION,
         answer="log(1/4)",
         hints=[
             "First find the best $p$. What share of these birds is male?",
@@ -141,7 +143,7 @@ EXERCISES = [
     Algebra(
         "three_kinds_of_weather",
         "In one town, 50% of days are sunny, 30% cloudy and 20% wet. Every day, a forecaster says "
-        "60% sunny, 30% cloudy and 10% wet. What is the cross-entropy?",
+        "60% sunny, 30% cloudy and 10% wet. What is the cross-entropy? " + PRECISION,
         answer="-0.5*log(0.6) - 0.3*log(0.3) - 0.2*log(0.1)",
         hints=[
             "Think of three rectangles. The town sets their widths, and the forecaster their heights."
@@ -253,17 +255,32 @@ EXERCISES = [
     ),
     Algebra(
         "mass_on_the_boundary",
-        "Another model has $b = 1$, $w_1 = 2$ and $w_2 = 5$. A bird has $x_1 = 1.5$. For which $x_2$ "
-        "would the model give it $p = 0.5$?",
+        "Another model has $b = 1$, $w_1 = 2$ and $w_2 = 5$. A bird has $x_1 = 1.5$. For which "
+        "standardised mass $x_2$ would the model give it $p = 0.5$?",
         answer="-0.8",
         hints=["Which score gives $p = 0.5$? Set $b + w_1 x_1 + w_2 x_2$ equal to it."],
-        why="The score $1 + 3 + 5x_2$ is zero at $x_2 = -0.8$. A heavier bird is called male.",
+        why="The score $1 + 3 + 5x_2$ is zero at $x_2 = -0.8$, which is lighter than average. With "
+        "this bill, any bird heavier than that is called male.",
         mistakes=[
             Mistake(
                 "-0.7", "That makes the score 0.5. It is p that is 0.5, and then the score is 0."
             ),
             Mistake("-0.6", "The bias is missing from the score."),
             Mistake("0.8", "Check the sign: 5x₂ has to cancel the rest of the score."),
+        ],
+    ),
+    Algebra(
+        "accuracy_of_five_birds",
+        "Five birds are male, female, female, female and male. A model gives them $p$ = 0.9, 0.6, "
+        "0.4, 0.2 and 0.45. What is its accuracy, as a number between 0 and 1?",
+        answer="3/5",
+        hints=["The verdict is male when $p$ is at least 0.5. Write down the five verdicts."],
+        why="The second and the last verdicts are wrong, which leaves 3 out of 5. Accuracy takes no "
+        "notice of how sure the model was.",
+        mistakes=[
+            Mistake("3", "That is the number of right verdicts. What share of the birds is it?"),
+            Mistake("2/5", "Count the right verdicts. A female is right when her p is below 0.5."),
+            Mistake("60", "That is a percentage. Give it as a number between 0 and 1."),
         ],
     ),
     Algebra(
@@ -377,7 +394,8 @@ EXERCISES = [
     ),
     Algebra(
         "divergence_of_a_fair_coin",
-        "A coin is fair, but a model gives heads a probability of 0.8. What is the KL divergence?",
+        "A coin is fair, but a model gives heads a probability of 0.8. What is the KL divergence? "
+        + PRECISION,
         answer="0.5*log(0.5/0.8) + 0.5*log(0.5/0.2)",
         hints=["Here $q = 0.5$ and $p = 0.8$. Remember tails as well as heads."],
         why="The cross-entropy is 0.916 and the entropy is 0.693, which leaves 0.223.",
@@ -395,9 +413,12 @@ EXERCISES = [
         penalised_gradient,
         "Our loop kept $b$ and $w$ apart. Now they are in one array, `theta`, with the bias first. "
         "`gradient` is the plain gradient at `theta`, and `strength` is $s$. Return the gradient of "
-        "the penalised loss. To change one entry of an array that you were given, work on a `.copy()`.",
+        "the penalised loss.",
         cases=[(y[: len(t)], t, s) for (t, _, y), s in zip(amounts(), [0.1, 0.3, 0.25, 0.7])],
-        hints=["`theta[0]` is the bias, and `theta[1:]` are the weights."],
+        hints=[
+            "`theta[0]` is the bias, and `theta[1:]` are the weights.",
+            "Make a new array for the penalty's slopes, and leave `theta` as it is.",
+        ],
         why="Every weight is pulled towards zero in proportion to its size. The bias is not.",
         scaled="strength",
         mistakes=[

@@ -29,9 +29,10 @@ from gdlib.live import (
     style,
 )
 from gdlib.live.drawing import chart, segments, until
-from gdlib.live.handles import Place
+from gdlib.live.handles import Handle, Place
 from gdlib.live.labels import note, tag
 from gdlib.live.marks import arrowheads, moving_area, moving_dots
+from gdlib.live.numbers import fixed_text, short_text
 from gdlib.losses import CrossEntropy, sigmoid
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.trace import Trace
@@ -46,11 +47,6 @@ PLANE: dict[str, Any] = {
     "xlabel": "bill depth (standardised)",
     "ylabel": "body mass (standardised)",
 }
-
-
-def _signed(value: float, form: str) -> str:
-    """A number with a true minus sign."""
-    return format(value, form).replace("-", "−")
 
 
 def _cross_entropy(q: float, p: Any) -> Any:
@@ -77,10 +73,17 @@ def each_likelihood() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, middle, right = figure.subplots(1, 3, width_ratios=[5.4, 4.6, 1.1])
-        left.set(title="The curve gives each bird a bar", xlim=(-0.6, 1.1), ylim=(-0.13, 1.13))
+        left.set(title="The curve gives each bird a bar", xlim=(-0.78, 1.1), ylim=(-0.13, 1.13))
         labelled_points(left, x, y, y, [(-0.3, -0.075), (0.75, 1.07)], scale=1.8)
         left.plot(*segments(x, 0, x, 1), color=style.PALE, linewidth=1, zorder=1)
+        note(left, x[3], 1.07, "bird 4", color=SEXES["male"])
         curve = HandSigmoid(left)
+        slide, tilt = (ring.invitation for ring in left.findobj(Handle))
+        slide.gap, tilt.direction = 14, np.array([0, 1])  # into the gap between birds 6 and 7
+        named = {0: ("1 − p", "left"), 7: ("p", "right")}
+        middles = {k: moving(left, f"middle {k}", linestyle="") for k in named}
+        for k, (length, side) in named.items():
+            tag(middles[k], length, side, color=[*SEXES.values()][int(y[k])], gap=3)
         left.set(xticks=[-0.5, 0, 0.5, 1])
         middle.set(title="The bars, side by side", xlim=(0.4, 10.6), ylim=left.get_ylim())
         middle.set(xlabel="bird, from lightest to heaviest", xticks=birds, yticks=[0, 0.5, 1])
@@ -111,6 +114,8 @@ def each_likelihood() -> Live:
                 own = y == label
                 stem.set_data(*segments(x[own], 1 - label, x[own], p[own]))
                 bar.set_data(*segments(birds[own], 0, birds[own], likelihoods[own]))
+            for k, spot in middles.items():
+                spot.set_data([x[k]], [(1 - y[k] + p[k]) / 2])
             for bird, top, height, value in zip(birds, tops, heights, likelihoods):
                 top.set_data([bird], [value])
                 height.text = f"{value:.2f}".lstrip("0")[:3]
@@ -118,7 +123,7 @@ def each_likelihood() -> Live:
             product.set_data([0, 0], [0, total])
             its_height.text = f"{total:.3f}"
             shown = f"{total:.4f}" if total >= 1e-4 else "less than 0.0001"
-            return f"With w = {_signed(w, 'g')} and b = {_signed(b, 'z.1f')}, the ten bars multiply to {shown}."
+            return f"With w = {short_text(w)} and b = {short_text(b)}, the ten bars multiply to {shown}."
 
         return update
 
@@ -208,13 +213,14 @@ def one_sample_loss() -> Live:
 
 def average_surprise() -> Live:
     """Average surprise as two areas, how often × how surprised, beside its curve against p."""
-    grid = np.linspace(0.1, 0.9, 81)
+    tail = np.geomspace(1e-7, 0.01, 120, endpoint=False)  # the walls are very close to 0 and 1
+    grid = np.concatenate([tail, np.linspace(0.01, 0.99, 99), 1 - tail[::-1]])
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, sharey=True)
         left.set(title="Area = how often × how surprised", xlim=(0, 1), ylim=(0, 2.7))
         left.set(xlabel="how often (share of the birds)", ylabel="how surprised")
-        right.set(title="Which p makes the total area least?", xlim=(0, 1), xlabel=P_AXIS)
+        right.set(title="Which p makes the total area least?", xlim=(-0.04, 1.04), xlabel=P_AXIS)
         right.set(ylabel="average surprise (the total area)")
         blocks = {}
         for name, colour in SEXES.items():
@@ -226,6 +232,7 @@ def average_surprise() -> Live:
         dashed: style.Style = {"color": style.INDIGO, "linestyle": "--", "linewidth": 1.3}
         level, pointer = moving(left, "level", **dashed), moving(right, "pointer", **dashed)
         curve = moving(right, "curve", **LOSS)
+        tips = moving(right, "tips", color=style.INDIGO, linestyle="", marker="^", markersize=10)
         star = moving(right, "least", **style.BEST, zorder=9)
         tag(star, "least", "below", weight="normal", gap=11)
         now = moving(right, "now", **style.NOW | {"color": style.INDIGO})
@@ -245,9 +252,13 @@ def average_surprise() -> Live:
             pointer.set_data([0, p], [average, average])
             now.set_data([p], [average])
             total.text = f"{average:.3f}"
+            total.direction = np.array([1 if p <= q else -1, 1])  # inside the valley
             # At first the curve stops at p, so that the learner has to search for its bottom.
             reach = 1 if shown == "whole" else p + 1e-9
-            curve.set_data(grid[grid < reach], _cross_entropy(q, grid[grid < reach]))
+            drawn = grid[(grid < reach) & (_cross_entropy(q, grid) < 2.6)]
+            ends = drawn[[0, -1] if shown == "whole" else [0]]
+            curve.set_data(drawn, _cross_entropy(q, drawn))
+            tips.set_data(ends, _cross_entropy(q, ends))
             star.set_data([q if reach > q + 0.01 else np.nan], [_cross_entropy(q, q)])
             return (
                 f"{q:.0%} of the birds are male, and the model says {p:.0%}. Its average surprise "
@@ -286,10 +297,15 @@ def three_slopes() -> Still:
             height, slope = _cross_entropy(q, p), (p - q) / (p * (1 - p))
             axes.plot(*_tangent(axes, p, height, slope), color=style.RED, linewidth=1.8)
             (dot,) = axes.plot(p, height, **style.NOW)
-            tag(dot, f"slope {_signed(slope, '.2g')}", side, color=style.RED)
+            tag(dot, f"slope {short_text(slope, 1)}", side, color=style.RED)
 
     alt = "A valley with three tangents: falling at p = 0.5, level at 0.7 and rising at 0.9."
     return Still(draw, alt, size=(7.5, 3.1))
+
+
+def _three_figures(slope: float) -> str:
+    """Enough decimals for a product of two slopes to be checked by hand: 0.0177 or −55.6."""
+    return fixed_text(slope, 2 - math.floor(math.log10(abs(slope))))
 
 
 def two_stages() -> Live:
@@ -319,10 +335,10 @@ def two_stages() -> Live:
             for (axes, line, dot, words), (x, y, slope) in zip(stages, places):
                 line.set_data(*_tangent(axes, x, y, slope))
                 dot.set_data([x], [y])
-                words.text = f"slope {_signed(slope, '#.3g')}"
+                words.text = f"slope {_three_figures(slope)}"
             return (
-                f"At z = {_signed(z, 'z.1f')}, p is {p:.3f}. The product of the two slopes is "
-                f"{first:#.3g} × ({_signed(second, '#.3g')}) = {_signed(first * second, '.3f')}."
+                f"At z = {fixed_text(z, 1)}, p is {p:.3f}. The product of the two slopes is "
+                f"{_three_figures(first)} × ({_three_figures(second)}) = {fixed_text(first * second, 3)}."
             )
 
         return update
@@ -351,17 +367,20 @@ def _where_score_is_zero(theta: Array) -> Array:
 
 
 def _squeezed_scale(axes: Axes) -> None:
-    """A log scale with half its room below a loss of 1, so that good and wild runs both show."""
-    logs, shares = np.log([0.2, 1, 2000]), [0, 0.55, 1]
+    """An ordinary scale up to 1 and a short logarithmic one above, so that wild runs show too."""
+    per_tenfold = 0.11
 
-    def to_share(loss: Any) -> Array:
-        return np.interp(np.log(np.maximum(loss, 0.2)), logs, shares)
+    def to_height(loss: Any) -> Array:
+        return np.minimum(loss, 1) + per_tenfold * np.log10(np.maximum(loss, 1))
 
-    axes.set_yscale("function", functions=(to_share, lambda s: np.exp(np.interp(s, shares, logs))))
-    ticks = [0.25, 0.5, 1, 10, 100, 1000]
-    axes.set(ylim=(0.2, 2000), yticks=ticks, yticklabels=[f"{tick:g}" for tick in ticks])
+    def to_loss(height: Any) -> Array:
+        return np.minimum(height, 1) * 10 ** (np.maximum(height - 1, 0) / per_tenfold)
+
+    axes.set_yscale("function", functions=(to_height, to_loss))
+    ticks = [0, 0.2, 0.4, 0.6, 0.8, 1, 10, 100, 1000]
+    axes.set(ylim=(0, 2000), yticks=ticks, yticklabels=[short_text(tick) for tick in ticks])
     axes.axhspan(1, 2000, color=style.PALE, alpha=0.25, linewidth=0)
-    note(axes, 123, 2000, "squeezed scale above 1", "below left", color=style.GREY, gap=1)
+    axes.set(ylabel="loss J (squeezed above 1)")
 
 
 def training() -> Live:
@@ -370,16 +389,20 @@ def training() -> Live:
     loss, steps = CrossEntropy(X, y), 120
 
     @lru_cache(maxsize=4)
-    def run(rate: float, batch: int, tilt: float) -> Trace:
-        return gradient_descent(loss, rate, steps, batch, start=[0, tilt, -1])
+    def run(rate: float, batch: int) -> Trace:
+        return gradient_descent(loss, rate, steps, batch, start=[0, 1, -1])
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1.25, 1])
-        left.set(title="The deeper the tint, the surer the model", **PLANE)
-        labelled_points(left, X[:, 0], X[:, 1], y, [(-2.25, -0.8), (0.5, 2.2)], scale=0.95)
+        left.set(title="The deeper the colour, the surer the model", **PLANE)
         shading = Confidence(left, SEXES)
-        moved_from = moving(left, "start", "the start", endless=True, **style.GUIDE)
-        draggable(left, y="tilt", at=lambda tilt: (2.6, 2.6 * tilt), says="drag the start")
+        # The birds and their key are in the moving layer, or the tints would lie over them.
+        for label, (name, colour) in enumerate(SEXES.items()):
+            birds = moving_dots(left, f"{name}s", color=colour, markersize=4.5)
+            birds.set_data(*X[y == label].T)
+            key = moving(left, f"{name} key", color=colour, marker="o", markersize=6)
+            key.set_data([1.1], [2.3 + 0.4 * label])
+            tag(key, f"a {name} bird", weight="normal")
         boundary = _boundary(left)
         rims = moving_dots(left, "batch", color=style.INK, markersize=9.5, zorder=3)
         lit = [
@@ -387,15 +410,13 @@ def training() -> Live:
             for name, colour in SEXES.items()
         ]
         curve = LossSoFar(right, steps)
-        right.set(title="When does the loss stop falling?", ylabel="loss J")
+        right.set(title="When does the loss stop falling?")
         _squeezed_scale(right)
 
-        def update(rate: float, batch: int, tilt: float, step: float) -> str:
-            trace, now = run(rate, batch, tilt), math.ceil(step)
+        def update(rate: float, batch: int, step: float) -> str:
+            trace, now = run(rate, batch), math.ceil(step)
             theta, rows = until(trace.path, step)[-1], rows_by_step(loss.m, batch, steps)[now]
             boundary.set_data(*_where_score_is_zero(theta))
-            moved_from.set_data([-3, 3], [-3 * tilt, 3 * tilt])
-            moved_from.set_visible(now > 0)
             shading.show(np.array([np.zeros(3), theta]))
             rims.set_data(*X[rows].T)
             for label, dots in enumerate(lit):
@@ -412,13 +433,12 @@ def training() -> Live:
 
     return Live(
         draw,
-        "Left: 333 penguins by bill depth and body mass, before training, with a boundary that does "
-        "not divide the sexes. Right: the loss against the step, with only its first point so far.",
+        "Left: 333 penguins by bill depth and body mass, with a boundary that does not yet divide "
+        "the sexes. Right: the loss against the step, falling over the first two steps.",
         size=(9, 3.9),
-        step=playable(slider("step", 0, steps, 0), seconds=20, glide=True),
+        step=playable(slider("step", 0, steps, 2), seconds=20, glide=True),
         rate=log_slider("learning rate", 0.01, 1000, 1),
         batch=notches("batch size", [1, 2, 4, 8, 16, 32, 64, 128, loss.m], 32),
-        tilt=slider("starting tilt", -1, 1, 1, 0.02),
     )
 
 
