@@ -51,6 +51,9 @@ def test_believable_prices():
     shows_the_bells(figure.set(theta=91), 91)
     assert words(figure)[-3:] == ["ordinary"] * 3
     assert "450 above, 40 above and 370 below" in figure.caption
+    thetas = np.arange(76, 106.5, 0.5)
+    ordinary = [t for t in thetas if words(figure.set(theta=t))[-3:] == ["ordinary"] * 3]
+    assert ordinary == list(np.arange(90, 93.5, 0.5))
 
 
 def test_many_effects():
@@ -61,8 +64,8 @@ def test_many_effects():
         exact = np.diff(stats.gamma.cdf(k + np.sqrt(k) * edges, k))
         close(lefts, edges[:-1])
         close(shares, exact, atol=0.012)
-        filled = np.minimum(exact, np.diff(stats.norm.cdf(edges))).sum()
-        close(int(re.search(r"(\d+)%", figure.caption)[1]), 100 * filled, atol=2)
+        assert f"standard deviation of {np.sqrt(k):.1f}" in figure.caption
+        assert figure["a bell"].get_visible() == (k > 1)
 
 
 def test_every_kind_of_effect_reaches_the_same_bell():
@@ -89,6 +92,17 @@ def test_effects_are_added_one_by_one_and_glide_between():
     close(ends.get_data(), [[3.5] * 8, effects[:3].sum(axis=0) + effects[3] / 2])
 
 
+def test_shares_and_densities():
+    figure = lab.shares_and_densities()
+    assert "19.1% of the buses" in figure.caption and "0.191 / 0.5 = 0.38" in figure.caption
+    for width in (1, 0.5, 0.25, 0.125):
+        lefts, shares = bars_of(figure.set(width=width)["shares"])
+        close(shares, stats.norm.cdf(lefts + width) - stats.norm.cdf(lefts))
+        close(bars_of(figure["densities"])[1], shares / width)
+        close(bars_of(figure["one of the shares"]), [[0], [stats.norm.cdf(width) - 0.5]])
+    close(shares / width, stats.norm.pdf(lefts + width / 2), atol=0.001)
+
+
 def test_area_under_the_bell():
     figure = lab.area_under_the_bell()
     assert "0.5 × (0.387 + 0.301) = 0.34" in figure.caption
@@ -112,7 +126,7 @@ def test_area_under_the_bell():
 
 def test_bent_coin():
     figure, tosses = lab.bent_coin(), np.array([1, 1, 0, 1, 1])
-    assert figure.caption.endswith("0.2 × 0.2 × 0.8 × 0.2 × 0.2 = 0.00128.")
+    assert figure.caption.endswith("0.5 × 0.5 × 0.5 × 0.5 × 0.5 = 0.0312.")
     assert not len(figure["best"].get_xdata())
     for theta in (0.35, 0.8, 1):
         thetas, curve = figure.set(theta=theta)["likelihood"].get_data()
@@ -129,8 +143,8 @@ def test_powers_of_e():
 
 def test_building_the_bell():
     figure = lab.building_the_bell()
-    assert all(number in figure.caption for number in ["is −2,", "0.135", "2.507", "0.054"])
-    for noise, sigma in [(-1.5, 0.6), (2, 2)]:
+    assert all(number in figure.caption for number in ["is −1.125,", "0.325", "5.013", "0.0648"])
+    for noise, sigma in [(-1.5, 1), (4, 3)]:
         figure.set(noise=noise, sigma=sigma)
         normal = stats.norm(0, sigma)
         for suffix in ("", " now"):
@@ -142,10 +156,19 @@ def test_building_the_bell():
         assert f"middle curve is {1 / normal.pdf(0):.3f}" in figure.caption
 
 
+def test_square_or_no_square():
+    (axes,) = lab.square_or_no_square().figure.axes
+    (lefts, shares), misfits = bars_of(axes.patches[0]), []
+    for line, shape in zip(axes.lines, [stats.norm(), stats.laplace(scale=0.5**0.5)]):
+        close(line.get_ydata(), 0.25 * shape.pdf(line.get_xdata()))
+        misfits.append(abs(shares - 0.25 * shape.pdf(lefts + 0.125)).sum())
+    assert misfits[0] < misfits[1] / 3
+
+
 def test_house_likelihood():
     figure = lab.house_likelihood()
     assert not len(figure["best"].get_xdata())
-    assert figure.set(theta=90).caption.startswith("At θ = 90, L = 0.00041 × 0.00109 × 0.00079")
+    assert figure.caption.startswith("At θ = 90, L = 0.000411 × 0.00109 × 0.000789 = 3.55")
     at_90 = figure["likelihood now"].get_ydata()[0]
     shows_the_bells(figure.set(theta=100), 100)
     thetas, curve = figure["likelihood"].get_data()
@@ -156,7 +179,7 @@ def test_house_likelihood():
 
 def test_logarithm():
     figure = lab.logarithm()
-    for a, c in [(2, 3), (2, 0.5), (0.3, 0.4), (1.5, 1)]:
+    for a, c in [(1.5, 2), (2, 0.5), (0.8, 0.4), (1.5, 1)]:
         figure.set(a=a, c=c)
         for name, number in [("a", a), ("c", c), ("a × c", a * c)]:
             across, up = figure[name].get_xydata()[1]
@@ -174,21 +197,23 @@ def test_minus_ln_of_the_bell():
 
 def test_bells():
     figure = lab.bells()
-    for theta, sigma in [(86, 350), (100, 250), (76, 800)]:
+    for theta, sigma in [(86, 350), (100, 300), (81, 600)]:
         thetas, curve = figure.set(theta=theta, sigma=sigma)["minus log"].get_data()
         shows_the_bells(figure, theta, sigma)
-        close(curve, [-stats.norm.logpdf(Y, t * X, sigma).sum() for t in thetas])
+        exact = np.array([-stats.norm.logpdf(Y, t * X, sigma).sum() for t in thetas])
+        close(curve, exact - exact.min())
         close(figure["likelihood"].get_ydata(), np.exp(curve.min() - curve))
-        close(figure["loss now"].get_xydata(), [[theta, parabola(theta)]])
+        close(figure["loss now"].get_xydata(), [[theta, parabola(theta)]], atol=5)
         minus_log = -stats.norm.logpdf(Y, theta * X, sigma).sum()
         assert f"−ln L = {minus_log:.1f} and J = {parabola(theta):,.0f}" in figure.caption
-        assert thetas[curve.argmin()] == 91
+        for name in ("likelihood", "minus log", "loss"):
+            close(figure[f"{name} best"].get_xdata(), [90.9])
 
 
 def test_the_scores_stay_in_view_at_the_worst_lines():
     figure = lab.bells()
-    for theta in (76, 106):
-        figure.set(theta=theta, sigma=250)
+    for theta in (81, 101):
+        figure.set(theta=theta, sigma=300)
         for name in ("likelihood now", "minus log now", "loss now", "line"):
             assert not is_outside(in_panel(figure[name])).any()
 
@@ -196,7 +221,7 @@ def test_the_scores_stay_in_view_at_the_worst_lines():
 def test_a_bell_that_is_too_wide_for_the_view_is_marked():
     figure = lab.bells()
     assert "Off the edge" not in figure.caption
-    assert "Off the edge (▲): a bell's tail" in figure.set(theta=100, sigma=700).caption
+    assert "Off the edge (▼): the end of a bell" in figure.set(theta=81, sigma=600).caption
 
 
 def test_two_zero_slopes():
@@ -211,6 +236,14 @@ def test_two_zero_slopes():
     for_b, for_w = (k.get_xydata() for k in figure.figure.axes[1].lines if len(k.get_xdata()) == 41)
     close(for_b @ [1, 1.5], 5)
     close(for_w @ [1.5, 3.5], 10)
+
+
+def test_the_most_likely_weight_is_the_same_for_any_sigma():
+    w, b = np.polyfit(AREA / 100, PRICE, 1)
+    guesses = np.arange(250, 350)
+    for sigma in (1, 50, 300):
+        scores = [-stats.norm.logpdf(PRICE, b + g * AREA / 100, sigma).sum() for g in guesses]
+        assert guesses[np.argmin(scores)] == round(w) == 298
 
 
 def test_choosing_sigma():

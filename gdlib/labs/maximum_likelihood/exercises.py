@@ -218,7 +218,7 @@ EXERCISES = [
             )
         ],
         hints=[
-            "Use the last line of the working. $m$ is `len(r)`.",
+            "Add up one term for each residual, or use the RSS. $m$ is `len(r)`.",
             "For the RSS, square the array `r`, and then take its `.sum()`.",
         ],
         why="Adding logarithms never forms the tiny product.",
@@ -241,6 +241,49 @@ EXERCISES = [
                 "σ² multiplies where it should divide. Put brackets round the divisor.",
             ),
         ],
+    ),
+    Algebra(
+        "gap_between_two_lines",
+        "Two lines are tested on the same houses, with $\\sigma = 2$. One has an RSS of 40, and "
+        "the other has an RSS of 64. How much higher is $-\\ln L$ for the worse line?",
+        answer="3",
+        hints=["You are not told $m$. Write $-\\ln L$ for each line, and see what cancels."],
+        why="The constant is the same for both lines, so it cancels. That leaves $(64 - 40)/8$.",
+        mistakes=[
+            Mistake("24", "That is the gap in the RSS. In −ln L, the RSS is divided by 2σ²."),
+            Mistake("6", "The RSS is divided by 2σ², which is 2 × 2² = 8."),
+            Mistake("12", "The RSS is divided by σ² as well as by 2."),
+            Mistake("8", "That is the worse line's term. Take away the better line's."),
+            Mistake("3/2", "In 2σ², only σ is squared."),
+        ],
+    ),
+    Choose(
+        "two_sizes_of_noise",
+        "Suppose we knew that a small house's noise has $\\sigma = 100$, and a large house's has "
+        "$\\sigma = 300$. Our line misses each by 300. Compare what the two misses add to "
+        "$-\\ln L$, leaving out the constants. Which counts more?",
+        options=[
+            Option(
+                "They count the same, since the residuals are the same.",
+                "That is what plain squared error would say, because it assumes one σ for all. "
+                "Here each square is divided by its own 2σ².",
+            ),
+            Option(
+                "The small house's miss counts nine times as much.",
+                "The parts that depend on the miss are 4.5 and 0.5. Maximum likelihood works harder "
+                "to fit the samples with less noise. This is called weighted least squares.",
+            ),
+            Option(
+                "The small house's miss counts three times as much.",
+                "It does count more, but σ is squared in the formula.",
+            ),
+            Option(
+                "The large house's miss counts more, since that house is noisier.",
+                "A miss of 300 is ordinary for the large house, and very surprising for the small.",
+            ),
+        ],
+        answer="b",
+        hints=["Work out $r^2 / (2\\sigma^2)$ for each."],
     ),
     Algebra(
         "predict_from_four_means",
@@ -290,34 +333,6 @@ EXERCISES = [
                 "That is the weight of a line with a bias. This line has none.",
             ),
         ],
-    ),
-    Choose(
-        "two_sizes_of_noise",
-        "Suppose we knew that a cottage's noise has $\\sigma = 100$, and a palace's has "
-        "$\\sigma = 300$. Our line misses each by 300. In $-\\ln L$, how does the cottage's miss "
-        "compare with the palace's?",
-        options=[
-            Option(
-                "They count the same, since the residuals are the same.",
-                "That is what plain squared error would say, because it assumes one σ for all. "
-                "Here each square is divided by its own 2σ².",
-            ),
-            Option(
-                "The cottage's counts nine times as much.",
-                "The terms are 4.5 and 0.5. Maximum likelihood works harder to fit the samples "
-                "with less noise. This is called weighted least squares.",
-            ),
-            Option(
-                "The cottage's counts three times as much.",
-                "The cottage's does count more, but σ is squared in the formula.",
-            ),
-            Option(
-                "The palace's counts more, since it is noisier.",
-                "A miss of 300 is ordinary for the palace, and very surprising for the cottage.",
-            ),
-        ],
-        answer="b",
-        hints=["Work out $r^2 / (2\\sigma^2)$ for each."],
     ),
     Algebra(
         "most_likely_spread",

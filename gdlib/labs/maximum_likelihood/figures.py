@@ -9,17 +9,19 @@ from itertools import combinations
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.ticker import PercentFormatter
 
 from gdlib.inputs import Array
 from gdlib.labs.examples import AREA, PRICE, least_squares, three_houses
 from gdlib.live import Live, Still, Update, choice, draggable, moving, playable, slider, style
+from gdlib.live.controls import notches
 from gdlib.live.drawing import bell, segments, until
 from gdlib.live.labels import note, tag
 from gdlib.live.maps import contour_map
 from gdlib.live.marks import arrowheads, moving_area, moving_dots
-from gdlib.live.numbers import decimal_text, power_text
+from gdlib.live.numbers import decimal_text, fixed_text, power_text, short_text
 from gdlib.losses import SquaredError
 from gdlib.solvers.objective import losses_along
 
@@ -27,6 +29,7 @@ BIN = 0.25  # standard deviations
 BARS: style.Style = {"facecolor": style.SKY, "edgecolor": "white", "linewidth": 0.5}
 BELL_WIDTH = 5800  # m² on the page for each unit of density
 HOUSE_SIGMA = 350
+LATE, PER_MINUTE = "noise ε (minutes late)", "density (probability per minute)"
 THETA = "price per m², θ"
 
 
@@ -46,27 +49,29 @@ def _with_gaps(rows: Array) -> Array:
     return np.column_stack([rows, np.full(len(rows), np.nan)]).ravel()
 
 
-def _signed(value: float, decimals: int = 2) -> str:
-    """A number with a true minus sign, and never "−0.00"."""
-    return f"{value:z.{decimals}f}".replace("-", "−")
+def _area_between(low: float, high: float, sigma: float = 1) -> float:
+    """The exact area under the bell."""
+    return (math.erf(high / sigma / 2**0.5) - math.erf(low / sigma / 2**0.5)) / 2
 
 
-def _density_text(density: float) -> str:
-    return f"{density:.5f}" if density >= 1e-4 else power_text(density, 2)
+def _laplace(noise: Array) -> Array:
+    """The Laplace density with a standard deviation of 1."""
+    return np.exp(-np.sqrt(2) * np.abs(noise)) / np.sqrt(2)
 
 
-def _shares_of_houses(axes: Axes) -> None:
-    axes.set_ylabel("share of the houses")
+def _shares_of(axes: Axes, things: str) -> None:
+    axes.set_ylabel(f"share of the {things}")
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.locator_params("y", steps=[1, 5, 10], nbins=6)
 
 
-def _bell_to_compare(axes: Axes, animated: bool = False) -> None:
+def _bell_to_compare(axes: Axes, name: str = "a bell", animated: bool = False) -> Line2D:
     z = np.linspace(-4, 4, 81)
-    (curve,) = axes.plot(z, BIN * bell(z), color=style.INK, animated=animated)
-    tag(curve, "a bell", "above right", along=0.66, gap=3)
+    (curve,) = axes.plot(z, BIN * bell(z), color=style.INK, animated=animated, gid=name)
+    tag(curve, name, "above right", along=0.66, gap=3)
     axes.set_xlabel("standard deviations from the mean")
-    _shares_of_houses(axes)
+    _shares_of(axes, "houses")
+    return curve
 
 
 class _BellsOnALine:
@@ -79,9 +84,9 @@ class _BellsOnALine:
         self.x, self.y = loss.X1[:, 0], loss.y
         axes.set(xlim=(42.5, 84), ylim=(2700, 9000), xlabel=AREA, ylabel="price", title=title)
         self.shades = [moving_area(axes, f"bell {k}", style.SKY, 0.4) for k in range(3)]
-        self.rims = moving(axes, "bells", "a bell's tail", color=style.SKY, lw=1.3, zorder=1.5)
+        self.rims = moving(axes, "bells", "the end of a bell", color=style.SKY, lw=1.3, zorder=1.5)
         self.line = moving(axes, "line", **style.MODEL)
-        tag(self.line, "prediction", "above left", along=0.95)
+        tag(self.line, "prediction", "above", along=1, gap=12)
         self.noise = moving(axes, "noise", **style.RESIDUAL)
         self.bars = [
             moving(axes, f"bar {k}", color=style.INDIGO, linewidth=5, solid_capstyle="butt")
@@ -89,7 +94,7 @@ class _BellsOnALine:
         ]
         houses = moving(axes, "houses", **style.HOUSE)
         houses.set_data(self.x, self.y)
-        tag(houses, "real price", "above left", along=0, weight="normal", gap=2)
+        tag(houses, "real price", "left", along=0, weight="normal", gap=7)
         draggable(axes, y="theta", at=lambda theta: (self.ends[1], self.ends[1] * theta))
 
     def show(self, theta: float, sigma: float = HOUSE_SIGMA) -> Array:
@@ -134,12 +139,14 @@ def believable_prices() -> Live:
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
         houses = _BellsOnALine(axes, "The longer its bar, the easier a price is to believe")
-        words = [tag(bar, "", "right", gap=7, size=10) for bar in houses.bars]
+        tops = [moving(axes, f"top {k}", color=style.INDIGO) for k in range(3)]
+        words = [tag(top, "", "above", gap=7) for top in tops]
 
         def update(theta: float) -> str:
             houses.show(theta)
             misses = houses.y - theta * houses.x
-            for label, miss in zip(words, misses):
+            for top, label, x, miss in zip(tops, words, houses.x, misses):
+                top.set_data([x + 2.5], [theta * x + max(miss, 3 * HOUSE_SIGMA)])
                 label.text = verdict(miss)
             a, b, c = (f"{abs(miss):g} {'below' if miss < 0 else 'above'}" for miss in misses)
             return f"At θ = {theta:g}, the real prices are {a}, {b} and {c} the line."
@@ -149,7 +156,7 @@ def believable_prices() -> Live:
     return Live(
         draw,
         "Three houses lie above a line. A sideways bell is centred on the line at each house's "
-        "area, and a bar shows how wide the bell is at the real price.",
+        "area, and a bar shows how far the bell sticks out at the real price.",
         size=(9, 4.3),
         theta=slider(THETA, 76, 106, 80, 0.5),
     )
@@ -179,7 +186,7 @@ def many_effects() -> Live:
         one.add_patch(Polygon(single, **BARS)).set_facecolor(style.GREY)
         one.set(xlim=(-2, 5), ylim=(0, 0.24), xticks=[-2, 0, 2, 4])
         one.set(title="One effect", xlabel="size of the effect")
-        _shares_of_houses(one)
+        _shares_of(one, "houses")
 
         adding.plot(counts, few, color=style.PALE, linewidth=0.8)
         paths = moving(adding, "totals", color=style.BLUE, linewidth=1.4)
@@ -189,7 +196,7 @@ def many_effects() -> Live:
         adding.locator_params("y", integer=True, nbins=5, steps=[1, 5, 10])
 
         histogram = moving_area(sums, "histogram", style.SKY, 1, edgecolor="white", linewidth=0.5)
-        _bell_to_compare(sums, animated=True)
+        target = _bell_to_compare(sums, animated=True)
         sums.set(xlim=(-4, 5), ylim=(0, 0.24), title="The sums of all 10,000 houses")
 
         def update(effects: float) -> str:
@@ -201,10 +208,10 @@ def many_effects() -> Live:
             spread = math.sqrt(count - 1 + part**2)
             edges, shares = _histogram((totals[count - 1] + part * each[count - 1]) / spread, -4, 5)
             histogram.set_xy(_rectangles(edges, shares))
-            overlap = np.minimum(shares, BIN * bell(edges[:-1] + BIN / 2)).sum()
+            target.set_visible(count > 1)  # at the start it would give the answer away
             return (
                 f"With {count} effect{'s' if count > 1 else ''} for each house, the sums have a "
-                f"standard deviation of {spread:.1f}, and their bars fill {overlap:.0%} of the bell."
+                f"standard deviation of {spread:.1f}."
             )
 
         return update
@@ -212,10 +219,49 @@ def many_effects() -> Live:
     return Live(
         draw,
         "Left: the lopsided histogram of one effect. Middle: eight houses begin to add up their "
-        "effects. Right: the histogram of 10,000 houses after one effect, and a bell to compare.",
+        "effects. Right: the histogram of 10,000 houses' sums, after one effect.",
         size=(10, 3.7),
         effects=playable(slider("number of effects", 1, most, 1), seconds=14, glide=True),
         kind=choice("one effect is", ["lopsided", "flat", "two humps"]),
+    )
+
+
+def shares_and_densities() -> Live:
+    """Thinner bins hold smaller shares, but the share per unit of width settles on the bell."""
+    minutes = np.linspace(-4, 4, 129)
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2)
+        left.set(title="Shares shrink with the bins")
+        _shares_of(left, "buses")
+        right.set(title="Share ÷ width settles on the bell", ylabel=PER_MINUTE)
+        bars, marked = {}, {}
+        for name, axes in [("shares", left), ("densities", right)]:
+            axes.set(xlim=(-4, 4), ylim=(0, 0.44), xlabel=LATE)
+            bars[name] = moving_area(axes, name, style.SKY, 1, edgecolor="white", linewidth=0.5)
+            marked[name] = moving_area(axes, f"one of the {name}", style.GOLD, 1)
+        moving(right, "bell", color=style.INK).set_data(minutes, bell(minutes))
+
+        def update(width: float) -> str:
+            edges = np.arange(-4, 4 + width / 2, width)
+            shares = np.array([_area_between(low, low + width) for low in edges[:-1]])
+            k = len(shares) // 2  # the bin that begins at zero
+            for name, heights in zip(bars, [shares, shares / width]):
+                bars[name].set_xy(_rectangles(edges, heights))
+                marked[name].set_xy(_rectangles(edges[k : k + 2], heights[k : k + 1]))
+            return (
+                f"The gold bin, from 0 to {width:g}, holds {shares[k]:.1%} of the buses. "
+                f"Its density is {shares[k]:.3f} / {width:g} = {shares[k] / width:.2f} per minute."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Two histograms of the same buses, with bins half a minute wide. Left: the share in each "
+        "bin. Right: each share divided by the width, which gives bars that follow a bell.",
+        size=(10, 3.7),
+        width=notches("width of a bin", [0.125, 0.25, 0.5, 1], 0.5),
     )
 
 
@@ -226,7 +272,7 @@ def area_under_the_bell() -> Live:
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
         axes.set(xlim=(-6.3, 6.3), ylim=(-0.11, 0.83), xticks=range(-6, 7))
-        axes.set(xlabel="noise ε (minutes late)", ylabel="density (probability per minute)")
+        axes.set(xlabel=LATE, ylabel=PER_MINUTE)
         axes.set(title="The probability of a range is the area above it", yticks=np.arange(9) / 10)
         axes.grid(axis="y", color=style.PALE, linewidth=0.5)
         axes.axhline(0, color=style.GREY, linewidth=1)
@@ -245,14 +291,14 @@ def area_under_the_bell() -> Live:
             name.text, name.along = f"σ = {sigma:g}", 0.5 - sigma / 12
             if low == high:
                 return "A strip with no width has no area, so one exact value has probability 0."
-            exact = (math.erf(high / sigma / 2**0.5) - math.erf(low / sigma / 2**0.5)) / 2
+            exact = _area_between(low, high, sigma)
             added = " + ".join(f"{height:.3f}" for height in heights)
             if len(heights) > 4:
                 added = f"{heights.sum():.3f}, the sum of {len(heights)} heights"
             return (
                 f"The rectangles' area is width × heights = {width} × ({added}) = "
                 f"{width * heights.sum():.2f}.\nThe area under the curve itself, from "
-                f"{_signed(low, 1)} to {_signed(high, 1)}, is {exact:.2f}: a probability of {exact:.0%}."
+                f"{short_text(low)} to {short_text(high)}, is {exact:.2f}: a probability of {exact:.0%}."
             )
 
         return update
@@ -309,9 +355,9 @@ def bent_coin() -> Live:
 
     return Live(
         draw,
-        "Left: a bar for the probability of each of five tosses, if heads has probability 0.2. "
+        "Left: a bar for the probability of each of five tosses, if heads has probability 0.5. "
         "Right: their product, on a curve that is drawn only as far as that guess.",
-        theta=playable(slider("probability of heads, θ", 0, 1, 0.2, 0.01), seconds=8),
+        theta=playable(slider("probability of heads, θ", 0, 1, 0.5, 0.01), seconds=8),
     )
 
 
@@ -337,15 +383,15 @@ def powers_of_e() -> Still:
 
 def building_the_bell() -> Live:
     """The bell's formula in three stages, with one value of the noise followed through them."""
-    grid = np.linspace(-4, 4, 129)
+    grid = np.linspace(-8, 8, 161)
     looks = {
-        "power": ("1. Square, then flip", "−ε² / 2σ²", (-8.6, 0.9)),
-        "shape": ("2. Raise e to that power", "exp(−ε² / 2σ²)", (-0.04, 1.12)),
-        "density": ("3. Make the area 1", "density", (-0.04, 1.12)),
+        "power": ("1. Work out the power", "−ε² / (2σ²)", (-8.6, 0.9)),
+        "shape": ("2. Raise e to that power", "exp(power)", (-0.04, 1.12)),
+        "density": ("3. Make the area 1", "density", (-0.016, 0.45)),
     }
 
     def stages(noise: Array, sigma: float) -> list[Array]:
-        power = 0 - (noise / sigma) ** 2 / 2  # a bare minus sign would give −0 at the top
+        power = -((noise / sigma) ** 2) / 2
         return [power, np.exp(power), bell(noise, sigma)]
 
     def draw(figure: Figure) -> Update:
@@ -353,7 +399,8 @@ def building_the_bell() -> Live:
         curves, dots, numbers = {}, {}, {}
         for name, (title, label, limits) in looks.items():
             axes = panels[name]
-            axes.set(xlim=(-4, 4), ylim=limits, xlabel="noise ε", ylabel=label, title=title)
+            axes.set(xlim=(-8, 8), ylim=limits, xlabel="noise ε", ylabel=label, title=title)
+            axes.set_xticks(range(-6, 7, 3))
             axes.axhline(0, color=style.PALE, linewidth=1)
             curves[name] = moving(axes, name, "the parabola", endless=True, color=style.BLUE)
             dots[name] = moving(axes, f"{name} now", **style.NOW)
@@ -362,23 +409,21 @@ def building_the_bell() -> Live:
         draggable(
             panels["power"],
             x="noise",
-            at=lambda noise, sigma: (noise, -((noise / sigma) ** 2) / 2),
+            at=lambda noise, sigma: (noise, float(stages(noise, sigma)[0])),
             side="below left",
         )
 
         def update(noise: float, sigma: float) -> str:
-            values = stages(np.array(noise), sigma)
+            values = np.ravel(stages(np.array(noise), sigma))
             for name, curve, value in zip(looks, stages(grid, sigma), values):
                 curves[name].set_data(grid, curve)
                 dots[name].set_data([noise], [value])
-                numbers[name].text = decimal_text(
-                    float(value), 2 if 0 < value < 0.1 else 3
-                ).replace("-", "−")
+                numbers[name].text = decimal_text(value) if value > 0 else short_text(value, 3)
                 numbers[name].direction = np.array([-1 if noise < 0 else 1, 1])
             shade.set_xy([(grid[0], 0), *zip(grid, bell(grid, sigma)), (grid[-1], 0)])
             power, shape, density = (label.text for label in numbers.values())
             return (
-                f"At ε = {_signed(noise, 1)} and σ = {sigma:g}, the power is {power}, and e to that "
+                f"At ε = {short_text(noise)} and σ = {sigma:g}, the power is {power}, and e to that "
                 f"power is {shape}.\nThe area under the middle curve is "
                 f"{sigma * np.sqrt(2 * np.pi):.3f}. Dividing by that gives the density, {density}."
             )
@@ -390,8 +435,28 @@ def building_the_bell() -> Live:
         "Three stages: an upside-down parabola, the bell of height 1 that exp makes of it, and "
         "that bell scaled to have area 1. A dot follows one value of the noise through all three.",
         size=(10, 3.5),
-        noise=slider("noise ε", -2.4, 2.4, 2, 0.1),
-        sigma=slider("spread σ", 0.6, 2, 1, 0.1),
+        noise=slider("noise ε", -4, 4, 3, 0.1),
+        sigma=slider("spread σ", 1, 3, 2, 0.1),
+    )
+
+
+def square_or_no_square() -> Still:
+    """The sums of 40 effects, under the curve made with a square and the one made without."""
+    sums = _effects("lopsided", (40, 10_000)).sum(axis=0) / np.sqrt(40)
+
+    def draw(figure: Figure) -> None:
+        axes, z = figure.subplots(), np.linspace(-4, 4, 161)
+        axes.add_patch(Polygon(_rectangles(*_histogram(sums, -4, 4)), **BARS))
+        _bell_to_compare(axes, "with the square")
+        (pointed,) = axes.plot(z, BIN * _laplace(z), color=style.GREEN)
+        tag(pointed, "dropping the sign instead", "right", along=0.51, gap=9)
+        axes.set(xlim=(-4, 4), ylim=(0, 0.19), title="The sums of 40 effects follow the square")
+
+    return Still(
+        draw,
+        "A histogram of sums, and two curves. The rounded bell made with a square follows the bars. "
+        "The curve made by dropping the sign has a sharp point, far above them.",
+        size=(7.5, 3.4),
     )
 
 
@@ -410,8 +475,8 @@ def house_likelihood() -> Live:
         def update(theta: float) -> str:
             densities = houses.show(theta)
             trace(theta)
-            product = " × ".join(map(_density_text, densities))
-            return f"At θ = {theta:g}, L = {product} = {power_text(densities.prod(), 2)}."
+            product = " × ".join(map(decimal_text, densities))
+            return f"At θ = {theta:g}, L = {product} = {power_text(densities.prod())}."
 
         return update
 
@@ -420,7 +485,7 @@ def house_likelihood() -> Live:
         "Left: three sideways bells on a line, each with a bar at a real price. Right: the product "
         "of the bars, on a curve that is drawn only as far as the present θ.",
         size=(10, 3.9),
-        theta=playable(slider(THETA, 76, 106, 84, 0.5), seconds=8),
+        theta=playable(slider(THETA, 76, 106, 90, 0.5), seconds=8),
     )
 
 
@@ -429,11 +494,11 @@ def logarithm() -> Live:
     colours = {"a": style.BLUE, "c": style.GOLD, "a × c": style.INK}
 
     def draw(figure: Figure) -> Update:
-        graph, stack = figure.subplots(1, 2, width_ratios=[2, 1], sharey=True)
-        grid = np.geomspace(0.02, 9.5, 120)
+        graph, stack = figure.subplots(1, 2, width_ratios=[2.2, 1], sharey=True)
+        grid = np.geomspace(0.02, 6.6, 120)
         (curve,) = graph.plot(grid, np.log(grid), color=style.GREY)
         tag(curve, "ln", "below", along=0.99)
-        graph.set(xlim=(-0.2, 9.5), ylim=(-2.7, 2.9), xticks=range(10), xlabel="a number")
+        graph.set(xlim=(-0.1, 6.6), ylim=(-2.6, 2.4), xticks=range(7), xlabel="a number")
         graph.set(ylabel="its logarithm", title="Multiply two numbers")
         stack.set(xlim=(-0.5, 2.7), xticks=range(3), xticklabels=["ln a", "+ ln c", "= ln(a × c)"])
         stack.set_title("and their logarithms add")
@@ -453,11 +518,13 @@ def logarithm() -> Live:
             logs = np.log([a, c, a * c])
             for k, (number, start) in enumerate([(a, 0), (c, logs[0]), (a * c, 0)]):
                 stems[k].set_data([number, number], [0, logs[k]])
-                names[k].direction = np.array([1, -1] if logs[k] < 0 else [0, 1])
                 arrows[k].set_data([k, k], [start, start + logs[k]])
-                numbers[k].text = _signed(logs[k])
+                numbers[k].text = fixed_text(logs[k])
+            for label, log in zip(names, logs[:2]):
+                label.along = float(log > 0)  # the upper end of its stem
+            names[2].direction = np.array([1, -1] if logs[2] < 0 else [0, 1])
             joins.set_data(*segments([0, 1], logs[::2], [1, 2], logs[::2]))
-            first, second, both = (_signed(log, 3) for log in logs)
+            first, second, both = (label.text for label in numbers)
             return (
                 f"ln {a:g} = {first} and ln {c:g} = {second}. The product is {a * c:g}, "
                 f"and ln {a * c:g} = {both}."
@@ -467,10 +534,11 @@ def logarithm() -> Live:
 
     return Live(
         draw,
-        "Left: the rising curve of ln, with its heights at 2, 3 and 6. Right: arrows as long as the "
+        "Left: the rising curve of ln, with its heights at 1.5, 2 and 3. Right: arrows as long as the "
         "first two heights, placed end to end, reach as far as the third.",
-        a=slider("a", 0.3, 3, 2, 0.1),
-        c=slider("c", 0.3, 3, 3, 0.1),
+        size=(10, 4.2),
+        a=slider("a", 0.3, 2.5, 1.5, 0.1),
+        c=slider("c", 0.3, 2.5, 2, 0.1),
     )
 
 
@@ -511,40 +579,44 @@ def minus_ln_of_the_bell() -> Still:
 
 def bells() -> Live:
     """A bell curve round each prediction, and three ways to score θ."""
-    loss, thetas = three_houses(), np.linspace(75, 107, 129)
+    loss, thetas = three_houses(), np.linspace(80.5, 101.5, 211)
     squared, (best,) = losses_along(loss, thetas[:, None]), least_squares(loss)
     scales = {
         "likelihood": ("Likelihood L: higher is better", "L ÷ peak", (-0.12, 1.2), [0, 1]),
-        "minus log": ("−ln L: lower is better", "−ln L", (17, 46), [20, 40]),
-        "loss": ("Squared error: lower is better", "loss J", (-4e4, 5.9e5), [0, 5e5]),
+        "minus log": ("−ln L: lower is better", "above lowest", (-0.9, 7), [0, 3, 6]),
+        "loss": ("Squared error: lower is better", "loss J", (2.5e4, 2.7e5), [1e5, 2e5]),
     }
 
     def draw(figure: Figure) -> Update:
         panels = figure.subplot_mosaic([["houses", name] for name in scales], width_ratios=[1.4, 1])
         houses = _BellsOnALine(panels["houses"], "Each bar is the density at a real price")
-        scores, dots = {}, {}
+        scores, stars, dots = {}, {}, {}
         for name, (title, label, limits, ticks) in scales.items():
             axes = panels[name]
             axes.axvline(best, **style.GUIDE)
-            axes.set(xlim=(75, 107), ylim=limits, yticks=ticks, ylabel=label, title=title)
+            axes.set(xlim=thetas[[0, -1]], ylim=limits, yticks=ticks, ylabel=label, title=title)
             axes.tick_params(labelbottom=name == "loss")
             colour = style.RED if name == "loss" else style.INDIGO
             scores[name] = moving(axes, name, color=colour)
+            star = style.BEST | {"color": colour, "markersize": 19, "zorder": 3}
+            stars[name] = moving(axes, f"{name} best", **star)
             dots[name] = moving(axes, f"{name} now", **style.NOW)
-        panels["loss"].set(xlabel=THETA, yticklabels=["0", "500k"])
-        note(panels["loss"], best, 4.4e5, "least J", "right")
+        panels["loss"].set(xlabel=THETA, yticklabels=["100k", "200k"])
+        note(panels["loss"], best, 2.2e5, "least J", "right")
         figure.align_ylabels([panels[name] for name in scales])
 
         def update(theta: float, sigma: int) -> str:
             densities = houses.show(theta, sigma)
             minus_log = -np.log(bell(houses.y - np.outer(thetas, houses.x), sigma)).sum(axis=1)
-            curves = [np.exp(minus_log.min() - minus_log), minus_log, squared]
-            for name, values in zip(scales, curves):
+            rise = minus_log - minus_log.min()
+            for name, values in zip(scales, [np.exp(-rise), rise, squared]):
+                k = values.argmax() if name == "likelihood" else values.argmin()
+                stars[name].set_data([thetas[k]], [values[k]])
                 scores[name].set_data(thetas, values)
                 dots[name].set_data([theta], [np.interp(theta, thetas, values)])
             return (
                 f"At θ = {theta:g} and σ = {sigma}, L = {power_text(densities.prod(), 2)}, "
-                f"−ln L = {-np.log(densities).sum():.1f} and J = {np.interp(theta, thetas, squared):,.0f}."
+                f"−ln L = {-np.log(densities).sum():.1f} and J = {loss([theta]):,.0f}."
             )
 
         return update
@@ -553,9 +625,9 @@ def bells() -> Live:
         draw,
         "Left: three sideways bells centred on a line, each with a bar at a real price. Right: the "
         "likelihood, minus its logarithm, and the squared error, each plotted against θ.",
-        size=(10, 4.4),
-        theta=slider(THETA, 76, 106, 86, 0.25),
-        sigma=slider("spread σ", 250, 800, HOUSE_SIGMA, 10),
+        size=(10, 5.4),
+        theta=slider(THETA, 81, 101, 86, 0.25),
+        sigma=slider("spread σ", 300, 600, HOUSE_SIGMA, 10),
     )
 
 
@@ -583,16 +655,16 @@ def two_zero_slopes() -> Live:
             weights = ((factor * y).mean() - biases * factor.mean()) / (factor * x).mean()
             (level,) = bowl.plot(biases, weights, color=colour, scalex=False, scaley=False)
             tag(level, f"∂J/∂{name} = 0", "above right", along, gap=2)
-        draggable(bowl, x="b", y="w", side="above")
+        draggable(bowl, x="b", y="w", side="left")
 
         def update(b: float, w: float) -> str:
             r = b + w * x - y
             line.set_data(ends, b + w * ends)
             misses.set_data(*segments(x, y, x, y + r))
-            listed = ", ".join(_signed(each, 1) for each in r)
+            listed = ", ".join(short_text(each) for each in r)
             return (
-                f"At b = {_signed(b, 1)} and w = {w:g}, the residuals are {listed}.\n"
-                f"So ∂J/∂b = {_signed(r.mean())} and ∂J/∂w = {_signed((r * x).mean())}."
+                f"At b = {short_text(b)} and w = {w:g}, the residuals are {listed}.\n"
+                f"So ∂J/∂b = {fixed_text(r.mean())} and ∂J/∂w = {fixed_text((r * x).mean())}."
             )
 
         return update
@@ -602,8 +674,8 @@ def two_zero_slopes() -> Live:
         "Left: four points and a line that misses them. Right: the contour map of the loss, crossed "
         "by one straight line where the slope for b is zero, and another where the slope for w is.",
         size=(10, 4.1),
-        b=slider("bias b", -1.5, 5.5, 0, 0.1),
-        w=slider("weight w", 0, 4, 1, 0.1),
+        b=slider("bias b", -1.5, 5.5, 5, 0.1),
+        w=slider("weight w", 0, 4, 0, 0.1),
     )
 
 
@@ -645,9 +717,9 @@ def residual_histograms(residuals: dict[str, Array]) -> Still:
         for axes, (name, z) in zip(panels, scores.items()):
             axes.add_patch(Polygon(_rectangles(*_histogram(z, low, high)), **BARS))
             _bell_to_compare(axes)
-            far = z[np.abs(z) > 4]
+            far = z[z > 4]
             axes.plot(far, np.full(len(far), 0.005), "o", color=style.RED, mec="white")
-            words = f"{len(far) or 'none'} beyond ±4"
+            words = f"{len(far) or 'none'} above +4"
             note(axes, high, 0.018, words, "left", color=style.RED, weight="bold", gap=0)
             axes.set(xlim=(low, high), title=f"Noise in {name}: a bell?")
             axes.label_outer()
@@ -689,10 +761,10 @@ def residuals_by_area(area: Array, residuals: dict[str, Array]) -> Still:
 
 def laplace_and_bell() -> Still:
     """Two densities with a standard deviation of 1, and the loss that each leads to."""
-    r, s = np.linspace(-4, 4, 161), np.sqrt(0.5)
+    r = np.linspace(-4, 4, 161)
     densities = {
         "bell": (bell(r), style.RED, 0.63, "a parabola", "left"),
-        "Laplace": (np.exp(-np.abs(r) / s) / (2 * s), style.GREEN, 0.52, "a V", "below right"),
+        "Laplace": (_laplace(r), style.GREEN, 0.52, "a V", "below right"),
     }
 
     def draw(figure: Figure) -> None:
