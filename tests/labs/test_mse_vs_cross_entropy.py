@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from matplotlib.path import Path
-from scipy.optimize import minimize_scalar
+from scipy.optimize import minimize, minimize_scalar
 from scipy.special import expit, logit
 from scipy.stats import zscore
 
@@ -18,7 +18,7 @@ RIGHT_OPTIONS = {
     "just_raise_the_rate": "still counts 50 times",
     "chord_from_three_heights": "cannot tell",
     "which_punishes": "Cross-entropy",
-    "find_the_error": "can no longer vanish",
+    "find_the_error": "first neuron's score",
 }
 SLOPES = {"squared error": ref.sigmoid_squared, "cross-entropy": ref.entropy}
 COSTS = {
@@ -54,7 +54,7 @@ def rounds_to(values, entries):
 
 def test_neuron_race():
     race = lab.neuron_race()
-    assert race.caption.startswith("Step 0.")
+    assert race.caption.startswith("Step 20.")
     for score, rate, step in [(2, 0.15, 200), (8, 1.5, 30), (0, 15, 0)]:
         race.set(score=score, rate=rate, step=step)
         close(race["drag score"].get_xydata(), [[score, expit(score)]])
@@ -93,20 +93,48 @@ def test_the_tables_of_losses_and_slopes():
     for _, p, *shown in table("Probability of male"):
         rounds_to([cost(logit(float(p)), 0) for cost in COSTS.values()], shown)
     for cost, (_, *shown) in zip(COSTS.values(), table("Their product")):
-        stages = nudged(lambda p, cost=cost: cost(logit(p), 0), expit(2)), nudged(expit, 2)
+        stages = nudged(expit, 2), nudged(lambda p, cost=cost: cost(logit(p), 0), expit(2))
         rounds_to([*stages, np.prod(stages)], shown)
     for _, score, *shown in table("Sigmoid's slope"):
         z = float(score)
-        rounds_to([nudged(expit, z), *(slope(z, 0) for slope in SLOPES.values())], shown)
-    for z in (np.array([2, 5, 10]), np.array([-2, -5, -10])):
-        rounds_to(ref.entropy(z, 0) / ref.sigmoid_squared(z, 0), ["9.5", "150", "22028"])
-    for slope, (_, *shown) in zip(reversed(SLOPES.values()), table("| −4 |")):
-        rounds_to(slope(np.array([-4, -2, -1, 0, 2]), 1), shown)
+        squared, entropy = (slope(z, 0) for slope in SLOPES.values())
+        rounds_to([nudged(expit, z), squared, entropy, entropy / squared], shown)
+
+
+def test_rising_slopes():
+    lines = lab.rising_slopes().figure.axes[0].lines
+    for line, cost in zip(lines, COSTS.values(), strict=True):
+        z, slope = line.get_data()
+        close(slope, nudged(lambda z, cost=cost: cost(z, 1), z))
+    rounds_to(np.interp([-4, 2], z, slope), ["-0.98", "-0.12"])
+
+
+def test_straight_walk():
+    lines = lab.straight_walk().figure.axes[1].lines
+    costs = COSTS["cross-entropy"](np.outer([4, -2], [0, 0.5, 1]), 1)
+    rows = zip([*costs, costs.mean(axis=0)], lines[::2], lines[1::2], table("halfway"), strict=True)
+    for (start, middle, end), curve, chord, (_, *shown) in rows:
+        close(np.interp([0, 0.5, 1], *curve.get_data()), [start, middle, end])
+        close(chord.get_ydata(), [start, end])
+        rounds_to([start, end, (start + end) / 2, middle], shown)
+
+
+def test_the_answers_that_are_numbers():
+    rate = 300 * ref.sigmoid_squared(10, 0) / ref.sigmoid_squared(14, 0)
+    cost, p = COSTS["squared error"], np.linspace(0.01, 0.99, 99)
+    for name, value in {
+        "rate_for_a_worse_start": round(rate, -3),
+        "height_of_a_shelf": 0.8 * cost(30, 1) + 0.2 * cost(30, 0),
+        "least_average_squared_error": min(0.2 * cost(logit(p), 1) + 0.8 * cost(logit(p), 0)),
+    }.items():
+        assert gd.exercise(name).judge(f"{value:.6f}").passed
 
 
 def test_your_gradient():
     figure = lab.your_gradient(ref.halved(ref.sigmoid_squared))
     ref.shows_a_path_at_half_the_rate(figure, X1, MALE, [3, -3], ref.sigmoid_squared)
+    waiting = descend(X1, MALE, 20, 12, None, [3, -3], ref.sigmoid_squared)[3:]
+    assert (waiting @ X1.T > 0).all()
     assert "true path" in figure.set(rate=1000).caption
 
 
@@ -132,18 +160,34 @@ def test_penguin_race():
     assert "50% labelled rightly, and halos on 1 of" in race.caption
     assert Path(race["squared error says male"].get_xy()).contains_points(ALL[:, 1:]).all()
     assert (ALL_MALE == 0).sum() == 165
+    assert "Cross-entropy: 90% labelled rightly, and halos on 333" in race.set(step=20).caption
+    assert len(race.set(step=500)["cross-entropy halos"].get_xdata()) < 333 / 2
     assert race.set(step=0).caption.count("11%") == race.set(step=2000).caption.count("89%") == 2
 
 
+def penguin_run(name, rate, start):
+    """The path, and its accuracy at each step."""
+    path = descend(ALL, ALL_MALE, rate, 2000, None, [0, start, start], SLOPES[name])
+    return path, ((path @ ALL.T >= 0) == ALL_MALE).mean(axis=1)
+
+
 def test_the_table_of_learning_rates():
-    for name, rate, *shown, too_long in table("Are the steps too long?"):
+    for name, rate, *shown in table("From −24"):
+        lowest = minimize(lambda t, name=name: heights(name, t, ALL, ALL_MALE), np.zeros(3)).fun
         for start, entry in zip([-3, -6, -12, -24], shown, strict=True):
-            path = descend(ALL, ALL_MALE, int(rate), 2000, None, [0, start, start], SLOPES[name])
-            is_good = ((path @ ALL.T >= 0) == ALL_MALE).mean(axis=1) > 0.85
-            assert entry == (str(is_good.argmax()) if is_good.any() else "stuck")
-            if is_good.any():
-                rises = np.diff(heights(name, path[-100:], ALL, ALL_MALE)).max() > 1e-9
-                assert rises == too_long.startswith("yes")
+            path, accuracy = penguin_run(name, int(rate), start)
+            is_good = accuracy > 0.85
+            mark = " †" if heights(name, path[-100:], ALL, ALL_MALE).min() > 1.15 * lowest else ""
+            assert entry == (f"{is_good.argmax()}{mark}" if is_good.any() else "stuck")
+
+
+def test_the_price_of_a_huge_rate():
+    path, accuracy = penguin_run("squared error", 10_000, -12)
+    assert path[-1, 1:] == pytest.approx([200, 200], rel=0.1)
+    assert accuracy[-100:] == pytest.approx(0.9, abs=0.015)
+    assert penguin_run("squared error", 100, -6)[0][-1].max() < 5
+    swings = penguin_run("cross-entropy", 100, -6)[1][-1000:]
+    assert [swings.min(), swings.max()] == pytest.approx([0.6, 0.9], abs=0.06)
 
 
 def test_chords():
@@ -171,12 +215,18 @@ def test_the_higher_valley_labels_worse():
     )
     assert low.fun < high.fun and 10 * high.x == pytest.approx(14.8, abs=0.05)
     assert [((x * w > 0) == y).sum() for w in (low.x, high.x)] == [4, 3]
+    rounds_to(expit(high.x * np.array([0.2, 1])), ["0.57", "0.81"])
     loss = gd.SigmoidSquaredError(x, y, intercept=False)
     panels = lab.two_minima(loss, [low.x, high.x]).figure.axes
     for axes, name, counts in zip(panels, COSTS, [[4, 3], [4]]):
         w, J = axes.lines[0].get_data()
         close(J, heights(name, w[:, None], x[:, None], y))
         assert [label.text for label in axes.artists] == [f"{k} of 7 right" for k in counts]
+    assert panels[1].lines[1].get_xdata()[0] < 0
+    _, *fits = lab.two_fits(loss, [high.x, low.x]).figure.axes[0].lines
+    for line, w in zip(fits, [low.x, high.x]):
+        close(line.get_ydata(), expit(w * line.get_xdata()))
+    close([dot.get_xydata()[0] for dot in fits[2:]], [[0.2, 0], [1, 1], [10, 0]])
 
 
 def test_surfaces():

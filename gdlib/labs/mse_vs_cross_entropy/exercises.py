@@ -26,7 +26,7 @@ EXERCISES = [
         why="The residual is $-0.8$, and $0.64 / 2 = 0.32$.",
         mistakes=[
             Mistake("0.64", "Our squared error is halved."),
-            Mistake("0.02", "That would be the loss of a female. His label is 1."),
+            Mistake("0.02", "That would be the cost of a female. His label is 1."),
             Mistake("-0.8", "That is the residual. Now square it, and halve the result."),
         ],
     ),
@@ -97,8 +97,9 @@ EXERCISES = [
         cases=labels(),
         hints=[
             "The scores are `X1 @ theta`. Turn them into probabilities.",
-            "Find each sample's slope in $z$, with `*`.",
-            "Then carry them all back with `X1.T @`, and divide by `len(y)`.",
+            "Find each sample's slope in $z$, with `*`, and keep them in a variable, `slopes`.",
+            "Then carry them all back with `X1.T @ slopes`, and divide by `len(y)`. "
+            "On one line, the whole of the slope needs brackets round it.",
         ],
         why="Every gradient of ours is $\\tilde X^\\top$ times the slopes in $z$, over $m$.",
         mistakes=[
@@ -130,6 +131,19 @@ EXERCISES = [
             ),
         ],
     ),
+    Algebra(
+        "rate_for_a_worse_start",
+        "Now our neuron starts at a score of 14 instead of 10, still with squared error. What "
+        "rate makes its first step as long as $\\alpha = 300$ did from 10? "
+        "Answer to the nearest thousand.",
+        answer="16000",
+        hints=["Far out, each extra 2 in the score divides the slope by about 7.4."],
+        why="The slope is divided by 7.4 twice, and $300 \\times 7.4^2$ is about 16,000.",
+        mistakes=[
+            Mistake("2000", "That would do for a score of 12. We have added 2 twice."),
+            Mistake("4000", "The two factors of 7.4 multiply. They do not add."),
+        ],
+    ),
     Choose(
         "just_raise_the_rate",
         "A model is trained by squared error on two females. The first has $z = 0$ and a slope "
@@ -155,7 +169,8 @@ EXERCISES = [
     ),
     Choose(
         "chord_from_three_heights",
-        "All that you know of a loss is $J(0) = 8$, $J(1) = 5$ and $J(4) = 0$. Is it convex?",
+        "A loss has one parameter, $\\theta$. All that you know is its height in three places: "
+        "8 at $\\theta = 0$, 5 at $\\theta = 1$, and 0 at $\\theta = 4$. Is it convex?",
         options=[
             Option(
                 "Yes, it must be.",
@@ -186,7 +201,7 @@ EXERCISES = [
             "Then multiply by the slope of $p$ in $z$.",
         ],
         why="It is $(2p - 3p^2)\\,p(1 - p)$, which is negative above $p = 2/3$. Once again, "
-        "the loss bends downwards where the true label gets less than a third.",
+        "the cost bends downwards where the true label gets less than a third.",
         mistakes=[
             Mistake("2*p - 3*p**2", "That is the slope in p. One more stage leads from p to z."),
             Mistake("p*(1 - p)**2*(3*p - 1)", "That is the curvature for a male, with y = 1."),
@@ -194,15 +209,44 @@ EXERCISES = [
         ],
         where={"p": "sigmoid(z)"},
     ),
+    Algebra(
+        "height_of_a_shelf",
+        "In another colony, 80% of the birds are male. How high is squared error's shelf where "
+        "the bias is large and positive?",
+        answer="0.1",
+        hints=[
+            "There every bird gets a $p$ of almost 1. Which birds cost something, and how much?"
+        ],
+        why="Every bird is called male. Only the females cost anything: $0.2 \\times 0.5 = 0.1$.",
+        mistakes=[
+            Mistake("0.4", "That is the other shelf. A large positive bias calls every bird male."),
+            Mistake("0.2", "That is the share of birds that are wrong. What does each one cost?"),
+            Mistake("0.25", "That is the height when half of the birds are male."),
+        ],
+    ),
+    Algebra(
+        "least_average_squared_error",
+        "Ten birds all measure the same, and two of them are male. "
+        "What is the lowest average squared error that a model can reach on them?",
+        answer="0.08",
+        hints=["First choose the best $p$. Then find a male's cost and a female's."],
+        why="At $p = 0.2$, a male costs 0.32 and a female 0.02. "
+        "The average is $0.2 \\times 0.32 + 0.8 \\times 0.02 = 0.08$.",
+        mistakes=[
+            Mistake("0.2", "That is the best p. What is the average cost there?"),
+            Mistake("0.16", "Our squared error is halved."),
+            Mistake("0.1", "That is the average at p = 0. Another p does better."),
+        ],
+    ),
     Choose(
         "which_punishes",
         '"Squaring punishes big mistakes hardest." A male is given $p = 0.001$ by one model, and '
-        "$p = 0.000001$ by another. From the first model to the second, which loss rises more?",
+        "$p = 0.000001$ by another. From the first model to the second, which cost rises more?",
         options=[
             Option(
                 "Squared error.",
                 "Squaring is harsh only where mistakes can be big. "
-                "Here the miss goes from 0.999 to 0.999999, and the loss rises by about 0.001.",
+                "Here the miss goes from 0.999 to 0.999999, and the cost rises by about 0.001.",
             ),
             Option(
                 "Cross-entropy.",
@@ -220,28 +264,27 @@ EXERCISES = [
     ),
     Choose(
         "find_the_error",
-        "Here are four statements that you might read. One of them is false. Which?",
+        '"Cross-entropy ends vanishing gradients." Put two sigmoid neurons in a row. The first '
+        "gives $a = 0.999$. The second takes that as its feature, with $z = 2a$, and gives "
+        "$p = 0.88$. The label is 0. Which statement about the cost $C$ is false?",
         options=[
+            Option("Its slope in $z$ is about 0.88.", "That is true: the slope in z is p − y."),
             Option(
-                "Descent can be used on a loss that is not convex.",
-                "That is true: it found a bottom from both of our starts. "
-                "Only the promise of the lowest one is lost.",
+                "Its slope in $a$ is about 1.8.",
+                "That is true: z moves twice as far as a, and 2 × 0.88 = 1.76.",
             ),
             Option(
-                "On probabilities, squared error is bounded.",
-                "That is true: p is never more than 1 from y.",
+                "Its slope in the first neuron's score is about 1.8.",
+                "One more stage multiplies by the first sigmoid's slope, 0.999 × 0.001, which "
+                "leaves about 0.002. Cross-entropy cancels only the last sigmoid's slope. "
+                "An inner neuron, called hidden, can still saturate.",
             ),
             Option(
-                "With cross-entropy, a badly wrong network's gradients can no longer vanish.",
-                "Cross-entropy cancels only the last sigmoid's slope. "
-                "Hidden sigmoids still saturate.",
-            ),
-            Option(
-                "A flat loss curve need not mean that the model is good.",
-                "That is true: the neuron hardly changed while it was at its most wrong.",
+                "Its slope in $z$ is about ten times what squared error's would be.",
+                "That is true: squared error's has the extra factor 0.88 × 0.12, about a tenth.",
             ),
         ],
         answer="c",
-        hints=["Which sigmoid did cross-entropy cancel? What if a model had two?"],
+        hints=["Go back one stage at a time: to $z$, then to $a$, then through the first sigmoid."],
     ),
 ]

@@ -11,6 +11,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.transforms import blended_transform_factory
 
 from gdlib.data import standardise
 from gdlib.inputs import Array
@@ -32,7 +33,7 @@ from gdlib.live.drawing import chart, segments, until
 from gdlib.live.labels import note, tag
 from gdlib.live.maps import contour_map
 from gdlib.live.marks import arrowheads, is_outside, moving_area, moving_dots, visible_parts
-from gdlib.live.numbers import decimal_text
+from gdlib.live.numbers import decimal_text, fixed_text
 from gdlib.live.solids import solid_surface
 from gdlib.losses import CrossEntropy, Loss, SigmoidSquaredError, sigmoid
 from gdlib.solvers.descent import gradient_descent
@@ -52,11 +53,6 @@ REACH = np.array([16.0, 10.0])  # the landscapes run this far from zero, in b an
 
 def _both(X: Any, y: Any) -> dict[str, Loss]:
     return {SQUARED: SigmoidSquaredError(X, y), ENTROPY: CrossEntropy(X, y)}
-
-
-def _signed(value: float, decimals: int = 2) -> str:
-    """A number with a true minus sign, and never −0."""
-    return f"{round(value, decimals) + 0:.{decimals}f}".replace("-", "−")
 
 
 def _score_label(left: str, right: str) -> str:
@@ -83,7 +79,7 @@ def _neuron(axes: Axes, name: str) -> Callable[[float], None]:
 
     def show(z: float) -> None:
         output.set_data([0, float(sigmoid(z))], [-0.3, -0.3])
-        weights.text, p.text = f"b = w = {_signed(z / 2)}", f"p = {sigmoid(z):.5f}"
+        weights.text, p.text = f"b = w = {fixed_text(z / 2)}", f"p = {sigmoid(z):.5f}"
 
     return show
 
@@ -101,13 +97,16 @@ def neuron_race() -> Live:
         return np.column_stack([range(steps + 1), z])
 
     def draw(figure: Figure) -> Update:
-        grid = figure.add_gridspec(2, 1, height_ratios=[1, 3.9], hspace=0.07)
+        grid = figure.add_gridspec(2, 1, height_ratios=[1, 3.9], hspace=0.14)
         top, bottom = grid[0].subgridspec(1, 2), grid[1].subgridspec(1, 2, width_ratios=[1, 1.5])
         neurons = {name: _neuron(figure.add_subplot(top[k]), name) for k, name in enumerate(LOOKS)}
+        # A rule, or each neuron would seem to head the panel below it.
+        across = blended_transform_factory(figure.transFigure, figure.axes[0].transAxes)
+        figure.add_artist(Line2D([0.01, 0.99], [-0.2, -0.2], color=style.GREY, transform=across))
         curve, outputs = figure.add_subplot(bottom[0]), figure.add_subplot(bottom[1])
         z = np.linspace(-7, 11, 91)
         curve.plot(z, sigmoid(z), color=style.GREY)
-        curve.set(xlim=(-7, 11), xlabel="score z = b + w", title="Their places on the sigmoid")
+        curve.set(xlim=(-7, 11), xlabel="score z = b + w", title="Both neurons, on the sigmoid")
         draggable(
             curve,
             x="score",
@@ -145,25 +144,25 @@ def neuron_race() -> Live:
 
     return Live(
         draw,
-        "Two neurons, one for each loss, wait at the same wrong score. One panel shows their places "
-        "on the sigmoid, and the other will trace their outputs step by step.",
-        size=(9, 4.1),
+        "Two neurons, one for each loss, have set off from the same wrong score. One panel shows "
+        "their places on the sigmoid, and the other traces their outputs step by step.",
+        size=(9, 4.4),
         score=slider("starting score z", 0, 10, 2, 0.25),
         rate=notches("learning rate", [0.015, 0.05, 0.15, 0.5, 1.5, 5, 15, 50, 150], 0.15),
-        step=playable(slider("step", 0, steps, 0, 2), seconds=10, glide=True),
+        step=playable(slider("step", 0, steps, 20, 2), seconds=10, glide=True),
     )
 
 
 def slopes() -> Live:
-    """Each loss and its slope against the score, for a sample labelled 0."""
+    """Each cost and its slope against the score, for a sample labelled 0."""
     losses, z, y = _both([1], [0]), np.linspace(-6.5, 6.5, 201), np.zeros(1)
 
     def draw(figure: Figure) -> Update:
         panels = figure.subplots(2, 2, sharex=True, height_ratios=[1.15, 1])
-        tangents, dots = {}, {}
+        tangents, dots, labels = {}, {}, {}
         for (top, bottom), (name, loss), highest in zip(panels.T, losses.items(), [0.5, 6]):
             top.plot(z, loss.cost(z, y), **LOOKS[name])
-            top.set(xlim=(z[0], z[-1]), ylim=(-0.14 * highest, 1.2 * highest), ylabel="loss")
+            top.set(xlim=(z[0], z[-1]), ylim=(-0.2 * highest, 1.3 * highest), ylabel="cost")
             top.set_yticks([0, highest / 2, highest])
             top.set_title(f"{name.capitalize()}, for y = 0", color=COLOURS[name])
             bottom.plot(z, loss.slope(z, y), **LOOKS[name])
@@ -176,7 +175,10 @@ def slopes() -> Live:
                 moving(top, f"{name} height", **DOTS[name]),
                 moving(bottom, f"{name} slope", **DOTS[name]),
             )
-            draggable(top, x="score", at=_on_curve(loss), side="above left")
+            labels[name] = tag(dots[name][0], "", "above left", gap=10)
+            draggable(top, x="score", at=_on_curve(loss), side="below right")
+        (true_size,) = panels[0, 1].plot(z, losses[SQUARED].cost(z, y), color=style.RED, alpha=0.35)
+        tag(true_size, SQUARED, "below left", weight="normal", size=10, gap=3)
 
         def update(score: float) -> str:
             at, around, said = np.array([score]), np.array([-1.5, 1.5]), []
@@ -185,9 +187,10 @@ def slopes() -> Live:
                 tangents[name].set_data(score + around, height + slope * around)
                 dots[name][0].set_data(at, height)
                 dots[name][1].set_data(at, slope)
+                labels[name].text = f"slope {decimal_text(slope[0])}"
                 said.append(f"{decimal_text(slope[0])} for {name}")
             return (
-                f"At z = {_signed(score)}, p = {sigmoid(score):.4f}. "
+                f"At z = {fixed_text(score)}, p = {sigmoid(score):.4f}. "
                 f"The slope is {' and '.join(said)}."
             )
 
@@ -195,9 +198,9 @@ def slopes() -> Live:
 
     return Live(
         draw,
-        "Each loss against the score, with a tangent at the chosen score, and each slope beneath.",
+        "Each cost against the score, with a tangent at the chosen score, and each slope beneath.",
         size=(9, 4.8),
-        score=slider("score z", -6, 6, 0, 0.25),
+        score=slider("score z", -6, 6, 4, 0.25),
     )
 
 
@@ -246,7 +249,10 @@ def penguin_race() -> Live:
     def draw(figure: Figure) -> Update:
         regions, boundaries, halos = {}, {}, {}
         for axes, name in zip(figure.subplots(1, 2), losses):
-            labelled_points(axes, X[:, 0], X[:, 1], male, [(0.1, -2.3), (0.7, 2.1)], scale=0.75)
+            labelled_points(axes, X[:, 0], X[:, 1], male, scale=0.75)
+            note(axes, 1.4, 2.6, "◆ a male", "right", color=style.LABEL_1["color"])
+            note(axes, 1.4, 2.15, "● a female", "right", color=style.LABEL_0["color"])
+            note(axes, -reach, -2.6, "shaded: the model says male", "right")
             axes.set(xlim=(-reach, reach), ylim=(-reach, reach))
             axes.set(xlabel="bill depth (standardised)", ylabel="body mass (standardised)")
             axes.set_title(f"Which birds teach {name}?", color=COLOURS[name])
@@ -281,7 +287,7 @@ def penguin_race() -> Live:
         "wrong way round. Halos mark the birds whose slopes are large.",
         size=(9, 3.9),
         start=notches("starting weights", [-24, -12, -6, -3], -6),
-        rate=notches("learning rate", [1, 10, 100, 1000], 1),
+        rate=notches("learning rate", [1, 10, 100, 1000, 10000], 1),
         step=playable(notches("step", shown, 0), seconds=14),
     )
 
@@ -310,7 +316,7 @@ def chords() -> Live:
         """Draw one loss, and return what lays a chord on it and gives the verdict."""
         loss = losses[name]
         axes.plot(z, loss.cost(z, y), **LOOKS[name])
-        axes.set(xlim=(z[0], z[-1]), ylim=(-0.16 * highest, 1.16 * highest), ylabel="loss")
+        axes.set(xlim=(z[0], z[-1]), ylim=(-0.16 * highest, 1.16 * highest), ylabel="cost")
         axes.set(xlabel=_score_label("wrong", "right"))
         axes.set_title(f"{name.capitalize()}, for y = 1", color=COLOURS[name])
         under = moving_area(axes, f"{name} under", style.SKY, 0.4)
@@ -346,11 +352,59 @@ def chords() -> Live:
 
     return Live(
         draw,
-        "Both losses against the score. On each, a straight chord joins two points of the curve, "
+        "Both costs against the score. On each, a straight chord joins two points of the curve, "
         "and the gap between the chord and the curve is shaded.",
         size=(9, 3.7),
         first=slider("one end", -6, 6, -0.5, 0.25),
         second=slider("the other end", -6, 6, 5, 0.25),
+    )
+
+
+def rising_slopes() -> Still:
+    """Each cost's slope against the score, for a sample labelled 1."""
+    z, y = np.linspace(-6.5, 6.5, 201), np.ones(1)
+    return chart(
+        "Cross-entropy's slope rises from −1 to 0. Squared error's falls from 0 to a dip, then rises.",
+        {name: (z, loss.slope(z, y), LOOKS[name]) for name, loss in _both([1], [1]).items()},
+        {SQUARED: ("below left", 0.38), ENTROPY: ("below right", 0.45)},
+        xlabel=_score_label("wrong", "right"),
+        ylabel="slope, for y = 1",
+        title="Only cross-entropy's slope rises all the way",
+    )
+
+
+def straight_walk() -> Still:
+    """Two males' costs and their mean, each with its chord, along a straight line in b and w."""
+    loss, share = CrossEntropy([1, -1], [1, 1]), np.linspace(0, 1, 41)
+    walk = np.outer(share, [1, 3])
+    first, second = loss.cost(walk @ loss.X1.T, loss.y).T
+    curves = [
+        ("first bird", first, style.GREEN),
+        ("second bird", second, style.GOLD),
+        ("their mean, J", (first + second) / 2, COLOURS[ENTROPY]),
+    ]
+
+    def draw(figure: Figure) -> None:
+        flat, side = figure.subplots(1, 2, width_ratios=[1, 1.6])
+        contour_map(flat, loss, (-1.5, 3), (-1, 4), levels=[0.25, 0.5, 1, 1.5, 2])
+        flat.set(xlabel="bias b", ylabel="weight w", title="A straight walk on the map")
+        (arrow,) = flat.plot(*walk[[0, -1]].T, **style.GRADIENT)
+        tag(arrowheads(arrow), "start", "below", 0)
+        tag(arrow, "end", "above")
+        for name, heights, colour in curves:
+            tag(side.plot(share, heights, color=colour, linewidth=2.6)[0], name)
+            (chord,) = side.plot([0, 1], heights[[0, -1]], color=style.INK, linewidth=1)
+            side.fill(share, heights, color=style.SKY, alpha=0.4, linewidth=0)
+        tag(chord, "chord", "above", 0.75, weight="normal", gap=3)
+        side.set_xticks([0, 0.5, 1], ["start", "halfway", "end"])
+        side.set(xlim=(-0.03, 1.38), ylim=(-0.15, 2.3), ylabel="cost")
+        side.set(xlabel="place on the walk", title="Every curve stays below its chord")
+
+    return Still(
+        draw,
+        "Left: a straight walk across a map of the loss. Right: along that walk, each bird's cost "
+        "sags below its chord, and so does their mean.",
+        size=(9, 3.6),
     )
 
 
@@ -359,7 +413,7 @@ def two_minima(loss: Loss, minima: list[float], starts: Sequence[float] = ()) ->
 
     From each of the `starts`, an arrow sets off downhill.
     """
-    w = np.linspace(-1, 3.4, 400)
+    w = np.linspace(-3, 3.6, 400)
     smooth = CrossEntropy.from_arrays(loss.X1, loss.y, loss.penalty)
     panels = [
         (SQUARED, loss, minima, "Squared error has two valleys"),
@@ -374,7 +428,7 @@ def two_minima(loss: Loss, minima: list[float], starts: Sequence[float] = ()) ->
                 (star,) = axes.plot(dip, J(dip), **style.BEST)
                 tag(star, f"{right} of {J.m} right", "below", weight="normal", gap=8)
             for start in starts:
-                way = start - np.sign(J.gradient(start)[0]) * np.array([0, 0.4])
+                way = start - np.sign(J.gradient(start)[0]) * np.array([0, 0.45])
                 arrowheads(axes.plot(way, [J(each) for each in way], **style.GRADIENT)[0])
                 (dot,) = axes.plot(start, J(start), **style.NOW)
                 tag(dot, "start", "above left" if start > 0 else "above right", weight="normal")
@@ -387,6 +441,36 @@ def two_minima(loss: Loss, minima: list[float], starts: Sequence[float] = ()) ->
         "Left: squared error has a deep valley just left of zero, then a hump, then a higher valley. "
         "Right: cross-entropy has a single valley, just left of zero.",
         size=(9, 3.4),
+    )
+
+
+def two_fits(loss: Loss, minima: list[float]) -> Still:
+    """The samples of a model with one weight, and its predictions in each of two valleys."""
+    x = np.linspace(0, 10.5, 211)
+    lower, higher = sorted(minima, key=loss)
+    samples, counts = np.unique(np.column_stack([loss.X1, loss.y]), axis=0, return_counts=True)
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        axes.axhline(0.5, **style.GUIDE)
+        for name, w, dashes, side in [
+            ("lower", lower, "-", "above right"),
+            ("higher", higher, "--", "below"),
+        ]:
+            (line,) = axes.plot(x, sigmoid(w * x), dashes, color=COLOURS[SQUARED], linewidth=2.6)
+            tag(line, f"{name} valley: w = {fixed_text(w)}", side, 0.6)
+        for sample, count in zip(samples, counts):
+            (dot,) = axes.plot(*sample, **style.NOW)
+            words = f"{count} samples" if count > 1 else "the odd sample"
+            tag(dot, words, "above" if sample[1] else "below", weight="normal")
+        axes.set(xlim=(-0.7, 11.2), ylim=(-0.22, 1.22), yticks=[0, 0.5, 1], xlabel="feature x")
+        axes.set(ylabel="label y, and predicted p", title="The two valleys give opposite models")
+
+    return Still(
+        draw,
+        "Seven samples and two sigmoids. One falls gently towards the odd sample's label of 0. "
+        "The other rises quickly to 1, and misses the odd sample altogether.",
+        size=(7.5, 3.3),
     )
 
 
@@ -426,7 +510,7 @@ def surfaces() -> Live:
     levels = {SQUARED: [0.06, 0.12, 0.2, 0.27, 0.35], ENTROPY: [0.5, 1, 2, 4, 6, 8]}
     tops = {SQUARED: 0.5, ENTROPY: 14}
     titles = {SQUARED: "Squared error levels off", ENTROPY: "Cross-entropy keeps rising"}
-    landmarks = [("plateau", (0, -8)), ("shelf", (-12, 1)), ("shelf", (12, 1))]
+    landmarks = [("plateau", (-4.5, -8.5)), ("shelf", (-12, 1)), ("shelf", (12, 1))]
     names = {"xlabel": "bias b", "ylabel": "weight w", "xticks": [-10, 0, 10], "yticks": [-8, 0, 8]}
 
     @lru_cache(maxsize=8)
@@ -443,17 +527,16 @@ def surfaces() -> Live:
             solid = solid_surface(figure, grid[0, place], loss, across, up, levels[name], **names)
             solid.set(zlim=(0, tops[name]), zticks=[0, tops[name] / 2, tops[name]])
             solid.set_title(titles[name], color=COLOURS[name])
-            solid.text2D(-0.2, 0.9, "loss J", transform=solid.transAxes)
-            solid.view_init(elev=19, azim=70)
-            solid.set_box_aspect((1.6, 1.1, 0.95), zoom=1.17)
+            solid.text2D(1.02, 0.87, "loss J", transform=solid.transAxes)
+            solid.view_init(elev=48, azim=-78)
+            solid.set_box_aspect((1.6, 1.2, 0.55), zoom=1.1)
             solid.plot(*best, loss(best), **style.BEST)
             flat = figure.add_subplot(grid[1, place])
             contour_map(flat, loss, across, up, best, 70, levels[name], title="From above", **names)
             for word, theta in landmarks if name == SQUARED else []:
-                height = loss(theta) + (0.045 if word == "plateau" else 0)  # clear of the path
-                solid.text(*theta, height, word, ha="center", weight="bold", zorder=3)
+                solid.text(*theta, loss(theta), word, ha="center", weight="bold", zorder=3)
                 note(flat, *theta, word, color=style.SLATE, minor=True)
-            draggable(flat, x="b", y="w", side="right")
+            draggable(flat, x="b", y="w", side="left")
             solids[name] = _on_surface(solid, name, loss)
             called = f"{name} path"
             paths[name] = arrowheads(moving(flat, called, called, **LOOKS[name] | {"linewidth": 2}))
