@@ -63,7 +63,7 @@ def _score_label(left: str, right: str) -> str:
 def _neuron(axes: Axes, name: str) -> Callable[[float], None]:
     """Draw input → neuron → a bar for its output, and return what shows a given score."""
     colour = COLOURS[name]
-    axes.set(xlim=(-1.3, 1.25), ylim=(-1, 1.2))
+    axes.set(xlim=(-1.3, 1.25), ylim=(-1.6, 1.2))
     axes.set_title(f"Trained with {name}", color=colour)
     axes.set_axis_off()
     note(axes, -1.29, -0.3, "x = 1", "right", gap=0)
@@ -97,12 +97,14 @@ def neuron_race() -> Live:
         return np.column_stack([range(steps + 1), z])
 
     def draw(figure: Figure) -> Update:
-        grid = figure.add_gridspec(2, 1, height_ratios=[1, 3.9], hspace=0.14)
+        grid = figure.add_gridspec(2, 1, height_ratios=[1.3, 3.9])
         top, bottom = grid[0].subgridspec(1, 2), grid[1].subgridspec(1, 2, width_ratios=[1, 1.5])
         neurons = {name: _neuron(figure.add_subplot(top[k]), name) for k, name in enumerate(LOOKS)}
         # A rule, or each neuron would seem to head the panel below it.
         across = blended_transform_factory(figure.transFigure, figure.axes[0].transAxes)
-        figure.add_artist(Line2D([0.01, 0.99], [-0.2, -0.2], color=style.GREY, transform=across))
+        figure.add_artist(
+            Line2D([0.01, 0.99], [0.1, 0.1], lw=1, color=style.GREY, transform=across)
+        )
         curve, outputs = figure.add_subplot(bottom[0]), figure.add_subplot(bottom[1])
         z = np.linspace(-7, 11, 91)
         curve.plot(z, sigmoid(z), color=style.GREY)
