@@ -19,6 +19,7 @@ RIGHT_OPTIONS = {
     "sgd_limit": "2/10",
 }
 FOUR_X, FOUR_Y = [-1, -0.5, 0.5, 1], [3, 2, 4, 7]
+FEATURES = zscore(ref.HOUSES[["area", "bedrooms", "bathrooms", "year_built"]].to_numpy())
 SLOPES = np.array([-3, -2, -4, -7])  # of the four samples, for b
 
 
@@ -47,12 +48,17 @@ def test_the_two_steps_by_hand():
 
 
 def test_each_valley_has_its_own_samples_arrow_and_floor():
-    for axes, x, y, gradient in zip(
-        lab.own_losses().figure.axes, FOUR_X, FOUR_Y, own_gradients(0, 0)
-    ):
+    valleys = [axes for axes in lab.own_losses().figure.axes if "Sample" in axes.get_title("left")]
+    for axes, x, y, gradient in zip(valleys, FOUR_X, FOUR_Y, own_gradients(0, 0), strict=True):
         arrow, floor = [line.get_xydata() for line in axes.lines if len(line.get_xdata()) == 2]
         close(arrow, [[0, 0], -0.5 * gradient])
         close(floor @ [1, x], [y, y])
+
+
+def test_arrows_at_the_best():
+    (axes,) = lab.arrows_at_the_best().figure.axes
+    arrows = [line.get_xydata() for line in axes.lines if len(line.get_xdata()) == 2]
+    close(arrows, [[[4, 2], [4, 2] - 0.5 * gradient] for gradient in own_gradients(4, 2)])
 
 
 def test_shuffled_epochs():
@@ -87,11 +93,12 @@ def test_gradient_cloud():
         wanted = [-AREA1[rows].T @ PRICE[rows] / batch for rows in draws]
         close(figure.set(batch=batch)["cloud"].get_xydata(), wanted)
         sizes, misses = figure["misses"].get_data()
-        close([sizes[0], sizes[-1]], sorted([16, batch]))  # and no further, or it would tell
+        close([sizes[0], sizes[-1]], [1, max(16, batch)])  # and no further, or it would tell
         miss = misses[list(sizes).index(batch)]
         by_rule = np.sqrt(variance / batch * (1081 - batch) / 1080)
         assert miss == pytest.approx(by_rule, rel=0.08, abs=1e-6)
         close(np.hypot(*(figure["circle"].get_xydata() - true).T), miss)
+    close((AREA1 * PRICE[:, None]).var(axis=0).round(-3), [139_000, 1_506_000])
     assert "319" in figure.set(batch=16).caption and "156" in figure.set(batch=64).caption
 
 
@@ -130,23 +137,47 @@ def test_who_is_missed():
 
 
 def test_tuned_race():
-    features = zscore(ref.HOUSES[["area", "bedrooms", "bathrooms", "year_built"]].to_numpy())
-    loss, figure = gd.SquaredError(features, PRICE), lab.tuned_race().set(epochs=2)
+    loss, figure = gd.SquaredError(FEATURES, PRICE), lab.tuned_race().set(epochs=2)
     for name, size, steps in [("SGD", 1, 2162), ("mini-batch", 16, 136), ("batch", 1081, 2)]:
         ((rate, height),) = figure[f"{name} lowest"].get_xydata()
         ends = [gd.gradient_descent(loss, rate, steps, size, seed=k).theta for k in range(20)]
-        close(height, ref.excess(ref.with_ones(*features.T), PRICE, ends).mean())
+        close(height, ref.excess(ref.with_ones(*FEATURES.T), PRICE, ends).mean())
         close(figure[f"{name} record"].get_xydata()[-1], [2, height])
 
 
 def test_each_best_rate_lies_inside_those_tried_and_the_race_ends_as_told():
     figure, names = lab.tuned_race(), ["SGD", "mini-batch", "batch"]
+    assert "SGD 338 (rate 0.0021)" in figure.caption
     for epochs, name in product(range(1, 21), names):
         heights = figure.set(epochs=epochs)[f"{name} rates"].get_ydata()
         assert 0 < heights.argmin() < len(heights) - 1
     sgd, mini, batch = (figure[f"{name} record"].get_ydata() for name in names)
     assert np.argmax(batch < sgd[0]) + 1 == 5
     assert list(np.flatnonzero(batch < np.minimum(sgd, mini)) + 1) == list(range(13, 21))
+
+
+def test_a_decaying_rate_helps_both_sides_of_the_tuned_race():
+    loss, rate = gd.SquaredError(FEATURES, PRICE), gd.decaying(0.2, 20)
+    ends = [gd.gradient_descent(loss, rate, 20 * 68, 16, seed=k).theta for k in range(20)]
+    assert ref.excess(loss.X1, PRICE, ends).mean().round(1) == 1.9
+    figure = lab.tuned_race().set(epochs=20)
+    assert "mini-batch 22 " in figure.caption
+    assert figure["batch record"].get_ydata()[-1].round(1) == 3.6
+    end = gd.gradient_descent(loss, gd.decaying(3.7, 2), 20).theta
+    assert ref.excess(loss.X1, PRICE, [end]) < 1.9
+
+
+def test_race_by_work():
+    (axes,) = lab.race_by_work().figure.axes
+    stairs = [line for line in axes.lines if line.get_drawstyle() == "steps-post"]
+    for line, size in zip(stairs, [1, 16, 1081], strict=True):
+        close(line.get_ydata(), ref.excess(AREA1, PRICE, descend(AREA1, PRICE, 0.1, 100, size)))
+        close(line.get_xdata()[1:8], size * np.arange(1, 8))
+    sgd, mini, batch = (line.get_ydata() for line in stairs)
+    dots = [line.get_xydata()[0] for line in axes.lines if line.get_marker() == "o"]
+    close(dots, [[100, sgd[100]], [100, mini[6]], [100, batch[0]]])
+    close(np.round([batch[0], mini[6], sgd[51:].max()], -3), [184_000, 53_000, 26_000])
+    assert round(sgd[51:].min(), -1) == 260
 
 
 def test_race():
@@ -190,6 +221,7 @@ def test_the_race_warns_of_sgd_at_every_high_rate_and_of_batch_descent_only_past
 def test_a_large_costly_house_throws_sgd_at_step_ten():
     figure = lab.race().set(step=100)
     assert np.hypot(*np.diff(figure["SGD path"].get_xydata(), axis=0).T).argmax() + 1 == 10
+    assert figure["SGD curve"].get_ydata()[10] > figure["SGD curve"].get_ydata()[0]
     ((area, price),) = figure.set(step=10)["SGD houses"].get_xydata()
     assert area > ref.HOUSES.area.quantile(0.98) and price > np.quantile(PRICE, 0.98)
 
@@ -226,9 +258,8 @@ def test_the_race_says_how_many_houses_are_lit():
         assert all(f">{words}<" in picture for words in ("SGD: 1", f"mini-batch: {count}"))
 
 
-def test_the_races_numbers_and_its_two_extreme_batch_sizes():
+def test_the_races_two_extreme_batch_sizes():
     figure = lab.race().set(step=100)
-    close(figure["SGD curve"].get_ydata()[[0, -1]].round(-3), [184_000, 22_000])
     for batch, name in [(1, "SGD"), (1081, "batch")]:
         figure.set(batch=batch)
         close(figure["mini-batch path"].get_xydata(), figure[f"{name} path"].get_xydata())
@@ -239,3 +270,15 @@ def test_a_decaying_rate_closes_in_unless_it_decays_too_soon():
     assert "constant 2,149, decaying 39." in figure.caption and "Off" not in figure.caption
     heights = figure.set(rate=0.05, half=1)["decaying curve"].get_ydata()
     assert heights[-1] > heights[0] / 2 and heights[-1] > 0.9 * heights[-40]
+    assert figure["constant curve"].get_ydata()[-1] < heights[-1] / 10
+
+
+def test_the_decaying_rate_against_the_best_constant_one():
+    def floor(rates):
+        loss = gd.SquaredError(AREA1[:, 1], PRICE)
+        runs = [gd.gradient_descent(loss, rates, 120, 8, [380, 100], k) for k in range(100)]
+        return round(np.mean([ref.excess(AREA1, PRICE, run.path[-40:]) for run in runs]), -1)
+
+    constant = {rate: floor(rate) for rate in (0.02, 0.03, 0.04, 0.06)}
+    assert min(constant.values()) == constant[0.03] == 280
+    assert floor(gd.decaying(0.2, 10)) == 110

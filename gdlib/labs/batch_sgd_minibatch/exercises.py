@@ -100,7 +100,8 @@ EXERCISES = [
     Write(
         batch_descent,
         "Turn either pseudocode into a function that takes `steps` steps and returns the final "
-        "`theta`. `X1` has its column of ones. Leave the arrays that you are given unchanged.",
+        "`theta`. `X1` has its column of ones. Write `theta = theta - ...`, which makes a new "
+        "array and leaves the one that you were given unchanged.",
         cases=[(*case, rate, 1) for case, rate in zip(amounts(), RATES)],
         edges=[
             ((*SMALL, 0.1, 2), LATER),
@@ -115,7 +116,7 @@ EXERCISES = [
         scaled="learning_rate",
         hints=[
             "Loop with `for _ in range(steps):`, and find the gradient afresh each time.",
-            "`theta = theta - ...` makes a new array. `theta -= ...` would change the caller's.",
+            "Inside the loop, the residuals are `X1 @ theta - y`, and $m$ is `len(y)`.",
         ],
         why="Each pass finds the gradient where theta now stands, and then moves all of theta at once.",
         mistakes=[
@@ -304,11 +305,11 @@ EXERCISES = [
                 "steps before it.",
             ),
             Option(
-                "Mostly too low, since the cheap houses had the first say.",
+                "Mostly too low, since the cheap houses were read first.",
                 "They pulled the line down at first, but many steps came after them.",
             ),
             Option(
-                "Mostly too high, since the expensive houses had the last say.",
+                "Mostly too high, since the expensive houses were read last.",
                 "The last few batches hold only expensive houses, and nothing comes after them to pull "
                 "the line back. Shuffling makes each batch a fair mixture.",
             ),
@@ -360,6 +361,20 @@ EXERCISES = [
             Mistake("30", "The factor is right, but the variance must also be divided by B."),
         ],
     ),
+    Algebra(
+        "chance_never_drawn",
+        "You make 3 draws with replacement from 5 samples. What is the probability that sample 1 "
+        "is never picked?",
+        answer="64/125",
+        hints=["What is the probability that one draw skips sample 1?"],
+        why="Each draw skips it with probability $4/5$, and $(4/5)^3 = 0.512$.",
+        mistakes=[
+            Mistake("2/5", "That is for a shuffle. With replacement, a sample can come up twice."),
+            Mistake("1/125", "That is the probability that all three draws pick sample 1."),
+            Mistake("61/125", "That is the probability that it is picked at least once."),
+            Mistake("(4/5)**5", "The power counts the draws, and there are only 3."),
+        ],
+    ),
     Choose(
         "fair_race",
         "Three runs reach the same loss on a data set of 60,000 rows. Which of them did the "
@@ -383,8 +398,9 @@ EXERCISES = [
     ),
     Algebra(
         "floor_after_two_changes",
-        "A run with a small constant rate hovers about 900 above the lowest loss. You divide the "
-        "rate by 3, and make the batches 5 times as large. About how high is the new noise floor?",
+        "A run draws its batches with replacement. At a small constant rate, it hovers about 900 "
+        "above the lowest loss. You divide the rate by 3, and make the batches 5 times as large. "
+        "About how high is the new noise floor?",
         answer="60",
         hints=["Take the two changes one at a time. Does each raise the floor, or lower it?"],
         why="The floor follows $\\alpha / B$, which is now $3 \\times 5 = 15$ times smaller.",

@@ -9,7 +9,9 @@ from itertools import combinations, product
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from gdlib.data import load_houses, standardise
 from gdlib.inputs import Array
@@ -42,7 +44,7 @@ from gdlib.live.drawing import PathsAndCurves, above_lowest, segments, troubles,
 from gdlib.live.labels import note, tag
 from gdlib.live.maps import contour_map
 from gdlib.live.marks import arrowheads, moving_area, moving_dots
-from gdlib.live.numbers import decimal_text
+from gdlib.live.numbers import decimal_text, short_text, vector_text
 from gdlib.losses import SquaredError
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.settings import decaying
@@ -63,9 +65,10 @@ def _own_gradients(loss: SquaredError, theta: Array) -> Array:
     return (loss.X1 @ theta - loss.y)[:, None] * loss.X1
 
 
-def _written(numbers: Any) -> str:
-    """A list of numbers in brackets, with true minus signs and no "-0"."""
-    return "(" + ", ".join(f"{round(x, 3) + 0:g}" for x in numbers).replace("-", "−") + ")"
+def _arrow(axes: Axes, start: Array, gradient: Array, look: style.Style) -> Line2D:
+    """A still arrow: one step against a gradient of the four samples."""
+    points = np.column_stack([start, start - FOUR_RATE * gradient])
+    return arrowheads(*axes.plot(*points, **look | {"linewidth": 2.2}))
 
 
 def sample_arrows() -> Live:
@@ -107,8 +110,8 @@ def sample_arrows() -> Live:
                 name.set_visible(gradient.any())
                 name.direction = np.round(-gradient / (np.abs(gradient).max() or 1))
             return (
-                f"The samples' gradients are {', '.join(map(_written, own))}.\n"
-                f"Their mean is {_written(mean)}. Each arrow is a step against a gradient, "
+                f"The samples' gradients are {', '.join(vector_text(g, 3) for g in own)}.\n"
+                f"Their mean is {vector_text(mean, 3)}. Each arrow is a step against a gradient, "
                 f"at rate {FOUR_RATE}."
             )
 
@@ -126,29 +129,49 @@ def sample_arrows() -> Live:
 
 def own_losses() -> Still:
     """Each of the four samples' own losses as a map, and the bowl that is their mean."""
+    start, w = np.zeros(2), np.array(FOUR_VIEW[1])
+    own = _own_gradients(FOUR, start)
 
     def draw(figure: Figure) -> None:
-        panels = figure.subplots(1, FOUR.m + 1, sharey=True)
-        for axes, rows in zip(panels, [[0], [1], [2], [3], [0, 1, 2, 3]]):
-            loss = SquaredError(FOUR.X1[rows, 1], FOUR.y[rows])
-            contour_map(axes, loss, *FOUR_VIEW, levels=[1, 4, 9], aspect="equal")
-            axes.set(xlabel="bias b", xticks=[0, 3, 6], yticks=[-2, 0, 2, 4])
-            is_single = len(rows) == 1
-            axes.set_title(f"Sample {rows[0] + 1}" if is_single else "Their mean")
-            step = -FOUR_RATE * loss.gradient([0, 0])
-            look = (style.SGD if is_single else style.BATCH) | {"linewidth": 2}
-            arrowheads(*axes.plot([0, step[0]], [0, step[1]], **look))
-            for (_, x), y in zip(FOUR.X1[rows], FOUR.y[rows]):
-                w = np.array(FOUR_VIEW[1])
-                axes.plot(y - w * x, w, **style.GUIDE)
-        panels[0].set_ylabel("weight w")
-        panels[-1].plot(*least_squares(FOUR), **style.BEST)
+        panels = figure.subplot_mosaic("12M;34M", width_ratios=[1, 1, 2.2])
+        mean = panels.pop("M")
+        contour_map(mean, FOUR, *FOUR_VIEW, levels=[2.5, 6.5, 10.5], aspect="equal")
+        mean.set(title="Their mean is a bowl", xlabel="bias b", ylabel="weight w")
+        mean.plot(*least_squares(FOUR), **style.BEST)
+        _arrow(mean, start, own.mean(axis=0), style.BATCH)
+        for (name, axes), (_, x), y, gradient in zip(panels.items(), FOUR.X1, FOUR.y, own):
+            contour_map(axes, SquaredError([x], [y]), *FOUR_VIEW, levels=[1, 4, 9], aspect="equal")
+            axes.set(title=f"Sample {name}", xticks=[0, 3, 6], yticks=[-2, 0, 2, 4])
+            axes.set(xlabel="bias b" if name in "34" else "")
+            axes.set(ylabel="weight w" if name in "13" else "")
+            _arrow(axes, start, gradient, style.SGD)
+            for panel in (axes, mean):
+                panel.plot(y - w * x, w, **style.GUIDE)
+            named_at = {"1": 3.3, "2": 4.6, "3": -1.5, "4": 0.4}[name]  # where no floors cross
+            note(mean, y - named_at * x, named_at, f"floor {name}", size=10)
 
     alt = (
         "Five maps. Each of the first four is a straight valley, with an arrow pointing at its "
         "floor. The fifth, their mean, is a bowl whose bottom lies between the four floors."
     )
-    return Still(draw, alt, size=(9, 2.25))
+    return Still(draw, alt, size=(9, 4.3))
+
+
+def arrows_at_the_best() -> Still:
+    """A close-up of the steps that the four samples ask for at the bottom of the bowl."""
+    best = least_squares(FOUR)
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        contour_map(axes, FOUR, (2.8, 5.2), (1.2, 2.8), levels=[0.6, 0.9, 1.2], aspect="equal")
+        axes.set(title="At the star, every sample still pulls", xlabel="bias b", ylabel="weight w")
+        for i, gradient in enumerate(_own_gradients(FOUR, best)):
+            side = "left" if gradient[0] > 0 else "right"
+            tag(_arrow(axes, best, gradient, style.SGD), f"sample {i + 1}", side)
+        axes.plot(*best, **style.BEST | {"markersize": 20}, zorder=5)
+
+    alt = "Four red arrows point away from the star, in four directions that cancel."
+    return Still(draw, alt, size=(6, 3.8))
 
 
 def your_descent(batch_descent: Callable[..., Any] | None = None) -> Live:
@@ -219,7 +242,7 @@ def race() -> Live:
         return gradient_descent(loss, rate, 10 * tens, size, start=[b, w])
 
     def draw(figure: Figure, count: str) -> Update:
-        houses, bowl, curves = figure.subplots(1, 3, width_ratios=[1, 1.3, 0.85])
+        houses, bowl, curves = figure.subplots(1, 3, width_ratios=[1, 1.3, 1.1])
         houses.plot(area, loss.y, **style.DATA | {"alpha": 0.3})
         houses.set(xlim=ends, ylim=(-300, 3600), xlabel=AREA, ylabel=PRICE)
         houses.set(title="Read the lit houses,", yticks=[0, 1000, 2000, 3000])
@@ -242,9 +265,12 @@ def race() -> Live:
         contour_map(bowl, loss, *HOUSE_VIEW, best=best, title="step downhill,", **HOUSE_AXES)
         draggable(bowl, x="b", y="w", says="drag the start")
         runs = PathsAndCurves(bowl, curves, METHODS)
-        curves.set(xlabel=count, xlim=(-3, steps + 4), title="and watch the loss", **EXCESS)
+        curves.set(xlabel=count, title="and watch the loss", **EXCESS)
+        curves.set(xlim=(-5, 1.9 * steps), xticks=[0, 50, 100])  # with a margin for the names
         if count == "samples seen":
             curves.set(xlim=(0.5, 2 * steps * loss.m), xscale="log", xticks=[1, 100, 10_000])
+            for curve in runs.curves.values():
+                curve.set_drawstyle("steps-post")  # nothing moves until a batch has been read
 
         def update(rate: float, batch: int, b: int, w: int, step: float) -> str:
             looked, traces = [], {}
@@ -278,8 +304,40 @@ def race() -> Live:
         b=slider("starting bias b", -80, 920, 0, 20),
         w=slider("starting weight w", -120, 860, 0, 20),
         count=choice("count the work in", ["steps", "samples seen"]),
-        step=playable(slider("step", 0, steps, 1), seconds=13, glide=True),
+        step=playable(slider("step", 0, steps, 20), seconds=13, glide=True),
     )
+
+
+def race_by_work() -> Still:
+    """The race's three runs, with the loss drawn against the samples seen."""
+    loss, compared = house_prices(), 100
+    lowest = loss(least_squares(loss))
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        axes.set(xscale="log", xlim=(0.8, 130_000), xlabel="samples seen")
+        axes.set(ylim=(-6_000, 215_000), ylabel=EXCESS["ylabel"])
+        axes.set_yticks(range(0, 200_001, 50_000), ["0", "50k", "100k", "150k", "200k"])
+        axes.set_title("For the same work, small batches get down sooner")
+        for seen, words in [(compared, "compare heights here"), (loss.m, "one epoch: 1,081")]:
+            axes.plot([seen, seen], [-6_000, 195_000], **style.GUIDE)
+            note(axes, seen, 205_000, words, size=10)
+        for (name, look), size, spot in zip(
+            METHODS.items(), [1, 16, None], [(4, 90_000), (140, 45_000), (4_500, 110_000)]
+        ):
+            trace = gradient_descent(loss, 0.1, 100, size)
+            seen, heights = trace.samples_seen, above_lowest(trace, lowest)
+            axes.plot(seen.clip(0.7), heights, **look | {"linewidth": 2}, drawstyle="steps-post")
+            dot = style.NOW | {"color": look["color"]}
+            axes.plot(compared, heights[seen <= compared][-1], **dot, zorder=5)
+            side = "left" if size == 1 else "right"
+            note(axes, *spot, name, side, color=look["color"], weight="bold")
+
+    alt = (
+        "Three staircases of loss against samples seen. SGD's falls first, then mini-batch "
+        "descent's. Batch descent's stays level until 1,081 samples have been seen."
+    )
+    return Still(draw, alt, size=(9, 3.8))
 
 
 def gradient_cloud() -> Live:
@@ -298,9 +356,9 @@ def gradient_cloud() -> Live:
         return np.sqrt(((every - true) ** 2).sum(axis=2).mean())
 
     def draw(figure: Figure) -> Update:
-        left, right = figure.subplots(1, 2)
-        left.set(xlim=(-1700, 400), ylim=(-1600, 500), aspect="equal")
-        left.set(title="Each dot is one batch's gradient", xticks=[-1500, -1000, -500, 0])
+        left, right = figure.subplots(1, 2, width_ratios=[1.25, 1])
+        left.set(xlim=(-1700, 900), ylim=(-1600, 500), aspect="equal")
+        left.set(title="Each dot is one batch's gradient", xticks=[-1000, 0])
         left.set(xlabel="slope for b", ylabel="slope for w", yticks=[-1500, -1000, -500, 0, 500])
         cloud = moving_dots(left, "cloud", "some batches", color=style.GREEN, ms=4.5, alpha=0.5)
         few = arrowheads(moving(left, "arrows", "some batches", color=style.GREEN, linewidth=1))
@@ -308,7 +366,7 @@ def gradient_cloud() -> Live:
         tag(circle, "typical miss", "left", along=0.5, weight="normal")
         full = arrowheads(moving(left, "full", **style.BATCH | {"linewidth": 3.2}))
         full.set_data([0, true[0]], [0, true[1]])
-        tag(full, "true gradient", "above right", along=0)
+        tag(full, "true gradient", "below right", along=0.15)
 
         right.set(xscale="log", xlim=(0.7, 1600), ylim=(-90, 1400))
         right.set(xlabel="batch size B", ylabel="typical miss", title="How fast does it shrink?")
@@ -324,8 +382,8 @@ def gradient_cloud() -> Live:
             cloud.set_data(*gradients.T)
             few.set_data(*segments(0, 0, *gradients[:arrows].T))
             circle.set_data(true[0] + miss * np.cos(turn), true[1] + miss * np.sin(turn))
-            # Only the sizes that the slider has passed, or the opening picture gives the answer.
-            sizes = [size for size in SIZES if min(batch, opening) <= size <= max(batch, opening)]
+            # The larger sizes wait for the slider, or the opening picture gives the answer.
+            sizes = [size for size in SIZES if size <= max(batch, opening)]
             misses.set_data(sizes, [typical_miss(size) for size in sizes])
             return f"A batch of {batch:,} typically misses the true gradient by {miss:,.0f}."
 
@@ -362,10 +420,9 @@ def every_batch() -> Live:
                 bars[way].set_data(*segments(values, 0, values, counts / len(means)))
                 low, high = means.mean() + np.array([-1, 1]) * means.std()
                 bands[way].set_xy([(low, 0), (high, 0), (high, 1), (low, 1)])
-                mean = f"{means.mean():g}".replace("-", "−")
                 said.append(
-                    f"{way.capitalize()} replacement: the mean is {mean} and the variance is "
-                    f"{means.var():.3g}."
+                    f"{way.capitalize()} replacement: the mean is {short_text(means.mean())} "
+                    f"and the variance is {decimal_text(means.var())}."
                 )
             return "\n".join(said)
 
@@ -411,7 +468,7 @@ def who_is_missed() -> Live:
         return update
 
     alt = "Two grids with a dot for each house. A dot is coloured in when its house is read."
-    return Live(draw, alt, size=(9, 2.6), read=playable(slider("picks", 23, m, 23, 23), seconds=6))
+    return Live(draw, alt, size=(9, 2.6), read=playable(slider("picks", 23, m, 230, 23), seconds=6))
 
 
 def _four_features() -> SquaredError:
@@ -462,7 +519,7 @@ def tuned_race() -> Live:
         curves, lowest, records = {}, {}, {}
         for name, look in METHODS.items():
             dot = style.NOW | {"color": look["color"], "zorder": 5}
-            curves[name] = moving(left, f"{name} rates", name, endless=True, **look)
+            curves[name] = moving(left, f"{name} rates", f"{name} curve", **look)
             lowest[name] = moving(left, f"{name} lowest", **dot)
             tag(lowest[name], name, "below", gap=6)
             thick = {"linewidth": widths[name], "marker": "o", "markersize": widths[name] + 3}
@@ -487,7 +544,7 @@ def tuned_race() -> Live:
         draw,
         "Left: for each method, the final loss against the learning rate, with the best rate marked. "
         "Right: each method's best loss against the number of epochs allowed.",
-        epochs=playable(slider("epochs allowed", 1, MOST_EPOCHS, 1), seconds=8),
+        epochs=playable(slider("epochs allowed", 1, MOST_EPOCHS, 3), seconds=8),
     )
 
 
@@ -527,9 +584,9 @@ def noise_floor() -> Live:
                     floors.append(f"{name} {excess[now - last + 1 : now + 1].mean():,.0f}")
             reached = min(now, traces["decaying"].steps)
             decayed = decimal_text(decaying(rate, half)(reached), 3)
-            said = f"Step {reached}: the decaying rate is {decayed}. "
+            said = f"Step {reached}: the decaying rate is {decayed}."
             if floors:
-                said += f"Mean of the last {last} heights: {', '.join(floors)}."
+                said += f"\nLoss above the lowest, as a mean of the last {last} steps: {', '.join(floors)}."
             runs = {f"the {name} run": trace for name, trace in traces.items()}
             return f"{said}\n{troubles(runs, step)}"
 
@@ -544,5 +601,5 @@ def noise_floor() -> Live:
         half=log_slider("rate is halved by step", 1, 1000, 10),
         b=slider("starting bias b", 360, 700, 380, 20),
         w=slider("starting weight w", 60, 460, 100, 20),
-        step=playable(slider("step", 0, steps, 1), seconds=8, glide=True),
+        step=playable(slider("step", 0, steps, 25), seconds=8, glide=True),
     )
