@@ -65,10 +65,10 @@ def _own_gradients(loss: SquaredError, theta: Array) -> Array:
     return (loss.X1 @ theta - loss.y)[:, None] * loss.X1
 
 
-def _arrow(axes: Axes, start: Array, gradient: Array, look: style.Style) -> Line2D:
+def _arrow(axes: Axes, start: Array, gradient: Array, colour: str) -> Line2D:
     """A still arrow: one step against a gradient of the four samples."""
     points = np.column_stack([start, start - FOUR_RATE * gradient])
-    return arrowheads(*axes.plot(*points, **look | {"linewidth": 2.2}))
+    return arrowheads(*axes.plot(*points, color=colour, linewidth=2.2))
 
 
 def sample_arrows() -> Live:
@@ -138,13 +138,13 @@ def own_losses() -> Still:
         contour_map(mean, FOUR, *FOUR_VIEW, levels=[2.5, 6.5, 10.5], aspect="equal")
         mean.set(title="Their mean is a bowl", xlabel="bias b", ylabel="weight w")
         mean.plot(*least_squares(FOUR), **style.BEST)
-        _arrow(mean, start, own.mean(axis=0), style.BATCH)
+        _arrow(mean, start, own.mean(axis=0), style.BLUE)
         for (name, axes), (_, x), y, gradient in zip(panels.items(), FOUR.X1, FOUR.y, own):
             contour_map(axes, SquaredError([x], [y]), *FOUR_VIEW, levels=[1, 4, 9], aspect="equal")
             axes.set(title=f"Sample {name}", xticks=[0, 3, 6], yticks=[-2, 0, 2, 4])
             axes.set(xlabel="bias b" if name in "34" else "")
             axes.set(ylabel="weight w" if name in "13" else "")
-            _arrow(axes, start, gradient, style.SGD)
+            _arrow(axes, start, gradient, style.RED)
             for panel in (axes, mean):
                 panel.plot(y - w * x, w, **style.GUIDE)
             named_at = {"1": 3.3, "2": 4.6, "3": -1.5, "4": 0.4}[name]  # where no floors cross
@@ -167,8 +167,8 @@ def arrows_at_the_best() -> Still:
         axes.set(title="At the star, every sample still pulls", xlabel="bias b", ylabel="weight w")
         for i, gradient in enumerate(_own_gradients(FOUR, best)):
             side = "left" if gradient[0] > 0 else "right"
-            tag(_arrow(axes, best, gradient, style.SGD), f"sample {i + 1}", side)
-        axes.plot(*best, **style.BEST | {"markersize": 20}, zorder=5)
+            tag(_arrow(axes, best, gradient, style.RED), f"sample {i + 1}", side)
+        axes.plot(*best, **style.BEST, zorder=5)[0].set_markersize(20)
 
     alt = "Four red arrows point away from the star, in four directions that cancel."
     return Still(draw, alt, size=(6, 3.8))
@@ -327,7 +327,7 @@ def race_by_work() -> Still:
         ):
             trace = gradient_descent(loss, 0.1, 100, size)
             seen, heights = trace.samples_seen, above_lowest(trace, lowest)
-            axes.plot(seen.clip(0.7), heights, **look | {"linewidth": 2}, drawstyle="steps-post")
+            axes.plot(seen.clip(0.7), heights, color=look["color"], drawstyle="steps-post")
             dot = style.NOW | {"color": look["color"]}
             axes.plot(compared, heights[seen <= compared][-1], **dot, zorder=5)
             side = "left" if size == 1 else "right"
