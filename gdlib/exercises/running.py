@@ -24,7 +24,8 @@ ADVICE = {
     "math domain error": LOGARITHM,
     "expected a positive input": LOGARITHM,
     "broadcast": "Broadcasting could not match two shapes. `*` multiplies entry by entry, while `@` "
-    "is the matrix product; and an (m, 1) column is not the same as a flat (m,).",
+    "is the matrix product. They work from left to right, unless you add brackets. And an (m, 1) "
+    "column is not the same as a flat (m,).",
     "mismatch in its core": MATRIX_PRODUCT,
     "not aligned": MATRIX_PRODUCT,
     "truth value of an array": "`if` and `max` need one number. For arrays, use `np.where` or "
