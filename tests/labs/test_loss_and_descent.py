@@ -3,13 +3,14 @@
 import numpy as np
 
 from gdlib.labs import loss_and_descent
+from gdlib.labs.loss_and_descent.exercises import line_slopes, train_line
 from gdlib.labs.loss_and_descent.practice import FLOOR, on_page
 from tests.labs.reference import HUNDREDS, PRICE, X, Y, close, descend, half_mse, parabola
 
 RIGHT_OPTIONS = {
     "lowest_of_three_losses": "$2$, $2$ and $2$",
     "what_a_slope_tells": "at a smaller",
-    "walk_along_a_contour": "moves, and its loss stays",
+    "walk_along_a_contour": "4500",
     "level_move": "by 0.05, and lower",
     "what_we_seek": "with the smallest loss",
     "does_it_aim_at_the_bottom": "On a round bowl",
@@ -132,11 +133,12 @@ def test_the_three_steps_by_hand():
 
 def test_slice_the_bowl():
     lab = loss_and_descent.slice_the_bowl()
-    for height, landed in [(1, []), (4.8, [2]), (12, [2, 4, 6, 8, 10])]:
+    for height, landed in [(1, []), (5.5, [2]), (12, [2, 4, 6, 8, 10])]:
         outline = lab.set(height=height)["outline"].get_xydata()
         close(bowl(*outline.T), height)
         close(lab["ring"].get_xydata(), on_page(outline, height))
-        assert [k for k in range(2, 12, 2) if lab[f"contour {k}"].get_visible()] == landed
+        assert [k for k in range(2, 12, 2) if lab[f"floor {k}"].get_visible()] == landed
+        assert all(lab[f"contour {k}"].get_visible() == (k <= height) for k in range(2, 12, 2))
     four = lab["contour 4"].get_xy()[:97]
     close(bowl(*four.T), 4)
     close(lab.set(height=4.8)["falling"].get_xydata()[1:-1], on_page(four, (4 + FLOOR) / 2))
@@ -164,21 +166,43 @@ def test_turn_a_direction():
         close(lab["now"].get_xydata(), [[angle, climb((3, 2), direction)]])
         assert lab.caption.endswith(f"The slope that way is {said}.")
     assert lab["slopes"].get_ydata().argmax() == 53
-    assert "b by 0.6 and w by 0.8" in lab.set(angle=53).caption
+    assert "0.6 along b and 0.8 along w" in lab.set(angle=53).caption
 
 
 def test_gradient_arrow():
     lab = loss_and_descent.gradient_arrow()
-    for b, w in [(3, 2), (-3, 0.5), (0, -2)]:
-        gradient = arrow(lab.set(b=b, w=w)["gradient"])
-        close(gradient, [climb((b, w), (1, 0)), climb((b, w), (0, 1))])
-        close(bowl(*lab["contour"].get_xydata().T), bowl(b, w))
-        close(climb((b, w), arrow(lab["right angle"])), 0)
-        close(lab["path"].get_xydata(), [[b * 0.75**k, w * 0.5**k] for k in range(16)])
+    assert lab.caption.endswith("(3, 2) − 0.25 × (3, 4) ≈ (2.25, 1).")
+    for b, w, step in [(3, 2, 0), (-5, 2.5, 3), (0, -2, 10), (0, 0, 4)]:
+        path = [(b * 0.75**k, w * 0.5**k) for k in range(step + 1)]
+        close(lab.set(b=b, w=w, step=step)["path"].get_xydata()[-1], path[-1])
+        gradient = np.array([climb(path[-1], (1, 0)), climb(path[-1], (0, 1))])
+        close([arrow(lab["gradient"]), -arrow(lab["step"])], [gradient / 4] * 2, atol=1e-9)
+        close(bowl(*lab["contour"].get_xydata().T), bowl(*path[-1]))
+        close(gradient @ arrow(lab["right angle"]), 0, atol=1e-9)
+
+
+def test_the_board_rises_as_the_bowl_does():
+    figure = loss_and_descent.straight_across().figure
+    rises = [each for each in figure.axes[0].artists if "rises" in getattr(each, "text", "")]
+    assert [label.text for label in rises] == ["rises 3", "rises 4", "rises 5"]
+    for label in rises:
+        close(np.hypot(*arrow(label.line)), 1)
+        close(climb((3, 2), arrow(label.line)), int(label.text[-1]))
+
+
+def test_the_two_slopes_and_the_loop_for_houses():
+    def loss(b, w):
+        return ((b + w * X - Y) ** 2).mean() / 2
+
+    nudged = [(loss(1001, 60) - loss(999, 60)) / 2, (loss(1000, 61) - loss(1000, 59)) / 2]
+    close([line_slopes(1000, 60, X, Y), nudged], [[-900, -160_000 / 3]] * 2)
+    close(np.round(train_line(HUNDREDS[:, 1], PRICE, 0.1, 500)), [-24, 298])
+    assert abs(train_line(100 * HUNDREDS[:, 1], PRICE, 0.1, 5)[1]) > 1e9
+    assert loss(4500, 20) == 50_000 and 1e5 < loss(1500, 50) < loss(2500, 70) < 1e6
 
 
 def test_a_right_angle_on_the_map_is_one_on_the_page():
-    for name in ("turn_a_direction", "close_up", "gradient_arrow"):
+    for name in ("turn_a_direction", "quarter_turn", "straight_across", "gradient_arrow"):
         lab = getattr(loss_and_descent, name)()
         lab.png()
         origin, corner = lab.figure.axes[0].transData.transform([(0, 0), (1, 1)])

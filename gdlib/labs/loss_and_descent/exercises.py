@@ -26,6 +26,23 @@ def line_slopes(b: float, w: float, x: Array, y: Array) -> list[float]:
     return [r.mean(), (r * x).mean()]
 
 
+def train_line(x: Array, y: Array, learning_rate: float, steps: int) -> list[float]:
+    b, w = 0.0, 0.0
+    for _ in range(steps):
+        r = b + w * x - y
+        b = b - learning_rate * r.mean()
+        w = w - learning_rate * (r * x).mean()
+    return [b, w]
+
+
+def _one_at_a_time(x: Array, y: Array, learning_rate: float, steps: int) -> list[float]:
+    b, w = 0.0, 0.0
+    for _ in range(steps):
+        b = b - learning_rate * line_slopes(b, w, x, y)[0]
+        w = w - learning_rate * line_slopes(b, w, x, y)[1]
+    return [b, w]
+
+
 LESSON = "01"
 EXERCISES = [
     Algebra(
@@ -82,7 +99,7 @@ EXERCISES = [
         cases=CASES,
         hints=[
             "The residuals are `theta * x - y`.",
-            "Square them, take the `.mean()`, and halve it.",
+            "Call them `r`. The mean of their squares is `(r**2).mean()`. Halve that.",
         ],
         why="The mean divides the sum by $m$ for us, and that leaves the half.",
         mistakes=[
@@ -104,8 +121,8 @@ EXERCISES = [
             ),
             Mistake(
                 lambda t, x, y: np.mean((t * x[:, None] - y) ** 2) / 2,
-                "Broadcasting compares every prediction with every price. "
-                "Keep both arrays in the shape that they came in.",
+                "Every prediction is compared with every price, which numpy calls broadcasting. "
+                "Use x and y just as they are given.",
             ),
         ],
     ),
@@ -154,7 +171,7 @@ EXERCISES = [
             ),
             Option(
                 "The bottom is at $10 - 8 = 2$.",
-                "That is the right side, but one slope does not give the distance. "
+                "That is the correct direction, but one slope does not give the distance. "
                 "A narrow U has slope 8 close to its bottom, and a wide U has it far away.",
             ),
             Option(
@@ -166,10 +183,23 @@ EXERCISES = [
         hints=["Sketch a narrow U and a wide U. Where does each one climb steeply to the right?"],
     ),
     Algebra(
+        "slope_for_one_house",
+        "A house of 40 m² sold for 3000, and we guess $\\theta = 80$. "
+        "What is the slope of this one house's loss?",
+        answer="8000",
+        hints=["Find the residual first: the prediction minus the price."],
+        why="The residual is $3200 - 3000 = 200$, and $200 \\times 40 = 8000$.",
+        mistakes=[
+            Mistake("200", "That is the residual. Multiply it by the area."),
+            Mistake("-8000", "A residual is the prediction minus the price."),
+            Mistake("20000", "That is the house's loss. We want its slope."),
+        ],
+    ),
+    Algebra(
         "next_theta",
         "Start on the other side. At $\\theta = 100$ the three residuals are 0, 500 and 1000. "
         "With $\\alpha = 0.0001$, what is the "
-        "next $\\theta$? Give at least one decimal.",
+        "next $\\theta$? Round it to two decimals.",
         answer="100 - 0.0001*(500*60 + 1000*70)/3",
         hints=[
             "The slope is the mean of residual times area.",
@@ -188,7 +218,8 @@ EXERCISES = [
     Write(
         line_descent,
         "Train the rule $\\hat y = \\theta x$ on the arrays `x` and `y`. Start from the number "
-        "`theta`, take `steps` steps of descent, and return the last `theta`.",
+        "`theta`, take `steps` steps of descent, and return the last `theta`. "
+        "Your loop goes on new lines, above the `return`.",
         cases=[(*case, 0.05, 1) for case in CASES],
         edges=[
             ((*CASES[0], 0.1, 2), "Step 1 is right, but the paths part at step 2."),
@@ -206,6 +237,10 @@ EXERCISES = [
             Mistake(
                 lambda t, x, y, a, n: t - a * (t * x - y).mean(),
                 "Each residual must be multiplied by its x.",
+            ),
+            Mistake(
+                lambda t, x, y, a, n: t - a * (t * x - y) * x.mean(),
+                "`r * x.mean()` takes the mean of x alone. Use brackets: `(r * x).mean()`.",
             ),
             Mistake(
                 lambda t, x, y, a, n: t - a * line_loss(t, x, y),
@@ -236,24 +271,25 @@ EXERCISES = [
     ),
     Choose(
         "walk_along_a_contour",
-        "On the map of some houses' loss, you walk along one contour. "
-        "What happens to the line through the houses, and to its loss?",
+        "Find these three points on the map of the three houses' loss, and judge by the contours. "
+        "Which has the lowest loss?",
         options=[
             Option(
-                "The line moves, and its loss stays the same.",
-                "Each point is a different line, and the contour joins lines that are equally good.",
+                "$b = 4500$ and $w = 20$.",
+                "It is the furthest from the star, but it lies in the valley, inside the 100k "
+                "contour. Its loss is 50,000.",
             ),
             Option(
-                "The line stays still, and so does its loss.",
-                "Walking changes b or w, and those two numbers are the line.",
+                "$b = 2500$ and $w = 70$.",
+                "Its bias is the best one, but it lies up the wall, between 100k and 1M.",
             ),
             Option(
-                "The line moves, and its loss falls.",
-                "For the loss to fall, you must cross to a lower contour.",
+                "$b = 1500$ and $w = 50$.",
+                "It is near the star, but outside the 100k contour. Another point is inside.",
             ),
         ],
         answer="a",
-        hints=["What does one point of the map stand for? What do a contour's points share?"],
+        hints=["Inside an oval, the loss is lower than on the oval. Which point is inside one?"],
     ),
     Algebra(
         "partial_slope",
@@ -338,7 +374,7 @@ EXERCISES = [
     Algebra(
         "step_in_two_parameters",
         "On the practice bowl $J = \\tfrac12 b^2 + w^2$, start at $(b, w) = (4, -3)$. Take one step "
-        "with $\\alpha = 0.25$. What is the loss where you land?",
+        "with $\\alpha = 0.25$. Give one number: the loss $J$ where you land.",
         answer="6.75",
         hints=[
             "The gradient is $(b, 2w)$. Put in the numbers.",
@@ -350,6 +386,37 @@ EXERCISES = [
             Mistake("32.75", "That steps along the gradient, which is uphill."),
             Mistake("24.75", "The slope for w is negative, so w must go up."),
             Mistake("11.25", "The step is right. In the loss, b² is halved."),
+        ],
+    ),
+    Write(
+        train_line,
+        "Train the rule $\\hat y = b + wx$ on the arrays `x` and `y`. Start with both parameters at "
+        "0, take `steps` steps of descent, and return the list `[b, w]`.",
+        cases=[(x, y, 0.05, 1) for _, x, y in CASES],
+        edges=[
+            ((*CASES[0][1:], 0.1, 2), "Step 1 is right, but the paths part at step 2."),
+            ((*CASES[1][1:], 0.2, 30), "Two steps are right, but not thirty."),
+        ],
+        scaled="learning_rate",
+        hints=[
+            "Begin with `b = 0` and `w = 0`. Then write a loop like the one in `line_descent`.",
+            "Inside the loop: find the residuals, then both slopes as in `line_slopes`, "
+            "and then move both parameters.",
+        ],
+        why="Both slopes come from the same residuals, found before either parameter moves.",
+        mistakes=[
+            Mistake(
+                _one_at_a_time,
+                "The slope for w is found after b has moved. Find both slopes first.",
+            ),
+            Mistake(
+                lambda x, y, a, n: train_line(x, y, a, n)[::-1],
+                "The two parameters are swapped. The bias comes first.",
+            ),
+            Mistake(
+                lambda x, y, a, n: train_line(x, y, n * a, 1),
+                "Every step reuses the first slopes. Find the residuals inside the loop.",
+            ),
         ],
     ),
     Choose(

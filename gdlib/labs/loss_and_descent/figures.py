@@ -31,9 +31,9 @@ from gdlib.live import (
 )
 from gdlib.live.drawing import segments, trouble, until
 from gdlib.live.labels import note, tag
-from gdlib.live.maps import RIM, Span, contour_map, mark_best, ovals, shades
+from gdlib.live.maps import Span, contour_map, mark_best, ovals, shades, surface
 from gdlib.live.marks import arrowheads, moving_area
-from gdlib.live.numbers import decimal_text
+from gdlib.live.numbers import decimal_text, fixed_text, height_text, short_text, vector_text
 from gdlib.live.solids import solid_surface
 from gdlib.losses import Loss, SquaredError
 from gdlib.solvers.descent import gradient_descent
@@ -42,20 +42,13 @@ from gdlib.solvers.trace import Trace
 
 LOSS = three_houses()
 X, Y = LOSS.X1[:, 0], LOSS.y
-HERE = style.NOW | {"color": style.BLUE, "zorder": 6}
+HERE: style.Style = style.NOW | {"color": style.BLUE, "zorder": 6}
 TANGENT = style.GRADIENT | {"color": style.GOLD}
 THETA_SQUARED = SquaredError([2**0.5], [0], intercept=False)
+CORNER: style.Style = {"color": style.INK, "linewidth": 1.2}
+MOVE_AXES = practice.MAP_AXES | {"xlabel": "change in b", "ylabel": "change in w"}
+POINT = np.array([3, 2])  # on the practice bowl, where the slopes are 3 and 4
 COLOUR_OF = {"b": style.RED, "w": style.INDIGO}
-
-
-def _signed(number: float, decimals: int = 0) -> str:
-    return f"{number:z,.{decimals}f}".replace("-", "−")
-
-
-def _short(number: float, decimals: int = 4) -> str:
-    """Like `_signed`, without zeros at the end."""
-    whole, _, fraction = _signed(number, decimals).partition(".")
-    return f"{whole}.{fraction.rstrip('0')}".rstrip(".")
 
 
 def _heights(thetas: ArrayLike, loss: Loss = LOSS) -> Array:
@@ -71,7 +64,7 @@ def _houses(
         axes, "residuals", "the misses", **style.RESIDUAL, lw=2.6, solid_capstyle="butt"
     )
     line = moving(axes, "line", "the line", endless, **style.MODEL)
-    moving(axes, "houses", **style.HOUSE | {"markersize": 11}).set_data(X, Y)
+    moving(axes, "houses", **style.HOUSE).set_data(X, Y)
 
     def show(b: float, w: float) -> None:
         line.set_data(across, b + w * np.array(across))
@@ -90,9 +83,15 @@ def _parabola(axes: Axes, across: Span, top: float, title: str, loss: Loss = LOS
     axes.locator_params(nbins=6, steps=[1, 2, 5, 10])
 
 
-def _arrow(axes: Axes, tip: Span, colour: str) -> Line2D:
-    """A still arrow from (0, 0)."""
-    return arrowheads(axes.plot([0, tip[0]], [0, tip[1]], color=colour, linewidth=2.6)[0])
+def _arrow(axes: Axes, tip: ArrayLike, colour: str, tail: ArrayLike = (0, 0)) -> Line2D:
+    """An arrow that never moves."""
+    return arrowheads(axes.plot(*np.array([tail, tip]).T, color=colour, linewidth=2.6)[0])
+
+
+def _corner(at: ArrayLike, side: Array) -> Array:
+    """The small square that marks a right angle, anticlockwise from one `side`."""
+    other = side[::-1] * [-1, 1]
+    return np.add(at, [side, side + other, other])
 
 
 def three_misses() -> Live:
@@ -109,7 +108,7 @@ def three_misses() -> Live:
             show(0, theta)
             for spot, size, x, y in zip(spots, sizes, X, Y):
                 spot.set_data([x], [max(y, theta * x)])
-                size.text = _short(theta * x - y)
+                size.text = short_text(theta * x - y)
             first, second, third = (f"{guess:g}" for guess in theta * X)
             return f"At {theta:g} per m², the line guesses {first}, {second} and {third}."
 
@@ -134,7 +133,7 @@ def move_the_line() -> Live:
         draggable(left, y="theta", at=lambda theta: (75, 75 * theta), says="drag")
         _parabola(right, (73, 108), 6.5e5, "Smaller squares, lower loss")
         now = moving(right, "now", **HERE)
-        tag(now, "this line", "above right", gap=7)
+        name = tag(now, "this line", "above", gap=13)
         draggable(right, x="theta", at=lambda theta: (theta, LOSS(theta)), says="")
 
         def update(theta: float) -> str:
@@ -146,9 +145,10 @@ def move_the_line() -> Live:
             for spot, size, x, y, miss in zip(spots, sizes, X, Y, r):
                 away = -math.copysign(290, miss)  # from the line
                 spot.set_data([x + miss / unit / 2], [y + away])
-                size.text = _short(miss)
+                size.text = short_text(miss)
             show(0, theta)
             now.set_data([theta], [LOSS(theta)])
+            name.direction = np.array([(theta < 87) - (theta > 95), 1])  # inside the U
             terms = " + ".join(f"{abs(miss):,g}²" for miss in r)
             return f"At θ = {theta:g}, the loss is J = ({terms}) / 6 = {LOSS(theta):,.0f}."
 
@@ -175,11 +175,13 @@ def _secant_panels(figure: Figure, loss: Loss, across: Span, top: float, reach: 
     offsets = np.linspace(-0.9, 1.3, 31)
     box = np.column_stack([offsets[[0, -1, -1, 0]], reach * np.array([-1, -1, 1, 1])])
     lens.set(xlim=offsets[[0, -1]], ylim=(-reach, reach), xticks=[], yticks=[])
-    lens.set(xlabel="θ", ylabel="loss J", title="The gold box, magnified")
+    lens.set(xlabel="θ", ylabel="loss J", title="The same two points, magnified")
     lens.spines[:].set(visible=True, color=style.GOLD, linewidth=1.5)
-    curve = moving(lens, "close curve", "the curve", endless=True, color=style.SLATE)
+    curve = moving(lens, "close curve", "the curve", endless=True, color=style.PALE, lw=7)
     close = moving(lens, "close secant", "the secant", endless=True, **style.MODEL)
     run, rise = (arrowheads(moving(lens, name, color=style.RED)) for name in ("run", "rise"))
+    curve_name = tag(curve, "curve", along=0.85, color=style.GREY)
+    secant_name = tag(close, "secant", along=0.85)
     pair = moving(lens, "close points", **HERE)
     gap, change = tag(run, "", "above", 0.5), tag(rise, "", "right", 0.5)
 
@@ -194,10 +196,12 @@ def _secant_panels(figure: Figure, loss: Loss, across: Span, top: float, reach: 
         pair.set_data([-0.5, 0.5], [-slope / 2, slope / 2])
         run.set_data([-0.5, 0.5], [-slope / 2, -slope / 2])
         rise.set_data([0.5, 0.5], [-slope / 2, slope / 2])
-        gap.direction = np.array([0, -1 if slope > 0 else 1])  # outside the triangle
+        upper_side = np.array([-1 if slope > 0 else 1, 1])
+        curve_name.direction, secant_name.direction = upper_side, -upper_side
+        gap.direction = np.array([0, upper_side[0]])  # outside the triangle
         gap.text, change.text = f"h = {h:g}", _figures(slope * h)
         return (
-            f"From θ = {_short(theta)} to {_short(theta + h)}, the loss changes by {change.text}. "
+            f"From θ = {short_text(theta)} to {short_text(theta + h)}, the loss changes by {change.text}. "
             f"Divide by h = {h:g}: the secant's slope is {_figures(slope)}."
         )
 
@@ -206,7 +210,7 @@ def _secant_panels(figure: Figure, loss: Loss, across: Span, top: float, reach: 
 
 def _figures(number: float) -> str:
     """Five significant figures, or the whole number if that has more."""
-    return _short(number, max(5 - len(str(int(abs(number)))), 0))
+    return short_text(number, max(5 - len(str(int(abs(number)))), 0))
 
 
 def practice_secant() -> Live:
@@ -333,14 +337,14 @@ def step_by_step() -> Live:
             foot = trace.path[min(int(step), trace.steps), 0]  # where the last whole step landed
             slope, reach = LOSS.gradient(foot)[0], np.array([-3.5, 3.5])
             tangent.set_data(foot + reach, LOSS(foot) + slope * reach)
-            steepness.text = f"slope now {_signed(slope)}" if 74 < foot < 108 else ""
+            steepness.text = f"slope now {fixed_text(slope, 0)}" if 74 < foot < 108 else ""
             if not step:
-                return f"At the start, θ = {start:g} and the slope is {_signed(slope)}."
+                return f"At the start, θ = {start:g} and the slope is {fixed_text(slope, 0)}."
             before, after = trace.path[len(path) - 2 : len(path), 0]
             return (
-                f"Step {len(path) - 1}: old θ − α × old slope = {_signed(before, 2)} − {decimal_text(rate)} × "
-                f"({_signed(LOSS.gradient(before)[0])}) ≈ {_signed(after, 2)}\n"
-                + trouble(trace, step=step)
+                f"Step {len(path) - 1}: old θ − α × old slope = {fixed_text(before)} − "
+                f"{decimal_text(rate)} × ({fixed_text(LOSS.gradient(before)[0], 0)}) "
+                f"≈ {fixed_text(after)}\n" + trouble(trace, step=step)
             )
 
         return update
@@ -356,6 +360,31 @@ def step_by_step() -> Live:
     )
 
 
+def nudge_the_line() -> Still:
+    """A nudge to θ raises each prediction by the nudge times the area."""
+    theta, h, across = 80, 4, np.array([43, 80])
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        axes.set(xlim=across, ylim=(3500, 6400), xticks=X, xlabel=AREA, ylabel="price")
+        axes.set(title="One nudge moves a larger house's prediction further")
+        (before,) = axes.plot(across, theta * across, color=style.BLUE, linestyle=":")
+        (after,) = axes.plot(across, (theta + h) * across, **style.MODEL)
+        tag(before, f"θ = {theta}", "below right", 0.93)
+        tag(after, f"θ = {theta + h}", "above left", 0.07)
+        axes.plot(*segments(X, Y, X, (theta + h) * X), **style.RESIDUAL, linewidth=2.6)
+        axes.plot(X, Y, **style.HOUSE)
+        for x in X:
+            rise = _arrow(axes, (x, (theta + h) * x), style.GREEN, (x, theta * x))
+            tag(rise, f"{h} × {x:g} = {h * x:g}", "below right", 0, gap=2)
+
+    alt = (
+        "The line is nudged from θ = 80 to θ = 84. Under the houses of 50, 60 and 70 m², arrows "
+        "show the predictions rising by 200, 240 and 280."
+    )
+    return Still(draw, alt, size=(8, 3.7))
+
+
 def slice_the_bowl() -> Live:
     """A level sheet rises through a bowl, and the rings that it cuts drop onto a map."""
     levels, fall = np.arange(2, practice.RIM, 2), 1.6  # a ring lands once the sheet is this far on
@@ -363,7 +392,7 @@ def slice_the_bowl() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1.1, 1])
-        practice.glass_bowl(left, practice.FLOOR, 7.8, "Each slice of the bowl is an oval")
+        practice.glass_bowl(left, practice.FLOOR, 7.8, "Each level slice is an oval")
         sheet = moving_area(left, "sheet", style.GOLD, 0.13, edgecolor=style.GOLD)
         scars = moving(left, "cuts", color=style.SLATE, linewidth=1)
         falling = moving(left, "falling", color=style.RED, linewidth=2)
@@ -373,7 +402,7 @@ def slice_the_bowl() -> Live:
         right.set(title="From above, the ovals make a map", facecolor="#F3F3F3")
         mark_best(right, (0, 0), "below")
         outline = moving(right, "outline", **TANGENT)
-        landed = []
+        parts = []
         for k, level in enumerate(levels.tolist()):
             look = {"edgecolor": style.SLATE, "linewidth": 0.9, "zorder": -k}
             bands = [
@@ -386,7 +415,7 @@ def slice_the_bowl() -> Live:
             bearing = np.radians(90 - 16 * k)  # so that the heights stand clear of each other
             spot.set_data(level**0.5 * np.array([[2**0.5 * np.cos(bearing)], [np.sin(bearing)]]))
             tag(spot, str(level), "", **style.HEIGHT | {"size": 11})
-            landed.append([*bands, spot])
+            parts.append([*bands, spot])
 
         def rings(levels: Array, heights: Array) -> Array:
             """Contours, each drawn at its own height, as one line with gaps."""
@@ -406,19 +435,20 @@ def slice_the_bowl() -> Live:
             scars.set_data(*rings(cut, cut))
             heights = levels + (practice.FLOOR - levels) * share
             falling.set_data(*rings(levels[in_air], heights[in_air]))
-            for parts, has_landed in zip(landed, share >= 1):
-                for part in parts:
-                    part.set_visible(has_landed)
+            for (on_floor, on_map, spot), fallen in zip(parts, share):
+                on_floor.set_visible(fallen >= 1)
+                on_map.set_visible(fallen >= 0)
+                spot.set_visible(fallen >= 0)
             return f"Every pair (b, w) on the gold oval has the same loss, {height:g}."
 
         return update
 
     return Live(
         draw,
-        "Left: a level gold sheet cuts a see-through bowl near its bottom, in an oval. "
-        "Right: the same oval from above, on a map that is still empty.",
+        "Left: a level gold sheet cuts a see-through bowl in an oval, and earlier ovals drop to the "
+        "floor. Right: the ovals at heights 2 and 4 from above, inside the gold one.",
         size=(9.5, 4.3),
-        height=playable(slider("height of the slice", 1, practice.RIM, 1, 0.1), seconds=12),
+        height=playable(slider("height of the slice", 1, practice.RIM, 5, 0.1), seconds=12),
     )
 
 
@@ -433,14 +463,22 @@ def two_parameters() -> Live:
         left.axvline(0, color=style.PALE, linewidth=1)
         draggable(left, y="b", at=lambda b: (0, b), says="lift: b", side="below right")
         draggable(left, y="w", at=lambda b, w: (80, b + 80 * w), says="tilt: w")
-        view, levels = ((-1500, 6500), (-8, 108)), [*closed, 1e6, 4e6, 1e7]
+        view, levels = ((-1500, 6500), (-8, 108)), [1e6, 4e6, 1e7]
         contour_map(
             right, loss, *view, None, 200, levels, xlabel="bias b", ylabel="weight w (price per m²)"
         )
         right.set(title="is one point on the map of the loss")
-        # These ovals are thin, so they need darker lines.
-        for oval in best + ovals(loss.X1.T @ loss.X1 / loss.m, closed):
+        ws = np.linspace(-8, 90, 99)  # up the near wall, where `contour_map` writes no heights
+        wall = losses_along(loss, np.column_stack([np.full_like(ws, -700), ws]))
+        for level in levels:
+            note(right, -700, ws[abs(wall - level).argmin()], height_text(level), **style.HEIGHT)
+        # These ovals are too thin to hold their heights, so a stroke leads to each.
+        for level, oval in zip(closed, best + ovals(loss.X1.T @ loss.X1 / loss.m, closed)):
+            right.fill(*oval.T, facecolor=("white", 0.3), zorder=0.6)
             right.plot(*oval.T, color=style.SLATE, linewidth=0.7, zorder=1)
+            b, w = oval[oval[:, 0].argmax()]
+            right.plot([b, b], [w, w + 13], color=style.SLATE, linewidth=0.7, zorder=1)
+            note(right, b, w + 13, height_text(level), "above", gap=0, **style.HEIGHT)
         mark_best(right, best, "below left")
         now = moving(right, "now", **HERE)
         draggable(right, x="b", y="w", says="drag", side="left")
@@ -448,7 +486,7 @@ def two_parameters() -> Live:
         def update(b: int, w: float) -> str:
             show(b, w)
             now.set_data([b], [w])
-            misses = ", ".join(_signed(miss).replace(",", "") for miss in b + w * X - Y)
+            misses = ", ".join(fixed_text(miss, 0).replace(",", "") for miss in b + w * X - Y)
             return f"Prediction = {b} + {w:g} × area. Residuals: {misses}. Loss J = {loss([b, w]):,.0f}."
 
         return update
@@ -500,10 +538,10 @@ def two_cuts() -> Live:
                 curve.set_data(points[:, k], heights)
                 tangent.set_data(here[k] + near, height + slopes[k] * near)
                 now.set_data([here[k]], [height])
-                label.text = f"slope {_short(slopes[k])}"
+                label.text = f"slope {short_text(slopes[k])}"
             return (
-                f"At b = {_short(b)} and w = {_short(w)}, the loss is {_short(height)}. "
-                f"The slope for b is {_short(slopes[0])}, and the slope for w is {_short(slopes[1])}."
+                f"At b = {short_text(b)} and w = {short_text(w)}, the loss is {short_text(height, 5)}. "
+                f"The slope for b is {short_text(slopes[0])}, and the slope for w is {short_text(slopes[1])}."
             )
 
         return update
@@ -520,8 +558,8 @@ def two_cuts() -> Live:
 
 def turn_a_direction() -> Live:
     """How fast the loss climbs in each direction from one point."""
-    here, reach = np.array([3, 2]), 1.5
-    gradient = BOWL.gradient(here)
+    here, gradient = POINT, BOWL.gradient(POINT)
+    known = {0: "b up", 90: "w up", 180: "b down", 270: "w down"}
     landmarks = {53: "steepest up", 143: "level", 233: "steepest down", 323: "level"}
     # Every fifth degree, except that a landmark takes the place of the notch nearest to it.
     angles = [angle - 2 if angle - 2 in landmarks else angle for angle in range(0, 361, 5)]
@@ -537,161 +575,214 @@ def turn_a_direction() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1, 1.15])
-        levels = [2, 4, 6, BOWL(here), 12, 16, 21]
-        practice.bowl_map(left, (-0.7, 5.8), (-0.9, 4.4), levels, "Stand still, and turn round")
+        levels = BOWL(here) + np.arange(-6, 17, 2)
+        practice.bowl_map(left, (0.7, 5.1), (0.3, 3.8), levels, "Stand still, and turn round")
         left.plot(*contour(BOWL(here)).T, color=style.SLATE, linewidth=1.8, zorder=1)
-        left.plot(*(here + reach * unit(np.arange(361))).T, **style.GUIDE)
+        left.plot(*(here + unit(np.arange(361))).T, **style.GUIDE)
         found = moving(left, "found", color=style.INK, linewidth=1, linestyle="--")
         arrow = arrowheads(moving(left, "arrow", **TANGENT | {"linewidth": 3.2}))
         moving(left, "here", **HERE).set_data(*here[:, None])
 
-        right.set(xlim=(-12, 372), ylim=(-6.6, 6.6), xticks=range(0, 361, 90))
+        right.set(xlim=(-35, 372), ylim=(-6.6, 6.6), xticks=range(0, 361, 90))
         right.set(xlabel="direction", ylabel="slope in that direction", yticks=range(-6, 7, 2))
         right.set(title="How fast does the loss climb that way?")
         right.xaxis.set_major_formatter("{x:.0f}°")
         right.axhline(0, color=style.PALE, linewidth=1)
+        for (angle, name), colour in zip(known.items(), 2 * [*COLOUR_OF.values()]):
+            left.plot(*np.transpose([here, here + unit(angle)]), color=colour, linewidth=1.2)
+            right.bar(angle, climb(angle), 16, color=colour, alpha=0.35)
+            note(right, angle, 0, name, "below" if angle < 180 else "above", color=colour, gap=3)
         trace = moving(right, "slopes", color=style.SLATE)
         now = moving(right, "now", **HERE | {"color": style.GOLD})
         draggable(
             right,
             x="angle",
             at=lambda angle: (angle, climb(angle)),
-            says="drag to turn",
-            side="right",
+            says="drag",
+            side="above",
         )
         marks = {}
         for angle, name in landmarks.items():
-            places = [(left, here + reach * unit(angle)), (right, (angle, climb(angle)))]
+            places = [(left, here + unit(angle)), (right, (angle, climb(angle)))]
             side = "above" if angle < 180 else "below"
             for axes, place in places:
                 mark = moving(axes, f"{name} at {angle}", **style.NOW | {"markersize": 7})
                 mark.set_data(*np.reshape(place, (2, 1)))
-                tag(mark, name, side, weight="normal", gap=8)
+                is_crossing = axes is right and name == "level"
+                beside = ("below left" if angle < 180 else "below right") if is_crossing else side
+                tag(mark, name, beside, weight="normal", gap=6)
                 marks[mark] = angle
 
         def update(angle: int) -> str:
             so_far, slope = np.arange(angle + 1), climb(angle)
-            arrow.set_data(*np.transpose([here, here + reach * unit(angle)]))
+            arrow.set_data(*np.transpose([here, here + unit(angle)]))
             trace.set_data(so_far, unit(so_far) @ gradient)
             now.set_data([angle], [slope])
             passed = [each for each in landmarks if each <= angle]
-            found.set_data(*segments(*here[:, None], *(here + reach * unit(passed)).T))
+            found.set_data(*segments(*here[:, None], *(here + unit(passed)).T))
             for mark, each in marks.items():
                 mark.set_visible(each in passed)
-            across, up = (_short(part, 2) for part in unit(angle))
+            across, up = map(short_text, unit(angle))
             return (
-                f"At {angle}°, each unit of distance changes b by {across} and w by {up}. "
-                f"The slope that way is {_short(slope, 2)}."
+                f"At {angle}°, the arrow goes {across} along b and {up} along w. "
+                f"The slope that way is {short_text(slope)}."
             )
 
         return update
 
     return Live(
         draw,
-        "Left: a gold arrow points to the right from a point on a contour map. Right: a chart, "
-        "still empty, that will trace the slope in each direction as the arrow turns.",
+        "Left: a gold arrow points to the right from a point on a contour map. Right: a chart of "
+        "slope against direction, with bars for the four slopes known so far: 3, 4, −3 and −4.",
         size=(9.5, 4),
         angle=playable(notches("direction (degrees)", angles, 0), seconds=12),
     )
 
 
 def close_up() -> Still:
-    """Why the gradient (3, 4) is at right angles to the contour, and is the steepest way up."""
+    """Seen ever more closely, a bowl's contours become straight, parallel and evenly spaced."""
+    reaches = {"The map": 2.5, "5 times closer": 0.5, "50 times closer": 0.05}
 
     def draw(figure: Figure) -> None:
-        left, right = figure.subplots(1, 2)
-        left.set(xlim=(-5.6, 4.6), ylim=(-2, 5.6), title="The level way is a quarter turn away")
-        left.set(xticks=range(-5, 5), yticks=range(-2, 6))
-        left.grid(color="#EEEEEE")
-        left.set_axisbelow(True)
-        for (b, w), colour, name in [
-            ((3, 4), style.INK, "gradient"),
-            ((-4, 3), style.GREEN, "level"),
-        ]:
-            tag(_arrow(left, (b, w), colour), f"{name} ({_short(b)}, {w})", "above")
-        left.fill([0, 3, 3], [0, 0, 4], color=style.INK, alpha=0.13, linewidth=0)
-        left.fill([0, 0, -4], [0, 3, 3], color=style.GREEN, alpha=0.18, linewidth=0)
-        left.plot([0.42, -0.14, -0.56], [0.56, 0.98, 0.42], color=style.INK, linewidth=1.2)
-        for x, y, length in [(1.5, -0.45, 3), (3.4, 2, 4), (0.3, 2, 3), (-2, 3.4, 4)]:
-            note(left, x, y, str(length))
+        panels = figure.subplots(1, 3)
+        for axes, (title, reach) in zip(panels, reaches.items()):
+            across, up = POINT[:, None] + [-reach, reach]
+            b, w, heights = surface(BOWL, across, up, 41)
+            _shade(axes, b, w, heights, BOWL(POINT) + reach * np.arange(-7, 13))
+            axes.contour(b, w, heights, [BOWL(POINT)], colors=style.SLATE, linewidths=1.8)
+            axes.set(title=title, **practice.MAP_AXES)
+            axes.locator_params(nbins=3)
+            axes.plot(*POINT, **HERE | {"markersize": 6})
+        for axes, reach in zip(panels, [*reaches.values()][1:]):
+            box = POINT + reach * np.sign(practice.CORNERS)
+            axes.plot(*box.T, color=style.GOLD)
+        for axes in panels[1:]:
+            axes.spines[:].set(visible=True, color=style.GOLD, linewidth=2)
 
-        right.set(xlim=(-0.45, 1.7), ylim=(-0.3, 1.302), title="Straight across climbs the most")
-        right.set(xticks=[0, 1], yticks=[0, 1])
-        b, w = np.meshgrid(right.get_xlim(), right.get_ylim())
-        rises = np.arange(-3, 12)
-        right.contourf(b, w, 3 * b + 4 * w, rises, colors=shades(len(rises)), zorder=0)
-        lines: style.Style = {"colors": [RIM * shades(2)[1]], "linestyles": "-", "linewidths": 0.9}
-        right.contour(b, w, 3 * b + 4 * w, rises, zorder=0.5, **lines)
-        turn = np.linspace(0, 2 * np.pi, 181)
-        right.plot(np.cos(turn), np.sin(turn), **style.GUIDE)
-        for tip, colour, side in [
-            ((1, 0), COLOUR_OF["b"], "right"),
-            ((0, 1), COLOUR_OF["w"], "above"),
-            ((0.6, 0.8), style.INK, "above right"),
-        ]:
-            tag(_arrow(right, tip, colour), f"climbs {3 * tip[0] + 4 * tip[1]:g}", side)
-        for axes in (left, right):
-            axes.set(xlabel="nudges of b", ylabel="nudges of w", aspect="equal")
+    alt = (
+        "Three maps of the bowl round one point, each closer than the last. The contours are "
+        "curved in the first, and straight, parallel and evenly spaced in the third."
+    )
+    return Still(draw, alt, size=(9.5, 3.2))
+
+
+def _shade(axes: Axes, b: Array, w: Array, heights: Array, levels: Array) -> None:
+    """Shaded bands and their contours, without heights or a star."""
+    axes.contourf(b, w, heights, levels, colors=shades(len(levels)), zorder=0)
+    look: style.Style = {"colors": [(style.SLATE, 0.45)], "linestyles": "-", "linewidths": 0.8}
+    axes.contour(b, w, heights, levels, zorder=0.5, **look)
+
+
+def quarter_turn() -> Still:
+    """For two gradients, the level direction is the same triangle after a quarter turn."""
+    cases = {"The level way is a quarter turn away": (3, 4), "The same with other slopes": (4, 2)}
+
+    def draw(figure: Figure) -> None:
+        for axes, (title, (b, w)) in zip(figure.subplots(1, 2), cases.items()):
+            axes.set(xlim=(-5.6, 5.6), ylim=(-1.2, 5.7), title=title, **MOVE_AXES)
+            axes.set(xticks=range(-5, 6), yticks=range(-1, 6), axisbelow=True)
+            axes.grid(color="#EEEEEE")
+            for turn, colour, name in [
+                (np.eye(2), style.INK, "gradient"),
+                (np.array([[0, 1], [-1, 0]]), style.GREEN, "level"),
+            ]:
+                triangle = np.array([[0, 0], [b, 0], [b, w]]) @ turn
+                axes.fill(*triangle.T, color=colour, alpha=0.15, linewidth=0)
+                words = f"{name} {vector_text(triangle[2])}"
+                tag(_arrow(axes, triangle[2], colour), words, "above", gap=20)
+                for middle, length in [((b / 2, -0.4), b), ((b + 0.35, w / 2), w)]:
+                    x, y = middle @ turn
+                    note(axes, x, y, str(length), color=colour)
+            axes.plot(*_corner(0, 0.7 * np.array([b, w]) / math.hypot(b, w)).T, **CORNER)
             axes.plot(0, 0, **HERE)
 
     alt = (
         "Left: the arrows (3, 4) and (−4, 3) lie on two copies of one triangle, a quarter turn "
-        "apart. Right: three arrows of equal length cross 3, 4 and 5 straight contours."
+        "apart. Right: so do the arrows (4, 2) and (−2, 4)."
     )
-    return Still(draw, alt, size=(9.5, 3.9))
+    return Still(draw, alt, size=(9.5, 3.4))
+
+
+def straight_across() -> Still:
+    """Of all walks of length 1 on a tilted board, the one at right angles rises the most."""
+    gradient = BOWL.gradient(POINT)
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        b, w = np.meshgrid([-1.15, 2.3], [-0.45, 1.3])
+        _shade(axes, b, w, gradient[0] * b + gradient[1] * w, np.arange(-6, 14))
+        axes.set(xticks=[-1, 0, 1], yticks=[0, 1], autoscale_on=False, **MOVE_AXES)
+        axes.set(title="Straight across the contours rises the most")
+        for rise in range(6):
+            note(axes, (rise + 0.3 * gradient[1]) / gradient[0], -0.3, str(rise), size=12)
+        axes.plot([-1.2, 1.2], [0.9, -0.9], color=style.GREEN)
+        note(axes, -0.6, 0.45, "level", "below left", color=style.GREEN, weight="bold", gap=2)
+        axes.plot([-0.2, 2.6], [1.4, -0.7], color=style.SLATE, linewidth=1.5)  # contour 5
+        turn = np.linspace(0, 2 * np.pi, 181)
+        axes.plot(np.cos(turn), np.sin(turn), **style.GUIDE)
+        steepest = gradient / np.hypot(*gradient)
+        for tip, colour, side in [
+            ((1, 0), COLOUR_OF["b"], "right"),
+            ((0, 1), COLOUR_OF["w"], "above"),
+            (steepest, style.GOLD, "above right"),
+        ]:
+            tag(_arrow(axes, tip, colour), f"rises {gradient @ tip:g}", side)
+        axes.plot(*_corner(0, 0.13 * steepest).T, **CORNER)
+        axes.plot(0, 0, **HERE)
+
+    alt = (
+        "Three arrows of length 1 start on contour 0 of a tilted board. Along b, one reaches contour "
+        "3. Along w, one reaches 4. The third, at right angles to the contours, reaches 5."
+    )
+    return Still(draw, alt, size=(8, 4.4))
 
 
 def gradient_arrow() -> Live:
-    """The gradient at any point of a bowl, and the path of descent from there."""
-    rate, steps = 0.25, 15
+    """Descent on a bowl: each step is against the gradient, at right angles to the contour."""
+    rate, steps = 0.25, 10
 
     def draw(figure: Figure) -> Update:
-        left, right = figure.subplots(1, 2, width_ratios=[1, 1.1])
-        practice.bowl_map(
-            left, (-7.6, 7.6), (-6.8, 6.8), [2, 18, 32, 50], "The gradient points uphill"
-        )
-        ring = moving(left, "contour", color=style.SLATE, linewidth=1.5)
-        legs = [moving(left, f"{name} slope", color=colour) for name, colour in COLOUR_OF.items()]
-        lengths = [tag(leg, "", "", 0.6, gap=3) for leg in legs]
-        corner = moving(left, "right angle", color=style.INK, linewidth=1.2)
-        arrow = arrowheads(moving(left, "gradient", **style.GRADIENT))
-        draggable(left, x="b", y="w", says="")
+        axes = figure.subplots()
+        title = "The gradient points uphill, and each step goes the opposite way"
+        practice.bowl_map(axes, (-6.8, 6.8), (-4.4, 4.4), np.arange(4, 44, 4), title)
+        ring = moving(axes, "contour", color=style.SLATE, linewidth=1.5)
+        corner = moving(axes, "right angle", **CORNER)
+        uphill = arrowheads(moving(axes, "gradient", **style.GRADIENT))
+        downhill = arrowheads(moving(axes, "step", **style.BATCH))
+        names = tag(uphill, "α × gradient", gap=3), tag(downhill, "next step", gap=3)
+        path = moving(axes, "path", color=style.BLUE, linewidth=1, marker="o", markersize=5)
+        draggable(axes, x="b", y="w", says="drag the start", side="right")
 
-        view = (-3.6, 3.6), (-2.9, 2.9)
-        practice.bowl_map(right, *view, [1, 2, 4, 6, 9, 12], "Descent steps the opposite way")
-        path = arrowheads(moving(right, "path", **style.BATCH))
-        draggable(right, x="b", y="w", side="above")
-
-        def update(b: float, w: float) -> str:
-            here = np.array([b, w])
+        def update(b: float, w: float, step: int) -> str:
+            points = until(gradient_descent(BOWL, rate, steps, start=[b, w]).path, step)
+            here = points[-1]
             gradient = BOWL.gradient(here)
-            tip, length = here + gradient, np.hypot(*gradient)
+            move, length = rate * gradient, np.hypot(*gradient)
+            path.set_data(*points.T)
             ring.set_data(*contour(BOWL(here)).T)
-            arrow.set_data(*np.transpose([here, tip]))
-            legs[0].set_data([b, tip[0]], [w, w])
-            legs[1].set_data([tip[0], tip[0]], [w, tip[1]])
-            lengths[0].direction = np.array([0, -1 if w > 0 else 1])  # outside the triangle
-            lengths[1].direction = np.array([1 if b > 0 else -1, 0])
-            for label, slope in zip(lengths, gradient):
-                label.text = _short(slope) if slope else ""
-            uphill = gradient / max(length, 1) * 0.9
-            level = uphill[::-1] * [-1, 1]
-            corner.set_data(*(here + [uphill, uphill + level, level]).T)
-            path.set_data(*gradient_descent(BOWL, rate, steps, start=here).path.T)
+            uphill.set_data(*np.transpose([here, here + move]))
+            downhill.set_data(*np.transpose([here, here - move]))
+            corner.set_data(*_corner(here, 0.45 * gradient / max(length, 3)).T)
+            outwards = np.where(here < 0, -1, 1)
+            names[0].direction, names[1].direction = outwards, -outwards
+            for name in names:
+                name.set_visible(length > 2)  # or they would bury their arrows
+            place, slopes = vector_text(here), vector_text(gradient)
             return (
-                f"At ({_short(b)}, {_short(w)}) the gradient is ({_short(gradient[0])}, "
-                f"{_short(gradient[1])}), and its length is {_short(length, 2)}."
+                f"At {place}, the gradient is {slopes}.\n"
+                f"Next: {place} − {rate} × {slopes} ≈ {vector_text(here - move)}."
             )
 
         return update
 
     return Live(
         draw,
-        "Left: on a contour map, the gradient's arrow goes 3 along b and 4 along w, at right angles to "
-        "the contour. Right: from the same point, descent takes a curved path to the bottom.",
-        size=(9.5, 4.2),
-        b=slider("b", -3, 3, 3, 0.25),
-        w=slider("w", -2, 2, 2, 0.25),
+        "On a contour map, a black arrow points uphill at right angles to the contour. A blue arrow "
+        "of the same length points the opposite way: the next step of descent.",
+        size=(7.8, 5),
+        b=slider("starting b", -5, 5, 3, 0.25),
+        w=slider("starting w", -2.5, 2.5, 2, 0.25),
+        step=playable(slider("step", 0, steps, 0), seconds=10),
     )
 
 
@@ -699,14 +790,14 @@ def real_houses() -> Live:
     """Descent on 1,081 sales: as a line, as a point on the loss's surface, and on its map."""
     loss, ends = houses_in_hundreds(), np.array([0, 6.6])
     best, view = least_squares(loss), ((-270, 270), (-70, 500))
-    levels = [36_000, 39_000, 50_000, 75_000, 120_000, 180_000, 260_000]
+    levels = [36_000, 39_000, 50_000, 75_000, 120_000, 180_000, 300_000]
     # Each step multiplies θ − best by one matrix, so its powers give the run from any start at once.
     one_step = np.eye(2) - 0.1 * loss.X1.T @ loss.X1 / loss.m
     powers = np.array([np.linalg.matrix_power(one_step, k) for k in range(501)])
 
     def draw(figure: Figure) -> Update:
-        grid = figure.add_gridspec(1, 3, width_ratios=[0.85, 1.3, 1.05])
-        left = figure.add_subplot(grid[0], title="One line through the houses")
+        grid = figure.add_gridspec(1, 3, width_ratios=[0.8, 1.5, 1.2])
+        left = figure.add_subplot(grid[0], title="One line for the houses")
         left.plot(loss.X1[:, 1], loss.y, **style.DATA)[0].set_alpha(0.3)
         left.set(xlim=ends, ylim=(-500, 3600), xlabel="area (hundreds of m²)", ylabel=PRICE)
         left.set(yticks=[0, 1000, 2000, 3000])
@@ -726,8 +817,8 @@ def real_houses() -> Live:
             yticks=[0, 200, 400],
         )
         solid.set_zlabel("loss J", labelpad=-12)
-        solid.view_init(35, -48)
-        solid.set_box_aspect((1, 1, 0.75), zoom=0.98)
+        solid.view_init(42, -48)
+        solid.set_box_aspect((1, 1, 0.6), zoom=0.95)
         solid.plot(*best, loss(best), **style.BEST)
         (trail,) = solid.plot(
             [], [], [], animated=True, gid="trail", **style.BATCH, marker=".", markevery=slice(5)
@@ -745,7 +836,7 @@ def real_houses() -> Live:
             ylabel="weight w (thousand $ per 100 m²)",
         )
         walked = arrowheads(moving(right, "path", "the path", **style.BATCH))
-        downhill = arrowheads(moving(right, "downhill", "the arrow", **style.GRADIENT))
+        downhill = arrowheads(moving(right, "downhill", "the arrow", **style.BATCH))
         word = tag(downhill, "downhill", "left", 0.9, weight="normal", gap=7)
         now = moving(right, "now", "the path", **HERE)
         draggable(right, x="b", y="w", says="drag the start", side="left")
@@ -768,7 +859,7 @@ def real_houses() -> Live:
             word.direction = across * np.array([1, -np.sign(gradient.prod())])  # off the arrow
             downhill.set_visible(math.dist(here, best) > 70)  # or it would reach past the bottom
             return (
-                f"Step {math.ceil(step)}: b = {_signed(here[0], 1)}, w = {_signed(here[1], 1)}, "
+                f"Step {math.ceil(step)}: b = {fixed_text(here[0], 1)}, w = {fixed_text(here[1], 1)}, "
                 f"and the loss J is {heights[-1]:,.0f}."
                 + (" Pale lines show where the line was at first." if step else "")
             )
@@ -779,7 +870,7 @@ def real_houses() -> Live:
         draw,
         "Left: a level line lies under a cloud of houses. Middle: that line is a point high on the "
         "wall of a long bowl. Right: on the bowl's map, an arrow shows the steepest way down.",
-        size=(10.5, 3.8),
+        size=(10.5, 4.2),
         b=slider("starting bias b", -250, 250, 0, 10),
         w=slider("starting weight w", -40, 480, 0, 10),
         counting=choice("count the steps in", ["ones", "tens"]),

@@ -28,19 +28,22 @@ def contour(height: float) -> Array:
     return ovals(np.diag([1, 2]), [height])[0]
 
 
-def bowl_map(axes: Axes, across: Span, up: Span, levels: list[float], title: str) -> None:
+def bowl_map(axes: Axes, across: Span, up: Span, levels: Array, title: str) -> None:
     """The bowl from above, with equal scales so that angles are true.
 
-    The heights stand in a column over the bottom, which leaves the top right free for arrows.
+    The heights stand in a column over the bottom, or as near to it as the view allows.
     """
     colours = shades(len(levels) + 1)
     axes.set(xlim=across, ylim=up, title=title, facecolor=colours[-1], **MAP_AXES)
+    column = max(0, across[0] + 0.3)
     for k, level in enumerate(levels):
         edge: style.Style = {"edgecolor": (style.SLATE, 0.35), "linewidth": 0.8}
         axes.fill(*contour(level).T, facecolor=colours[k], zorder=-k, **edge)
-        if level**0.5 < up[1]:
-            note(axes, 0, level**0.5, f"{level:g}", **style.HEIGHT)
-    mark_best(axes, (0, 0), "below")
+        w = (level - BOWL([column, 0])) ** 0.5
+        if w < up[1] - 0.1:
+            note(axes, column, w, f"{level:g}", **style.HEIGHT)
+    if not column:
+        mark_best(axes, (0, 0), "below")
     axes.locator_params(integer=True)
 
 
