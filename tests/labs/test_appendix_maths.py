@@ -120,6 +120,15 @@ def test_slices_lie_on_the_surface_and_their_triangles_have_its_slopes():
         close(np.ptp(axes.patches[0].get_xy(), axis=0), [1, slope])
 
 
+def test_the_two_strips_have_the_areas_written_on_them():
+    whole, top, side, corner = (
+        part.get_width() * part.get_height()
+        for part in appendix_maths.two_strips().figure.axes[0].patches
+    )
+    h = 0.2
+    close([top, side, whole + top + side + corner], [8 * h, 2 * h, 2 * (1 + h) * (4 + h)])
+
+
 def test_independence_marks_the_throws_in_both_events():
     left, right = appendix_maths.independence().figure.axes
     close(left.lines[1].get_xydata(), [(a, c) for a in (2, 4, 6) for c in (5, 6)])

@@ -207,6 +207,18 @@ PRACTICE = [
         ],
     ),
     Algebra(
+        "try_two_routes",
+        "A nudge to $x$ reaches $f$ by two routes. The stages of one route have the slopes 3 and 5, "
+        "and those of the other have the slopes 2 and $-4$. What is $df/dx$?",
+        answer="7",
+        hints=["Work out each route by itself first."],
+        why="The routes give $3 \\times 5 = 15$ and $2 \\times (-4) = -8$, which add up to 7.",
+        mistakes=[
+            Mistake("-120", "Only the stages of one route multiply. Separate routes add."),
+            Mistake("6", "The stages of a route multiply. Only the routes add."),
+        ],
+    ),
+    Algebra(
         "try_a_length",
         "Let $u = (1, 6)$ and $v = (2, 3)$. How long is the arrow $u + 2v$?",
         answer="13",
@@ -255,7 +267,7 @@ PRACTICE = [
             ),
             Option(
                 "$X^\\top r$ has 3 entries.",
-                "The transpose has 3 rows, each 100 long, and each row gives one entry.",
+                "The transpose has 3 rows, each with 100 entries, and each row gives one entry.",
             ),
         ],
         answer="c",
@@ -320,7 +332,7 @@ PRACTICE = [
     Algebra(
         "try_an_eigenvalue",
         "A matrix has the rows $(5, 2)$ and $(2, 2)$. One of $(1, 1)$ and $(2, 1)$ is an "
-        "eigenvector of it. What is that vector's eigenvalue?",
+        "eigenvector of it. By what number is it stretched?",
         answer="6",
         hints=["Multiply the matrix by each vector. Which result is a multiple of what went in?"],
         why="$(1, 1)$ becomes $(7, 4)$, which points another way. $(2, 1)$ becomes $(12, 6)$, "

@@ -221,7 +221,7 @@ def chain() -> Live:
 
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
-        axes.set(xlim=(-0.2, 28), ylim=(2.55, -0.5), xlabel="how far it moves, in nudges")
+        axes.set(xlim=(-0.2, 33), ylim=(2.55, -0.5), xlabel="how far it moves, in nudges")
         axes.set_title("Each stage stretches the nudge, so the stretches multiply")
         axes.set_yticks(rows, ["x", "u = 3x", "y = u²"], size=13)
         axes.spines["left"].set_visible(False)
@@ -258,10 +258,10 @@ def chain() -> Live:
 
     return Live(
         draw,
-        "Three number lines with fans between them. A nudge of 0.5 in x is stretched 3 times in u, "
-        "and 7.5 times more in y.",
+        "Three number lines with fans between them. A nudge of 1 in x is stretched 3 times in u, "
+        "and 9 times more in y.",
         size=(9, 3.3),
-        nudge=slider("nudge in x", 0.01, 0.6, 0.5, 0.01),
+        nudge=slider("nudge in x", 0.01, 1, 1, 0.01),
     )
 
 
@@ -299,6 +299,37 @@ def slices() -> Still:
         "Two cuts cross on a curved surface at a = 3, c = 2. Seen from the side, the cut along a "
         "has slope 12 there, and the cut along c has slope 9.",
         size=(10, 3.6),
+    )
+
+
+def two_strips() -> Still:
+    """A rectangle with two growing sides, and the strip that each side adds."""
+    a, c, nudge = 2, 4, 0.2
+    parts = [
+        ((0, 0), c, a, style.PALE),
+        ((0, a), c, 2 * nudge, style.BLUE),
+        ((c, 0), nudge, a, style.RED),
+        ((c, a), nudge, 2 * nudge, "white"),
+    ]
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        axes.set(xlim=(-0.9, 7.4), ylim=(-0.5, 3), aspect="equal")
+        axes.set_title("A nudge h to x adds two strips")
+        axes.set_axis_off()
+        for corner, width, height, colour in parts:
+            axes.add_patch(Rectangle(corner, width, height, fc=(colour, 0.5), ec=style.INK))
+        note(axes, 0, a / 2, f"a = {a}", "left")
+        note(axes, c / 2, 0, f"c = {c}", "below")
+        note(axes, c / 2, a + 2 * nudge, "a grows by 2h: area 8h", "above", color=style.BLUE)
+        note(axes, c + nudge, a / 2, "c grows by h: area 2h", "right", color=style.RED)
+        note(axes, c + nudge, a + nudge, "a tiny corner", "right")
+
+    return Still(
+        draw,
+        "A rectangle 4 wide and 2 high gains a strip of area 8h along its top, a strip of area 2h "
+        "down its side, and a tiny corner.",
+        size=(7, 3.2),
     )
 
 
@@ -359,8 +390,8 @@ def dot_product() -> Live:
 
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
-        _squared_paper(axes, xlim=(-6.5, 7.5), ylim=(-4.7, 4.7), title="How far does v go along w?")
-        axes.axline((0, 0), (w[0], w[1]), **style.GUIDE)
+        _squared_paper(axes, xlim=(-6.5, 7.5), ylim=(-4.7, 5.3), title="How far does v go along w?")
+        axes.axline((0, 0), (w[0], w[1]), color=style.PALE, linewidth=1)
         tag(arrowheads(axes.plot(*np.outer(w, [0, 1]), color=style.RED)[0]), "w = (4, 3)")
         shadow = moving(axes, "shadow", color=style.GOLD, lw=9, alpha=0.6, solid_capstyle="butt")
         drop = moving(axes, "drop", color=style.GREY, linestyle="--", linewidth=1.3)
@@ -385,10 +416,10 @@ def dot_product() -> Live:
 
     return Live(
         draw,
-        "The arrow v = (1, 2) casts a shadow 2 long on the line of the arrow w = (4, 3).",
+        "The arrow v = (1, 4) casts a shadow 3.2 long on the line of the arrow w = (4, 3).",
         size=(8, 4.2),
         first=slider("first entry of v", -4, 4, 1, 0.5),
-        second=slider("second entry of v", -4, 4, 2, 0.5),
+        second=slider("second entry of v", -4, 4, 4, 0.5),
     )
 
 
@@ -593,7 +624,7 @@ def bowl_axes() -> Live:
         left, right = figure.subplots(1, 2, width_ratios=[1.15, 1])
         view, axis_names = (-3.3, 3.3), {"xlabel": "a", "ylabel": "c"}
         contour_map(left, bowl, view, view, None, 90, [1, 4, 9], aspect="equal", **axis_names)
-        left.set_title("When does Hv line up with v?")
+        left.set_title("v, and the gradient Hv")
         cut = moving(left, "cut", color=style.BLUE, linestyle=":", linewidth=1.5)
         after, before = _arrow(left, "Hv", style.INK), _arrow(left, "v", style.BLUE)
         after.set_linewidth(6.5)  # so that it still shows when v lies on top of it
@@ -601,7 +632,7 @@ def bowl_axes() -> Live:
         draggable(left, x="a", y="c", side="below right").set_markerfacecolor("none")
 
         right.set(xlim=(-2, 2), ylim=(0, 6.3), xlabel="distance from the bottom", ylabel="height J")
-        right.set_title("The bowl, cut along the dotted line")
+        right.set_title("The cut, and its slope at distance 1")
         parabola = moving(right, "parabola", **FIRST)
         touching = moving(right, "tangent", color=style.GOLD, linewidth=3)
         slope = tag(moving(right, "touch", **style.NOW), "", "above left", color=style.GOLD)
