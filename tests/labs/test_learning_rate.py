@@ -5,6 +5,7 @@ import pytest
 import sympy
 from scipy.stats import zscore
 
+import gdlib as gd
 from gdlib.labs import learning_rate as lab
 from gdlib.live.controls import stops
 from gdlib.live.labels import Label
@@ -18,10 +19,10 @@ RIGHT_OPTIONS = {
 }
 
 BEST, CURVATURE = 1000 / 11, 11000 / 3
+TURNED = "3*b**2 + 4*b*w + 3*w**2"
 SPREAD = ref.HOUSES.area.std(ddof=0)
-FOUR_FEATURES = ref.with_ones(
-    *(zscore(ref.HOUSES[name]) for name in ["area", "bedrooms", "bathrooms", "year_built"])
-)
+COLUMNS = [ref.HOUSES[name] for name in ["area", "bedrooms", "bathrooms", "year_built"]]
+FOUR_FEATURES = ref.with_ones(*map(zscore, COLUMNS))
 
 
 def nearest_notch(figure, name, value):
@@ -100,7 +101,6 @@ def test_upright_bowl():
         (0.1, 0.8, 0),
         (0.18, 0.64, -0.8),
         (0.21, 0.58, -1.1),
-        (0.5, 0, -4),
     ]:
         b, w = -7 * gentle ** np.arange(5), 2 * steep ** np.arange(5)
         figure.set(rate=rate, b=-7, w=2, step=4)
@@ -110,6 +110,8 @@ def test_upright_bowl():
         assert f"b by {gentle:.2f} and w by {steep:.2f}" in figure.caption.replace("−", "-")
     b, w = figure["band 1"].get_xy().T
     close(b**2 + 5 * w**2, 40)
+    assert "b is 0.00 and w has left the map" in figure.set(rate=0.5, b=-8, w=3, step=15).caption
+    close(figure["path"].get_xydata(), [(-8, 3), (0, -12)])
 
 
 def test_turn_the_bowl():
@@ -125,17 +127,28 @@ def test_turn_the_bowl():
             close(figure[name].get_ydata(), b**2 + 5 * w**2)
     b, w = figure["band 1"].get_xy().T
     close(3 * b**2 + 4 * b * w + 3 * w**2, 40)
+    for rate, said in [(0.19, "zigzags"), (0.21, "explodes"), (0.2, "for ever")]:
+        assert said in figure.set(rate=rate).caption
+    assert figure["losses"].get_ydata()[6:] == pytest.approx(45, abs=0.2), "Flat, and high."
+
+
+def assert_gradients(figure, formulas, points):
+    """Each panel has an arrow at each point, which is sympy's gradient there, shortened."""
+    walks = [(sympy.sympify(J), point) for J in formulas for point in points]
+    for (tail, tip), (J, point) in zip(lines_named(figure, "gradient"), walks, strict=True):
+        close(tail, point)
+        close((tip - tail) / 0.15, [float(J.diff(k).subs(zip("bw", point))) for k in "bw"])
 
 
 def test_two_nudges():
-    b, w = sympy.symbols("b w")
-    for letter, point in [("b", {b: 1, w: 0}), ("w", {b: 0, w: 1})]:
-        arrows = lines_named(lab.two_nudges(), f"gradient {letter}")
-        for (tail, tip), J in zip(
-            arrows, [b**2 + 5 * w**2, 3 * b**2 + 4 * b * w + 3 * w**2], strict=True
-        ):
-            close(tail, [point[b], point[w]])
-            close((tip - tail) / 0.15, [float(J.diff(k).subs(point)) for k in (b, w)])
+    assert_gradients(lab.two_nudges(), ["b**2 + 5*w**2", TURNED], [(1, 0), (0, 1)])
+
+
+def test_two_walks():
+    figure = lab.two_walks()
+    assert_gradients(figure, [TURNED], [(1, 1), (1, -1)])
+    close(figure["steep axis"].get_xydata() @ [1, -1], 0)
+    close(figure["gentle axis"].get_xydata() @ [1, 1], 0)
 
 
 def test_two_axes():
@@ -173,10 +186,16 @@ def test_change_the_unit():
 
 def test_the_round_unit_is_on_a_notch_and_lands_at_once():
     figure = lab.change_the_unit()
-    assert "87.8" not in figure.caption + figure.alt
-    assert nearest_notch(figure, "unit", 87.8) == pytest.approx(SPREAD)
-    caption = figure.set(unit=SPREAD, step=1).caption
-    assert "87.8 m²" in caption and "At step 1, 0% of the distance" in caption
+    assert round(SPREAD, 1) == 87.8 and nearest_notch(figure, "unit", SPREAD) == 88
+    caption = figure.set(unit=88, step=1).caption
+    assert "κ = 1.0" in caption and "At step 1, 0% of the distance" in caption
+
+
+def test_two_close_lines():
+    lines = lines_named(lab.two_close_lines(), "line")
+    best, other = (np.interp([0, *ref.X], *line.T) for line in lines)
+    close(best[1:], ref.Y)
+    close(other - best, [600, 100, 0, -100])
 
 
 def test_before_and_after():
@@ -184,8 +203,9 @@ def test_before_and_after():
     drawn = zip(lines_named(figure, "path"), lines_named(figure, "line"), strict=True)
     for (path, line), x in zip(drawn, [ref.X, ref.X - 60, zscore(ref.X)], strict=True):
         X1 = ref.with_ones(x)
-        close(path, descend(X1, ref.Y, 1 / curvatures(X1)[-1], 200))
+        close(path, descend(X1, ref.Y, 1 / curvatures(X1)[-1], 400)[::20])
         close(np.polyfit(*line.T, 1)[::-1], path[-1])
+    assert [round(path[-1, 0]) for path in lines_named(figure, "path")] == [6, 5487, 5500]
 
 
 def test_log_axis():
@@ -203,6 +223,7 @@ def test_loss_curves_are_named_and_differ_in_colour():
 
 def test_behind_the_curve():
     figure = lab.behind_the_curve()
+    close(np.diff(np.log2(figure.figure.axes[0].get_yticks())), 1)
     for rate in [0.01, 0.3, 0.82, 0.78]:
         path = descend(FOUR_FEATURES, PRICE, rate, 30)
         close(figure.set(rate=rate)["weights"].get_ydata(), path[:, 1])
@@ -218,6 +239,11 @@ def test_flat_but_far():
     left, right = lab.flat_but_far().figure.axes
     close(left.lines[0].get_ydata(), ref.half_mse(X1, ref.Y, path))
     close(np.polyfit(*right.lines[0].get_data(), 1)[::-1], path[-1])
+    first, last = np.linalg.norm((path[[0, -1]] @ X1.T - ref.Y) @ X1, axis=1)
+    assert round(last / first, 5) == 0.00014 and round(path[1, 1]) == 91
+    assert not gd.gradient_descent(
+        gd.SquaredError(ref.X, ref.Y), 1 / curvatures(X1)[-1], 300
+    ).converged
 
 
 def test_bowl_axes():
@@ -235,6 +261,7 @@ def test_the_edge_that_the_lesson_opens_with():
     X1, y = ref.with_ones([1, 2, 3, 4], [2, 1, 4, 3]), np.array([6, 5, 12, 11])
     close(descend(X1, y, 0.1300, 10_000)[-1], [1, 1, 2], atol=1e-6)
     assert np.abs(descend(X1, y, 0.1302, 10_000)[-1]).max() > 1e4
+    assert (round(curvatures(X1)[-1], 2), round(2 / curvatures(X1)[-1], 5)) == (15.37, 0.13012)
 
 
 def test_what_the_prose_says_of_the_real_houses():
@@ -242,3 +269,13 @@ def test_what_the_prose_says_of_the_real_houses():
     assert (round(gentle, 3), round(steep, 2), round(steep / gentle)) == (0.145, 5.31, 37)
     assert (1 - 2 * gentle / steep) ** 40 > 0.1
     assert round(2 / curvatures(FOUR_FEATURES)[-1], 3) == 0.788
+    assert round(np.linalg.cond(ref.with_ones(*COLUMNS)) ** 2, -9) == 23e9
+    assert round(np.linalg.cond(FOUR_FEATURES) ** 2, 1) == 13.5
+
+
+@pytest.mark.parametrize("rate", [0.003, 0.01, 0.03, 0.1])
+def test_the_trials_to_choose_from_are_runs_on_one_bowl(rate):
+    powers = 2 * np.array([20, 30])
+    losses = 20 + 879.9 * (1 - rate) ** powers + 0.1 * (1 - 21 * rate) ** powers
+    said = "{} gives {:.0f} and {:.0f}.".format(rate, *losses)
+    assert said in gd.exercise("choose_from_trials").question

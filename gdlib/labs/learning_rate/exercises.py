@@ -81,8 +81,9 @@ EXERCISES = [
     ),
     Algebra(
         "limit_in_new_units",
-        "With areas in m², the limit on the learning rate is `a`. We switch to a smaller unit, so "
-        "that every $x$ is `c` times larger. What is the limit now? Give a formula in `a` and `c`.",
+        "With areas in m², the limit on the learning rate is some number `a`. We change the unit, so "
+        "that every $x$ is multiplied by `c`. (If `c` is 10, the 50 becomes 500.) What is the limit "
+        "now? Give a formula in `a` and `c`.",
         answer="a / c**2",
         hints=["$\\lambda$ is the mean of $x^2$. What happens to it?"],
         why="The curvature grows by $c^2$, so $2/\\lambda$ shrinks by $c^2$.",
@@ -111,6 +112,20 @@ EXERCISES = [
         ],
     ),
     Algebra(
+        "limit_of_a_turned_bowl",
+        "We take the bowl $J = 4b^2 + w^2$, and turn it by 30°. What is the limit on the learning "
+        "rate for the turned bowl?",
+        answer="1/4",
+        hints=["Find the two curvatures before the turn. Which of them sets the limit?"],
+        why="The curvatures are 8 and 2, however the bowl is turned, so the limit is $2/8$.",
+        mistakes=[
+            Mistake("1", "That is the gentle axis's limit. The steep axis fails sooner."),
+            Mistake("1/2", "The slope of 4b² is 8b, so its curvature is 8. The limit is 2/λmax."),
+            Mistake("1/8", "That is the safe rate, which is half of the limit."),
+            Mistake("8", "That is the steep curvature. Now turn it into a rate."),
+        ],
+    ),
+    Algebra(
         "hessian_entry_by_nudge",
         "On another bowl, the slopes for $b$ and $w$ at some point are $(5, 1)$. We raise $w$ by 0.5, "
         "and they become $(6.5, 8)$. What is the top right entry of the Hessian?",
@@ -132,15 +147,37 @@ EXERCISES = [
             ),
         ],
     ),
+    Algebra(
+        "hessian_of_two_samples",
+        "We fit a line $b + wx$ to two samples, with $x = 2$ and $x = 6$. Write down $\\tilde X$, "
+        "and work out the Hessian on paper. What do its four entries add up to?",
+        answer="29",
+        hints=[
+            "$\\tilde X$ has the rows $(1, 2)$ and $(1, 6)$.",
+            "Work out the four dot products in $\\tilde X^\\top \\tilde X$, and divide each by $m$.",
+        ],
+        why="The dot products are 2, 8, 8 and 40. Divided by $m = 2$, they are 1, 4, 4 and 20.",
+        mistakes=[
+            Mistake("58", "Those are the four sums. Divide by the number of samples."),
+            Mistake(
+                "25",
+                "The entries are 1, the mean of x twice, and the mean of x². "
+                "For the last, square each x before you take the mean.",
+            ),
+            Mistake("20", "That is the bottom right entry. Add the other three."),
+            Mistake("21", "That is the diagonal. Add the other two entries."),
+        ],
+    ),
     Write(
         rate_limit,
         "Return the limit on the learning rate for squared error, on any data. `X1` is the matrix "
-        "$\\tilde X$, which already has its column of ones.",
+        "$\\tilde X$, which already has its column of ones. There may be more than two "
+        "eigenvalues. An array's `.min()` and `.max()` give its smallest and largest entries.",
         cases=[(X1,) for _, X1, _ in amounts()],
         hints=[
             "There are three stages: the Hessian, its eigenvalues, and the limit.",
             "`X1.T` is the transpose, `@` multiplies matrices, and `len(X1)` is $m$.",
-            "Which axis of the bowl explodes first? `.max()` gives an array's largest entry.",
+            "Which axis of the bowl explodes first?",
         ],
         why="Every axis must shrink, and the steepest is the first to fail.",
         mistakes=[
@@ -148,6 +185,10 @@ EXERCISES = [
                 lambda X: 2 / _curvatures(X).min(),
                 "That is the gentlest axis's limit. "
                 "The steepest explodes long before: the limit is 2/λmax.",
+            ),
+            Mistake(
+                lambda X: 2 / _curvatures(X)[1],
+                "That takes the second eigenvalue, which is the largest only when there are two.",
             ),
             Mistake(
                 lambda X: 1 / _curvatures(X).max(),
@@ -251,29 +292,30 @@ EXERCISES = [
     ),
     Choose(
         "choose_from_trials",
-        "You try five rates for 30 steps each, from a loss of 900. The rates 0.001, 0.003, 0.01, 0.03 "
-        "and 0.1 end with the losses 610, 290, 75, 52 and 48,000. Which rate do you take for a long run?",
+        "You try four rates, and note the loss at step 20 and then at step 30. The rate 0.003 gives "
+        "800 and 755. The rate 0.01 gives 609 and 501. The rate 0.03 gives 280 and 161. The rate 0.1 "
+        "gives 38 and 52. Which rate do you take for a long run?",
         options=[
             Option(
-                "0.001, to be safe.",
-                "It will get there, but three larger rates did better in the same time.",
+                "0.003, to be safe.",
+                "It will get there, but larger rates are also still falling, and are far ahead.",
             ),
             Option(
-                "0.1, with more steps to let it settle.",
-                "Its loss has grown, so it is past the limit. More steps make it worse.",
+                "0.1, which ends lowest.",
+                "Its loss rose from 38 to 52, so it is past the limit. A long run would explode.",
             ),
             Option(
-                "0.3, since larger rates mostly did better.",
-                "0.1 is already past the limit, and so is every larger rate.",
+                "0.3, since larger rates did better.",
+                "Look again at the run with 0.1. If a rate is past the limit, so is every larger one.",
             ),
             Option(
-                "0.03, though the next rate up failed.",
-                "It has the lowest loss. The limit seems to lie between 0.03 and 0.1, "
-                "so check that the curve for 0.03 is still falling or level at the end.",
+                "0.03, though it does not end lowest.",
+                "The run with 0.1 has begun to climb, so it is past the limit. Of the runs that are "
+                "still falling, this one is the lowest.",
             ),
         ],
         answer="d",
-        hints=["Compare each last loss with the 900 at the start."],
+        hints=["Which way is each loss moving at the end?"],
     ),
     Choose(
         "read_the_curve",

@@ -36,14 +36,14 @@ from gdlib.live.drawing import chart, segments, until
 from gdlib.live.labels import note, tag
 from gdlib.live.maps import MovingBowl, contour_map
 from gdlib.live.marks import arrowheads, moving_dots
-from gdlib.live.numbers import height_text
+from gdlib.live.numbers import fixed_text, height_text, short_text, vector_text
 from gdlib.losses import SquaredError
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.objective import losses_along
 
 # A bowl's two axes, in the order in which numpy lists their curvatures.
 COLOURS = {"gentle": style.GOLD, "steep": style.WINE}
-UPRIGHT = np.diag([2.0, 10.0])  # the Hessian of the lesson's small bowl, J = b² + 5w²
+UNTILTED = np.diag([2.0, 10.0])  # the Hessian of the lesson's small bowl, J = b² + 5w²
 HOPS = style.BATCH | {"linewidth": 1.8}
 DOTTED = HOPS | {"marker": "o", "markersize": 4.5}
 LOSS_AXIS: dict[str, Any] = {
@@ -51,7 +51,7 @@ LOSS_AXIS: dict[str, Any] = {
     "ylabel": "loss J (thousands), log axis",
     "yscale": "log",
     "ylim": (22, 550),
-    "yticks": [30, 50, 100, 200, 300, 500],
+    "yticks": [25, 50, 100, 200, 400],
 }
 
 
@@ -69,16 +69,17 @@ def _clockwise(degrees: float) -> Array:
     return np.array([[cos, sin], [-sin, cos]])
 
 
+def _turned(degrees: float) -> Array:
+    """The Hessian of the small bowl after a clockwise turn."""
+    return _clockwise(degrees) @ UNTILTED @ _clockwise(degrees).T
+
+
 def _behaviour(factor: float) -> str:
     """What descent does when each step multiplies its distance by this factor."""
     if math.isclose(factor, -1):
         return "hops between two points for ever"
     verbs = ["explodes", "zigzags", "lands", "closes in from one side", "crawls"]
     return verbs[np.searchsorted([-1, -0.005, 0.005, 0.75], factor)]
-
-
-def _minus(text: str) -> str:
-    return text.replace("-", "−")
 
 
 class _Run:
@@ -111,10 +112,45 @@ def _on_parabola(curvature: float, distances: Array) -> Array:
     return np.column_stack([distances, curvature * distances**2 / 2])
 
 
-def _axis_line(axes: Axes, name: str) -> Line2D:
-    """A dashed line for the "gentle" or the "steep" axis of a bowl."""
-    look = {"color": COLOURS[name], "linestyle": "--", "linewidth": 1.4, "zorder": 1}
-    return moving(axes, f"{name} axis", f"the {name} axis", endless=True, **look)
+class _BowlAxes:
+    """Dashed lines for a bowl's gentle and steep axes. `places` has a side and a share for each name."""
+
+    def __init__(self, axes: Axes, **places: tuple[str, float]) -> None:
+        self.lines = []
+        for name, colour in COLOURS.items():
+            look = {"color": colour, "linestyle": "--", "linewidth": 1.4, "zorder": 1}
+            line = moving(axes, f"{name} axis", f"the {name} axis", endless=True, **look)
+            self.lines.append(line)
+            if name in places:
+                tag(line, f"{name} axis", *places[name])
+
+    def show(self, directions: Array, bottom: ArrayLike = 0) -> None:
+        """Point the axes along the two columns of `directions`."""
+        for line, direction in zip(self.lines, directions.T):
+            line.set_data(*(np.outer([-1000, 1000], direction) + bottom).T)
+
+
+def _walks(axes: Axes, angle: int, walks: dict[str, tuple[tuple[int, int], str, str]]) -> None:
+    """The small bowl, turned, with walks from its bottom and the gradient where each one ends.
+
+    Each walk has a name, an end, and the sides on which the end and the gradient are labelled.
+    """
+    shortened = 0.15  # or the arrows would leave the map
+    axes.set(aspect="equal", xlabel="b", ylabel="w")
+    axes.locator_params(integer=True)
+    bowl = MovingBowl(axes, [1, 3, 8, 16], "below left")
+    bowl.show(_turned(angle))
+    for spot in bowl.spots:  # heights would be mistaken for slopes
+        spot.set_data([], [])
+    for name, (end, side, gradient_side) in walks.items():
+        gradient = _turned(angle) @ np.asarray(end)
+        moving(axes, "walk", **style.MODEL).set_data(*np.transpose([(0, 0), end]))
+        dot = moving(axes, "end", **style.NOW | {"color": style.BLUE}, zorder=5)
+        dot.set_data(*np.transpose([end]))
+        tag(dot, name, side)
+        arrow = arrowheads(moving(axes, "gradient", **style.GRADIENT))
+        arrow.set_data(*np.transpose([end, end + shortened * gradient]))
+        tag(arrow, f"slopes {vector_text(gradient)}", gradient_side, gap=3)
 
 
 def _factor_panel(axes: Axes, highest_rate: float, title: str) -> Line2D:
@@ -166,21 +202,21 @@ def one_parameter() -> Live:
             hops.show(np.column_stack([path, losses_along(loss, path)]), step)
             history.set_data(*until([*enumerate(path[:, 0])], step).T)
             now = math.ceil(step)
-            return _minus(
+            return (
                 f"At this rate descent {_behaviour(1 - rate * curvature)}.\n"
-                f"At step {now}, θ is {path[now, 0]:,.2f}. The best θ is {best:.2f}."
+                f"At step {now}, θ is {fixed_text(path[now, 0])}. The best θ is {best:.2f}."
             )
 
         return update
 
     return Live(
         draw,
-        "Left: the loss of the three houses is a parabola, and θ starts high on its left side. "
-        "Right: a chart that records θ after each step.",
+        "Left: the loss of the three houses is a parabola, and θ has taken three short steps "
+        "down its left side. Right: a chart that records θ after each step.",
         # A tenth of the limit, so that the limit itself is exactly on a notch.
         rate=log_slider("learning rate", 2e-5, 6.3e-4, 0.2 / curvature),
         start=slider("starting θ", 76, 106, 80, 0.5),
-        step=playable(slider("step", 0, steps, 0), seconds=6, glide=True),
+        step=playable(slider("step", 0, steps, 3), seconds=6, glide=True),
     )
 
 
@@ -211,7 +247,7 @@ def slope_of_the_slope() -> Still:
     def draw(figure: Figure) -> None:
         left, right = figure.subplots(1, 2)
         grid = np.linspace(-3, 3, 121)
-        parabolas = zip(COLOURS.values(), np.diag(UPRIGHT), ["θ²", "5θ²"])
+        parabolas = zip(COLOURS.values(), np.diag(UNTILTED), ["θ²", "5θ²"])
         for colour, curvature, formula in parabolas:
             (curve,) = left.plot(*_on_parabola(curvature, grid).T, color=colour)
             tag(curve, f"J = {formula}", "left", 0.97)
@@ -259,8 +295,8 @@ def factor_and_limit() -> Live:
             line.set_data([0, 1], [1, 1 - curvature])
             limit.set_data([2 / curvature] * 2, [-2.2, 1.5])
             factor = 1 - rate * curvature
-            return _minus(
-                f"The factor is 1 − {rate:.2f} × {curvature:g} = {factor:z.2f}, so descent "
+            return (
+                f"The factor is 1 − {rate:.2f} × {curvature:g} = {fixed_text(factor)}, so descent "
                 f"{_behaviour(factor)}.\nThe limit is 2 / {curvature:g} = {2 / curvature:.3g}."
             )
 
@@ -268,57 +304,59 @@ def factor_and_limit() -> Live:
 
     return Live(
         draw,
-        "Left: a parabola, with descent about to start. Right: the factor is a straight line that "
+        "Left: a parabola, with one step taken. Right: the factor is a straight line that "
         "falls from 1 as the rate rises. The limit is marked where the line passes −1.",
         curvature=slider("curvature λ", 3.5, 12, 4, 0.5),
         rate=slider("learning rate α", 0.01, highest_rate, 0.2, 0.01),
-        step=playable(slider("step", 0, steps, 0), seconds=4, glide=True),
+        step=playable(slider("step", 0, steps, 1), seconds=4, glide=True),
     )
 
 
 def upright_bowl() -> Live:
     """Descent on J = b² + 5w², and the same run on each parameter's own parabola."""
-    steps, curvatures = 15, np.diag(UPRIGHT)
+    steps, top, curvatures = 15, 6.5, np.diag(UNTILTED)
 
     def draw(figure: Figure) -> Update:
         panels = figure.subplot_mosaic("mb;mw", width_ratios=[1.75, 1])
         bowl, grid = panels["m"], np.linspace(-10, 10, 161)
-        bowl.set(xlim=(-10, 10), ylim=(-6.5, 6.5), aspect="equal", xlabel="b", ylabel="w")
+        bowl.set(xlim=(-10, 10), ylim=(-top, top), aspect="equal", xlabel="b", ylabel="w")
         bowl.set(title="One run on the bowl is two runs on parabolas", xticks=range(-10, 11, 5))
-        MovingBowl(bowl, [10, 40, 90, 160], "below right").show(UPRIGHT)
+        MovingBowl(bowl, [10, 40, 90, 160], "below right").show(UNTILTED)
         run, alone = _Run(bowl, "path"), []
         draggable(bowl, x="b", y="w", says="drag the start", side="above right")
-        for letter, name, curvature, reach in zip("bw", COLOURS, curvatures, np.eye(2)):
-            axis = _axis_line(bowl, name)
-            axis.set_data(*np.outer(20 * reach, [-1, 1]))
-            tag(axis, f"{name} axis", *{"b": ("below left", 1), "w": ("right", 0.04)}[letter])
+        _BowlAxes(bowl, gentle=("below left", 1), steep=("right", 0.04)).show(np.eye(2))
+        for letter, name, curvature in zip("bw", COLOURS, curvatures):
             side = panels[letter]
             _parabola(side, *_on_parabola(curvature, grid).T, ylim=(-8, 135), ylabel="loss")
             side.set(xlabel=letter, title=f"{letter} alone: {name}, λ = {curvature:g}")
             alone.append(_Run(side, f"{letter} alone", COLOURS[name]))
 
         def update(rate: float, b: float, w: float, step: float) -> str:
-            path, now = _descend(UPRIGHT, [b, w], rate, steps), math.ceil(step)
-            run.show(path, step)
-            for hops, curvature, distances in zip(alone, curvatures, path.T):
+            path, now = _descend(UNTILTED, [b, w], rate, steps), math.ceil(step)
+            # Once w has left the map, its later leaps would only cross it as stray lines.
+            shown = path[: np.count_nonzero(np.abs(path[:, 1]) <= top) + 1]
+            run.show(shown, step)
+            for hops, curvature, distances in zip(alone, curvatures, [path[:, 0], shown[:, 1]]):
                 hops.show(_on_parabola(curvature, distances), step)
-            gentle, steep = 1 - rate * curvatures
-            return _minus(
-                f"Each step multiplies b by {gentle:z.2f} and w by {steep:z.2f}.\n"
-                f"At step {now}, b is {path[now, 0]:z,.2f} and w is {path[now, 1]:z,.2f}."
+            gentle, steep = map(fixed_text, 1 - rate * curvatures)
+            b_now, w_now = path[now]
+            w_said = f"is {fixed_text(w_now)}" if abs(w_now) <= top else "has left the map"
+            return (
+                f"Each step multiplies b by {gentle} and w by {steep}.\n"
+                f"At step {now}, b is {fixed_text(b_now)} and w {w_said}."
             )
 
         return update
 
     return Live(
         draw,
-        "Left: the map of a bowl with wide, flat ovals. Right: a wide parabola for b, and a narrow "
-        "one for w. A dot marks the start on all three.",
+        "Left: the map of a bowl with wide, low ovals. Right: a wide parabola for b, and a narrow "
+        "one for w. The first two steps of one run show on all three.",
         size=(9.4, 4.3),
         rate=slider("learning rate α", 0.01, 0.5, 0.04, 0.01),
         b=slider("starting b", -9, 9, -8, 0.5),
         w=slider("starting w", -5, 5, 3, 0.5),
-        step=playable(slider("step", 0, steps, 0), seconds=7, glide=True),
+        step=playable(slider("step", 0, steps, 2), seconds=7, glide=True),
     )
 
 
@@ -328,9 +366,8 @@ def turn_the_bowl() -> Live:
 
     def run(angle: float, rate: float) -> tuple[Array, Array, Array]:
         """The turned bowl's Hessian, the path on it, and the loss at each step."""
-        turn = _clockwise(angle)
-        hessian = turn @ UPRIGHT @ turn.T
-        path = _descend(hessian, turn @ start, rate, steps)
+        hessian = _turned(angle)
+        path = _descend(hessian, _clockwise(angle) @ start, rate, steps)
         return hessian, path, (path @ hessian * path).sum(axis=1) / 2
 
     def draw(figure: Figure) -> Update:
@@ -339,9 +376,7 @@ def turn_the_bowl() -> Live:
         left.set(title="Turn the bowl, and the start with it")
         left.locator_params(nbins=4)
         bowl = MovingBowl(left, [10, 40, 90, 160], "below right")
-        lines = [_axis_line(left, name) for name in COLOURS]
-        for line, name, along in zip(lines, COLOURS, [0.9, 0.12]):
-            tag(line, f"{name} axis", "", along)
+        dashes = _BowlAxes(left, gentle=("", 0.9), steep=("", 0.12))
         descent = _Run(left, "path")
         first = moving(left, "start", **style.NOW)
         tag(first, "start", "above", weight="normal")
@@ -355,14 +390,17 @@ def turn_the_bowl() -> Live:
         def update(angle: int, rate: float) -> str:
             (hessian, path, losses), upright = run(angle, rate), run(0, rate)[2]
             bowl.show(hessian)
-            for line, direction in zip(lines, _clockwise(angle).T):
-                line.set_data(*np.outer(20 * direction, [-1, 1]))
+            dashes.show(_clockwise(angle))
             descent.show(path, steps)
             first.set_data(*path[:1].T)
             before.set_data(range(steps + 1), upright)
             after.set_data(range(steps + 1), losses)
             label.text = f"turned by {angle}°"
-            return f"The bowl is turned by {angle}°. After {steps} steps the loss is {losses[-1]:,.3f}."
+            factor = 1 - rate * np.linalg.eigvalsh(hessian).max()
+            return (
+                f"The bowl is turned by {angle}°, and the rate is {rate:.2f}.\n"
+                f"Along the steep axis, descent {_behaviour(factor)}."
+            )
 
         return update
 
@@ -378,33 +416,44 @@ def turn_the_bowl() -> Live:
 
 def two_nudges() -> Still:
     """The gradient one unit from the bottom along b and along w, before and after a turn of 45°."""
-    shortened = 0.15  # or the arrows would leave the map
+    nudges = {
+        "b up by 1": ((1, 0), "below right", "above right"),
+        "w up by 1": ((0, 1), "left", "above right"),
+    }
 
     def draw(figure: Figure) -> None:
-        titles = {0: "Upright: a nudge changes one slope", 45: "Turned: a nudge changes both"}
+        titles = {0: "Untilted: a nudge changes one slope", 45: "Turned: a nudge changes both"}
         for axes, (angle, title) in zip(figure.subplots(1, 2), titles.items()):
-            hessian = _clockwise(angle) @ UPRIGHT @ _clockwise(angle).T
-            axes.set(xlim=(-1.4, 3), ylim=(-1, 3), aspect="equal", xlabel="b", ylabel="w")
-            axes.set(title=title, xticks=range(-1, 4), yticks=range(-1, 4))
-            bowl = MovingBowl(axes, [1, 3, 8, 16], "below left")
-            bowl.show(hessian)
-            for spot in bowl.spots:  # heights would be mistaken for slopes
-                spot.set_data([], [])
-            for letter, point, side in zip("bw", np.eye(2), ["below right", "left"]):
-                gradient = hessian @ point
-                moving(axes, "nudge", **style.MODEL).set_data(*segments(0, 0, *point))
-                dot = moving(axes, "nudged", **style.NOW | {"color": style.BLUE}, zorder=5)
-                dot.set_data(*point[:, None])
-                tag(dot, f"{letter} up by 1", side)
-                arrow = arrowheads(moving(axes, f"gradient {letter}", **style.GRADIENT))
-                arrow.set_data(*np.transpose([point, point + shortened * gradient]))
-                tag(arrow, "slopes ({:.0f}, {:.0f})".format(*gradient), "above right", gap=3)
+            axes.set(xlim=(-1.4, 3), ylim=(-1, 3), title=title)
+            _walks(axes, angle, nudges)
+            _BowlAxes(axes).show(_clockwise(angle))
 
     alt = (
-        "On the upright bowl the gradient is (2, 0) at b = 1, and (0, 10) at w = 1. On the turned "
+        "On the untilted bowl the gradient is (2, 0) at b = 1, and (0, 10) at w = 1. On the turned "
         "bowl it is (6, 4) at b = 1, and (4, 6) at w = 1, so both arrows lean."
     )
     return Still(draw, alt, size=(9, 4.2))
+
+
+def two_walks() -> Still:
+    """The gradient at a point on each axis of the small bowl, after a turn of 45°."""
+    walks = {
+        "at (1, 1)": ((1, 1), "below right", "below right"),
+        "at (1, −1)": ((1, -1), "above right", "right"),
+    }
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        axes.set(xlim=(-3.4, 4.6), ylim=(-2.2, 3))
+        axes.set_title("On an axis, the gradient points along that axis")
+        _walks(axes, 45, walks)
+        _BowlAxes(axes, gentle=("right", 0.08), steep=("left", 0.12)).show(_clockwise(45))
+
+    alt = (
+        "On the turned bowl, the gradient at (1, 1) is a long arrow, (10, 10), along the steep "
+        "axis. At (1, −1) it is a short arrow, (2, −2), along the gentle axis."
+    )
+    return Still(draw, alt, size=(6.4, 4.4))
 
 
 def two_axes() -> Live:
@@ -421,13 +470,9 @@ def two_axes() -> Live:
         bowl.set(xlabel="bias b (thousand $)", ylabel="weight w (thousand $ per 100 m²)")
         limit = _factor_panel(panel, 1.1 * highest_rate, "One rate, two factors")
         limit.set_data([2 / curvatures[1]] * 2, [-2.2, 1.5])
-        places, parts = [("below left", 1), ("right", 0.08)], []
-        for (name, colour), curvature, direction, place in zip(
-            COLOURS.items(), curvatures, directions.T, places
-        ):
-            axis = _axis_line(bowl, name)
-            axis.set_data(*(best + np.outer([-1000, 1000], direction)).T)
-            tag(axis, f"{name} axis", *place)
+        _BowlAxes(bowl, gentle=("below left", 1), steep=("right", 0.08)).show(directions, best)
+        parts = []
+        for (name, colour), curvature in zip(COLOURS.items(), curvatures):
             thick = {"color": colour, "linewidth": 5, "solid_capstyle": "butt", "zorder": 1.9}
             parts.append(moving(bowl, f"{name} part", "the run", **thick))
             (line,) = panel.plot([0, 1], [1, 1 - curvature], color=colour)
@@ -449,8 +494,9 @@ def two_axes() -> Live:
             factors, now = 1 - rate * curvatures, math.ceil(step)
             dots.set_data([rate, rate], factors)
             gentle, steep = np.abs(factors) ** now
-            return _minus(
-                f"The gentle factor is {factors[0]:.3f}, and the steep factor is {factors[1]:z.3f}.\n"
+            return (
+                f"The gentle factor is {fixed_text(factors[0], 3)}, "
+                f"and the steep factor is {fixed_text(factors[1], 3)}.\n"
                 f"At step {now} the gentle part is {gentle:.0%} of what it was, "
                 f"and the steep part is {steep:,.0%}."
             )
@@ -490,7 +536,7 @@ def change_the_unit() -> Live:
         run = _Run(right, "path")
         draggable(right, x="b", y="w", says="drag the start", side="above")
 
-        def update(unit: float, b: int, w: int, step: float) -> str:
+        def update(unit: int, b: int, w: int, step: float) -> str:
             x, curvatures = centred / unit, np.array([1, (spread / unit) ** 2])
             cloud.set_data(x[shown], houses["price"][shown])
             bar.set_data([0, x.std()], [-100, -100])
@@ -501,7 +547,7 @@ def change_the_unit() -> Live:
             now = math.ceil(step)
             share = math.hypot(*path[now]) / max(math.hypot(b, w), 1)
             return (
-                f"In units of {unit:.3g} m² the curvatures are 1 for b and {curvatures[1]:.2f} "
+                f"In units of {unit} m² the curvatures are 1 for b and {curvatures[1]:.2f} "
                 f"for w, so κ = {curvatures.max() / curvatures.min():.1f}.\n"
                 f"At step {now}, {share:.0%} of the distance is left."
             )
@@ -513,49 +559,68 @@ def change_the_unit() -> Live:
         "Left: in a large unit, the houses are squeezed into a narrow cloud round zero. Right: "
         "the contours of their bowl are tall ovals.",
         size=(9, 4.2),
-        # Twenty notches above the spread, so that the spread is exactly on a notch.
-        unit=log_slider("one unit of area, in m²", 30, 270, spread * 10**0.4),
+        unit=slider("one unit of area, in m²", 32, 272, 200, 4),
         b=slider("start, across", -640, 640, -440, 20),
         w=slider("start, up", -640, 640, 480, 20),
         step=playable(slider("step", 0, steps, 0), seconds=6, glide=True),
     )
 
 
+def two_close_lines() -> Still:
+    """Two lines whose biases are far apart, and whose prices for the three houses are close."""
+    houses, ends = three_houses(), np.array([0, 80])
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        for b, w, colour, side in [
+            (2500, 50, style.BLUE, "below right"),
+            (3100, 40, style.WINE, "above left"),
+        ]:
+            (line,) = axes.plot(ends, b + w * ends, color=colour, gid="line")
+            tag(line, f"{b} + {w}x", side, 0.2)
+        axes.plot(houses.X1[:, 0], houses.y, **style.HOUSE)
+        axes.set(xlim=ends, ylim=(2000, 6700), xlabel="area x (m²)", ylabel="price")
+        axes.set_title("Far apart at zero, but close at the houses")
+
+    alt = "Two lines start 600 apart at an area of zero, and cross at the middle of three houses."
+    return Still(draw, alt, size=(7, 3.5))
+
+
 def before_and_after() -> Still:
     """Descent on the three houses: as measured, centred, and standardised."""
-    houses, steps = three_houses(), 200
+    houses, steps = three_houses(), 400
     areas, prices = houses.X1[:, 0], houses.y
-    # For each version: where its zero is and how large its unit is, in m², and its contours.
+    # For each version: its zero and its unit in m², the name of its feature, and its contours.
     versions = {
-        "As measured": (0, 1, [2e8, 2e9, 8e9]),
-        "Centred": (areas.mean(), 1, [1e7, 6e7, 2e8]),
-        "Standardised": (areas.mean(), areas.std(), [1e6, 4e6, 1e7]),
+        "As measured": (0, 1, "area (m²)", [2e8, 2e9, 8e9]),
+        "Centred": (areas.mean(), 1, "area − 60 (m²)", [1e7, 6e7, 2e8]),
+        "Standardised": (areas.mean(), areas.std(), "(area − 60) / 8.16", [1e6, 4e6, 1e7]),
     }
 
     def draw(figure: Figure) -> None:
         columns = figure.subplots(
             2, 3, sharey="row", height_ratios=[1, 1.2], gridspec_kw={"hspace": 0.08}
         ).T
-        for (top, bowl), (name, (zero, unit, levels)) in zip(columns, versions.items()):
+        for (top, bowl), (name, (zero, unit, feature, levels)) in zip(columns, versions.items()):
             x, ends = (areas - zero) / unit, (np.array([45, 75]) - zero) / unit
             loss = SquaredError(x, prices)
             gentle, steep = np.linalg.eigvalsh(loss.hessian([0, 0]))
             path = gradient_descent(loss, 1 / steep, steps).path
-            top.set(xlim=ends, ylim=(4000, 7000), xlabel="feature", title=name)
-            top.set_xticks(x, [_minus(f"{value:.3g}") for value in x])
+            top.set(xlim=ends, ylim=(4000, 7000), xlabel=feature, title=name)
+            top.set_xticks(x, [short_text(value) for value in x])
             (line,) = top.plot(ends, path[-1, 0] + path[-1, 1] * ends, **HOPS, gid="line")
             tag(line, f"after {steps} steps", "below right", 0.2, gap=5)
             top.plot(x, prices, **style.HOUSE)
             contour_map(bowl, loss, (-900, 7100), (-3000, 3000), least_squares(loss), 200, levels)
             bowl.set(aspect="equal", xlabel="bias", title=f"κ = {steep / gentle:,.0f}")
-            _Run(bowl, "path").show(path, steps)
+            _Run(bowl, "path").show(path[::20], steps)
             note(bowl, 0, 0, "start", "below", gap=7)
         columns[0, 0].set_ylabel("price")
         columns[0, 1].set_ylabel("weight")
 
     alt = (
-        "As measured, the bowl is a straight trough and descent is stuck near its start. Centred, "
-        "the bowl has long ovals and descent gets most of the way. Standardised, the bowl is "
+        "As measured, the bowl is a straight trough and the bias is stuck near zero. Centred, "
+        "the bowl has long ovals and descent very nearly arrives. Standardised, the bowl is "
         "round, one step reaches the bottom, and the line passes through all three houses."
     )
     return Still(draw, alt, size=(9.6, 5.4))
@@ -693,17 +758,14 @@ def bowl_axes() -> Still:
             bowl.show(hessian)
             for spot, height in zip(bowl.spots, bowl.heights):  # clear of the arrows
                 spot.set_data([0], [math.sqrt(height)])
-            for name, slope in zip(COLOURS, [-1, 1]):
-                axis = _axis_line(axes, name)
-                axis.set_data([-4, 4], [-4 * slope, 4 * slope])
-                if vector == (1, slope):
-                    tag(axis, f"{name} axis", "right", 0.05)
+            on_axis = {(1, 1): ["steep"], (1, -1): ["gentle"]}.get(vector, [])
+            _BowlAxes(axes, **dict.fromkeys(on_axis, ("right", 0.05))).show(_clockwise(45))
             tips = {"Hδ": hessian @ vector, "δ": np.array(vector)}
             looks = [style.GRADIENT | {"linewidth": 4.5}, style.MODEL]
             for (name, tip), look, side in zip(tips.items(), looks, sides):
                 arrow = arrowheads(moving(axes, name, **look))
                 arrow.set_data(*segments(0, 0, *tip))
-                tag(arrow, _minus("{} = ({}, {})".format(name, *tip)), side)
+                tag(arrow, f"{name} = {vector_text(tip)}", side)
         panels[0].set_ylabel("second entry")
 
     alt = (
