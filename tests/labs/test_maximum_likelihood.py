@@ -13,6 +13,7 @@ from tests.labs.reference import HOUSES, PRICE, X, Y, close, parabola, with_ones
 
 RIGHT_OPTIONS = {
     "which_crate_makes_a_bell": "and add nothing",
+    "size_of_a_power_of_e": f"{np.exp(-0.5):.2f}",
     "flats_by_the_motorway": "Multiplying the densities",
     "two_sizes_of_noise": "nine times",
     "many_residuals": "Lopsided, as before",
@@ -94,7 +95,7 @@ def test_effects_are_added_one_by_one_and_glide_between():
 
 def test_shares_and_densities():
     figure = lab.shares_and_densities()
-    assert "19.1% of the buses" in figure.caption and "0.191 / 0.5 = 0.38" in figure.caption
+    assert "19.1% of the buses" in figure.caption and "0.191 / 0.5 ≈ 0.38" in figure.caption
     for width in (1, 0.5, 0.25, 0.125):
         lefts, shares = bars_of(figure.set(width=width)["shares"])
         close(shares, stats.norm.cdf(lefts + width) - stats.norm.cdf(lefts))
@@ -105,9 +106,10 @@ def test_shares_and_densities():
 
 def test_area_under_the_bell():
     figure = lab.area_under_the_bell()
-    assert "0.5 × (0.387 + 0.301) = 0.34" in figure.caption
+    assert "0.5 × (0.387 + 0.301) ≈ 0.34" in figure.caption
     for start, end, sigma, percent in [
         (0, 1, 1, 34),
+        (0, 2, 1, 48),
         (-1, 1, 1, 68),
         (2, -2, 1, 95),
         (-2, 2, 2, 68),
@@ -126,7 +128,7 @@ def test_area_under_the_bell():
 
 def test_bent_coin():
     figure, tosses = lab.bent_coin(), np.array([1, 1, 0, 1, 1])
-    assert figure.caption.endswith("0.5 × 0.5 × 0.5 × 0.5 × 0.5 = 0.0312.")
+    assert figure.caption.endswith("0.5 × 0.5 × 0.5 × 0.5 × 0.5 ≈ 0.03125.")
     assert not len(figure["best"].get_xdata())
     for theta in (0.35, 0.8, 1):
         thetas, curve = figure.set(theta=theta)["likelihood"].get_data()
@@ -138,7 +140,7 @@ def test_bent_coin():
 
 
 def test_powers_of_e():
-    assert words(lab.powers_of_e()) == ["0.02", "0.05", "0.14", "0.37", "1.00", "2.72", "7.39"]
+    assert words(lab.powers_of_e()) == ["0.05", "0.14", "0.37", "1.00", "2.72", "0.325"]
 
 
 def test_building_the_bell():
@@ -151,24 +153,24 @@ def test_building_the_bell():
             at, density = figure["density" + suffix].get_data()
             close(density, normal.pdf(at))
             close(figure["shape" + suffix].get_ydata(), normal.pdf(at) / normal.pdf(0))
-            close(figure["power" + suffix].get_ydata(), normal.logpdf(at) - normal.logpdf(0))
+            close(figure["exponent" + suffix].get_ydata(), normal.logpdf(at) - normal.logpdf(0))
         close(at, [noise])
         assert f"middle curve is {1 / normal.pdf(0):.3f}" in figure.caption
 
 
 def test_square_or_no_square():
     (axes,) = lab.square_or_no_square().figure.axes
-    (lefts, shares), misfits = bars_of(axes.patches[0]), []
+    (lefts, heights), misfits = bars_of(axes.patches[0]), []
     for line, shape in zip(axes.lines, [stats.norm(), stats.laplace(scale=0.5**0.5)]):
-        close(line.get_ydata(), 0.25 * shape.pdf(line.get_xdata()))
-        misfits.append(abs(shares - 0.25 * shape.pdf(lefts + 0.125)).sum())
+        close(line.get_ydata(), shape.pdf(line.get_xdata()))
+        misfits.append(abs(heights - shape.pdf(lefts + 0.125)).sum())
     assert misfits[0] < misfits[1] / 3
 
 
 def test_house_likelihood():
     figure = lab.house_likelihood()
     assert not len(figure["best"].get_xdata())
-    assert figure.caption.startswith("At θ = 90, L = 0.000411 × 0.00109 × 0.000789 = 3.55")
+    assert figure.caption.startswith("At θ = 90, L = 0.0004109 × 0.001094 × 0.0007894 ≈ 3.55")
     at_90 = figure["likelihood now"].get_ydata()[0]
     shows_the_bells(figure.set(theta=100), 100)
     thetas, curve = figure["likelihood"].get_data()
@@ -179,7 +181,7 @@ def test_house_likelihood():
 
 def test_logarithm():
     figure = lab.logarithm()
-    for a, c in [(1.5, 2), (2, 0.5), (0.8, 0.4), (1.5, 1)]:
+    for a, c in [(1.5, 2), (2, 0.5), (0.6, 0.3), (1.5, 1)]:
         figure.set(a=a, c=c)
         for name, number in [("a", a), ("c", c), ("a × c", a * c)]:
             across, up = figure[name].get_xydata()[1]
@@ -205,7 +207,9 @@ def test_bells():
         close(figure["likelihood"].get_ydata(), np.exp(curve.min() - curve))
         close(figure["loss now"].get_xydata(), [[theta, parabola(theta)]], atol=5)
         minus_log = -stats.norm.logpdf(Y, theta * X, sigma).sum()
-        assert f"−ln L = {minus_log:.1f} and J = {parabola(theta):,.0f}" in figure.caption
+        rise = minus_log + stats.norm.logpdf(Y, 1000 / 11 * X, sigma).sum()
+        assert f"−ln L = {minus_log:.1f} ({rise:.1f} above its lowest)" in figure.caption
+        assert f"J = {parabola(theta):,.0f}" in figure.caption
         for name in ("likelihood", "minus log", "loss"):
             close(figure[f"{name} best"].get_xdata(), [90.9])
 
@@ -218,10 +222,12 @@ def test_the_scores_stay_in_view_at_the_worst_lines():
             assert not is_outside(in_panel(figure[name])).any()
 
 
-def test_a_bell_that_is_too_wide_for_the_view_is_marked():
+def test_the_widest_bells_stay_in_view():
     figure = lab.bells()
-    assert "Off the edge" not in figure.caption
-    assert "Off the edge (▼): the end of a bell" in figure.set(theta=81, sigma=600).caption
+    for theta in (81, 101):
+        heights = figure.set(theta=theta, sigma=600)["bells"].get_ydata()
+        low, high = figure["bells"].axes.get_ylim()
+        assert low < np.nanmin(heights) and np.nanmax(heights) < high
 
 
 def test_two_zero_slopes():
@@ -241,8 +247,10 @@ def test_two_zero_slopes():
 def test_the_most_likely_weight_is_the_same_for_any_sigma():
     w, b = np.polyfit(AREA / 100, PRICE, 1)
     guesses = np.arange(250, 350)
-    for sigma in (1, 50, 300):
-        scores = [-stats.norm.logpdf(PRICE, b + g * AREA / 100, sigma).sum() for g in guesses]
+    for sigma in (100, 300, 1000):
+        densities = stats.norm.pdf(PRICE, b + np.outer(guesses, AREA / 100), sigma)
+        assert densities.min() > 0
+        scores = -np.log(densities).sum(axis=1)
         assert guesses[np.argmin(scores)] == round(w) == 298
 
 
@@ -250,14 +258,15 @@ def test_choosing_sigma():
     figure, r = lab.choosing_sigma(), 1000 / 11 * X - Y
     sigmas, curve = figure.figure.axes[0].lines[0].get_data()
     close(curve, -stats.norm.logpdf(r[:, None], 0, sigmas).sum(axis=0))
-    close(r.round(), [-455, -45, 364])
+    close(r.round(1), [-454.5, -45.5, 363.6])
+    assert round((r.round(1) ** 2).mean(), -2) == 113_600
     assert "σ = 337" in words(figure) and round(stats.norm.fit(r, floc=0)[1]) == 337
 
 
 def test_residual_histograms_show_every_house():
     noise = noise_of(AREA, PRICE)
     (axes,) = lab.residual_histograms({"prices": noise}).figure.axes
-    close(bars_of(axes.patches[0])[1].sum(), 1)
+    close(bars_of(axes.patches[0])[1].sum() * 0.25, 1)
     scores = stats.zscore(noise)
     close(axes.lines[1].get_xdata(), scores[scores > 4])
     assert axes.get_xlim()[1] > scores.max()
@@ -269,6 +278,9 @@ def test_the_spread_grows_with_area_for_prices_but_not_for_their_logarithms():
     figure, (low, high) = lab.residuals_by_area(AREA, noises), np.quantile(AREA, [0.25, 0.75])
     ends = [noise[rows].std() for noise in noises.values() for rows in (low >= AREA, high < AREA)]
     assert words(figure) == [f"σ = {spread:.3g}" for spread in ends]
+    smallest = noises["prices"][low >= AREA]
+    band = [line.get_ydata()[0] for line in figure.figure.axes[0].lines[1:]]
+    close(band, smallest.mean() + smallest.std() * np.array([-1, 1]))
     assert words(figure)[:2] == ["σ = 137", "σ = 435"] and ends[3] == approx(ends[2], rel=0.1)
 
 
@@ -277,6 +289,7 @@ def test_laplace_and_bell():
     for k, shape in enumerate([stats.norm(), stats.laplace(scale=0.5**0.5)]):
         r, density = left.lines[k].get_data()
         close(shape.std(), 1)
+        assert f"{shape.pdf(4):.2g}" == ["0.00013", "0.0025"][k]
         close(density, shape.pdf(r))
         close(right.lines[k].get_ydata(), -shape.logpdf(r))
 

@@ -11,7 +11,7 @@ def normal_density(noise: Array, sigma: float) -> Array:
 
 
 def minus_log_likelihood(r: Array, sigma: float) -> float:
-    return len(r) / 2 * np.log(2 * np.pi * sigma**2) + (r**2).sum() / (2 * sigma**2)
+    return len(r) * np.log(sigma * np.sqrt(2 * np.pi)) + (r**2).sum() / (2 * sigma**2)
 
 
 def best_line_through_zero(x: Array, y: Array) -> float:
@@ -101,6 +101,18 @@ EXERCISES = [
             ),
         ],
     ),
+    Choose(
+        "size_of_a_power_of_e",
+        "Use the curve to judge $\\exp(-0.5)$. Which of these is it closest to?",
+        options=[
+            Option("−1.65", "A negative exponent makes the power small, but never negative."),
+            Option("0.18", "That would be below exp(−1). But −0.5 is to the right of −1."),
+            Option("0.61", "The exponent is between −1 and 0, so the power is between 0.37 and 1."),
+            Option("1.65", "That is exp(0.5). To the left of zero, the curve is below 1."),
+        ],
+        answer="c",
+        hints=["Which two whole numbers is $-0.5$ between? Read the curve at both."],
+    ),
     Write(
         normal_density,
         "Return the height of the bell with spread `sigma`, at each entry of the array `noise`. "
@@ -110,7 +122,7 @@ EXERCISES = [
             "Follow the three stages, with a line of code for each.",
             "Put brackets round all that you divide by: `a / 2 * c` multiplies by `c`.",
         ],
-        why="The exponential gives the shape, and the constant makes the area 1.",
+        why="The power of $e$ gives the shape, and the constant makes the area 1.",
         mistakes=[
             Mistake(
                 lambda e, s: normal_density(e, s) / np.sqrt(np.pi),
@@ -144,6 +156,21 @@ EXERCISES = [
             ),
         ],
     ),
+    Algebra(
+        "price_with_the_highest_density",
+        "Which price $y$ makes $p(y \\mid 40;\\, 95)$ as high as it can be?",
+        answer="3800",
+        hints=[
+            "Which number is the area, and which is $\\theta$?",
+            "The bell is highest where the noise, $y - \\theta x$, is zero.",
+        ],
+        why="The bell is centred on the prediction, which is $95 \\times 40$.",
+        mistakes=[
+            Mistake("0", "That is the noise at the top of the bell. Which price has that noise?"),
+            Mistake("95", "That is θ, the price of one m². This house has 40 m²."),
+            Mistake("3600", "That is for θ = 90. Here θ is the number after the semicolon."),
+        ],
+    ),
     Choose(
         "flats_by_the_motorway",
         "Twenty of the homes in our data are flats in one building, beside a loud motorway. Our "
@@ -175,10 +202,11 @@ EXERCISES = [
         hints=["Use the rule for a quotient, and then the rule for a power."],
         why="$\\ln(a^2/c) = \\ln(a^2) - \\ln c = 2 \\times 3 - 5$.",
         mistakes=[
-            Mistake("4", "The power comes down as a factor: ln(a²) is 2 × ln a, not (ln a)²."),
+            Mistake("4", "The exponent comes down as a factor: ln(a²) is 2 × ln a, not (ln a)²."),
             Mistake("6/5", "Dividing the numbers subtracts their logarithms."),
             Mistake(
-                "9/5", "Use the rules: a power becomes a factor, and dividing becomes subtracting."
+                "9/5",
+                "Use the rules: an exponent becomes a factor, and dividing becomes subtracting.",
             ),
             Mistake("11", "Multiplying adds logarithms, but dividing subtracts them."),
         ],
@@ -206,9 +234,8 @@ EXERCISES = [
     ),
     Write(
         minus_log_likelihood,
-        "Return $-\\ln L$ for the array of residuals `r`, if the noise is normal with spread `sigma`. "
-        "It must work for thousands of residuals. "
-        "`np.log` is $\\ln$.",
+        "Return $-\\ln L$ for the array of residuals `r`, under our three assumptions, with spread "
+        "`sigma`. It must work for thousands of residuals. `np.log` is $\\ln$.",
         cases=CASES,
         edges=[
             (
@@ -311,7 +338,7 @@ EXERCISES = [
             (np.array([1.0, 2, 4, 7, 9]), np.array([3.0, 1, 8, 6, 14])),
         ],
         hints=[
-            "Multiply out the bracket, and take the mean of each part.",
+            "Multiply out $(\\theta x - y)\\,x$, and take the mean of each part.",
             "The slope is $\\theta Q - P$.",
         ],
         why="The slope is $\\theta Q - P$, which is zero at $\\theta = P/Q$.",
@@ -381,7 +408,7 @@ EXERCISES = [
             ),
             Option(
                 "Noise of exactly zero is four times as likely as not.",
-                "Any one exact value has probability zero. Only ranges have probabilities.",
+                "Any one exact value has probability zero, since its strip has no width.",
             ),
             Option(
                 "A range of width 0.01 round zero has a probability of about 0.04.",

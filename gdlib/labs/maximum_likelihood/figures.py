@@ -65,13 +65,20 @@ def _shares_of(axes: Axes, things: str) -> None:
     axes.locator_params("y", steps=[1, 5, 10], nbins=6)
 
 
-def _bell_to_compare(axes: Axes, name: str = "a bell", animated: bool = False) -> Line2D:
+def _bell_to_compare(axes: Axes, name: str, area: float = 1, animated: bool = False) -> Line2D:
     z = np.linspace(-4, 4, 81)
-    (curve,) = axes.plot(z, BIN * bell(z), color=style.INK, animated=animated, gid=name)
+    (curve,) = axes.plot(z, area * bell(z), color=style.INK, animated=animated, gid=name)
     tag(curve, name, "above right", along=0.66, gap=3)
     axes.set_xlabel("standard deviations from the mean")
-    _shares_of(axes, "houses")
     return curve
+
+
+def _densities_and_bell(axes: Axes, values: Array, low: int, high: int, name: str) -> None:
+    """A histogram whose heights are densities, under the bell."""
+    edges, shares = _histogram(values, low, high)
+    axes.add_patch(Polygon(_rectangles(edges, shares / BIN), **BARS))
+    _bell_to_compare(axes, name)
+    axes.set(xlim=(low, high), ylabel="density")
 
 
 class _BellsOnALine:
@@ -82,9 +89,9 @@ class _BellsOnALine:
     def __init__(self, axes: Axes, title: str) -> None:
         loss = three_houses()
         self.x, self.y = loss.X1[:, 0], loss.y
-        axes.set(xlim=(42.5, 84), ylim=(2700, 9000), xlabel=AREA, ylabel="price", title=title)
+        axes.set(xlim=(42.5, 84), ylim=(2200, 9000), xlabel=AREA, ylabel="price", title=title)
         self.shades = [moving_area(axes, f"bell {k}", style.SKY, 0.4) for k in range(3)]
-        self.rims = moving(axes, "bells", "the end of a bell", color=style.SKY, lw=1.3, zorder=1.5)
+        self.rims = moving(axes, "bells", color=style.SKY, lw=1.3, zorder=1.5)
         self.line = moving(axes, "line", **style.MODEL)
         tag(self.line, "prediction", "above", along=1, gap=12)
         self.noise = moving(axes, "noise", **style.RESIDUAL)
@@ -185,7 +192,7 @@ def many_effects() -> Live:
         single = _rectangles(*_histogram(each[0], -2, 5))
         one.add_patch(Polygon(single, **BARS)).set_facecolor(style.GREY)
         one.set(xlim=(-2, 5), ylim=(0, 0.24), xticks=[-2, 0, 2, 4])
-        one.set(title="One effect", xlabel="size of the effect")
+        one.set(title="One effect", xlabel="change in price")
         _shares_of(one, "houses")
 
         adding.plot(counts, few, color=style.PALE, linewidth=0.8)
@@ -196,7 +203,8 @@ def many_effects() -> Live:
         adding.locator_params("y", integer=True, nbins=5, steps=[1, 5, 10])
 
         histogram = moving_area(sums, "histogram", style.SKY, 1, edgecolor="white", linewidth=0.5)
-        target = _bell_to_compare(sums, animated=True)
+        target = _bell_to_compare(sums, "a bell", area=BIN, animated=True)
+        _shares_of(sums, "houses")
         sums.set(xlim=(-4, 5), ylim=(0, 0.24), title="The sums of all 10,000 houses")
 
         def update(effects: float) -> str:
@@ -251,7 +259,7 @@ def shares_and_densities() -> Live:
                 marked[name].set_xy(_rectangles(edges[k : k + 2], heights[k : k + 1]))
             return (
                 f"The gold bin, from 0 to {width:g}, holds {shares[k]:.1%} of the buses. "
-                f"Its density is {shares[k]:.3f} / {width:g} = {shares[k] / width:.2f} per minute."
+                f"Its density is {shares[k]:.3f} / {width:g} ≈ {shares[k] / width:.2f} per minute."
             )
 
         return update
@@ -296,7 +304,7 @@ def area_under_the_bell() -> Live:
             if len(heights) > 4:
                 added = f"{heights.sum():.3f}, the sum of {len(heights)} heights"
             return (
-                f"The rectangles' area is width × heights = {width} × ({added}) = "
+                f"The rectangles' area is width × heights = {width} × ({added}) ≈ "
                 f"{width * heights.sum():.2f}.\nThe area under the curve itself, from "
                 f"{short_text(low)} to {short_text(high)}, is {exact:.2f}: a probability of {exact:.0%}."
             )
@@ -305,7 +313,7 @@ def area_under_the_bell() -> Live:
 
     return Live(
         draw,
-        "A bell curve. The strip under it from 0 to 1 is filled with two rectangles, and has a "
+        "A bell curve. The strip under it from 0 to 1 is covered by two rectangles, and has a "
         "ring to drag at each edge.",
         size=(9, 4.2),
         start=slider("strip from", -6, 6, 0, width),
@@ -349,7 +357,7 @@ def bent_coin() -> Live:
                 numbers[k].text = f"{chance:.2g}"
             trace(theta)
             product = " × ".join(number.text for number in numbers)
-            return f"At θ = {theta:g}, L = {product} = {decimal_text(math.prod(chances))}."
+            return f"At θ = {theta:g}, L = {product} ≈ {decimal_text(math.prod(chances), 4)}."
 
         return update
 
@@ -365,17 +373,20 @@ def powers_of_e() -> Still:
     """The graph of exp, with its values at whole numbers."""
 
     def draw(figure: Figure) -> None:
-        axes, u = figure.subplots(), np.linspace(-4.4, 2.15, 100)
+        axes, u = figure.subplots(), np.linspace(-3.3, 1.2, 100)
         axes.plot(u, np.exp(u), color=style.BLUE)
-        for power in range(-4, 3):
-            (dot,) = axes.plot(power, np.exp(power), **style.NOW)
-            tag(dot, f"{np.exp(power):.2f}", "above left" if power > 0 else "above", gap=5)
-        axes.set(xlim=(-4.4, 2.4), ylim=(0, 8.7), xlabel="the power u", ylabel="exp(u)")
-        axes.set_title("Each step right multiplies by e, and each step left divides by e")
+        for whole in range(-3, 2):
+            (dot,) = axes.plot(whole, np.exp(whole), **style.NOW)
+            tag(dot, f"{np.exp(whole):.2f}", "above left" if whole > 0 else "above", gap=5)
+        (dot,) = axes.plot(-1.125, np.exp(-1.125), **style.NOW)
+        dot.set_color(style.GOLD)
+        tag(dot, f"{np.exp(-1.125):.3f}", "above left", gap=5)
+        axes.set(xlim=u[[0, -1]], ylim=(0, 3.3), xlabel="the exponent u", ylabel="the power exp(u)")
+        axes.set_title("Adding 1 to the exponent multiplies the power by e")
 
     return Still(
         draw,
-        "The curve of e to the power u. It is just above zero on the left, is 1 at u = 0, and "
+        "The curve of e to the u. It is just above zero on the left, is 1 at u = 0, and "
         "climbs ever more steeply to the right.",
         size=(7.5, 3.3),
     )
@@ -385,14 +396,14 @@ def building_the_bell() -> Live:
     """The bell's formula in three stages, with one value of the noise followed through them."""
     grid = np.linspace(-8, 8, 161)
     looks = {
-        "power": ("1. Work out the power", "−ε² / (2σ²)", (-8.6, 0.9)),
-        "shape": ("2. Raise e to that power", "exp(power)", (-0.04, 1.12)),
+        "exponent": ("1. Work out the exponent", "−ε² / (2σ²)", (-8.6, 0.9)),
+        "shape": ("2. Take exp of it", "exp(exponent)", (-0.04, 1.12)),
         "density": ("3. Make the area 1", "density", (-0.016, 0.45)),
     }
 
     def stages(noise: Array, sigma: float) -> list[Array]:
-        power = -((noise / sigma) ** 2) / 2
-        return [power, np.exp(power), bell(noise, sigma)]
+        exponent = -((noise / sigma) ** 2) / 2
+        return [exponent, np.exp(exponent), bell(noise, sigma)]
 
     def draw(figure: Figure) -> Update:
         panels = dict(zip(looks, figure.subplots(1, 3)))
@@ -407,7 +418,7 @@ def building_the_bell() -> Live:
             numbers[name] = tag(dots[name], "", "above right", gap=9)
         shade = moving_area(panels["density"], "area", style.SKY, 0.4)
         draggable(
-            panels["power"],
+            panels["exponent"],
             x="noise",
             at=lambda noise, sigma: (noise, float(stages(noise, sigma)[0])),
             side="below left",
@@ -421,11 +432,11 @@ def building_the_bell() -> Live:
                 numbers[name].text = decimal_text(value) if value > 0 else short_text(value, 3)
                 numbers[name].direction = np.array([-1 if noise < 0 else 1, 1])
             shade.set_xy([(grid[0], 0), *zip(grid, bell(grid, sigma)), (grid[-1], 0)])
-            power, shape, density = (label.text for label in numbers.values())
+            exponent, shape, density = (label.text for label in numbers.values())
             return (
-                f"At ε = {short_text(noise)} and σ = {sigma:g}, the power is {power}, and e to that "
-                f"power is {shape}.\nThe area under the middle curve is "
-                f"{sigma * np.sqrt(2 * np.pi):.3f}. Dividing by that gives the density, {density}."
+                f"At ε = {short_text(noise)} and σ = {sigma:g}, the exponent is {exponent}, and exp "
+                f"of that is about {shape}.\nThe area under the middle curve is "
+                f"{sigma * np.sqrt(2 * np.pi):.3f}. Dividing by that gives a density of about {density}."
             )
 
         return update
@@ -446,11 +457,10 @@ def square_or_no_square() -> Still:
 
     def draw(figure: Figure) -> None:
         axes, z = figure.subplots(), np.linspace(-4, 4, 161)
-        axes.add_patch(Polygon(_rectangles(*_histogram(sums, -4, 4)), **BARS))
-        _bell_to_compare(axes, "with the square")
-        (pointed,) = axes.plot(z, BIN * _laplace(z), color=style.GREEN)
+        _densities_and_bell(axes, sums, -4, 4, "with the square")
+        (pointed,) = axes.plot(z, _laplace(z), color=style.GREEN)
         tag(pointed, "dropping the sign instead", "right", along=0.51, gap=9)
-        axes.set(xlim=(-4, 4), ylim=(0, 0.19), title="The sums of 40 effects follow the square")
+        axes.set(ylim=(0, 0.76), title="The sums of 40 effects follow the square")
 
     return Still(
         draw,
@@ -475,8 +485,8 @@ def house_likelihood() -> Live:
         def update(theta: float) -> str:
             densities = houses.show(theta)
             trace(theta)
-            product = " × ".join(map(decimal_text, densities))
-            return f"At θ = {theta:g}, L = {product} = {power_text(densities.prod())}."
+            product = " × ".join(decimal_text(density, 4) for density in densities)
+            return f"At θ = {theta:g}, L = {product} ≈ {power_text(densities.prod())}."
 
         return update
 
@@ -495,10 +505,10 @@ def logarithm() -> Live:
 
     def draw(figure: Figure) -> Update:
         graph, stack = figure.subplots(1, 2, width_ratios=[2.2, 1], sharey=True)
-        grid = np.geomspace(0.02, 6.6, 120)
+        grid = np.geomspace(0.02, 5.1, 120)
         (curve,) = graph.plot(grid, np.log(grid), color=style.GREY)
         tag(curve, "ln", "below", along=0.99)
-        graph.set(xlim=(-0.1, 6.6), ylim=(-2.6, 2.4), xticks=range(7), xlabel="a number")
+        graph.set(xlim=(-0.1, 5.1), ylim=(-2.7, 2.1), xticks=range(6), xlabel="a number")
         graph.set(ylabel="its logarithm", title="Multiply two numbers")
         stack.set(xlim=(-0.5, 2.7), xticks=range(3), xticklabels=["ln a", "+ ln c", "= ln(a × c)"])
         stack.set_title("and their logarithms add")
@@ -520,14 +530,16 @@ def logarithm() -> Live:
                 stems[k].set_data([number, number], [0, logs[k]])
                 arrows[k].set_data([k, k], [start, start + logs[k]])
                 numbers[k].text = fixed_text(logs[k])
+                # Beside a very short arrow, the number would lie on the dotted line.
+                numbers[k].direction = np.array([1, int(abs(logs[k]) < 0.3)])
             for label, log in zip(names, logs[:2]):
                 label.along = float(log > 0)  # the upper end of its stem
             names[2].direction = np.array([1, -1] if logs[2] < 0 else [0, 1])
             joins.set_data(*segments([0, 1], logs[::2], [1, 2], logs[::2]))
             first, second, both = (label.text for label in numbers)
             return (
-                f"ln {a:g} = {first} and ln {c:g} = {second}. The product is {a * c:g}, "
-                f"and ln {a * c:g} = {both}."
+                f"To two decimals, ln {a:g} = {first} and ln {c:g} = {second}. "
+                f"The product is {a * c:g}, and ln {a * c:g} = {both}."
             )
 
         return update
@@ -537,8 +549,8 @@ def logarithm() -> Live:
         "Left: the rising curve of ln, with its heights at 1.5, 2 and 3. Right: arrows as long as the "
         "first two heights, placed end to end, reach as far as the third.",
         size=(10, 4.2),
-        a=slider("a", 0.3, 2.5, 1.5, 0.1),
-        c=slider("c", 0.3, 2.5, 2, 0.1),
+        a=slider("a", 0.3, 2.2, 1.5, 0.1),
+        c=slider("c", 0.3, 2.2, 2, 0.1),
     )
 
 
@@ -616,7 +628,8 @@ def bells() -> Live:
                 dots[name].set_data([theta], [np.interp(theta, thetas, values)])
             return (
                 f"At θ = {theta:g} and σ = {sigma}, L = {power_text(densities.prod(), 2)}, "
-                f"−ln L = {-np.log(densities).sum():.1f} and J = {loss([theta]):,.0f}."
+                f"−ln L = {-np.log(densities).sum():.1f} "
+                f"({np.interp(theta, thetas, rise):.1f} above its lowest) and J = {loss([theta]):,.0f}."
             )
 
         return update
@@ -626,7 +639,7 @@ def bells() -> Live:
         "Left: three sideways bells centred on a line, each with a bar at a real price. Right: the "
         "likelihood, minus its logarithm, and the squared error, each plotted against θ.",
         size=(10, 5.4),
-        theta=slider(THETA, 81, 101, 86, 0.25),
+        theta=slider(THETA, 81, 101, 84, 0.25),
         sigma=slider("spread σ", 300, 600, HOUSE_SIGMA, 10),
     )
 
@@ -638,10 +651,10 @@ def two_zero_slopes() -> Live:
 
     def draw(figure: Figure) -> Update:
         plants, bowl = figure.subplots(1, 2, width_ratios=[1, 1.35])
-        plants.set(xlim=ends, ylim=(-2.5, 18), xlabel="weeks, x", ylabel="height y (cm)")
-        plants.set(title="A line through four plants", xticks=x, yticks=range(0, 18, 5))
+        plants.set(xlim=ends, ylim=(-1.7, 12), xlabel="weeks, x", ylabel="height y (cm)")
+        plants.set(title="A line through four plants", xticks=x, yticks=range(0, 13, 2))
         line = moving(plants, "line", "the line", endless=True, **style.MODEL)
-        misses = moving(plants, "residuals", **style.RESIDUAL)
+        misses = moving(plants, "residuals", "the end of a miss", **style.RESIDUAL)
         moving(plants, "plants", **style.NOW).set_data(x, y)
 
         contour_map(bowl, loss, (-2, 6), (-0.5, 4.5))
@@ -674,8 +687,8 @@ def two_zero_slopes() -> Live:
         "Left: four points and a line that misses them. Right: the contour map of the loss, crossed "
         "by one straight line where the slope for b is zero, and another where the slope for w is.",
         size=(10, 4.1),
-        b=slider("bias b", -1.5, 5.5, 5, 0.1),
-        w=slider("weight w", 0, 4, 0, 0.1),
+        b=slider("bias b", -1.5, 5.5, 3.5, 0.1),
+        w=slider("weight w", 0, 4, 1, 0.1),
     )
 
 
@@ -715,13 +728,12 @@ def residual_histograms(residuals: dict[str, Array]) -> Still:
     def draw(figure: Figure) -> None:
         panels = figure.subplots(1, len(scores), sharey=True, squeeze=False)[0]
         for axes, (name, z) in zip(panels, scores.items()):
-            axes.add_patch(Polygon(_rectangles(*_histogram(z, low, high)), **BARS))
-            _bell_to_compare(axes)
+            _densities_and_bell(axes, z, low, high, "a bell")
             far = z[z > 4]
-            axes.plot(far, np.full(len(far), 0.005), "o", color=style.RED, mec="white")
+            axes.plot(far, np.full(len(far), 0.02), "o", color=style.RED, mec="white")
             words = f"{len(far) or 'none'} above +4"
-            note(axes, high, 0.018, words, "left", color=style.RED, weight="bold", gap=0)
-            axes.set(xlim=(low, high), title=f"Noise in {name}: a bell?")
+            note(axes, high, 0.07, words, "left", color=style.RED, weight="bold", gap=0)
+            axes.set_title(f"Noise in {name}: a bell?")
             axes.label_outer()
         panels[0].set_ylim(bottom=0)
 
@@ -741,11 +753,13 @@ def residuals_by_area(area: Array, residuals: dict[str, Array]) -> Still:
     def draw(figure: Figure) -> None:
         panels = figure.subplots(1, len(residuals), squeeze=False)[0]
         for axes, (name, values) in zip(panels, residuals.items()):
-            spreads = np.array([values[quarter == k].std() for k in range(4)])
+            groups = [values[quarter == k] for k in range(4)]
+            means, spreads = np.transpose([(group.mean(), group.std()) for group in groups])
             axes.plot(area, values, **style.DATA | {"alpha": 0.35, "markeredgewidth": 0})
-            across, up = np.repeat(edges, 2)[1:-1], np.repeat(spreads, 2)
-            axes.fill_between(across, -up, up, color=style.SKY, alpha=0.25, linewidth=0)
-            axes.plot(across, -up, color=style.BLUE)
+            across = np.repeat(edges, 2)[1:-1]
+            down, up = np.repeat([means - spreads, means + spreads], 2, axis=1)
+            axes.fill_between(across, down, up, color=style.SKY, alpha=0.25, linewidth=0)
+            axes.plot(across, down, color=style.BLUE)
             (top,) = axes.plot(across, up, color=style.BLUE)
             tag(top, f"σ = {spreads[0]:.3g}", "above", along=0.05, gap=16)
             tag(top, f"σ = {spreads[-1]:.3g}", "above", along=0.97, gap=16)
@@ -754,7 +768,7 @@ def residuals_by_area(area: Array, residuals: dict[str, Array]) -> Still:
     return Still(
         draw,
         "The noise plotted against area. For prices it fans out, and is three times as wide for the "
-        "largest houses as for the smallest. For logarithms of prices it stays in an even band.",
+        "largest houses as for the smallest. For logarithms of prices it stays in a band of nearly one width.",
         size=(10, 3.7),
     )
 
