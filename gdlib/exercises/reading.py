@@ -38,7 +38,7 @@ NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 UNWORKED = r"(?i)\b(diff|derivative|sum|product|integral|limit)\s*\(|[∂Σ∑Π∏∫]|\bd\s*/\s*d"
 
 
-CANNOT_READ = "I cannot read that. Give one number, or one formula such as `3x + exp(x)`."
+CANNOT_READ = "I cannot read that. Give one number, or one formula such as `2x + x^2`."
 OUT_OF_RANGE = "That is too large or too small to work out."
 NOT_WORKED_OUT = "That still has a derivative or a sum in it. Work it out."
 
