@@ -94,6 +94,13 @@ def test_secant():
     assert lab.caption.endswith("slope is −39,982.")
 
 
+def test_the_loss_multiplied_out_and_its_two_slopes():
+    thetas = np.array([0, 80, 100])
+    squares = ((thetas[:, None] * X - Y) ** 2).sum(axis=1)
+    close(squares, 11_000 * thetas**2 - 2_000_000 * thetas + 91_250_000)
+    close(slope(thetas[1:]).round(-3), [-40_000, 33_000])
+
+
 def test_step_by_step():
     lab = loss_and_descent.step_by_step()
     for step, rate, start in [(20, 1e-5, 104), (0, 1e-4, 80), (5, 5e-4, 80), (3, 1e-4, 80)]:
@@ -167,6 +174,15 @@ def test_turn_a_direction():
         assert lab.caption.endswith(f"The slope that way is {said}.")
     assert lab["slopes"].get_ydata().argmax() == 53
     assert "0.6 along b and 0.8 along w" in lab.set(angle=53).caption
+
+
+def test_the_gradient_is_drawn_from_our_feet():
+    labels = loss_and_descent.gradient_on_the_map().figure.axes[0].artists
+    lines = {each.text: each.line.get_xydata() for each in labels if hasattr(each, "text")}
+    b, w = climb((3, 2), (1, 0)), climb((3, 2), (0, 1))
+    close(lines["3 along b"], [[3, 2], [3 + b, 2]])
+    close(lines["4 along w"], [[3 + b, 2], [3 + b, 2 + w]])
+    close([lines["gradient (3, 4)"], lines["length 5"]], [[[3, 2], [3 + b, 2 + w]]] * 2)
 
 
 def test_gradient_arrow():

@@ -199,7 +199,7 @@ EXERCISES = [
         "next_theta",
         "Start on the other side. At $\\theta = 100$ the three residuals are 0, 500 and 1000. "
         "With $\\alpha = 0.0001$, what is the "
-        "next $\\theta$? Round it to two decimals.",
+        "next $\\theta$? Type the calculation, or its result to two decimals.",
         answer="100 - 0.0001*(500*60 + 1000*70)/3",
         hints=[
             "The slope is the mean of residual times area.",

@@ -395,13 +395,13 @@ def slice_the_bowl() -> Live:
         practice.glass_bowl(left, practice.FLOOR, 7.8, "Each level slice is an oval")
         sheet = moving_area(left, "sheet", style.GOLD, 0.13, edgecolor=style.GOLD)
         scars = moving(left, "cuts", color=style.SLATE, linewidth=1)
-        falling = moving(left, "falling", color=style.RED, linewidth=2)
+        falling = moving(left, "falling", color=style.SLATE, linewidth=1)
         ring = moving(left, "ring", **TANGENT)
 
         right.set(xlim=(-5.3, 5.3), ylim=(-3.8, 3.8), **practice.MAP_AXES)
         right.set(title="From above, the ovals make a map", facecolor="#F3F3F3")
         mark_best(right, (0, 0), "below")
-        outline = moving(right, "outline", **TANGENT)
+        outline = moving(right, "outline", **TANGENT, zorder=1.5)  # under the heights
         parts = []
         for k, level in enumerate(levels.tolist()):
             look = {"edgecolor": style.SLATE, "linewidth": 0.9, "zorder": -k}
@@ -445,10 +445,10 @@ def slice_the_bowl() -> Live:
 
     return Live(
         draw,
-        "Left: a level gold sheet cuts a see-through bowl in an oval, and earlier ovals drop to the "
-        "floor. Right: the ovals at heights 2 and 4 from above, inside the gold one.",
+        "Left: a level gold sheet cuts a see-through bowl in an oval at height 4. The oval for "
+        "height 2 lies on the floor. Right: both ovals from above.",
         size=(9.5, 4.3),
-        height=playable(slider("height of the slice", 1, practice.RIM, 5, 0.1), seconds=12),
+        height=playable(slider("height of the slice", 1, practice.RIM, 4, 0.1), seconds=12),
     )
 
 
@@ -472,12 +472,12 @@ def two_parameters() -> Live:
         wall = losses_along(loss, np.column_stack([np.full_like(ws, -700), ws]))
         for level in levels:
             note(right, -700, ws[abs(wall - level).argmin()], height_text(level), **style.HEIGHT)
-        # These ovals are too thin to hold their heights, so a stroke leads to each.
+        # These ovals are too thin to hold their heights, so an arrow leads to each.
         for level, oval in zip(closed, best + ovals(loss.X1.T @ loss.X1 / loss.m, closed)):
             right.fill(*oval.T, facecolor=("white", 0.3), zorder=0.6)
             right.plot(*oval.T, color=style.SLATE, linewidth=0.7, zorder=1)
             b, w = oval[oval[:, 0].argmax()]
-            right.plot([b, b], [w, w + 13], color=style.SLATE, linewidth=0.7, zorder=1)
+            arrowheads(right.plot([b, b], [w + 13, w], color=style.INK, linewidth=0.9)[0])
             note(right, b, w + 13, height_text(level), "above", gap=0, **style.HEIGHT)
         mark_best(right, best, "below left")
         now = moving(right, "now", **HERE)
@@ -639,12 +639,39 @@ def turn_a_direction() -> Live:
     )
 
 
+def gradient_on_the_map() -> Still:
+    """The two slopes, laid end to end on the map, make the gradient's arrow."""
+    gradient = BOWL.gradient(POINT)
+    corner, tip = POINT + gradient * [1, 0], POINT + gradient
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        title = "Two slopes make one arrow: the gradient"
+        practice.bowl_map(axes, (-1.5, 10), (-1, 6.8), np.arange(5, 100, 10), title)
+        axes.plot(*contour(BOWL(POINT)).T, color=style.SLATE, linewidth=1.8, zorder=1)
+        along_b = _arrow(axes, corner, COLOUR_OF["b"], POINT)
+        along_w = _arrow(axes, tip, COLOUR_OF["w"], corner)
+        whole = _arrow(axes, tip, style.INK, POINT)
+        tag(along_b, f"{gradient[0]:g} along b", "below", 0.65)
+        tag(along_w, f"{gradient[1]:g} along w", "right", 0.5)
+        tag(whole, f"gradient {vector_text(gradient)}", "above right", gap=2)
+        tag(whole, f"length {np.hypot(*gradient):g}", "above left", 0.55, gap=2)
+        axes.plot(*POINT, **HERE)
+
+    alt = (
+        "On the bowl's map, a red arrow goes 3 along b from the point (3, 2), and a purple one goes "
+        "on by 4 along w. The gradient is the black arrow from start to finish, of length 5."
+    )
+    return Still(draw, alt, size=(7, 4.2))
+
+
 def close_up() -> Still:
     """Seen ever more closely, a bowl's contours become straight, parallel and evenly spaced."""
     reaches = {"The map": 2.5, "5 times closer": 0.5, "50 times closer": 0.05}
 
     def draw(figure: Figure) -> None:
-        panels = figure.subplots(1, 3)
+        *panels, board = figure.subplot_mosaic("abc;ddd", height_ratios=[1, 1.1]).values()
+        _board(board)
         for axes, (title, reach) in zip(panels, reaches.items()):
             across, up = POINT[:, None] + [-reach, reach]
             b, w, heights = surface(BOWL, across, up, 41)
@@ -652,7 +679,7 @@ def close_up() -> Still:
             axes.contour(b, w, heights, [BOWL(POINT)], colors=style.SLATE, linewidths=1.8)
             axes.set(title=title, **practice.MAP_AXES)
             axes.locator_params(nbins=3)
-            axes.plot(*POINT, **HERE | {"markersize": 6})
+            axes.plot(*POINT, **HERE)[0].set_markersize(6)
         for axes, reach in zip(panels, [*reaches.values()][1:]):
             box = POINT + reach * np.sign(practice.CORNERS)
             axes.plot(*box.T, color=style.GOLD)
@@ -661,9 +688,36 @@ def close_up() -> Still:
 
     alt = (
         "Three maps of the bowl round one point, each closer than the last. The contours are "
-        "curved in the first, and straight, parallel and evenly spaced in the third."
+        "curved in the first, and straight, parallel and evenly spaced in the third. Below, a "
+        "walk on a tilted board rises by 0.03 along b, and then by 0.08 along w."
     )
-    return Still(draw, alt, size=(9.5, 3.2))
+    return Still(draw, alt, size=(9.5, 6))
+
+
+def _board(axes: Axes) -> None:
+    """A piece of the tilted board in 3D, with a walk along two of its edges."""
+    gradient, move = BOWL.gradient(POINT), np.array([0.01, 0.02])
+    first, second = gradient * move
+    view = np.array([[300, -30], [150, 35], [0, 20]])  # where a unit of b, w and height goes
+    corners = move * np.array([[0, 0], [1, 0], [0, 1], [1, 1]])
+    heights = corners @ gradient
+    top, floor = np.column_stack([corners, heights]) @ view, corners @ view[:2]
+    across, up = top.T.reshape(2, 2, 2)
+    _shade(axes, across, up, heights.reshape(2, 2), np.arange(-1, 13) / 100)
+    axes.set(xlim=(-1.5, 8.5), ylim=(-0.75, 2.8), title="The closest view, in 3D: a tilted board")
+    axes.set_axis_off()
+    axes.plot(*top[[0, 2, 3]].T, color=style.SLATE, linewidth=1)
+    parts = [("b", 0, 1, first, "below left"), ("w", 1, 3, second, "below right")]
+    for (name, start, end, rise, side), change, slope in zip(parts, move, gradient):
+        colour, level = COLOUR_OF[name], floor[end] + heights[start] * view[2]
+        wall = np.array([floor[start], floor[end], top[end], top[start]])
+        axes.fill(*wall.T, facecolor="#F3F3F3", edgecolor=style.PALE)
+        (run,) = axes.plot(*np.transpose([top[start], level]), **style.GUIDE)
+        (lift,) = axes.plot(*np.transpose([level, top[end]]), color=colour, linewidth=1.5)
+        _arrow(axes, top[end], colour, top[start])
+        tag(run, f"{change:g} along {name}", side, 0.5, color=colour, weight="normal", gap=3)
+        tag(lift, f"{slope:g} × {change:g} = {rise:g}", "right", 0.5)
+    axes.plot(*top[0], **HERE)
 
 
 def _shade(axes: Axes, b: Array, w: Array, heights: Array, levels: Array) -> None:
@@ -680,8 +734,10 @@ def quarter_turn() -> Still:
     def draw(figure: Figure) -> None:
         for axes, (title, (b, w)) in zip(figure.subplots(1, 2), cases.items()):
             axes.set(xlim=(-5.6, 5.6), ylim=(-1.2, 5.7), title=title, **MOVE_AXES)
-            axes.set(xticks=range(-5, 6), yticks=range(-1, 6), axisbelow=True)
-            axes.grid(color="#EEEEEE")
+            axes.set(xticks=range(-5, 6), yticks=range(-1, 6))
+            across, up = np.meshgrid(axes.get_xlim(), axes.get_ylim())
+            faint: style.Style = {"colors": style.PALE, "linestyles": "-", "linewidths": 0.7}
+            axes.contour(across, up, b * across + w * up, np.arange(-25, 45, 5), zorder=0, **faint)
             for turn, colour, name in [
                 (np.eye(2), style.INK, "gradient"),
                 (np.array([[0, 1], [-1, 0]]), style.GREEN, "level"),
@@ -744,7 +800,7 @@ def gradient_arrow() -> Live:
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
         title = "The gradient points uphill, and each step goes the opposite way"
-        practice.bowl_map(axes, (-6.8, 6.8), (-4.4, 4.4), np.arange(4, 44, 4), title)
+        practice.bowl_map(axes, (-6.8, 6.8), (-4.4, 4.4), np.arange(5, 45, 5), title)
         ring = moving(axes, "contour", color=style.SLATE, linewidth=1.5)
         corner = moving(axes, "right angle", **CORNER)
         uphill = arrowheads(moving(axes, "gradient", **style.GRADIENT))
@@ -796,7 +852,7 @@ def real_houses() -> Live:
     powers = np.array([np.linalg.matrix_power(one_step, k) for k in range(501)])
 
     def draw(figure: Figure) -> Update:
-        grid = figure.add_gridspec(1, 3, width_ratios=[0.8, 1.5, 1.2])
+        grid = figure.add_gridspec(1, 3, width_ratios=[1.1, 1.4, 1.2])
         left = figure.add_subplot(grid[0], title="One line for the houses")
         left.plot(loss.X1[:, 1], loss.y, **style.DATA)[0].set_alpha(0.3)
         left.set(xlim=ends, ylim=(-500, 3600), xlabel="area (hundreds of m²)", ylabel=PRICE)
@@ -805,7 +861,8 @@ def real_houses() -> Live:
             left, "earlier", "a line", endless=True, color=style.BLUE, alpha=0.3, lw=1.5
         )
         line = moving(left, "line", "a line", endless=True, **style.MODEL)
-        count = tag(line, "", "above left", gap=2)
+        count = tag(moving(left, "count", color=style.BLUE, linestyle=""), "", "right")
+        count.line.set_data([0], [3300])
 
         solid = solid_surface(
             figure, grid[1], loss, *view, levels, xlabel="bias b", ylabel="weight w"
@@ -818,7 +875,7 @@ def real_houses() -> Live:
         )
         solid.set_zlabel("loss J", labelpad=-12)
         solid.view_init(42, -48)
-        solid.set_box_aspect((1, 1, 0.6), zoom=0.95)
+        solid.set_box_aspect((1, 1, 0.6), zoom=0.86)
         solid.plot(*best, loss(best), **style.BEST)
         (trail,) = solid.plot(
             [], [], [], animated=True, gid="trail", **style.BATCH, marker=".", markevery=slice(5)
@@ -836,7 +893,7 @@ def real_houses() -> Live:
             ylabel="weight w (thousand $ per 100 m²)",
         )
         walked = arrowheads(moving(right, "path", "the path", **style.BATCH))
-        downhill = arrowheads(moving(right, "downhill", "the arrow", **style.BATCH))
+        downhill = arrowheads(moving(right, "downhill", "the arrow", color=style.WINE, lw=1.6))
         word = tag(downhill, "downhill", "left", 0.9, weight="normal", gap=7)
         now = moving(right, "now", "the path", **HERE)
         draggable(right, x="b", y="w", says="drag the start", side="left")
