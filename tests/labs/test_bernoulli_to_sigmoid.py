@@ -14,6 +14,7 @@ from tests.labs.reference import ADELIE, MALE, MASS, close, with_ones
 
 RIGHT_OPTIONS = {
     "line_cut_off": "stays the same",
+    "where_a_sigmoid_formula_fails": "e^z)$ at $z = 800",
     "model_for_positive_prices": "another link, the logarithm",
     "why_not_step": "not monotone",
     "which_is_the_link": "The logit is the link",
@@ -61,6 +62,12 @@ def test_far_point():
         assert f"changed: {len(males_lost)}." in figure.caption
 
 
+def test_the_opening_line_leaves_the_range_at_both_ends():
+    fit = linregress([*TEN_MASSES, 4.3], [*TEN_LABELS, 1])
+    assert fit.intercept + fit.slope * TEN_MASSES.min() < 0
+    assert round(fit.intercept + fit.slope * 4.3, 2) == 1.16
+
+
 def test_the_dashed_line_misses_the_newcomer_by_far():
     fit = linregress(TEN_MASSES, TEN_LABELS)
     close(lab.far_point().set(heavy=8)["dashed"].get_xydata(), [(8, fit.intercept + 8 * fit.slope)])
@@ -102,9 +109,9 @@ def test_three_number_lines():
     figure = lab.three_number_lines()
     for p, odds, log_odds in [(0.2, 0.25, "−1.39"), (0.8, 4, "1.39"), (0.01, 1 / 99, "−4.60")]:
         places = [3 * (p - 0.5), (odds - 1) / 2, logit(p)]  # on each line's own ruler
-        close(figure.set(p=p)["thread"].get_xdata(), places)
+        close(figure.set(p=p)["thread"].get_xdata()[[0, 1, 4]], places)
         close([figure[name].get_xdata()[0] for name in ("p", "odds", "log-odds")], places)
-        assert f"= {odds:.2f}." in figure.caption and f"is {log_odds}." in figure.caption
+        assert f"= {odds:.2f}." in figure.caption and f") = {log_odds}." in figure.caption
     assert "Off the edge (►): the odds" in figure.set(p=0.99).caption
 
 
@@ -166,7 +173,9 @@ def test_slope_of_one_over_u():
 
 
 def test_slope_of_sigmoid():
-    shows_slopes(lab.slope_of_sigmoid(), 1 / (1 + sp.exp(-U)), {-2.2: 0.09, 0: 0.25, 1.4: 0.16})
+    shows_slopes(
+        lab.slope_of_sigmoid(), 1 / (1 + sp.exp(-U)), {-2.2: 0.09, -1.4: 0.16, -0.4: 0.24, 0: 0.25}
+    )
 
 
 def test_slope_of_a():
@@ -175,7 +184,7 @@ def test_slope_of_a():
 
 def test_coin_taken_apart():
     figure = lab.coin_taken_apart()
-    for eta in (-2, 0, 1.4):
+    for eta in (-1.5, 0, 1.4):
         figure.set(eta=eta)
         p = expit(eta)
         spans = {
@@ -188,9 +197,22 @@ def test_coin_taken_apart():
     assert figure.caption.endswith("= 0.80.")
 
 
+def test_the_coins_caption_can_be_checked_by_hand():
+    figure = lab.coin_taken_apart()
+    for eta in np.linspace(-1.5, 1.5, 61):
+        amount, _, total, _, p = figure.set(eta=eta).caption.rstrip(".").split()[-5:]
+        assert f"{float(amount) / float(total):.2f}" == p
+
+
+def test_a_nudge_to_the_two_tosses():
+    amounts = [1, 2, 1] * np.exp((np.log(2) + 0.001) * np.arange(3))
+    close([*amounts, amounts.sum()], [1, 4.004, 4.008, 9.012], atol=5e-5)
+    close([np.log(amounts.sum() / 9)], [0.00133], atol=5e-6)
+
+
 def test_two_tosses_taken_apart():
     figure = lab.two_tosses_taken_apart()
-    for factor in (0.2, 1, 2):
+    for factor in (0.5, 1, 2):
         figure.set(factor=factor)
         heights = [figure[f"probability {y}"].get_xy()[2, 1] for y in range(3)]
         close(heights, binom.pmf(range(3), 2, factor / (1 + factor)))
@@ -208,7 +230,7 @@ def test_bell_taken_apart():
         close(density, norm.pdf(y, loc=eta))
         close(figure["amounts"].get_ydata(), area * norm.pdf(y, loc=eta))
         assert f"area is {area:.2f}" in figure.caption
-    assert "1.65" in figure.caption and "A = 0.50" in figure.caption
+    assert "1.65" in figure.caption and "about 0.50" in figure.caption
 
 
 def test_probit_is_within_a_hundredth_of_a_sigmoid():
@@ -222,8 +244,9 @@ def test_the_fit_to_all_the_birds():
     b, w = best_sigmoid(MASS - 3.7, MALE, [0, 5])
     assert (round(w, 2), round(np.exp(0.1 * w), 1)) == (7.81, 2.2)
     assert ((b + w * (MASS - 3.7) >= 0) == MALE).sum() == 122
-    females = MASS[(MALE == 0) & (np.abs(MASS - 3.9) < 0.201)]
-    assert (len(females), (females < 3.9).sum()) == (13, 12)
+    band = MASS[np.abs(MASS - 3.9) < 0.201]
+    quoted = [expit(b + w * 0.2), expit(b + w * (band - 3.7)).mean(), share_in_band(3.9)]
+    close(quoted, [0.85, 0.77, 0.72], atol=0.005)
     curve, dots = lab.against_the_birds(b, w).figure.axes[0].lines[-2:]
     close(curve.get_ydata(), expit(b + w * (curve.get_xdata() - 3.7)))
     close(dots.get_ydata(), [share_in_band(kg) for kg in dots.get_xdata()])
@@ -232,6 +255,7 @@ def test_the_fit_to_all_the_birds():
 def test_the_numbers_in_the_prose():
     close([np.exp(0.001), 2**0.001], [1.0010005, 1.00069], atol=4e-6)
     close([expit(3.5), expit(-2.2), expit(1.39), np.log(5)], [0.97, 0.1, 0.8, 1.61], atol=0.005)
+    assert round(np.log(1.001), 7) == 0.0009995
     close(logit([0.9, 0.99]), [2.2, 4.6], atol=0.005)
     close([np.exp(-2), expit(2)], [0.135, 0.88], atol=0.001)
     close(quad(lambda y: np.exp(-2 * y), 0, np.inf)[0], 1 / 2)

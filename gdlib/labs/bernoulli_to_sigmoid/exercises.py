@@ -121,6 +121,19 @@ EXERCISES = [
             Mistake("sigmoid(3)", "That treats 3 as the log-odds. It is the odds themselves."),
         ],
     ),
+    Choose(
+        "where_a_sigmoid_formula_fails",
+        "Follow each formula by hand, as numpy would, at $z = 800$ and at $z = -800$. "
+        "One of the four results is `nan`. Which?",
+        options=[
+            Option("$e^z/(1 + e^z)$ at $z = 800$.", "The top and the bottom are both inf."),
+            Option("$e^z/(1 + e^z)$ at $z = -800$.", "Here exp(z) becomes 0, and 0 / 1 is 0."),
+            Option("$1/(1 + e^{-z})$ at $z = 800$.", "Here exp(−z) becomes 0, and 1 / 1 is 1."),
+            Option("$1/(1 + e^{-z})$ at $z = -800$.", "Here exp(−z) overflows, but 1 / inf is 0."),
+        ],
+        answer="a",
+        hints=["In each case, does the exponential become `inf` or 0? Put that in its place."],
+    ),
     Write(
         sigmoid,
         "Return the sigmoid of each entry of the array `z`. It must give the right values for scores "
@@ -200,6 +213,25 @@ EXERCISES = [
         ],
     ),
     Algebra(
+        "odds_of_a_heavier_bird",
+        "In the fitted model, each extra 100 g multiplies the odds of a male by about 2.2. One bird "
+        "has $p = 0.2$. What is $p$ for a bird that is 200 g heavier? Use 2.2, and give three decimals.",
+        answer="1.21/2.21",
+        hints=[
+            "Turn 0.2 into odds first.",
+            "Multiply the odds twice, and turn them back into $p$.",
+        ],
+        why="The odds go from $0.25$ to $0.25 \\times 2.2 \\times 2.2 = 1.21$, so $p = 1.21/2.21 = 0.548$.",
+        mistakes=[
+            Mistake("121/125", "It is the odds that are multiplied, and not the probability."),
+            Mistake("121/100", "Those are the new odds. Turn them back into a probability."),
+            Mistake(
+                "11/21", "Each 100 g multiplies again, so the factor is 2.2 × 2.2, and not 4.4."
+            ),
+            Mistake("11/31", "That is for 100 g. This bird is 200 g heavier."),
+        ],
+    ),
+    Algebra(
         "slope_of_a_decay",
         "What is the slope of $5e^{-2u}$? Write $e^u$ as `exp(u)`.",
         answer="-10*exp(-2*u)",
@@ -237,22 +269,22 @@ EXERCISES = [
     Write(
         slope_per_kilogram,
         "The model is $p = \\sigma(b + wx)$. How fast does $p$ rise as a bird gets heavier? Return "
-        "the slope of $p$ with respect to $x$, for each entry of the array `x`. You may use "
+        "the slope of $p$ as $x$ is nudged, for each entry of the array `x`. You may use "
         "`gd.sigmoid`.",
         cases=[(np.array([-0.5, 0, 0.3]), 0.4, 3.0), (np.array([0.2, -0.8, 1, 0.6]), -1.0, -2.5)],
         hints=[
             "There are two stages: from $x$ to the score $z$, and from $z$ to $p$.",
             "Find `p` first. The second stage's slope can be written with `p` alone.",
         ],
-        why="The score rises by $w$ for each kilogram, and $p$ rises by $p(1 - p)$ for each unit of score.",
+        why="The score has slope $w$, and the sigmoid has slope $p(1 - p)$. The chain rule multiplies them.",
         mistakes=[
             Mistake(
                 lambda x, b, w: slope_per_kilogram(x, b, w) / w,
-                "That is the slope with respect to the score. One stage is missing: from x to z.",
+                "That is the slope as the score is nudged. One stage is missing: from x to z.",
             ),
             Mistake(
                 lambda x, b, w: slope_per_kilogram(x, b, w) / w * x,
-                "That is the slope with respect to w. We are nudging x.",
+                "That is the slope as w is nudged. We are nudging x.",
             ),
             Mistake(
                 lambda x, b, w: (b + w * x) * (1 - b - w * x) * w,
@@ -291,7 +323,7 @@ EXERCISES = [
         "log_partition_of_signs",
         "Some books label the two sides of a coin $y = -1$ and $y = 1$. Give each the amount "
         "$e^{\\eta y}$, as before. What is $A(\\eta)$ for this coin? Write `eta`, `exp(…)` and `ln(…)`.",
-        answer="log(exp(-eta) + exp(eta))",
+        answer="ln(exp(-eta) + exp(eta))",
         hints=[
             "Put $y = -1$, and then $y = 1$, into $e^{\\eta y}$.",
             "$A$ is made from the total.",
@@ -329,7 +361,7 @@ EXERCISES = [
         "A player throws a ball at a basket until it goes in. Each throw misses with probability $q$. "
         "The number of misses, $y$, has the distribution $P(y) = q^y (1 - q)$. Rearrange this into "
         "the pattern, with $h(y) = 1$. What is $\\eta$? Give a formula in `q`.",
-        answer="log(q)",
+        answer="ln(q)",
         domains={"q": (0, 1)},
         solve_for="eta",
         hints=[
@@ -346,7 +378,7 @@ EXERCISES = [
     Algebra(
         "log_partition_of_misses",
         "For the same player, what is $A(\\eta)$? Give a formula in `eta`, with no `q` left in it.",
-        answer="-log(1 - exp(eta))",
+        answer="-ln(1 - exp(eta))",
         domains={"eta": (-5, 0)},
         hints=[
             "Inside the exponential, the term with no $y$ is $-A$.",
@@ -363,8 +395,8 @@ EXERCISES = [
     ),
     Algebra(
         "mean_of_ten_tosses",
-        "Toss a coin ten times, and let $y$ be the number of ones. That count is in the family too, "
-        "with $T(y) = y$ and $A(\\eta) = 10 \\ln(1 + e^\\eta)$. What is the mean of $y$ when "
+        "Toss a coin ten times, and let $y$ be the number of ones. That count fits the pattern too, "
+        "with $A(\\eta) = 10 \\ln(1 + e^\\eta)$. What is the mean of $y$ when "
         "$e^\\eta = 1.5$? Give a number.",
         answer="6",
         hints=["The mean is the slope of $A$. The fixed factor 10 stays in front."],
@@ -413,27 +445,8 @@ EXERCISES = [
         hints=["Write her model in the form $g(\\text{mean}) = b + wx$."],
     ),
     Algebra(
-        "odds_of_a_heavier_bird",
-        "In the fitted model, each extra 100 g multiplies the odds of a male by about 2.2. One bird "
-        "has $p = 0.2$. What is $p$ for a bird that is 200 g heavier? Use 2.2, and give three decimals.",
-        answer="1.21/2.21",
-        hints=[
-            "Turn 0.2 into odds first.",
-            "Multiply the odds twice, and turn them back into $p$.",
-        ],
-        why="The odds go from $0.25$ to $0.25 \\times 2.2 \\times 2.2 = 1.21$, so $p = 1.21/2.21 = 0.548$.",
-        mistakes=[
-            Mistake("121/125", "It is the odds that are multiplied, and not the probability."),
-            Mistake("121/100", "Those are the new odds. Turn them back into a probability."),
-            Mistake(
-                "11/21", "Each 100 g multiplies again, so the factor is 2.2 × 2.2, and not 4.4."
-            ),
-            Mistake("11/31", "That is for 100 g. This bird is 200 g heavier."),
-        ],
-    ),
-    Algebra(
         "mean_waiting_time",
-        "Waiting times have $T(y) = y$ and $A(\\eta) = -\\ln(-\\eta)$. Apply assumptions 2 and 3. "
+        "These waiting times have $A(\\eta) = -\\ln(-\\eta)$. Apply assumptions 2 and 3. "
         "What is $\\hat y$? Give a formula in `b`, `w` and `x`.",
         answer="-1/(b + w*x)",
         domains={"b": (-5, -2), "w": (-1, 1), "x": (-1, 1)},  # so that the score is negative
@@ -484,8 +497,8 @@ EXERCISES = [
                 "The partition function is the total, 1 + exp(η). A is its logarithm.",
             ),
             Option(
-                "Any S-shaped curve can be $A'$ for the Bernoulli distribution.",
-                "Rewriting the coin left no choice about A, and A has only one slope.",
+                "For a coin, the same three assumptions could just as well give the probit's S.",
+                "The coin fixes A, and its slope is the sigmoid. Probit needs another assumption 3.",
             ),
             Option(
                 "The logit is the link, and the sigmoid is $A'$.",

@@ -45,7 +45,7 @@ def _box(left: float, right: float, low: float, high: float) -> list[tuple[float
 def _piled(x: Array, labels: Array) -> Array:
     """Each bird's label as a height, with birds of the same mass and sex piled outwards."""
     same = (x == x[:, None]) & (labels == labels[:, None])
-    return labels + (2 * labels - 1) * 0.036 * (1 + np.tril(same, -1).sum(axis=1))
+    return labels + (2 * labels - 1) * 0.034 * (2 + np.tril(same, -1).sum(axis=1))
 
 
 def _all_birds(axes: Axes) -> None:
@@ -149,7 +149,9 @@ class _Newcomer:
         self.bird = moving(axes, f"{name} newcomer", **style.LABEL_1 | {"markersize": 7})
         tag(self.bird, "newcomer", "below right", gap=7)
         self.changed = moving(axes, f"{name} changed", **BIG_CROSS)
-        tag(self.changed, "now called female", "above left", gap=7)
+        key = moving(axes, f"{name} key", color=style.RED, linestyle="")
+        key.set_data([5.4], [0])  # clear of the curves and the boundary at every mass
+        self.key = tag(key, "crosses: males now called female")
         draggable(axes, x="heavy", at=lambda heavy: (heavy, 1), says="")
 
     def show(self, heavy: float) -> str:
@@ -162,6 +164,7 @@ class _Newcomer:
         self.verdicts.show(edge)
         changed = (edge <= TEN_MASSES) != (self.edge_before <= TEN_MASSES)
         self.changed.set_data(TEN_MASSES[changed], TEN_LABELS[changed])
+        self.key.set_visible(changed.any())
         return f"predicts {p[-1]:.2f} for him. Boundary: {edge:.2f} kg. Verdicts changed: {changed.sum()}."
 
 
@@ -180,7 +183,7 @@ def far_point() -> Live:
         (alone,) = axes.plot(panel.GRID, _fit_line(TEN_MASSES, TEN_LABELS, panel.GRID)[0])
         alone.set(color=style.SKY, linestyle="--")
         watch(alone, "the line without him", endless=True)
-        tag(alone, "without him", "left", along=0.99)
+        tag(alone, "without him", "left", along=0.95, gap=16)
         for_him = moving(
             axes, "dashed", "the dashed line's prediction", color=style.SKY, linestyle=""
         )
@@ -291,6 +294,11 @@ def three_number_lines() -> Live:
     def places(p: float) -> Array:
         return unit * (_three_values(p) - even)
 
+    def threads(p: float) -> tuple[Array, Array]:
+        """From each line to the next. A thread starts below the ticks, so that they can be read."""
+        top, middle, bottom = places(p).clip(-edge, edge)
+        return np.array([top, middle, np.nan, middle, bottom]), np.array([1.73, 1, np.nan, 0.73, 0])
+
     def ring_on(k: int) -> Callable[[float], tuple[float, float]]:
         return lambda p: (min(places(p)[k], edge - 0.2), rows[k])  # so that the whole ring shows
 
@@ -299,7 +307,7 @@ def three_number_lines() -> Live:
         axes.set(title="One chance, written three ways", xlim=(-edge, edge), ylim=(-0.35, 2.4))
         axes.set_axis_off()
         for p in np.linspace(0.1, 0.9, 9):
-            axes.plot(places(p), rows, color=style.PALE, linewidth=1, zorder=1)
+            axes.plot(*threads(p), color=style.PALE, linewidth=1, zorder=1)
         for k, (name, ends, ticks) in enumerate(lines):
             start, end = unit[k] * (np.array(ends) - even[k])
             heads = ["-", "-|>", "<|-|>"][k]
@@ -320,13 +328,15 @@ def three_number_lines() -> Live:
 
         def update(p: float) -> str:
             values, x = _three_values(p), places(p)
-            thread.set_data(x.clip(-edge, edge), rows)
+            thread.set_data(*threads(p))
             for k, (dot, reading) in enumerate(zip(dots, readings)):
                 dot.set_data([x[k]], [rows[k]])
                 reading.text = fixed_text(values[k])
+                reading.direction = np.array([-1 if k and x[k - 1] > x[k] else 1, 1])
+                reading.gap = 20 if x[k] > edge - 1 and k == 1 else 8  # over the arriving thread
             return (
                 f"A probability of {p:.2f} gives odds of {p:.2f} / {1 - p:.2f} = {values[1]:.2f}. "
-                f"The logarithm of those odds is {fixed_text(values[2])}."
+                f"The log-odds are ln({p:.2f} / {1 - p:.2f}) = {fixed_text(values[2])}."
             )
 
         return update
@@ -373,9 +383,9 @@ def fit_by_hand() -> Live:
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
         axes.set(xlim=view, ylim=(-0.29, 1.33), title="Drag the rings: lay the curve over the dots")
-        labelled_points(axes, x, heights, male, [(-0.95, -0.17), (1.0, 1.17)], scale=1.15)
-        (dots,) = axes.plot(middles - 3.7, shares, **SHARES)
-        tag(dots, "share of males", "below right", along=0.55)
+        labelled_points(axes, x, heights, male, [(-0.97, -0.21), (1.0, 1.21)], scale=1.15)
+        axes.plot(middles - 3.7, shares, **SHARES)
+        note(axes, view[1], 0.15, "black dots: share of males", "left", weight="bold")
         verdicts, curve = _Verdicts(axes), HandSigmoid(axes)
         tag(verdicts.boundary, "boundary", "left", along=0.72)
         tag(curve.curve, "p = σ(b + wx)", "below left", gap=8)
@@ -494,9 +504,7 @@ def slope_of_sigmoid() -> Live:
 def slope_of_a() -> Live:
     """The slope of the coin's log-partition function, measured along the curve."""
     control = slider("η", -5, 5, -0.5, 0.1)
-    return _slope_figure(
-        "A(η)", lambda eta: np.logaddexp(0, eta), control, (-0.4, 5.8), (-0.07, 1.15)
-    )
+    return _slope_figure("A(η)", lambda eta: np.logaddexp(0, eta), control, (-0.4, 5.8), (-0.1, 2))
 
 
 class _ThreeSteps:
@@ -544,28 +552,28 @@ def coin_taken_apart() -> Live:
     """A coin's probabilities are two amounts, 1 and exp(η), divided by their total."""
 
     def draw(figure: Figure) -> Update:
-        steps = _ThreeSteps(figure, [FEMALE, MALE], top=9.6)
+        steps = _ThreeSteps(figure, [FEMALE, MALE], top=6.4)
         draggable(steps.first, y="eta", at=lambda eta: (1, np.exp(eta)), says="")
 
         def update(eta: float) -> str:
             amount = np.exp(eta)
             steps.show(np.array([1, amount]))
             return (
-                f"At η = {fixed_text(eta)} the amounts are 1 and exp(η) = {amount:.2f}.\n"
-                f"The probability that y = 1 is {amount:.2f} / {1 + amount:.2f} = {sigmoid(eta):.2f}."
+                f"At η = {fixed_text(eta)} the amounts are 1 and exp(η) = {amount:.3f}.\n"
+                f"The probability that y = 1 is {amount:.3f} / {1 + amount:.3f} = {sigmoid(eta):.2f}."
             )
 
         return update
 
     alt = "Three bar charts: an amount for each side of a coin, their total, and each one's share of it."
-    return Live(draw, alt, size=(9, 3.6), eta=slider("η", -2, 2, 0, 0.05))
+    return Live(draw, alt, size=(9, 3.6), eta=slider("η", -1.5, 1.5, 0, 0.05))
 
 
 def two_tosses_taken_apart() -> Live:
     """The number of ones in two tosses, built from the starting amounts 1, 2 and 1."""
 
     def draw(figure: Figure) -> Update:
-        steps = _ThreeSteps(figure, [FEMALE, MALE, style.BLUE], top=12)
+        steps = _ThreeSteps(figure, [FEMALE, MALE, style.BLUE], top=10)
         draggable(steps.first, y="factor", at=lambda factor: (1, 2 * factor), says="")
 
         def update(factor: float) -> str:
@@ -579,7 +587,7 @@ def two_tosses_taken_apart() -> Live:
         return update
 
     alt = "Three bar charts: the amounts 1, 2 and 1 for no ones, one and two; their total; and their shares."
-    return Live(draw, alt, size=(9, 3.6), factor=slider("exp(η)", 0.2, 2.3, 1, 0.1))
+    return Live(draw, alt, size=(9, 3.6), factor=slider("exp(η)", 0.2, 2, 1, 0.1))
 
 
 def bell_taken_apart() -> Live:
@@ -607,7 +615,10 @@ def bell_taken_apart() -> Live:
             amounts.set_data(y, heights)
             shade.set_xy(np.column_stack([np.r_[y[0], y, y[-1]], np.r_[0, heights, 0]]))
             density.set_data(y, heights / area)
-            return f"At η = {fixed_text(eta)} the area is {area:.2f}. Its logarithm is A = {np.log(area):.2f}."
+            return (
+                f"At η = {fixed_text(eta)} the area is {area:.2f}. "
+                f"Its logarithm, A, is about {np.log(area):.2f}."
+            )
 
         return update
 
@@ -629,7 +640,7 @@ def against_the_birds(b: float, w: float) -> Still:
         (curve,) = axes.plot(grid, sigmoid(b + w * (grid - 3.7)), **style.MODEL)
         (dots,) = axes.plot(*_band_shares(), **SHARES)
         tag(curve, "the fitted sigmoid", "above left", along=0.52)
-        tag(dots, "share of males in a band", "below right", along=0.5)
+        tag(dots, "share of males in a band", "below right", along=0.5, gap=10)
 
     alt = "The fitted sigmoid passes near the dots that give the share of males at each mass."
     return Still(draw, alt, size=(9, 3.8))
