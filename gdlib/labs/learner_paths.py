@@ -153,14 +153,16 @@ def compare_paths(
         panel = PathsAndCurves(left, right, {"true": style.BATCH | wide, "your": style.YOURS})
         for label in panel.labels.values():
             label.remove()
-        for true_dot, your_dot in zip(panel.ends["true"], panel.ends["your"]):
+        # On the map the true run ends at the star, whose name is above it.
+        places = [("below", 12), ("below left", 5)]
+        for true_dot, your_dot, (side, gap) in zip(panel.ends["true"], panel.ends["your"], places):
             true_dot.set_markersize(13)
-            tag(true_dot, "true", "below left", gap=5)
+            tag(true_dot, "true", side, gap=gap)
             tag(your_dot, "yours", "above right", gap=5)
         low = 0.7 * loss(best)
         right.set_yscale("symlog", linthresh=low)  # the same as "log" here, but with our own labels
         right.set(xlim=(-0.8, STEPS + 1), ylim=(low, 1.3 * heights.max()))
-        right.set(xlabel="step", ylabel="loss J", title="A good run's loss falls")
+        right.set(xlabel="step", ylabel="loss J", title="The loss at each step")
         right.yaxis.set_major_locator(LogLocator(subs=[1, 2, 5]))
         right.yaxis.set_major_formatter(lambda height, _: height_text(height))
 
@@ -183,7 +185,7 @@ def compare_paths(
     heights = surface(loss, *view, 30)[2]
     return Live(
         draw,
-        "The true path of descent on a map of the loss, and its falling loss curve.",
+        "The true path of descent on a map of the loss, and its loss at each step.",
         size=(9, 3.7),
         b=_across(view[0], "starting bias b", start[0]),
         w=_across(view[1], "starting weight w", start[1]),

@@ -75,7 +75,13 @@ def test_four_predictions():
 
 def test_nudge_through_stages():
     lab = mse_gradient.nudge_through_stages()
-    assert words(lab) >= {"× 3", "× 5.5", "r goes from 2 to 3.5", "S goes from 4 to 12.25"}
+    assert words(lab) >= {
+        "× 3",
+        "× 5.5",
+        "w goes from 6 to 6.5",
+        "r goes from 2 to 3.5",
+        "S goes from 4 to 12.25",
+    }
     for h in (0.5, 0.1, 0.001):
         lab.set(h=h)
         close([lab[name].get_xdata()[1] for name in "wrS"], [1, 3, 12 + 9 * h])
@@ -133,14 +139,16 @@ def test_worked_example():
     close(lab["b ahead"].get_ydata(), descend(FOUR, TARGETS, 0.1, 500, start=GUESS)[10:, 0])
     for rate, step in [(0.1, 1), (0.01, 20), (0.12, 500)]:
         path = descend(FOUR, TARGETS, rate, step, start=GUESS)
-        close(lab.set(rate=rate, step=step)["residuals"].get_ydata()[1::3], FOUR @ path[-1])
-        close(lab["loss"].get_ydata(), [0, loss_at(*path[-1])])
+        lab.set(rate=rate, step=step)
+        close(lab["residuals"].get_ydata()[1::3], FOUR @ path[-1] - TARGETS)
         for name, values in zip(["b", "w₁", "w₂"], path.T):
-            close(lab[f"{name} so far"].get_ydata(), values)
+            close(lab[f"{name} first"].get_ydata(), values[:11])
+            close(lab[f"{name} later"].get_ydata(), values[10:])
     assert words(lab.set(rate=0.1, step=10)) >= {"−0.63", "−0.03", "−0.16", "0.44"}
     assert "b = 1, w = (1, 2)" not in lab.set(step=300).caption
     assert "b = 1, w = (1, 2)" in lab.set(step=400).caption
-    assert lab.set(rate=0.14, step=10)["loss"].get_ydata()[1] > lab["loss"].axes.get_ylim()[1]
+    assert "w = (1.04, " in lab.set(step=100).caption
+    assert "J = 111.19" in lab.set(rate=0.14, step=10).caption
     assert "diverged" in lab.set(rate=0.14, step=100).caption
 
 
@@ -165,6 +173,21 @@ def test_the_houses_diverge_at_the_shops_rate():
     X1 = ref.with_ones(houses["area"] / 100, houses["bedrooms"], houses["bathrooms"])
     assert 0.05 < 2 / np.linalg.eigvalsh(X1.T @ X1 / len(X1))[-1] < 0.1
     assert round(np.linalg.lstsq(X1, houses["price"])[0][2]) == -67
+
+
+def test_two_more_features_lower_the_houses_loss_a_little():
+    houses = gd.load_houses()
+    X1 = ref.with_ones(houses["area"] / 100, houses["bedrooms"], houses["bathrooms"])
+    theta, squares, *_ = np.linalg.lstsq(X1, PRICE)
+    assert round(theta @ [1, 1.5, 3, 2]) == 430
+    assert round(squares[0] / (2 * len(X1)), -2) == 34_400
+    assert round(np.linalg.lstsq(X1[:, :2], PRICE)[1][0] / (2 * len(X1)), -2) == 35_600
+
+
+def test_equal_columns_stop_the_solver():
+    equal = FOUR[:, [0, 1, 1]]
+    with pytest.raises(np.linalg.LinAlgError, match="Singular matrix"):
+        np.linalg.solve(equal.T @ equal, equal.T @ TARGETS)
 
 
 def test_two_secants():
@@ -207,7 +230,7 @@ def test_your_gradient():
 
 
 def test_a_faulty_run_stands_in_for_a_missing_answer():
-    end = mse_gradient.your_gradient()["a bug: b never moves path"].get_xydata()[-1]
+    end = mse_gradient.your_gradient()["faulty path"].get_xydata()[-1]
     area = BEYOND_100[:, 1]
     close(end, [800, area @ (PRICE - 800) / (area @ area)], atol=1e-3)
 

@@ -143,7 +143,11 @@ EXERCISES = [
         "What is the slope of this loss for $w$? Use the chain rule or sympy, and give a formula "
         "in `w`, `x` and `y`.",
         answer="2*w*x*(w**2*x - y)",
-        hints=["Only stage 1 is new. What is the slope of $w^2 x - y$ as $w$ changes?"],
+        hints=[
+            "Only stage 1 is new. What is the slope of $w^2 x - y$ as $w$ changes?",
+            'For sympy, start a new cell with `w, x, target = sp.symbols("w x y")`. The name '
+            "`target` keeps `y` free for our bills. Build the loss, and give it to `sp.diff`.",
+        ],
         why="Stage 1 has the slope $2wx$, and stage 2 has the slope $r$, as before.",
         mistakes=[
             Mistake("x*(w**2*x - y)", "Stage 1 has changed: w is squared before it meets x."),
@@ -509,8 +513,8 @@ EXERCISES = [
     ),
     Choose(
         "where_the_sum_went",
-        "You may read that in matrix form the sum is dropped, or that $\\partial J/\\partial b$ has "
-        "shape $(m, 1)$. Take 200 samples and 5 features. Which statement is true?",
+        "Sources describe the matrix form of the gradient in different ways, and some are wrong. "
+        "Take 200 samples and 5 features. Which statement is true?",
         options=[
             Option(
                 "$\\partial J/\\partial b$ has 200 entries, one for each residual.",

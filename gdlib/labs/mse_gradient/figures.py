@@ -45,12 +45,12 @@ NAMES, COLOURS = ["b", "w₁", "w₂"], [style.SLATE, style.GREEN, style.WINE]
 SUBSCRIPTS = "₁₂₃₄"
 
 
-def _bills(axes: Axes, bar_width: float) -> Callable[[Array], None]:
+def _bills(axes: Axes) -> Callable[[Array], None]:
     """Draw the four targets. The function returned stacks up each prediction for a given θ."""
     orders, top = np.arange(1, 5), 22
     axes.set(xlim=(0.4, 4.7), ylim=(0, top), xticks=orders, yticks=range(0, top, 5))
     axes.set(xlabel="order i", ylabel="bill (dollars)")
-    bar = {"linewidth": bar_width, "solid_capstyle": "butt", "alpha": 0.55}
+    bar = {"linewidth": 34, "solid_capstyle": "butt", "alpha": 0.55}
     parts = [
         moving(axes, f"part {name}", "the predictions", color=colour, **bar)
         for name, colour in zip(NAMES, COLOURS)
@@ -85,7 +85,7 @@ def _loss_bar(axes: Axes) -> Callable[[Array], None]:
     def show(theta: Array) -> None:
         J = ORDERS(theta)
         bar.set_data([0, 0], [0, J])
-        height.text = f"J = {short_text(J, 2 if J > 0.1 else 4)}" if J < 100 else ""
+        height.text = f"J = {short_text(J)}" if J < 100 else ""
 
     return show
 
@@ -95,7 +95,7 @@ def four_predictions() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[3.6, 1])
-        show_bills, show_loss = _bills(left, 34), _loss_bar(right)
+        show_bills, show_loss = _bills(left), _loss_bar(right)
         left.set(xlim=(0.4, 6.1), title="Each prediction is a stack of three parts")
         note(left, 2.68, Y[2], "real bill", "left", gap=2, weight="bold")
         names = [
@@ -129,18 +129,18 @@ def four_predictions() -> Live:
 
 
 def nudge_through_stages() -> Live:
-    """A nudge to w passes through r = 3w − 13, and then through S = r²."""
+    """A nudge to w passes through r = 3w − 16, and then through S = r²."""
     heights, colours = [2, 1, 0], [style.GREEN, style.BLUE, style.RED]
 
     def stages(w: float) -> Array:
-        return np.array([w, 3 * w - 13, (3 * w - 13) ** 2])
+        return np.array([w, 3 * w - 16, (3 * w - 16) ** 2])
 
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
         axes.set(xlim=(-0.1, 17.5), ylim=(-0.55, 2.4), xticks=range(18))
         axes.set(xlabel="size of the change, counted in nudges")
         axes.set_title("Each stage multiplies the change that it is given")
-        axes.set_yticks(heights, ["price w", "residual\nr = 3w − 13", "square\nS = r²"])
+        axes.set_yticks(heights, ["price w", "residual\nr = 3w − 16", "square\nS = r²"])
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="x", color="#EEEEEE")
         funnel = moving_area(axes, "funnel", style.GOLD, 0.16)
@@ -152,7 +152,7 @@ def nudge_through_stages() -> Live:
         rates = [blank(axes, f"stage {k}", 0.1, 2.5 - k, "right", 13, gap=2) for k in (1, 2)]
 
         def update(h: float) -> str:
-            before, after = stages(5), stages(5 + h)
+            before, after = stages(6), stages(6 + h)
             lengths = (after - before) / h
             funnel.set_xy([(0, 2), *zip(lengths, heights), (0, 0)])
             for k, (arrow, label) in enumerate(zip(arrows, moves)):
@@ -382,18 +382,26 @@ def your_gradient(mse_gradient: Callable[..., Any] | None = None) -> Live:
     view, rate = ((-200.0, 900.0), (-200.0, 600.0)), log_slider("learning rate", 0.01, 1.5, 0.5)
     steps = by_gradient(mse_gradient, loss)
     lab = compare_paths(steps, loss, (800, 230), view, rate, least_squares(loss))
-    return lab if mse_gradient else _with_a_faulty_run(lab, loss)
+
+    def draw(figure: Figure) -> Update | None:
+        update = lab.draw(figure)
+        figure.axes[0].set_xlabel("bias b (thousand dollars)")
+        figure.axes[0].set_ylabel("weight w\n(thousand dollars per 100 m²)")
+        return update
+
+    with_units = Live(draw, lab.alt, lab.size, **lab.controls)
+    return with_units if mse_gradient else _with_a_faulty_run(with_units, loss)
 
 
 def _with_a_faulty_run(lab: Live, loss: SquaredError) -> Live:
     """The figure with an example of a bug, to compare with until the learner has an answer."""
-    name = "a bug: b never moves"
+    name = "faulty"
 
     def draw(figure: Figure) -> Update:
         show_true_run = lab.draw(figure)
         assert show_true_run is not None
         left, right = figure.axes
-        left.set_title("A faulty gradient misses the bottom")
+        left.set_title("In the faulty run, b never moves")
         panel = PathsAndCurves(left, right, {name: {"color": style.GREY, "linestyle": "--"}})
         panel.labels[name].remove()
         tag(panel.curves[name], name, "above left")
@@ -411,6 +419,27 @@ def _with_a_faulty_run(lab: Live, loss: SquaredError) -> Live:
     return Live(draw, alt, lab.size, **lab.controls)
 
 
+def _residual_bars(axes: Axes) -> Callable[[Array], None]:
+    """A function that draws the four residuals at a given θ, above or below zero."""
+    orders, reach = np.arange(1, 5), 6.2
+    axes.set(xlim=(0.45, 4.55), ylim=(-reach, reach), xticks=orders, title="The residuals")
+    axes.set(xlabel="order i", ylabel="prediction − bill (dollars)")
+    axes.axhline(0, color=style.INK, linewidth=0.8)
+    look = {"color": style.RED, "linewidth": 20, "solid_capstyle": "butt", "alpha": 0.7}
+    bars = moving(axes, "residuals", "the residuals", **look)
+    labels = [blank(axes, f"r {i}", i, 0, "above", 10, color=style.RED, gap=2) for i in range(1, 5)]
+
+    def show(theta: Array) -> None:
+        residuals = ORDERS.predict(theta) - Y
+        bars.set_data(*segments(orders, 0, orders, residuals))
+        for label, r in zip(labels, residuals):
+            label.line.set_ydata([r])
+            label.direction = np.array([0, 1 if r >= 0 else -1])
+            label.text = short_text(r) if abs(r) < reach - 1 else ""
+
+    return show
+
+
 def worked_example() -> Live:
     """The four-sample example, from the first step to the bottom."""
     early, steps = 10, 500
@@ -420,40 +449,52 @@ def worked_example() -> Live:
         return gradient_descent(ORDERS, rate, steps, start=GUESS)
 
     def draw(figure: Figure) -> Update:
-        left, middle, right = figure.subplots(1, 3, width_ratios=[2.4, 1, 5])
-        show_bills, show_loss = _bills(left, 20), _loss_bar(middle)
-        left.set_title("The predictions")
-        right.set_xscale("symlog", linthresh=early, linscale=1.8)
-        ticks = [*range(0, early + 1, 2), 30, 100, steps]
-        right.set_xticks(ticks, map(str, ticks))
-        right.set(xlim=(-0.4, 3 * steps), ylim=(-0.5, 2.9), ylabel="parameter")
-        right.set(title="The parameters seek their best values")
-        right.set_xlabel(f"step (squeezed together after {early})")
-        right.axvspan(early, 3 * steps, color="#F4F4F4", zorder=0)
-        for value, name in [(2, "best w₂"), (1, "best b and w₁")]:
-            right.axhline(value, **style.GUIDE)
-            note(right, 6.5, value, name, "above", gap=2, color=style.GREY)
-        curves = []
-        for name, colour, size in zip(NAMES, COLOURS, [9, 13, 8]):  # each shows when they coincide
-            ahead = moving(right, f"{name} ahead", color=colour, alpha=0.3)
-            line = moving(right, f"{name} so far", "the parameters", color=colour)
+        left, first, later = figure.subplots(1, 3, width_ratios=[1.15, 1, 1])
+        show_residuals = _residual_bars(left)
+        first.set(xlim=(-0.4, early + 2.4), xticks=range(0, early + 1, 2), ylabel="parameter")
+        first.set_title(f"The first {early} steps")
+        later.set(xlim=(0, steps + 15), xticks=[early, *range(100, steps + 1, 100)])
+        later.set_title(f"Steps {early} to {steps}")
+        later.set_yticks([1, 2], ["best b\nand w₁", "best w₂"])
+        later.yaxis.tick_right()
+        for axes in (first, later):
+            axes.set(ylim=(-0.5, 2.9), xlabel="step")
+            for value in (1, 2):
+                axes.axhline(value, **style.GUIDE)
+        invitation = blank(first, "invitation", 6.5, 1.5, size=11, color=style.GREY)
+        swings = blank(later, "swings", 70, 1.5, "right", 11, color=style.GREY, gap=0)
+        curves, names = [], []
+        for name, colour, size in zip(NAMES, COLOURS, [9, 14, 7]):  # each shows when they coincide
+            ahead = moving(later, f"{name} ahead", "the pale lines", color=colour, alpha=0.3)
+            names.append(tag(ahead, name, "below right" if name == "b" else "above right", 0.05))
             dot = style.NOW | {"color": colour, "markersize": size}
-            now = moving(right, f"{name} now", "the parameters", **dot)
-            tag(now, name)
-            curves.append((ahead, line, now))
+            parts = [
+                (
+                    moving(axes, f"{name} {part}", "the parameters", color=colour),
+                    moving(axes, f"{name} {part} dot", "the parameters", **dot),
+                )
+                for axes, part in [(first, "first"), (later, "later")]
+            ]
+            tag(parts[0][1], name, gap=8)
+            curves.append((ahead, parts))
 
         def update(rate: float, step: int) -> str:
             trace = run(rate)
-            path = trace.path[: step + 1]
-            theta, last = path[-1], len(path) - 1
-            show_bills(theta)
-            show_loss(theta)
+            counts = np.arange(len(trace.path))
+            so_far = counts[: step + 1]
+            theta, last = trace.path[so_far[-1]], so_far[-1]
+            show_residuals(theta)
+            invitation.text = "press Step" if step <= 1 else ""
+            swings.text = "← ever wider swings" if trace.diverged else ""
+            for label, name in zip(names, NAMES):
+                label.text = "" if trace.diverged else name
             # The pale guide leaves out the early steps, which the learner is asked to predict.
-            later = np.arange(early, early if trace.diverged else len(trace.path))
-            for (ahead, line, now), values in zip(curves, trace.path.T):
-                ahead.set_data(later, values[later])
-                line.set_data(range(last + 1), values[: last + 1])
-                now.set_data([last], [values[last]])
+            guide = counts[early:]
+            for (ahead, parts), values in zip(curves, trace.path.T):
+                ahead.set_data(guide, values[guide])
+                for (line, now), shown in zip(parts, [so_far[: early + 1], so_far[early:]]):
+                    line.set_data(shown, values[shown])
+                    now.set_data(shown[-1:], values[shown[-1:]])
             said = f"b = {short_text(theta[0])}, w = {vector_text(theta[1:])}"
             return f"Step {last}: {said}, J = {short_text(ORDERS(theta), 4)}.\n{trouble(trace, step=step)}"
 
@@ -462,10 +503,10 @@ def worked_example() -> Live:
     shown = [*range(early + 1), 15, 20, 30, 50, 75, 100, 150, 200, 300, 400, steps]
     return Live(
         draw,
-        "After step 1, all four predictions are too high. Pale lines show b, w₁ and w₂ "
+        "After step 1, all four residuals are positive. Pale lines show b, w₁ and w₂ "
         "reaching their best values hundreds of steps later.",
         size=(9.5, 3.8),
-        rate=notches("learning rate", [0.01, 0.02, 0.03, 0.05, 0.1, 0.12, 0.14, 0.2], 0.1),
+        rate=notches("learning rate", [0.01, 0.02, 0.03, 0.05, 0.1, 0.12, 0.14], 0.1),
         step=playable(notches("step", shown, 1), seconds=14),
     )
 
@@ -480,7 +521,7 @@ def two_secants() -> Still:
         axes = figure.subplots()
         axes.set(xlim=(-0.25, 2.5), ylim=(-1.5, 24), xticks=range(3))
         axes.set(xlabel="apple price w₁", ylabel="loss J")
-        axes.set_title("Nudging both ways gives a secant parallel to the tangent")
+        axes.set_title("On a parabola, nudging both ways gives the tangent's slope")
         across = np.linspace(-0.2, 2.45, 60)
         axes.plot(across, [height(w1) for w1 in across], color=style.PALE, linewidth=3)
         tilt, ends = ORDERS.gradient(GUESS)[1], np.array([0.1, 1.75])
@@ -524,8 +565,10 @@ def many_starts(distances: list[Array], paths: Sequence[Array] = ()) -> Still:
         else:
             right = figure.subplots()
         for k, (distance, colour) in enumerate(zip(distances, cycle(colours)), 1):
-            tag(right.plot(distance, color=colour, gid=f"distance {k}")[0], f"run {k}", along=0)
-        right.set(xlim=(-20, 700), xlabel="step", ylabel="distance from θ*")
+            right.plot(distance, color=colour, gid=f"distance {k}")
+        right.set(
+            xlim=(-40, min(1500, len(distances[0]))), xlabel="step", ylabel="distance from θ*"
+        )
         right.set_title("Every distance falls towards 0")
 
     return Still(draw, "Runs from scattered starts all close in on one point.", size=(9, 4.4))
