@@ -91,7 +91,7 @@ def test_average_surprise():
         close(figure["now"].get_xydata(), [[p, surprise(q, p)]])
         close(figure["level"].get_ydata(), np.prod(sides, axis=1).sum())
     for p, said in [(0.5, "0.693"), (0.7, "0.611"), (0.9, "0.765")]:
-        assert f"= {said}." in figure.set(q=0.7, p=p).caption
+        assert f"≈ {said}." in figure.set(q=0.7, p=p).caption
 
 
 def test_the_least_surprise_is_at_q_and_is_hidden_until_it_is_passed():
@@ -114,20 +114,30 @@ def test_three_slopes():
 
 def test_two_stages():
     figure, h = lab.two_stages(), 1e-6
-    for z in (4, 1.4, -4):
+    for z in (4, 1.4, -5, -4):
         figure.set(z=z)
         first, second = (slope_of(figure[f"{name} tangent"]) for name in ("first", "second"))
         close(first, (expit(z + h) - expit(z - h)) / (2 * h))
         close(first * second, (log_expit(z - h) - log_expit(z + h)) / (2 * h))
         close(figure["first point"].get_xydata(), [[z, expit(z)]])
         close(figure["second point"].get_xydata(), [[expit(z), -log_expit(z)]])
-    assert "0.0177 × (−55.6) = −0.982" in figure.caption
-    assert "0.802" in figure.set(z=1.4).caption and "0.159 × (−1.25) = −0.198" in figure.caption
+        close(slope_of(figure["third tangent"]), first * second)
+        close(figure["third point"].get_xydata(), [[z, -log_expit(z)]])
+        close(figure["both"].get_ydata(), -log_expit(figure["both"].get_xdata()))
+    assert "0.01766 × (−55.60) ≈ −0.982" in figure.caption
+    assert "0.8022" in figure.set(z=1.4).caption and "0.1587 × (−1.247) ≈ −0.198" in figure.caption
+    assert figure["both"].get_xdata().min() > -2  # the straight part is not given away
+
+
+def test_three_species():
+    truth = [0.7, 0.2, 0.1]
+    close([entropy(truth), entropy(truth, [0.5, 0.25, 0.25])], [0.80, 0.10], atol=0.005)
 
 
 def test_training():
     figure = lab.training()
     assert figure.caption.startswith("Step 2:")
+    assert {"90% female", "99% male"} <= words(figure)
     for rate, batch, step in [(1, 32, 120), (0.1, 1, 5), (3, 333, 0)]:
         path = descend(X1, Y, rate, step, batch, [0, 1, -1], ref.entropy)
         figure.set(rate=rate, batch=batch, step=step)
@@ -147,7 +157,8 @@ def test_the_loss_falls_on_after_the_verdicts_have_settled():
     path = descend(X1, Y, 1, 120, 32, [0, 1, -1], ref.entropy)[10:]
     close(((path @ X1.T >= 0) == Y).mean(axis=1), 0.9, atol=0.025)
     first, last = ref.log_loss(X1, Y, path[[0, -1]])
-    assert (first.round(1), last.round(2)) == (0.4, 0.25)
+    assert (first.round(2), last.round(2)) == (0.38, 0.25)
+    assert ((path[[0, -1]] @ X1.T >= 0) == Y).mean(axis=1).round(2).tolist() == [0.9, 0.89]
 
 
 def test_training_lights_the_batch_and_glides():
@@ -169,6 +180,7 @@ def test_the_wildest_runs_stay_in_view_and_get_most_verdicts_right():
         assert f"as high as {losses.max():.1f}" in figure.caption
         theta = descend(X1, Y, 1000, 120, batch, [0, 1, -1], ref.entropy)[-1]
         assert ((X1 @ theta >= 0) == Y).mean() > 0.6
+    assert "loss 18.861, and 83%" in figure.caption and "159.9" in figure.caption
     assert "too long" not in figure.set(step=0).caption
 
 
@@ -230,4 +242,6 @@ def test_the_lessons_penalty_is_gdlibs_l2_and_settles():
     theta = names["penalised"][-1]
     close(gd.CrossEntropy(X1[:, 1:], GENTOO, l2=0.01).gradient(theta), 0)
     assert np.linalg.norm(theta[1:]).round(2) == 3.11 and ((X1 @ theta > 0) == GENTOO).all()
+    ends = np.array([names["plain"][-1], theta])
+    close(bernoulli.pmf(GENTOO, expit(ends @ X1.T)).min(axis=1), [0.92, 0.67], atol=0.005)
     assert "w is 3.11." in lab.separable().set(step=10_000, strength=0.01).caption

@@ -66,7 +66,7 @@ EXERCISES = [
         "A model gives $p = 0.2$ to each of two birds. One is male and the other is female. What is "
         "the loss $J$? Type the calculation, with `ln(...)`, or give three significant figures: "
         "three digits, not counting zeros at the front, as in 0.364 or 1.09.",
-        answer="-(log(0.2) + log(0.8)) / 2",
+        answer="-(ln(0.2) + ln(0.8)) / 2",
         hints=[
             "First find the probability of each bird's true label.",
             "Take $-\\ln$ of each, and then the mean of the two.",
@@ -110,7 +110,7 @@ EXERCISES = [
         "surprise_of_a_six",
         "You believe that a die is fair. You roll it twice, and get a six both times. How surprised "
         "are you in all? " + PRECISION,
-        answer="2*log(6)",
+        answer="2*ln(6)",
         hints=["One six has probability 1/6. The two rolls are independent."],
         why="Each six brings $-\\ln(1/6) = 1.79$, and the two add up to 3.58. That is also $-\\ln(1/36)$.",
         mistakes=[
@@ -126,7 +126,7 @@ EXERCISES = [
         "best_bias_alone",
         "A model has a bias and no weights, so it says $p = \\sigma(b)$ for every bird. It is trained "
         "on 10 males and 40 females. Which $b$ gives the lowest loss? " + PRECISION,
-        answer="log(1/4)",
+        answer="ln(1/4)",
         hints=[
             "First find the best $p$. What share of these birds is male?",
             "The score that gives a probability $p$ is its log-odds, $\\ln(p/(1 - p))$.",
@@ -144,7 +144,7 @@ EXERCISES = [
         "three_kinds_of_weather",
         "In one town, 50% of days are sunny, 30% cloudy and 20% wet. Every day, a forecaster says "
         "60% sunny, 30% cloudy and 10% wet. What is the cross-entropy? " + PRECISION,
-        answer="-0.5*log(0.6) - 0.3*log(0.3) - 0.2*log(0.1)",
+        answer="-0.5*ln(0.6) - 0.3*ln(0.3) - 0.2*ln(0.1)",
         hints=[
             "Think of three rectangles. The town sets their widths, and the forecaster their heights."
         ],
@@ -208,8 +208,8 @@ EXERCISES = [
     ),
     Algebra(
         "slope_for_one_female",
-        "A female has $x = 0.4$, and the model gives her $p = 0.9$. What is the slope of her cost "
-        "with respect to the weight $w$?",
+        "A female has $x = 0.4$, and the model gives her $p = 0.9$. What is "
+        "$\\partial C / \\partial w$, the slope of her cost in $w$?",
         answer="0.9 * 0.4",
         hints=["Her label is $y = 0$. Find the slope in $z$, and then use $z = b + wx$."],
         why="It is $(0.9 - 0) \\times 0.4 = 0.36$. The slope is positive, so descent lowers $w$, which "
@@ -254,6 +254,20 @@ EXERCISES = [
         ],
     ),
     Algebra(
+        "accuracy_of_five_birds",
+        "Five birds are male, female, female, female and male. A model gives them $p$ = 0.9, 0.6, "
+        "0.4, 0.2 and 0.45. What is its accuracy, as a number between 0 and 1?",
+        answer="3/5",
+        hints=["The verdict is male when $p$ is at least 0.5. Write down the five verdicts."],
+        why="The second and the last verdicts are wrong, which leaves 3 out of 5. Accuracy takes no "
+        "notice of how sure the model was.",
+        mistakes=[
+            Mistake("3", "That is the number of right verdicts. What share of the birds is it?"),
+            Mistake("2/5", "Count the right verdicts. A female is right when her p is below 0.5."),
+            Mistake("60", "That is a percentage. Give it as a number between 0 and 1."),
+        ],
+    ),
+    Algebra(
         "mass_on_the_boundary",
         "Another model has $b = 1$, $w_1 = 2$ and $w_2 = 5$. A bird has $x_1 = 1.5$. For which "
         "standardised mass $x_2$ would the model give it $p = 0.5$?",
@@ -267,20 +281,6 @@ EXERCISES = [
             ),
             Mistake("-0.6", "The bias is missing from the score."),
             Mistake("0.8", "Check the sign: 5x₂ has to cancel the rest of the score."),
-        ],
-    ),
-    Algebra(
-        "accuracy_of_five_birds",
-        "Five birds are male, female, female, female and male. A model gives them $p$ = 0.9, 0.6, "
-        "0.4, 0.2 and 0.45. What is its accuracy, as a number between 0 and 1?",
-        answer="3/5",
-        hints=["The verdict is male when $p$ is at least 0.5. Write down the five verdicts."],
-        why="The second and the last verdicts are wrong, which leaves 3 out of 5. Accuracy takes no "
-        "notice of how sure the model was.",
-        mistakes=[
-            Mistake("3", "That is the number of right verdicts. What share of the birds is it?"),
-            Mistake("2/5", "Count the right verdicts. A female is right when her p is below 0.5."),
-            Mistake("60", "That is a percentage. Give it as a number between 0 and 1."),
         ],
     ),
     Algebra(
@@ -396,7 +396,7 @@ EXERCISES = [
         "divergence_of_a_fair_coin",
         "A coin is fair, but a model gives heads a probability of 0.8. What is the KL divergence? "
         + PRECISION,
-        answer="0.5*log(0.5/0.8) + 0.5*log(0.5/0.2)",
+        answer="0.5*ln(0.5/0.8) + 0.5*ln(0.5/0.2)",
         hints=["Here $q = 0.5$ and $p = 0.8$. Remember tails as well as heads."],
         why="The cross-entropy is 0.916 and the entropy is 0.693, which leaves 0.223.",
         mistakes=[

@@ -30,7 +30,7 @@ from gdlib.live import (
 )
 from gdlib.live.drawing import chart, segments, until
 from gdlib.live.handles import Handle, Place
-from gdlib.live.labels import note, tag
+from gdlib.live.labels import Label, note, tag
 from gdlib.live.marks import arrowheads, moving_area, moving_dots
 from gdlib.live.numbers import fixed_text, short_text
 from gdlib.losses import CrossEntropy, sigmoid
@@ -79,7 +79,9 @@ def each_likelihood() -> Live:
         note(left, x[3], 1.07, "bird 4", color=SEXES["male"])
         curve = HandSigmoid(left)
         slide, tilt = (ring.invitation for ring in left.findobj(Handle))
-        slide.gap, tilt.direction = 14, np.array([0, 1])  # into the gap between birds 6 and 7
+        # Both go where no bar is, and there is room on the left only for the bare word.
+        slide.text, slide.direction, slide.gap = "slide", np.array([-1, 1]), 5
+        tilt.direction = np.array([0, 1])
         named = {0: ("1 − p", "left"), 7: ("p", "right")}
         middles = {k: moving(left, f"middle {k}", linestyle="") for k in named}
         for k, (length, side) in named.items():
@@ -262,7 +264,7 @@ def average_surprise() -> Live:
             star.set_data([q if reach > q + 0.01 else np.nan], [_cross_entropy(q, q)])
             return (
                 f"{q:.0%} of the birds are male, and the model says {p:.0%}. Its average surprise "
-                f"is {-q * np.log(p):.3f} + {-(1 - q) * np.log(1 - p):.3f} = {average:.3f}."
+                f"is {-q * np.log(p):.3f} + {-(1 - q) * np.log(1 - p):.3f} ≈ {average:.3f}."
             )
 
         return update
@@ -290,7 +292,7 @@ def three_slopes() -> Still:
 
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
-        axes.set(title="With q = 0.7, the curve is level at p = 0.7", xlabel=P_AXIS)
+        axes.set(title="The slope at three values of p, when q = 0.7", xlabel=P_AXIS)
         axes.set(ylabel="average surprise", xlim=(0.3, 1), ylim=(0.52, 1))
         axes.plot(grid, _cross_entropy(q, grid), **LOSS)
         for p, side in [(0.5, "below left"), (0.7, "below"), (0.9, "below right")]:
@@ -303,52 +305,61 @@ def three_slopes() -> Still:
     return Still(draw, alt, size=(7.5, 3.1))
 
 
-def _three_figures(slope: float) -> str:
-    """Enough decimals for a product of two slopes to be checked by hand: 0.0177 or −55.6."""
-    return fixed_text(slope, 2 - math.floor(math.log10(abs(slope))))
+def _four_figures(slope: float) -> str:
+    """Enough decimals for a product of two slopes to be checked by hand: 0.01766 or −55.60."""
+    return fixed_text(slope, 3 - math.floor(math.log10(abs(slope))))
 
 
 def two_stages() -> Live:
     """A male's score moves p, and p moves his cost: the slope of each stage, and their product."""
-    scores, grid = np.linspace(-6.5, 6.5, 200), np.linspace(np.exp(-5.2), 1, 600)
+    scores, grid = np.linspace(-7, 7, 200), np.linspace(np.exp(-6.9), 1, 600)
 
     def draw(figure: Figure) -> Update:
-        left, right = figure.subplots(1, 2)
-        left.set(title="Stage 1: the score moves p", xlim=(-6.5, 6.5), ylim=(-0.15, 1.15))
+        left, middle, right = figure.subplots(1, 3)
+        left.set(title="Stage 1: z moves p", xlim=(-7, 7), ylim=(-0.15, 1.15))
         left.set(xlabel="score z", ylabel="p = σ(z)", yticks=[0, 0.5, 1])
         left.plot(scores, sigmoid(scores), color=style.BLUE, linewidth=3, alpha=0.55)
-        right.set(title="Stage 2: p moves a male's cost", xlim=(-0.06, 1.2), ylim=(-0.9, 5.5))
-        right.set(xlabel=P_AXIS, ylabel="cost C = −ln p", xticks=[0, 0.5, 1])
-        right.plot(grid, -np.log(grid), color=SEXES["male"], linewidth=3, alpha=0.55)
-        right.plot(grid[0], -np.log(grid[0]), "^", color=SEXES["male"], markersize=9)
+        cost: style.Style = {"color": SEXES["male"], "linewidth": 3, "alpha": 0.55}
+        middle.set(title="Stage 2: p moves C", xlim=(-0.08, 1.2), ylim=(-1, 7.3))
+        middle.set(xlabel="probability p", ylabel="a male's cost, C = −ln p", xticks=[0, 0.5, 1])
+        middle.plot(grid, -np.log(grid), **cost)
+        middle.plot(grid[0], -np.log(grid[0]), "^", color=SEXES["male"], markersize=9)
+        right.set(title="Together: z moves C", xlim=left.get_xlim(), ylim=middle.get_ylim())
+        right.set(xlabel="score z", ylabel="cost C")
+        both = moving(right, "both", **cost)
         draggable(left, x="z", at=lambda z: (z, float(sigmoid(z))), side="below right")
         stages = []
-        for name, axes, side in [("first", left, "above left"), ("second", right, "above right")]:
+        for name, axes in [("first", left), ("second", middle), ("third", right)]:
             line = moving(axes, f"{name} tangent", color=style.INK, linewidth=2)
             dot = moving(axes, f"{name} point", **style.NOW)
-            stages.append((axes, line, dot, tag(dot, "", side, gap=7)))
+            words = tag(dot, "", "above left" if axes is left else "above right", gap=7)
+            stages.append((axes, line, dot, words))
 
         def update(z: float) -> str:
             p = float(sigmoid(z))
             first, second = p * (1 - p), -1 / p
-            places = [(z, p, first), (p, -np.log(p), second)]
-            for (axes, line, dot, words), (x, y, slope) in zip(stages, places):
+            slopes = _four_figures(first), _four_figures(second), fixed_text(first * second, 3)
+            places = [(z, p, first), (p, -np.log(p), second), (z, -np.log(p), first * second)]
+            for (axes, line, dot, words), (x, y, slope), text in zip(stages, places, slopes):
                 line.set_data(*_tangent(axes, x, y, slope))
                 dot.set_data([x], [y])
-                words.text = f"slope {_three_figures(slope)}"
+                words.text = f"slope {text}"
+            # The curve ends a little to the left of z, so that its far slope has to be found.
+            reached = scores[scores > z - 2.5]
+            both.set_data(reached, np.logaddexp(0, -reached))
             return (
-                f"At z = {fixed_text(z, 1)}, p is {p:.3f}. The product of the two slopes is "
-                f"{_three_figures(first)} × ({_three_figures(second)}) = {fixed_text(first * second, 3)}."
+                f"At z = {fixed_text(z, 1)}, p is {p:.4f}. The product of the first two slopes is "
+                f"{slopes[0]} × ({slopes[1]}) ≈ {slopes[2]}."
             )
 
         return update
 
     return Live(
         draw,
-        "Left: the sigmoid, with its tangent at a score of 1.4. Right: a male's cost against p, with "
-        "its tangent at the probability that this score gives.",
-        size=(9, 3.4),
-        z=slider("score z", -4, 4, 1.4, 0.1),
+        "Three curves, each with its tangent for a score of 1.4: the sigmoid, a male's cost against "
+        "p, and the first part of his cost against the score.",
+        size=(9.4, 3.4),
+        z=slider("score z", -5, 4, 1.4, 0.1),
     )
 
 
@@ -357,6 +368,17 @@ def _boundary(axes: Axes) -> Line2D:
     line = moving(axes, "boundary", "the boundary", True, **style.BOUNDARY | {"linewidth": 2})
     tag(line, "boundary", "", along=0.17)
     return line
+
+
+def _shading(axes: Axes, colours: dict[str, str]) -> Confidence:
+    """The tints, with a line at each labelled level, and the class named in each label."""
+    shading = Confidence(axes, colours)
+    labels = {label.line: label for label in axes.findobj(Label)}
+    for (name, colour), areas, spots in zip(colours.items(), shading.areas, shading.spots):
+        for level, spot in spots.items():
+            labels[spot].text += f" {name}"
+            areas[1 + shading.LEVELS.index(level)].set(edgecolor=(colour, 0.6), linewidth=0.7)
+    return shading
 
 
 def _where_score_is_zero(theta: Array) -> Array:
@@ -395,7 +417,7 @@ def training() -> Live:
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1.25, 1])
         left.set(title="The deeper the colour, the surer the model", **PLANE)
-        shading = Confidence(left, SEXES)
+        shading = _shading(left, SEXES)
         # The birds and their key are in the moving layer, or the tints would lie over them.
         for label, (name, colour) in enumerate(SEXES.items()):
             birds = moving_dots(left, f"{name}s", color=colour, markersize=4.5)
@@ -469,15 +491,17 @@ def rounded_cost() -> Still:
 
 def entropy_and_divergence() -> Still:
     """The cross-entropy as entropy plus KL divergence, for 0.7 and 0.9 each way round."""
-    grid = np.linspace(0.4, 0.995, 300)
+    grid = 1 - np.geomspace(0.6, 1e-5, 600)  # the wall is very close to 1
 
     def draw(figure: Figure) -> None:
         for axes, (q, p) in zip(figure.subplots(1, 2, sharey=True), [(0.7, 0.9), (0.9, 0.7)]):
             entropy, total = _cross_entropy(q, q), _cross_entropy(q, p)
             axes.set(title=f"The truth is {q}, the model says {p}", xlabel=P_AXIS)
-            axes.set(xlim=(0.4, 1), ylim=(0, 1), ylabel="average surprise" if q < p else "")
-            in_view = grid[_cross_entropy(q, grid) < 0.98]
-            axes.plot(in_view, _cross_entropy(q, in_view), **LOSS)
+            axes.set(xlim=(0.4, 1.02), ylim=(0, 1), ylabel="average surprise" if q < p else "")
+            in_view = grid[_cross_entropy(q, grid) < 0.96]
+            heights = _cross_entropy(q, in_view)
+            axes.plot(in_view, heights, **LOSS)
+            axes.plot(in_view[-1], heights[-1], "^", color=style.INDIGO, markersize=10)
             axes.axhline(entropy, **style.GUIDE)
             axes.plot(q, entropy, **style.BEST, zorder=4)
             axes.bar(p, entropy, 0.025, color=style.PALE)
@@ -522,7 +546,7 @@ def separable() -> Live:
             note(left, *[(1.6, -2.2), (-2.2, 2.2)][label], f"{name}s", color=colour, weight="bold")
             rows.append(moving_dots(right, f"{name}s", color=colour, markersize=6, alpha=0.6))
             note(right, [-1.5, 1.5][label], [-0.09, 1.09][label], f"{name}s", color=colour)
-        shading, boundary = Confidence(left, SPECIES), _boundary(left)
+        shading, boundary = _shading(left, SPECIES), _boundary(left)
         curve = moving(right, "curve", **style.MODEL | {"linewidth": 3})
 
         def update(step: int, strength: float) -> str:
