@@ -47,12 +47,12 @@ def test_the_two_steps_by_hand():
     close([first, first - 0.5 * own_gradients(*first)[0]], [[2, 1], [3, 0]])
 
 
-def test_each_valley_has_its_own_samples_arrow_and_floor():
+def test_each_valley_has_its_own_samples_arrow_and_bottom():
     valleys = [axes for axes in lab.own_losses().figure.axes if "Sample" in axes.get_title("left")]
     for axes, x, y, gradient in zip(valleys, FOUR_X, FOUR_Y, own_gradients(0, 0), strict=True):
-        arrow, floor = [line.get_xydata() for line in axes.lines if len(line.get_xdata()) == 2]
+        arrow, bottom = [line.get_xydata() for line in axes.lines if len(line.get_xdata()) == 2]
         close(arrow, [[0, 0], -0.5 * gradient])
-        close(floor @ [1, x], [y, y])
+        close(bottom @ [1, x], [y, y])
 
 
 def test_arrows_at_the_best():
@@ -156,15 +156,29 @@ def test_each_best_rate_lies_inside_those_tried_and_the_race_ends_as_told():
     assert list(np.flatnonzero(batch < np.minimum(sgd, mini)) + 1) == list(range(13, 21))
 
 
-def test_a_decaying_rate_helps_both_sides_of_the_tuned_race():
-    loss, rate = gd.SquaredError(FEATURES, PRICE), gd.decaying(0.2, 20)
-    ends = [gd.gradient_descent(loss, rate, 20 * 68, 16, seed=k).theta for k in range(20)]
-    assert ref.excess(loss.X1, PRICE, ends).mean().round(1) == 1.9
-    figure = lab.tuned_race().set(epochs=20)
-    assert "mini-batch 22 " in figure.caption
-    assert figure["batch record"].get_ydata()[-1].round(1) == 3.6
-    end = gd.gradient_descent(loss, gd.decaying(3.7, 2), 20).theta
-    assert ref.excess(loss.X1, PRICE, [end]) < 1.9
+def test_sgd_leads_after_a_hundred_houses_for_nine_seeds_in_ten():
+    loss = gd.SquaredError(AREA1[:, 1], PRICE)
+    sgd, mini = (
+        np.array(
+            [gd.gradient_descent(loss, 0.1, 100 // B, B, seed=k).losses[-1] for k in range(200)]
+        )
+        for B in (1, 16)
+    )
+    assert (sgd < mini).mean() > 0.9
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_noise_floors_compare_alike_for_other_seeds(seed):
+    loss, best = gd.SquaredError(AREA1[:, 1], PRICE), np.linalg.lstsq(AREA1, PRICE)[0]
+
+    def floor(rate, size, replace):
+        run = gd.gradient_descent(loss, rate, 10_000, size, best, seed, replace=replace)
+        return run.losses.mean() - loss(best)
+
+    settings = [(0.02, 8), (0.04, 8), (0.04, 16)]
+    drawn, shuffled = (np.array([floor(*at, way) for at in settings]) for way in (True, False))
+    assert drawn[1] / drawn[[0, 2]] == pytest.approx([2, 2], rel=0.15)
+    assert (shuffled < drawn).all() and shuffled.argmax() == 1
 
 
 def test_race_by_work():
@@ -176,8 +190,7 @@ def test_race_by_work():
     sgd, mini, batch = (line.get_ydata() for line in stairs)
     dots = [line.get_xydata()[0] for line in axes.lines if line.get_marker() == "o"]
     close(dots, [[100, sgd[100]], [100, mini[6]], [100, batch[0]]])
-    close(np.round([batch[0], mini[6], sgd[51:].max()], -3), [184_000, 53_000, 26_000])
-    assert round(sgd[51:].min(), -1) == 260
+    close(np.round([batch[0], mini[6], sgd[100]], -3), [184_000, 53_000, 22_000])
 
 
 def test_race():

@@ -334,7 +334,7 @@ EXERCISES = [
     Algebra(
         "batch_for_noise",
         "Drawing with replacement, a batch of size `B` has some typical miss. What batch size makes "
-        "that miss `k` times smaller?",
+        "that miss `k` times smaller? Give a formula in `k` and `B`.",
         answer="k**2 * B",
         hints=["The variance is $\\sigma^2/B$, and the typical miss is its square root."],
         why="A miss $k$ times smaller is a variance $k^2$ times smaller, which takes $k^2$ times the batch.",
@@ -346,7 +346,7 @@ EXERCISES = [
             ),
             Mistake("B/k**2", "A smaller batch is noisier."),
         ],
-        domains={"B": (1, np.inf), "k": (1, np.inf)},
+        domains={"B": {16, 36, 100}, "k": {2, 3, 5, 10}},
     ),
     Algebra(
         "variance_without_repeats",

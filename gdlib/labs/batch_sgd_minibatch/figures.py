@@ -147,12 +147,14 @@ def own_losses() -> Still:
             _arrow(axes, start, gradient, style.RED)
             for panel in (axes, mean):
                 panel.plot(y - w * x, w, **style.GUIDE)
-            named_at = {"1": 3.3, "2": 4.6, "3": -1.5, "4": 0.4}[name]  # where no floors cross
-            note(mean, y - named_at * x, named_at, f"floor {name}", size=10)
+            named_at = {"1": 3.3, "2": 4.6, "3": -1.5, "4": 0.4}[
+                name
+            ]  # where no dotted lines cross
+            note(mean, y - named_at * x, named_at, f"valley {name}", size=10)
 
     alt = (
         "Five maps. Each of the first four is a straight valley, with an arrow pointing at its "
-        "floor. The fifth, their mean, is a bowl whose bottom lies between the four floors."
+        "dotted bottom. The fifth, their mean, is a bowl whose star lies between the dotted lines."
     )
     return Still(draw, alt, size=(9, 4.3))
 
@@ -242,10 +244,12 @@ def race() -> Live:
         return gradient_descent(loss, rate, 10 * tens, size, start=[b, w])
 
     def draw(figure: Figure, count: str) -> Update:
-        houses, bowl, curves = figure.subplots(1, 3, width_ratios=[1, 1.3, 1.1])
+        houses, bowl, curves = figure.subplots(1, 3, width_ratios=[1, 1.2, 1.4])
         houses.plot(area, loss.y, **style.DATA | {"alpha": 0.3})
         houses.set(xlim=ends, ylim=(-300, 3600), xlabel=AREA, ylabel=PRICE)
         houses.set(title="Read the lit houses,", yticks=[0, 1000, 2000, 3000])
+        houses.plot([area.mean()] * 2, [-300, 2200], **style.GUIDE)
+        note(houses, area.mean(), 2350, "mean area", size=10)
         lit = {
             "mini-batch": moving_dots(houses, "mini-batch houses", color=style.GREEN, ms=6),
             "SGD": moving(
@@ -263,10 +267,12 @@ def race() -> Live:
             spot.set_data([0], [3420 - 300 * k])
             asks[name] = tag(spot, "", gap=3)
         contour_map(bowl, loss, *HOUSE_VIEW, best=best, title="step downhill,", **HOUSE_AXES)
-        draggable(bowl, x="b", y="w", says="drag the start")
+        draggable(bowl, x="b", y="w", says="drag the start", side="below right")
         runs = PathsAndCurves(bowl, curves, METHODS)
         curves.set(xlabel=count, title="and watch the loss", **EXCESS)
-        curves.set(xlim=(-5, 1.9 * steps), xticks=[0, 50, 100])  # with a margin for the names
+        curves.set(xlim=(-3, steps + 4), xticks=range(0, steps + 1, 20))
+        for _, dot in runs.ends.values():  # or a dot hides its curve's last few steps
+            dot.set_markersize(0.6 * dot.get_markersize())
         if count == "samples seen":
             curves.set(xlim=(0.5, 2 * steps * loss.m), xscale="log", xticks=[1, 100, 10_000])
             for curve in runs.curves.values():
@@ -318,7 +324,7 @@ def race_by_work() -> Still:
         axes.set(xscale="log", xlim=(0.8, 130_000), xlabel="samples seen")
         axes.set(ylim=(-6_000, 215_000), ylabel=EXCESS["ylabel"])
         axes.set_yticks(range(0, 200_001, 50_000), ["0", "50k", "100k", "150k", "200k"])
-        axes.set_title("For the same work, small batches get down sooner")
+        axes.set_title("At rate 0.1, small batches get down with less work")
         for seen, words in [(compared, "compare heights here"), (loss.m, "one epoch: 1,081")]:
             axes.plot([seen, seen], [-6_000, 195_000], **style.GUIDE)
             note(axes, seen, 205_000, words, size=10)
@@ -356,15 +362,15 @@ def gradient_cloud() -> Live:
         return np.sqrt(((every - true) ** 2).sum(axis=2).mean())
 
     def draw(figure: Figure) -> Update:
-        left, right = figure.subplots(1, 2, width_ratios=[1.25, 1])
-        left.set(xlim=(-1700, 900), ylim=(-1600, 500), aspect="equal")
+        left, right = figure.subplots(1, 2, width_ratios=[1.2, 1])
+        left.set(xlim=(-1500, 550), ylim=(-1450, 500), aspect="equal")
         left.set(title="Each dot is one batch's gradient", xticks=[-1000, 0])
-        left.set(xlabel="slope for b", ylabel="slope for w", yticks=[-1500, -1000, -500, 0, 500])
+        left.set(xlabel="slope for b", ylabel="slope for w", yticks=[-1000, -500, 0, 500])
         cloud = moving_dots(left, "cloud", "some batches", color=style.GREEN, ms=4.5, alpha=0.5)
         few = arrowheads(moving(left, "arrows", "some batches", color=style.GREEN, linewidth=1))
         circle = moving(left, "circle", "the circle", endless=True, color=style.INK, linewidth=1.2)
         tag(circle, "typical miss", "left", along=0.5, weight="normal")
-        full = arrowheads(moving(left, "full", **style.BATCH | {"linewidth": 3.2}))
+        full = arrowheads(moving(left, "full", **style.BATCH | {"linewidth": 2}))
         full.set_data([0, true[0]], [0, true[1]])
         tag(full, "true gradient", "below right", along=0.15)
 
@@ -572,7 +578,7 @@ def noise_floor() -> Live:
             panels[name] = PathsAndCurves(axes, curves, {name: look | {"linewidth": 1.1}})
         maps[0].set_ylabel("weight w")
         maps[1].tick_params(labelleft=False)
-        draggable(maps[0], x="b", y="w", says="drag the start")
+        draggable(maps[0], x="b", y="w", says="drag the start", side="below right")
 
         def update(rate: float, half: float, b: int, w: int, step: float) -> str:
             now, floors = math.ceil(step), []
@@ -601,5 +607,5 @@ def noise_floor() -> Live:
         half=log_slider("rate is halved by step", 1, 1000, 10),
         b=slider("starting bias b", 360, 700, 380, 20),
         w=slider("starting weight w", 60, 460, 100, 20),
-        step=playable(slider("step", 0, steps, 25), seconds=8, glide=True),
+        step=playable(slider("step", 0, steps, steps), seconds=8, glide=True),
     )
