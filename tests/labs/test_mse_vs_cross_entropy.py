@@ -174,11 +174,18 @@ def penguin_run(name, rate, start):
 def test_the_table_of_learning_rates():
     for name, rate, *shown in table("From −24"):
         lowest = minimize(lambda t, name=name: heights(name, t, ALL, ALL_MALE), np.zeros(3)).fun
-        for start, entry in zip([-3, -6, -12, -24], shown, strict=True):
+        for start, entry in zip([-6, -12, -24], shown, strict=True):
             path, accuracy = penguin_run(name, int(rate), start)
             is_good = accuracy > 0.85
             mark = " †" if heights(name, path[-100:], ALL, ALL_MALE).min() > 1.15 * lowest else ""
             assert entry == (f"{is_good.argmax()}{mark}" if is_good.any() else "stuck")
+
+
+def test_a_stuck_run_has_left_every_bird_saturated():
+    z = penguin_run("squared error", 100, -12)[0] @ ALL.T
+    assert (z > 0).all(axis=1).argmax() == 22 and (z[22:] > 0).all()
+    assert z[-1].min() > 4
+    assert np.linalg.norm(ALL.T @ ref.sigmoid_squared(z[-1], ALL_MALE) / len(ALL)) < 1e-5
 
 
 def test_the_price_of_a_huge_rate():
@@ -205,28 +212,49 @@ def test_chords():
         close(edge, COSTS[name](z, 1))
     for cost, (_, *shown) in zip(COSTS.values(), table("Chord at")):
         rounds_to([cost(-6, 1), cost(0, 1), (cost(-6, 1) + cost(0, 1)) / 2, cost(-3, 1)], shown)
+    rounds_to([COSTS["cross-entropy"](-4.5, 1)], ["4.511"])
 
 
-def test_the_higher_valley_labels_worse():
-    x, y = np.array([0.2, 0.2, 0.2, 1, 1, 1, 10]), np.array([0, 0, 0, 1, 1, 1, 0])
-    low, high = (
-        minimize_scalar(lambda w: COSTS["squared error"](w * x, y).mean(), bounds=bounds)
-        for bounds in [(-1, 0), (1, 3)]
-    )
-    assert low.fun < high.fun and 10 * high.x == pytest.approx(14.8, abs=0.05)
-    assert [((x * w > 0) == y).sum() for w in (low.x, high.x)] == [4, 3]
-    rounds_to(expit(high.x * np.array([0.2, 1])), ["0.57", "0.81"])
-    loss = gd.SigmoidSquaredError(x, y, intercept=False)
-    panels = lab.two_minima(loss, [low.x, high.x]).figure.axes
-    for axes, name, counts in zip(panels, COSTS, [[4, 3], [4]]):
-        w, J = axes.lines[0].get_data()
-        close(J, heights(name, w[:, None], x[:, None], y))
-        assert [label.text for label in axes.artists] == [f"{k} of 7 right" for k in counts]
-    assert panels[1].lines[1].get_xdata()[0] < 0
-    _, *fits = lab.two_fits(loss, [high.x, low.x]).figure.axes[0].lines
-    for line, w in zip(fits, [low.x, high.x]):
-        close(line.get_ydata(), expit(w * line.get_xdata()))
-    close([dot.get_xydata()[0] for dot in fits[2:]], [[0.2, 0], [1, 1], [10, 0]])
+TEN_X = np.array([-10, -6, 1, 1.5, 2, 2.5, 7, 8, 9, 10])
+TEN_Y = np.array([0, 1, 0, 0, 0, 0, 1, 1, 1, 1])
+
+
+def best_bias(name, bounds, x=TEN_X):
+    return minimize_scalar(lambda b: COSTS[name](b + x, TEN_Y).mean(), bounds=bounds).x
+
+
+def test_two_minima():
+    low, high = (best_bias("squared error", bounds) for bounds in [(-9, 0), (5, 11)])
+    only = best_bias("cross-entropy", (-12, 12))
+    assert [((b + TEN_X > 0) == TEN_Y).sum() for b in (low, high, only)] == [9, 6, 9]
+    figure = lab.two_minima()
+    stars = [line for line in figure.figure.axes[0].lines if line.get_marker() == "*"]
+    close([star.get_xdata()[0] for star in stars], [low, high], atol=0.01)
+    for start, end, right in [(12, high, 6), (0, low, 9)]:
+        figure.set(start=start, step=500)
+        for name, b in zip(COSTS, [end, only]):
+            bottom = [b, COSTS[name](b + TEN_X, TEN_Y).mean()]
+            close(figure[f"{name} now"].get_xydata(), [bottom], atol=0.01)
+        assert f"{right} of 10 right. Cross-entropy: b = −2.9, 9 of 10" in figure.caption
+
+
+def test_two_minima_moves_the_weight_of_a_model_with_no_bias():
+    x, y = np.array([1, 1, 1, 1, 10]), np.array([1, 1, 1, 0, 0])
+    figure = lab.two_minima(gd.SigmoidSquaredError(x, y, intercept=False), [-0.2, 1.1])
+    height = COSTS["squared error"](2 * x, y).mean()
+    close(figure.set(start=2)["squared error now"].get_xydata(), [[2, height]])
+
+
+def test_two_fits():
+    low, high = (best_bias("squared error", bounds) for bounds in [(-9, 0), (5, 11)])
+    panels = lab.two_fits(gd.SigmoidSquaredError(TEN_X, TEN_Y), [high, low]).figure.axes
+    for axes, b, wrong in zip(panels, [low, high], [[-6], [1, 1.5, 2, 2.5]]):
+        _, curve, misses, *_ = axes.lines
+        close(curve.get_ydata(), expit(b + curve.get_xdata()))
+        close(misses.get_xdata()[::3], wrong)
+    rounds_to([high, *abs(expit(high + TEN_X[:2]) - TEN_Y[:2])], ["8.0", "0.12", "0.12"])
+    moved = best_bias("squared error", (5, 11), np.where(TEN_X == -6, -4, TEN_X))
+    assert gd.exercise("where_the_false_valley_moves").judge(str(round(moved))).passed
 
 
 def test_surfaces():
@@ -247,7 +275,12 @@ def test_surfaces():
 def test_a_shelf_holds_squared_error_and_the_middle_does_not():
     figure = lab.surfaces().set(b=12, w=0, step=80)
     close(np.transpose(figure["squared error end"].get_data_3d()), [[12, 0, 0.25]], atol=1e-3)
-    assert figure.set(b=0).caption.count("84%") == 2
+    for rate in (1, 10):
+        assert figure.set(b=0, rate=rate).caption.count("84%") == 2
+    for rate in (10, 100):
+        end = figure.set(b=4, w=-8, rate=rate)["squared error path"].get_xydata()[-1]
+        assert (X1 @ end > 0).all()
+        close(heights("squared error", end), 0.25, atol=0.005)
 
 
 def test_a_path_that_leaves_a_surface_is_drawn_to_the_rim_and_marked():

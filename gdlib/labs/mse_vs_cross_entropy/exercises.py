@@ -12,7 +12,8 @@ from gdlib.losses import sigmoid
 
 def sigmoid_mse_gradient(theta: Array, X1: Array, y: Array) -> Array:
     p = 1 / (1 + np.exp(-X1 @ theta))
-    return X1.T @ ((p - y) * p * (1 - p)) / len(y)
+    slopes = (p - y) * p * (1 - p)
+    return X1.T @ slopes / len(y)
 
 
 LESSON = "08"
@@ -98,8 +99,7 @@ EXERCISES = [
         hints=[
             "The scores are `X1 @ theta`. Turn them into probabilities.",
             "Find each sample's slope in $z$, with `*`, and keep them in a variable, `slopes`.",
-            "Then carry them all back with `X1.T @ slopes`, and divide by `len(y)`. "
-            "On one line, the whole of the slope needs brackets round it.",
+            "Then carry them all back with `X1.T @ slopes`, and divide by `len(y)`.",
         ],
         why="Every gradient of ours is $\\tilde X^\\top$ times the slopes in $z$, over $m$.",
         mistakes=[
@@ -142,6 +142,10 @@ EXERCISES = [
         mistakes=[
             Mistake("2000", "That would do for a score of 12. We have added 2 twice."),
             Mistake("4000", "The two factors of 7.4 multiply. They do not add."),
+            *(
+                Mistake(unrounded, "Your method is right. Now round to the nearest thousand.")
+                for unrounded in ["16428", "16400", "16379"]
+            ),
         ],
     ),
     Choose(
@@ -192,6 +196,19 @@ EXERCISES = [
         hints=["Find the height at $\\theta = 1$ of the chord that runs from 0 to 4."],
     ),
     Algebra(
+        "score_halfway_along_a_walk",
+        "A third male has $x = -2$. On the same walk, from $(b, w) = (0, 0)$ to $(1, 3)$, "
+        "what is his score halfway along?",
+        answer="-2.5",
+        hints=["Halfway along, $b$ and $w$ have each made half of their change."],
+        why="It is $0.5 + 1.5 \\times (-2) = -2.5$. That is halfway between his first score, 0, "
+        "and his last, $-5$. His score, too, changes steadily.",
+        mistakes=[
+            Mistake("-5", "That is his score at the end of the walk."),
+            Mistake("-3", "That is w times x. The score has the bias in it too."),
+        ],
+    ),
+    Algebra(
         "curvature_for_a_female",
         "For a female, $y = 0$, squared error's slope in $z$ is $p^2(1 - p)$. "
         "What is its curvature in $z$? Give a formula in `p`. You need not factorise it.",
@@ -208,6 +225,21 @@ EXERCISES = [
             Mistake("-2*p*p*(1 - p)", "The slope of a product is not the product of the slopes."),
         ],
         where={"p": "sigmoid(z)"},
+    ),
+    Algebra(
+        "where_the_false_valley_moves",
+        "Move the odd sample from $x = -6$ to $x = -4$. At what bias $b$ is the false valley now, "
+        "to the nearest whole number? No code is needed.",
+        answer="7",
+        hints=[
+            "The two samples on the left balance when the boundary is halfway between them.",
+            "At the boundary, the score $b + x$ is 0.",
+        ],
+        why="Halfway between $-10$ and $-4$ is $x = -7$, and $b + x = 0$ there when $b = 7$.",
+        mistakes=[
+            Mistake("-7", "That is the boundary's x. Which b makes the score 0 there?"),
+            Mistake("4", "That puts the boundary on the odd sample, which then pulls much harder."),
+        ],
     ),
     Algebra(
         "height_of_a_shelf",

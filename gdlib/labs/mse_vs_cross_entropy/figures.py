@@ -32,8 +32,8 @@ from gdlib.live import (
 from gdlib.live.drawing import chart, segments, until
 from gdlib.live.labels import note, tag
 from gdlib.live.maps import contour_map
-from gdlib.live.marks import arrowheads, is_outside, moving_area, moving_dots, visible_parts
-from gdlib.live.numbers import decimal_text, fixed_text
+from gdlib.live.marks import arrowheads, is_outside, moving_area, visible_parts
+from gdlib.live.numbers import decimal_text, fixed_text, short_text
 from gdlib.live.solids import solid_surface
 from gdlib.losses import CrossEntropy, Loss, SigmoidSquaredError, sigmoid
 from gdlib.solvers.descent import gradient_descent
@@ -48,7 +48,18 @@ LOOKS: dict[str, style.Style] = {
 COLOURS = {name: look["color"] for name, look in LOOKS.items()}
 DOTS = {name: style.NOW | {"color": colour, "zorder": 6} for name, colour in COLOURS.items()}
 LARGE_SLOPE = 0.05  # a penguin with a slope above this gets a halo
+HALO: style.Style = {
+    "color": style.BLUE,
+    "ls": "",
+    "marker": "o",
+    "ms": 7.5,
+    "mfc": "none",
+    "mew": 0.6,
+}
 REACH = np.array([16.0, 10.0])  # the landscapes run this far from zero, in b and in w
+TEN_SAMPLES = SigmoidSquaredError(
+    [-10, -6, 1, 1.5, 2, 2.5, 7, 8, 9, 10], [0, 1, 0, 0, 0, 0, 1, 1, 1, 1]
+)
 
 
 def _both(X: Any, y: Any) -> dict[str, Loss]:
@@ -251,18 +262,14 @@ def penguin_race() -> Live:
     def draw(figure: Figure) -> Update:
         regions, boundaries, halos = {}, {}, {}
         for axes, name in zip(figure.subplots(1, 2), losses):
-            labelled_points(axes, X[:, 0], X[:, 1], male, scale=0.75)
-            note(axes, 1.4, 2.6, "◆ a male", "right", color=style.LABEL_1["color"])
-            note(axes, 1.4, 2.15, "● a female", "right", color=style.LABEL_0["color"])
+            labelled_points(axes, X[:, 0], X[:, 1], male, [(-1.8, -1.3), (1.3, 1.5)], scale=0.75)
             note(axes, -reach, -2.6, "shaded: the model says male", "right")
             axes.set(xlim=(-reach, reach), ylim=(-reach, reach))
             axes.set(xlabel="bill depth (standardised)", ylabel="body mass (standardised)")
             axes.set_title(f"Which birds teach {name}?", color=COLOURS[name])
             regions[name] = moving_area(axes, f"{name} says male", style.WINE, 0.1)
             boundaries[name] = moving(axes, f"{name} boundary", **style.BOUNDARY)
-            halos[name] = moving_dots(
-                axes, f"{name} halos", color=style.SKY, markersize=10, alpha=0.4
-            )
+            halos[name] = moving(axes, f"{name} halos", **HALO)
 
         def update(start: int, rate: int, step: int) -> str:
             said = []
@@ -382,7 +389,7 @@ def straight_walk() -> Still:
     first, second = loss.cost(walk @ loss.X1.T, loss.y).T
     curves = [
         ("first bird", first, style.GREEN),
-        ("second bird", second, style.GOLD),
+        ("second bird", second, style.WINE),
         ("their mean, J", (first + second) / 2, COLOURS[ENTROPY]),
     ]
 
@@ -410,69 +417,96 @@ def straight_walk() -> Still:
     )
 
 
-def two_minima(loss: Loss, minima: list[float], starts: Sequence[float] = ()) -> Still:
-    """A loss of one weight with its minima, beside cross-entropy on the same samples.
+def two_minima(loss: Loss = TEN_SAMPLES, minima: Sequence[float] = (-4.84, 7.99)) -> Live:
+    """Descent on a squared error with these minima, beside cross-entropy on the same samples.
 
-    From each of the `starts`, an arrow sets off downhill.
+    Only the first parameter moves. If that is the bias, the weight is held at 1.
     """
-    w = np.linspace(-3, 3.6, 400)
-    smooth = CrossEntropy.from_arrays(loss.X1, loss.y, loss.penalty)
-    panels = [
-        (SQUARED, loss, minima, "Squared error has two valleys"),
-        (ENTROPY, smooth, newton(smooth).theta.tolist(), "Cross-entropy has one"),
-    ]
+    losses = {SQUARED: loss, ENTROPY: CrossEntropy.from_arrays(loss.X1, loss.y, loss.penalty)}
+    held, steps = [1.0] * (loss.X1.shape[1] - 1), 500
+    moved, letter = ("bias", "b") if held else ("weight", "w")
+    reach = max(3, round(1.5 * np.abs(minima).max()))
+    rate = 4 / np.mean(loss.X1[:, 0] ** 2)  # 1 over the most that cross-entropy can curve
+    titles = {SQUARED: "Squared error has two valleys", ENTROPY: "Cross-entropy has one"}
 
-    def draw(figure: Figure) -> None:
-        for axes, (name, J, dips, title) in zip(figure.subplots(1, 2), panels):
-            axes.plot(w, losses_along(J, w[:, None]), **LOOKS[name])
-            for dip in dips:
-                right = ((J.predict(dip) >= 0.5) == J.y).sum()
-                (star,) = axes.plot(dip, J(dip), **style.BEST)
-                tag(star, f"{right} of {J.m} right", "below", weight="normal", gap=8)
-            for start in starts:
-                way = start - np.sign(J.gradient(start)[0]) * np.array([0, 0.45])
-                arrowheads(axes.plot(way, [J(each) for each in way], **style.GRADIENT)[0])
-                (dot,) = axes.plot(start, J(start), **style.NOW)
-                tag(dot, "start", "above left" if start > 0 else "above right", weight="normal")
-            axes.set(xlabel="weight w", ylabel="loss J", xlim=(w[0], w[-1]))
-            axes.set_title(title, color=COLOURS[name])
-            axes.set_ymargin(0.17)
+    def point(name: str, value: float) -> tuple[float, float]:
+        return value, losses[name]([value, *held])
 
-    return Still(
+    def score(value: float) -> str:
+        return f"{((loss.predict([value, *held]) >= 0.5) == loss.y).sum()} of {loss.m} right"
+
+    @lru_cache(maxsize=8)
+    def run(name: str, start: float) -> Array:
+        path = [start]
+        for _ in range(steps):
+            path.append(path[-1] - rate * losses[name].gradient([path[-1], *held])[0])
+        return np.array(path)
+
+    def panel(axes: Axes, name: str, dips: Sequence[float]) -> Line2D:
+        """Draw one loss with its bottoms, and return the dot that descends it."""
+        values = np.linspace(-1.1 * reach, 1.1 * reach, 265)
+        axes.plot(*np.transpose([point(name, value) for value in values]), **LOOKS[name])
+        for dip in dips:
+            (star,) = axes.plot(*point(name, dip), **style.BEST)
+            tag(star, score(dip), "below", weight="normal", gap=8)
+        axes.set(xlabel=f"{moved} {letter}", ylabel="loss J", xlim=values[[0, -1]], ymargin=0.17)
+        axes.set_title(titles[name], color=COLOURS[name])
+        draggable(axes, x="start", at=lambda start: point(name, start), side="above left")
+        return moving(axes, f"{name} now", **DOTS[name])
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2)
+        dots = {
+            SQUARED: panel(left, SQUARED, minima),
+            ENTROPY: panel(right, ENTROPY, [run(ENTROPY, 0)[-1]]),
+        }
+
+        def update(start: float, step: int) -> str:
+            said = []
+            for name, dot in dots.items():
+                now = run(name, start)[step]
+                dot.set_data(*np.transpose([point(name, now)]))
+                said.append(f"{name.capitalize()}: {letter} = {fixed_text(now, 1)}, {score(now)}.")
+            return f"Step {step}. {' '.join(said)}"
+
+        return update
+
+    shown = [*range(20), *range(20, 100, 4), *range(100, steps + 1, 20)]
+    return Live(
         draw,
-        "Left: squared error has a deep valley just left of zero, then a hump, then a higher valley. "
-        "Right: cross-entropy has a single valley, just left of zero.",
+        "Left: squared error has a deep valley, then a hump, then a higher valley. "
+        "Right: cross-entropy has a single valley.",
         size=(9, 3.4),
+        start=slider(f"starting {moved} {letter}", -reach, reach, reach, 0.5),
+        step=playable(notches("step", shown, 0), seconds=6),
     )
 
 
 def two_fits(loss: Loss, minima: list[float]) -> Still:
-    """The samples of a model with one weight, and its predictions in each of two valleys."""
-    x = np.linspace(0, 10.5, 211)
-    lower, higher = sorted(minima, key=loss)
-    samples, counts = np.unique(np.column_stack([loss.X1, loss.y]), axis=0, return_counts=True)
+    """The samples, and the model z = b + x at each of two biases, the better one first."""
+    x, feature = np.linspace(-12, 12, 241), loss.X1[:, 1]
+    biases = sorted(minima, key=lambda b: loss([b, 1]))
 
     def draw(figure: Figure) -> None:
-        axes = figure.subplots()
-        axes.axhline(0.5, **style.GUIDE)
-        for name, w, dashes, side in [
-            ("lower", lower, "-", "above right"),
-            ("higher", higher, "--", "below"),
-        ]:
-            (line,) = axes.plot(x, sigmoid(w * x), dashes, color=COLOURS[SQUARED], linewidth=2.6)
-            tag(line, f"{name} valley: w = {fixed_text(w)}", side, 0.6)
-        for sample, count in zip(samples, counts):
-            (dot,) = axes.plot(*sample, **style.NOW)
-            words = f"{count} samples" if count > 1 else "the odd sample"
-            tag(dot, words, "above" if sample[1] else "below", weight="normal")
-        axes.set(xlim=(-0.7, 11.2), ylim=(-0.22, 1.22), yticks=[0, 0.5, 1], xlabel="feature x")
-        axes.set(ylabel="label y, and predicted p", title="The two valleys give opposite models")
+        for axes, name, b in zip(figure.subplots(1, 2), ["Lower", "False"], biases):
+            axes.axhline(0.5, **style.GUIDE)
+            axes.plot(x, sigmoid(b + x), **LOOKS[SQUARED])
+            wrong = (b + feature >= 0) != loss.y
+            at, labels = feature[wrong], loss.y[wrong]
+            axes.plot(*segments(at, labels, at, sigmoid(b + at)), color=style.GREY, linewidth=1)
+            axes.plot(feature, loss.y, **style.NOW | {"markersize": 7})
+            side = "above" if labels[-1] else "below"
+            note(axes, at.mean(), labels[-1], f"{wrong.sum()} wrong", side, weight="bold")
+            axes.set(xlim=x[[0, -1]], ylim=(-0.22, 1.22), yticks=[0, 0.5, 1], xlabel="feature x")
+            axes.set(
+                ylabel="label y, and predicted p", title=f"{name} valley: b = {short_text(b, 1)}"
+            )
 
     return Still(
         draw,
-        "Seven samples and two sigmoids. One falls gently towards the odd sample's label of 0. "
-        "The other rises quickly to 1, and misses the odd sample altogether.",
-        size=(7.5, 3.3),
+        "Ten samples, drawn twice. The lower valley's sigmoid misses only the odd sample. "
+        "The false valley's sigmoid rises much further left, and misses four samples.",
+        size=(9, 3.2),
     )
 
 
@@ -512,7 +546,7 @@ def surfaces() -> Live:
     levels = {SQUARED: [0.06, 0.12, 0.2, 0.27, 0.35], ENTROPY: [0.5, 1, 2, 4, 6, 8]}
     tops = {SQUARED: 0.5, ENTROPY: 14}
     titles = {SQUARED: "Squared error levels off", ENTROPY: "Cross-entropy keeps rising"}
-    landmarks = [("plateau", (-4.5, -8.5)), ("shelf", (-12, 1)), ("shelf", (12, 1))]
+    landmarks = [("plateau", (-2.5, -6.5)), ("shelf", (-12, 1)), ("shelf", (12, 1))]
     names = {"xlabel": "bias b", "ylabel": "weight w", "xticks": [-10, 0, 10], "yticks": [-8, 0, 8]}
 
     @lru_cache(maxsize=8)
@@ -529,16 +563,19 @@ def surfaces() -> Live:
             solid = solid_surface(figure, grid[0, place], loss, across, up, levels[name], **names)
             solid.set(zlim=(0, tops[name]), zticks=[0, tops[name] / 2, tops[name]])
             solid.set_title(titles[name], color=COLOURS[name])
-            solid.text2D(1.02, 0.87, "loss J", transform=solid.transAxes)
-            solid.view_init(elev=48, azim=-78)
-            solid.set_box_aspect((1.6, 1.2, 0.55), zoom=1.1)
+            solid.zaxis.set_rotate_label(False)
+            solid.set_zlabel("loss J", rotation=90)
+            solid.zaxis.set_ticks_position("upper")  # away from the weight's ticks
+            solid.zaxis.set_label_position("upper")
+            solid.view_init(elev=22, azim=104)  # from the valley's mouth, so that no hill hides it
+            solid.set_box_aspect((1.6, 1.2, 0.95), zoom=1.12)
             solid.plot(*best, loss(best), **style.BEST)
             flat = figure.add_subplot(grid[1, place])
             contour_map(flat, loss, across, up, best, 70, levels[name], title="From above", **names)
             for word, theta in landmarks if name == SQUARED else []:
                 solid.text(*theta, loss(theta), word, ha="center", weight="bold", zorder=3)
                 note(flat, *theta, word, color=style.SLATE, minor=True)
-            draggable(flat, x="b", y="w", side="left")
+            draggable(flat, x="b", y="w", side="right")
             solids[name] = _on_surface(solid, name, loss)
             called = f"{name} path"
             paths[name] = arrowheads(moving(flat, called, called, **LOOKS[name] | {"linewidth": 2}))
