@@ -129,6 +129,7 @@ def test_turn_the_bowl():
     close(3 * b**2 + 4 * b * w + 3 * w**2, 40)
     for rate, said in [(0.19, "zigzags"), (0.21, "explodes"), (0.2, "for ever")]:
         assert said in figure.set(rate=rate).caption
+        assert ("This is the limit" in figure.caption) == (rate == 0.2)
     assert figure["losses"].get_ydata()[6:] == pytest.approx(45, abs=0.2), "Flat, and high."
 
 
@@ -203,8 +204,9 @@ def test_before_and_after():
     drawn = zip(lines_named(figure, "path"), lines_named(figure, "line"), strict=True)
     for (path, line), x in zip(drawn, [ref.X, ref.X - 60, zscore(ref.X)], strict=True):
         X1 = ref.with_ones(x)
-        close(path, descend(X1, ref.Y, 1 / curvatures(X1)[-1], 400)[::20])
+        close(path, descend(X1, ref.Y, 1 / curvatures(X1)[-1], 400)[: len(path)])
         close(np.polyfit(*line.T, 1)[::-1], path[-1])
+    assert [len(path) - 1 for path in lines_named(figure, "path")] == [400, 400, 1]
     assert [round(path[-1, 0]) for path in lines_named(figure, "path")] == [6, 5487, 5500]
 
 
@@ -270,6 +272,8 @@ def test_what_the_prose_says_of_the_real_houses():
     assert (1 - 2 * gentle / steep) ** 40 > 0.1
     assert round(2 / curvatures(FOUR_FEATURES)[-1], 3) == 0.788
     assert round(np.linalg.cond(ref.with_ones(*COLUMNS)) ** 2, -9) == 23e9
+    years_centred = ref.with_ones(*COLUMNS[:3], COLUMNS[3] - COLUMNS[3].mean())
+    assert np.linalg.cond(years_centred) ** 2 < 23e9 / 1000
     assert round(np.linalg.cond(FOUR_FEATURES) ** 2, 1) == 13.5
 
 
@@ -277,5 +281,5 @@ def test_what_the_prose_says_of_the_real_houses():
 def test_the_trials_to_choose_from_are_runs_on_one_bowl(rate):
     powers = 2 * np.array([20, 30])
     losses = 20 + 879.9 * (1 - rate) ** powers + 0.1 * (1 - 21 * rate) ** powers
-    said = "{} gives {:.0f} and {:.0f}.".format(rate, *losses)
+    said = "| {} | {:.0f} | {:.0f} |".format(rate, *losses)
     assert said in gd.exercise("choose_from_trials").question

@@ -170,7 +170,7 @@ EXERCISES = [
     ),
     Write(
         rate_limit,
-        "Return the limit on the learning rate for squared error, on any data. `X1` is the matrix "
+        "Return the limit on the learning rate for linear regression, on any data. `X1` is the matrix "
         "$\\tilde X$, which already has its column of ones. There may be more than two "
         "eigenvalues. An array's `.min()` and `.max()` give its smallest and largest entries.",
         cases=[(X1,) for _, X1, _ in amounts()],
@@ -211,6 +211,19 @@ EXERCISES = [
                 lambda X: _curvatures(X).max(),
                 "That is λmax itself. Now turn it into a rate.",
             ),
+        ],
+    ),
+    Algebra(
+        "curvature_after_centring",
+        "Four samples have $x$ = 17, 19, 21 and 23. After centring, what is the bottom right entry "
+        "of their Hessian?",
+        answer="5",
+        hints=["Subtract the mean from each $x$. The entry is the mean of the new squares."],
+        why="The mean is 20, so $x$ becomes −3, −1, 1 and 3, and $(9 + 1 + 1 + 9)/4 = 5$.",
+        mistakes=[
+            Mistake("405", "That is the entry before centring. Subtract the mean first."),
+            Mistake("20", "Subtract the mean, square, and then take the mean of the four squares."),
+            Mistake("0", "That is the mean of the new x. This entry is the mean of their squares."),
         ],
     ),
     Algebra(
@@ -292,24 +305,28 @@ EXERCISES = [
     ),
     Choose(
         "choose_from_trials",
-        "You try four rates, and note the loss at step 20 and then at step 30. The rate 0.003 gives "
-        "800 and 755. The rate 0.01 gives 609 and 501. The rate 0.03 gives 280 and 161. The rate 0.1 "
-        "gives 38 and 52. Which rate do you take for a long run?",
+        "You make four short runs. Which rate do you take for a long run?\n\n"
+        "| Rate | Loss at step 20 | Loss at step 30 |\n"
+        "|:-:|:-:|:-:|\n"
+        "| 0.003 | 800 | 755 |\n"
+        "| 0.01 | 609 | 501 |\n"
+        "| 0.03 | 280 | 161 |\n"
+        "| 0.1 | 38 | 52 |",
         options=[
             Option(
-                "0.003, to be safe.",
+                "0.003",
                 "It will get there, but larger rates are also still falling, and are far ahead.",
             ),
             Option(
-                "0.1, which ends lowest.",
+                "0.1",
                 "Its loss rose from 38 to 52, so it is past the limit. A long run would explode.",
             ),
             Option(
-                "0.3, since larger rates did better.",
+                "0.3",
                 "Look again at the run with 0.1. If a rate is past the limit, so is every larger one.",
             ),
             Option(
-                "0.03, though it does not end lowest.",
+                "0.03",
                 "The run with 0.1 has begun to climb, so it is past the limit. Of the runs that are "
                 "still falling, this one is the lowest.",
             ),

@@ -397,8 +397,9 @@ def turn_the_bowl() -> Live:
             after.set_data(range(steps + 1), losses)
             label.text = f"turned by {angle}°"
             factor = 1 - rate * np.linalg.eigvalsh(hessian).max()
+            verdict = " This is the limit." if math.isclose(factor, -1) else ""
             return (
-                f"The bowl is turned by {angle}°, and the rate is {rate:.2f}.\n"
+                f"The bowl is turned by {angle}°, and the rate is {rate:.2f}.{verdict}\n"
                 f"Along the steep axis, descent {_behaviour(factor)}."
             )
 
@@ -421,12 +422,17 @@ def two_nudges() -> Still:
         "w up by 1": ((0, 1), "left", "above right"),
     }
 
+    names = {
+        0: {"gentle": ("above", 0.14), "steep": ("right", 0.06)},
+        45: {"gentle": ("right", 0.93), "steep": ("left", 0.93)},
+    }
+
     def draw(figure: Figure) -> None:
         titles = {0: "Untilted: a nudge changes one slope", 45: "Turned: a nudge changes both"}
         for axes, (angle, title) in zip(figure.subplots(1, 2), titles.items()):
             axes.set(xlim=(-1.4, 3), ylim=(-1, 3), title=title)
             _walks(axes, angle, nudges)
-            _BowlAxes(axes).show(_clockwise(angle))
+            _BowlAxes(axes, **names[angle]).show(_clockwise(angle))
 
     alt = (
         "On the untilted bowl the gradient is (2, 0) at b = 1, and (0, 10) at w = 1. On the turned "
@@ -465,7 +471,7 @@ def two_axes() -> Live:
 
     def draw(figure: Figure) -> Update:
         bowl, panel = figure.subplots(1, 2, width_ratios=[1.35, 1])
-        contour_map(bowl, loss, *HUNDREDS_VIEW, best, levels=[40e3, 90e3, 200e3, 400e3])
+        contour_map(bowl, loss, *HUNDREDS_VIEW, best, levels=[50e3, 100e3, 200e3, 400e3])
         bowl.set(aspect="equal", title="The distance has a part along each axis")
         bowl.set(xlabel="bias b (thousand $)", ylabel="weight w (thousand $ per 100 m²)")
         limit = _factor_panel(panel, 1.1 * highest_rate, "One rate, two factors")
@@ -473,7 +479,7 @@ def two_axes() -> Live:
         _BowlAxes(bowl, gentle=("below left", 1), steep=("right", 0.08)).show(directions, best)
         parts = []
         for (name, colour), curvature in zip(COLOURS.items(), curvatures):
-            thick = {"color": colour, "linewidth": 5, "solid_capstyle": "butt", "zorder": 1.9}
+            thick = {"color": colour, "linewidth": 5, "solid_capstyle": "butt", "zorder": 3}
             parts.append(moving(bowl, f"{name} part", "the run", **thick))
             (line,) = panel.plot([0, 1], [1, 1 - curvature], color=colour)
             side, along = ("above right", 0.1) if name == "gentle" else ("left", 0.6)
@@ -588,38 +594,47 @@ def two_close_lines() -> Still:
 
 def before_and_after() -> Still:
     """Descent on the three houses: as measured, centred, and standardised."""
-    houses, steps = three_houses(), 400
+    houses = three_houses()
     areas, prices = houses.X1[:, 0], houses.y
     # For each version: its zero and its unit in m², the name of its feature, and its contours.
     versions = {
-        "As measured": (0, 1, "area (m²)", [2e8, 2e9, 8e9]),
+        "As measured": (0, 1, "area (m²)", [1e6, 4e6, 1e7]),
         "Centred": (areas.mean(), 1, "area − 60 (m²)", [1e7, 6e7, 2e8]),
-        "Standardised": (areas.mean(), areas.std(), "(area − 60) / 8.16", [1e6, 4e6, 1e7]),
+        "Standardised": (areas.mean(), areas.std(), "(area − 60) / 8.165", [1e6, 4e6, 1e7]),
     }
+    # For each run: its steps, how it ends, and the weights on its map. On equal scales the first
+    # valley would look level, and its run would be one dot.
+    runs = [
+        (400, "400 steps: stuck", (-45, 135)),
+        (400, "400 steps: nearly there", (-3000, 3000)),
+        (1, "1 step: there", (-3000, 3000)),
+    ]
 
     def draw(figure: Figure) -> None:
-        columns = figure.subplots(
-            2, 3, sharey="row", height_ratios=[1, 1.2], gridspec_kw={"hspace": 0.08}
-        ).T
-        for (top, bowl), (name, (zero, unit, feature, levels)) in zip(columns, versions.items()):
+        columns = figure.subplots(2, 3, height_ratios=[1, 1.1], gridspec_kw={"hspace": 0.08}).T
+        for (top, bowl), name, (steps, ending, weights) in zip(columns, versions, runs):
+            zero, unit, feature, levels = versions[name]
             x, ends = (areas - zero) / unit, (np.array([45, 75]) - zero) / unit
             loss = SquaredError(x, prices)
             gentle, steep = np.linalg.eigvalsh(loss.hessian([0, 0]))
             path = gradient_descent(loss, 1 / steep, steps).path
             top.set(xlim=ends, ylim=(4000, 7000), xlabel=feature, title=name)
+            top.set_yticks(range(4000, 7001, 1000))
             top.set_xticks(x, [short_text(value) for value in x])
-            (line,) = top.plot(ends, path[-1, 0] + path[-1, 1] * ends, **HOPS, gid="line")
-            tag(line, f"after {steps} steps", "below right", 0.2, gap=5)
+            top.plot(ends, path[-1, 0] + path[-1, 1] * ends, **HOPS, gid="line")
+            note(top, ends[1], 4000, ending, "above left", color=style.BLUE, weight="bold")
             top.plot(x, prices, **style.HOUSE)
-            contour_map(bowl, loss, (-900, 7100), (-3000, 3000), least_squares(loss), 200, levels)
-            bowl.set(aspect="equal", xlabel="bias", title=f"κ = {steep / gentle:,.0f}")
-            _Run(bowl, "path").show(path[::20], steps)
+            contour_map(bowl, loss, (-900, 7100), weights, least_squares(loss), 200, levels)
+            bowl.set(box_aspect=6000 / 8000, xlabel="bias", title=f"κ = {steep / gentle:,.0f}")
+            _Run(bowl, "first step").path.set_data(*path[:2].T)
+            bowl.plot(*path.T, **DOTTED, markevery=20, gid="path")
             note(bowl, 0, 0, "start", "below", gap=7)
         columns[0, 0].set_ylabel("price")
-        columns[0, 1].set_ylabel("weight")
+        columns[0, 1].set_ylabel("weight (stretched scale)")
+        columns[1, 1].set_ylabel("weight")
 
     alt = (
-        "As measured, the bowl is a straight trough and the bias is stuck near zero. Centred, "
+        "As measured, the bowl is a tilted valley and the bias is stuck near zero. Centred, "
         "the bowl has long ovals and descent very nearly arrives. Standardised, the bowl is "
         "round, one step reaches the bottom, and the line passes through all three houses."
     )
