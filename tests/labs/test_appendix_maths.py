@@ -77,6 +77,9 @@ def test_bowl_axes():
         at, along = dict(zip((a, c), v)), dict(zip((a, c), t * np.array(v) / np.hypot(*v)))
         slopes = [float(J.diff(x).subs(at)) for x in (a, c)]
         close(lab.set(a=v[0], c=v[1])["Hv"].get_xydata(), [(0, 0), slopes])
+        close(sympy.lambdify((a, c), J)(*lab["oval"].get_data()), float(J.subs(at)))
+        start, end = lab["uphill"].get_xydata()
+        close([*start, np.linalg.det([end - start, slopes])], [*v, 0])
         distances, heights = lab["parabola"].get_data()
         close(heights, sympy.lambdify(t, J.subs(along))(distances))
         line = J.subs(along).subs(t, 1) + J.subs(along).diff(t).subs(t, 1) * (t - 1)

@@ -87,7 +87,7 @@ QUIZ = [
         "quiz_eigenvalue",
         "A matrix has the rows $(4, 1)$ and $(1, 4)$. What is its larger eigenvalue?",
         answer="5",
-        why="It turns $(1, 1)$ into $(5, 5)$.",
+        why="It stretches $(1, 1)$ to $(5, 5)$, and $(1, -1)$ to $(3, -3)$.",
         mistake=Mistake("4", "That is its largest entry. See what it does to the vector (1, 1)."),
         sections=["Eigenvalues"],
     ),

@@ -13,7 +13,7 @@ from matplotlib.patches import Rectangle
 from gdlib.live import Live, Still, Update, draggable, moving, slider, style
 from gdlib.live.drawing import bell, segments
 from gdlib.live.labels import note, tag
-from gdlib.live.maps import contour_map
+from gdlib.live.maps import contour_map, ovals
 from gdlib.live.marks import arrowheads, moving_area
 from gdlib.live.numbers import short_text, vector_text
 from gdlib.live.solids import solid_surface
@@ -323,7 +323,7 @@ def two_strips() -> Still:
         note(axes, c / 2, 0, f"c = {c}", "below")
         note(axes, c / 2, a + 2 * nudge, "a grows by 2h: area 8h", "above", color=style.BLUE)
         note(axes, c + nudge, a / 2, "c grows by h: area 2h", "right", color=style.RED)
-        note(axes, c + nudge, a + nudge, "a tiny corner", "right")
+        note(axes, c + nudge, a + nudge, "tiny corner", "right")
 
     return Still(
         draw,
@@ -601,8 +601,8 @@ def independence() -> Still:
             axes.plot(first[even & event], second[even & event], **style.NOW | {"markersize": 13})
             note(axes, 6.5, 6, name, "right", color=style.RED, weight="bold")
             note(axes, 6.5, 5, f"● both: {(even & event).sum()} throws", "right")
-            note(axes, 6.5, 1, "first is even", "right", color=style.BLUE, weight="bold")
-            axes.set(xlim=(0.4, 10), ylim=(0.4, 6.6), aspect="equal", title=title)
+            note(axes, 6.5, 1, "blue: first is even", "right", color=style.BLUE, weight="bold")
+            axes.set(xlim=(0.4, 10.6), ylim=(0.4, 6.6), aspect="equal", title=title)
             axes.set(xticks=range(1, 7), yticks=range(1, 7), ylabel="second die")
             axes.set_xlabel("first die", x=0.32)
             axes.spines["bottom"].set_bounds(0.4, 6.6)
@@ -626,6 +626,8 @@ def bowl_axes() -> Live:
         contour_map(left, bowl, view, view, None, 90, [1, 4, 9], aspect="equal", **axis_names)
         left.set_title("v, and the gradient Hv")
         cut = moving(left, "cut", color=style.BLUE, linestyle=":", linewidth=1.5)
+        oval = moving(left, "oval", color=style.SLATE, linewidth=1.5)
+        uphill = arrowheads(moving(left, "uphill", color=style.INK))
         after, before = _arrow(left, "Hv", style.INK), _arrow(left, "v", style.BLUE)
         after.set_linewidth(6.5)  # so that it still shows when v lies on top of it
         names = tag(after, "Hv", gap=12), tag(before, "v", along=0.4, gap=8)
@@ -645,6 +647,8 @@ def bowl_axes() -> Live:
             after.set_data(*np.outer(H @ v, [0, 1]))
             names[0].direction = np.round([-unit[1], unit[0]])  # one on each side of the arrows
             names[1].direction = -names[0].direction
+            oval.set_data(*ovals(H, [v @ H @ v / 2])[0].T)
+            uphill.set_data(*np.transpose([v, v + H @ v / max(np.hypot(*H @ v), 1)]))
             cut.set_data(*np.outer(unit, [-3.2, 3.2]))
             parabola.set_data(distance, curvature * distance**2 / 2)
             touching.set_data([0.55, 1.7], curvature * (np.array([0.55, 1.7]) - 0.5))
