@@ -271,8 +271,8 @@ EXERCISES = [
     ),
     Choose(
         "walk_along_a_contour",
-        "Find these three points on the map of the three houses' loss, and judge by the contours. "
-        "Which has the lowest loss?",
+        "Which of these three points has the lowest loss? Guess first from the map's long, thin "
+        "valley. Then set the sliders to each point, and check in the caption.",
         options=[
             Option(
                 "$b = 4500$ and $w = 20$.",

@@ -371,7 +371,7 @@ def nudge_the_line() -> Still:
         (before,) = axes.plot(across, theta * across, color=style.BLUE, linestyle=":")
         (after,) = axes.plot(across, (theta + h) * across, **style.MODEL)
         tag(before, f"θ = {theta}", "below right", 0.93)
-        tag(after, f"θ = {theta + h}", "above left", 0.07)
+        tag(after, f"θ = {theta + h}", "above left", 0.14)
         axes.plot(*segments(X, Y, X, (theta + h) * X), **style.RESIDUAL, linewidth=2.6)
         axes.plot(X, Y, **style.HOUSE)
         for x in X:
@@ -704,11 +704,15 @@ def _board(axes: Axes) -> None:
     top, floor = np.column_stack([corners, heights]) @ view, corners @ view[:2]
     across, up = top.T.reshape(2, 2, 2)
     _shade(axes, across, up, heights.reshape(2, 2), np.arange(-1, 13) / 100)
-    axes.set(xlim=(-1.5, 8.5), ylim=(-0.75, 2.8), title="The closest view, in 3D: a tilted board")
+    axes.set(xlim=(-1.5, 8.5), ylim=(-0.75, 2.8))
+    axes.set_title("A small piece of the closest view, in 3D: a tilted board")
     axes.set_axis_off()
     axes.plot(*top[[0, 2, 3]].T, color=style.SLATE, linewidth=1)
-    parts = [("b", 0, 1, first, "below left"), ("w", 1, 3, second, "below right")]
-    for (name, start, end, rise, side), change, slope in zip(parts, move, gradient):
+    parts = [
+        ("b", 0, 1, first, "below left", ("below right", 0)),
+        ("w", 1, 3, second, "below right", ("right", 0.5)),
+    ]
+    for (name, start, end, rise, side, place), change, slope in zip(parts, move, gradient):
         colour, level = COLOUR_OF[name], floor[end] + heights[start] * view[2]
         wall = np.array([floor[start], floor[end], top[end], top[start]])
         axes.fill(*wall.T, facecolor="#F3F3F3", edgecolor=style.PALE)
@@ -716,7 +720,7 @@ def _board(axes: Axes) -> None:
         (lift,) = axes.plot(*np.transpose([level, top[end]]), color=colour, linewidth=1.5)
         _arrow(axes, top[end], colour, top[start])
         tag(run, f"{change:g} along {name}", side, 0.5, color=colour, weight="normal", gap=3)
-        tag(lift, f"{slope:g} × {change:g} = {rise:g}", "right", 0.5)
+        tag(lift, f"{slope:g} × {change:g} = {rise:g}", *place)
     axes.plot(*top[0], **HERE)
 
 
@@ -869,6 +873,7 @@ def real_houses() -> Live:
         )
         solid.set(
             title="is one point on the bowl,",
+            anchor="N",
             zticks=[],
             xticks=[-200, 0, 200],
             yticks=[0, 200, 400],
@@ -882,7 +887,7 @@ def real_houses() -> Live:
         )
         (ball,) = solid.plot([], [], [], animated=True, gid="ball", **HERE)
 
-        right = figure.add_subplot(grid[2], title="and on its map", aspect="equal")
+        right = figure.add_subplot(grid[2], title="and on its map", aspect="equal", anchor="N")
         contour_map(
             right,
             loss,
