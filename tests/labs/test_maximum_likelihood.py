@@ -156,6 +156,7 @@ def test_building_the_bell():
             close(figure["exponent" + suffix].get_ydata(), normal.logpdf(at) - normal.logpdf(0))
         close(at, [noise])
         assert f"middle curve is {1 / normal.pdf(0):.3f}" in figure.caption
+        assert f"area {1 / normal.pdf(0):.3f}" in words(figure)
 
 
 def test_square_or_no_square():
@@ -252,6 +253,11 @@ def test_the_most_likely_weight_is_the_same_for_any_sigma():
         assert densities.min() > 0
         scores = -np.log(densities).sum(axis=1)
         assert guesses[np.argmin(scores)] == round(w) == 298
+    assert stats.norm.pdf(PRICE, b + 298 * AREA / 100, 50).min() == 0
+
+
+def test_the_bar_that_is_too_short_to_see():
+    assert round(stats.norm.pdf(Y[2], 100 * X[2], 350), 6) == 0.000019
 
 
 def test_choosing_sigma():

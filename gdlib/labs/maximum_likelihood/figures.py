@@ -397,8 +397,8 @@ def building_the_bell() -> Live:
     grid = np.linspace(-8, 8, 161)
     looks = {
         "exponent": ("1. Work out the exponent", "−ε² / (2σ²)", (-8.6, 0.9)),
-        "shape": ("2. Take exp of it", "exp(exponent)", (-0.04, 1.12)),
-        "density": ("3. Make the area 1", "density", (-0.016, 0.45)),
+        "shape": ("2. Take exp of it", "exp(exponent)", (-0.04, 1.25)),
+        "density": ("3. Make the area 1", "density", (-0.016, 0.5)),
     }
 
     def stages(noise: Array, sigma: float) -> list[Array]:
@@ -416,7 +416,13 @@ def building_the_bell() -> Live:
             curves[name] = moving(axes, name, "the parabola", endless=True, color=style.BLUE)
             dots[name] = moving(axes, f"{name} now", **style.NOW)
             numbers[name] = tag(dots[name], "", "above right", gap=9)
-        shade = moving_area(panels["density"], "area", style.SKY, 0.4)
+        shades = {
+            name: moving_area(panels[name], f"{name} area", style.SKY, 0.4)
+            for name in ("shape", "density")
+        }
+        area = tag(moving(panels["shape"], "area", color=style.BLUE, linestyle=""), "", "right")
+        area.line.set_data([-8], [1.17])
+        note(panels["density"], -8, 0.468, "area 1", "right", color=style.BLUE, weight="bold")
         draggable(
             panels["exponent"],
             x="noise",
@@ -431,12 +437,15 @@ def building_the_bell() -> Live:
                 dots[name].set_data([noise], [value])
                 numbers[name].text = decimal_text(value) if value > 0 else short_text(value, 3)
                 numbers[name].direction = np.array([-1 if noise < 0 else 1, 1])
-            shade.set_xy([(grid[0], 0), *zip(grid, bell(grid, sigma)), (grid[-1], 0)])
+                if name in shades:
+                    shades[name].set_xy([(grid[0], 0), *zip(grid, curve), (grid[-1], 0)])
+            size = fixed_text(sigma * np.sqrt(2 * np.pi), 3)
+            area.text = f"area {size}"
             exponent, shape, density = (label.text for label in numbers.values())
             return (
                 f"At ε = {short_text(noise)} and σ = {sigma:g}, the exponent is {exponent}, and exp "
                 f"of that is about {shape}.\nThe area under the middle curve is "
-                f"{sigma * np.sqrt(2 * np.pi):.3f}. Dividing by that gives a density of about {density}."
+                f"{size}. Dividing by that gives a density of about {density}."
             )
 
         return update
@@ -777,7 +786,7 @@ def laplace_and_bell() -> Still:
     """Two densities with a standard deviation of 1, and the loss that each leads to."""
     r = np.linspace(-4, 4, 161)
     densities = {
-        "bell": (bell(r), style.RED, 0.63, "a parabola", "left"),
+        "bell": (bell(r), style.INK, 0.63, "a parabola", "left"),
         "Laplace": (_laplace(r), style.GREEN, 0.52, "a V", "below right"),
     }
 
