@@ -15,7 +15,7 @@ from tests.labs.reference import ADELIE, MALE, MASS, close, with_ones
 RIGHT_OPTIONS = {
     "line_cut_off": "stays the same",
     "where_a_sigmoid_formula_fails": "e^z)$ at $z = 800",
-    "model_for_positive_prices": "another link, the logarithm",
+    "model_for_positive_prices": "another link, the square root",
     "why_not_step": "not monotone",
     "which_is_the_link": "The logit is the link",
 }
@@ -244,15 +244,29 @@ def test_the_fit_to_all_the_birds():
     b, w = best_sigmoid(MASS - 3.7, MALE, [0, 5])
     assert (round(w, 2), round(np.exp(0.1 * w), 1)) == (7.81, 2.2)
     assert ((b + w * (MASS - 3.7) >= 0) == MALE).sum() == 122
-    band = MASS[np.abs(MASS - 3.9) < 0.201]
-    quoted = [expit(b + w * 0.2), expit(b + w * (band - 3.7)).mean(), share_in_band(3.9)]
-    close(quoted, [0.85, 0.77, 0.72], atol=0.005)
+    assert round(b, 2) == 0.16
     curve, dots = lab.against_the_birds(b, w).figure.axes[0].lines[-2:]
     close(curve.get_ydata(), expit(b + w * (curve.get_xdata() - 3.7)))
     close(dots.get_ydata(), [share_in_band(kg) for kg in dots.get_xdata()])
 
 
+def test_coins_and_bells():
+    left, right = lab.coins_and_bells(0.16, 7.81).figure.axes
+    bars = np.reshape([bar.get_width() for bar in left.patches], (3, 2))
+    means = bars[:, 1] / bars.sum(axis=1)
+    close(means, [0.2, 0.54, 0.85], atol=0.005)
+    close(left.lines[-1].get_ydata(), means)
+    line, dots = right.lines[-2:]
+    close(np.interp(dots.get_xdata(), *line.get_data()), dots.get_ydata())
+    for shape, (size, mean) in zip(right.collections, dots.get_xydata(), strict=True):
+        x, y = shape.get_paths()[0].vertices.T
+        close(x[x > size] - size, 1.5 * norm.pdf(y[x > size], mean))
+
+
 def test_the_numbers_in_the_prose():
+    assert round(np.exp(1.72), 1) == 5.6
+    line = linregress(np.r_[TEN_MASSES, 4.3], np.r_[TEN_LABELS, 1])
+    assert (line.intercept + line.slope * TEN_MASSES < 0).sum() == 2
     close([np.exp(0.001), 2**0.001], [1.0010005, 1.00069], atol=4e-6)
     close([expit(3.5), expit(-2.2), expit(1.39), np.log(5)], [0.97, 0.1, 0.8, 1.61], atol=0.005)
     assert round(np.log(1.001), 7) == 0.0009995

@@ -121,19 +121,6 @@ EXERCISES = [
             Mistake("sigmoid(3)", "That treats 3 as the log-odds. It is the odds themselves."),
         ],
     ),
-    Choose(
-        "where_a_sigmoid_formula_fails",
-        "Follow each formula by hand, as numpy would, at $z = 800$ and at $z = -800$. "
-        "One of the four results is `nan`. Which?",
-        options=[
-            Option("$e^z/(1 + e^z)$ at $z = 800$.", "The top and the bottom are both inf."),
-            Option("$e^z/(1 + e^z)$ at $z = -800$.", "Here exp(z) becomes 0, and 0 / 1 is 0."),
-            Option("$1/(1 + e^{-z})$ at $z = 800$.", "Here exp(−z) becomes 0, and 1 / 1 is 1."),
-            Option("$1/(1 + e^{-z})$ at $z = -800$.", "Here exp(−z) overflows, but 1 / inf is 0."),
-        ],
-        answer="a",
-        hints=["In each case, does the exponential become `inf` or 0? Put that in its place."],
-    ),
     Write(
         sigmoid,
         "Return the sigmoid of each entry of the array `z`. It must give the right values for scores "
@@ -195,6 +182,19 @@ EXERCISES = [
                 "Each score's probability should depend on that score alone.",
             ),
         ],
+    ),
+    Choose(
+        "where_a_sigmoid_formula_fails",
+        "Follow each formula by hand, as numpy would, at $z = 800$ and at $z = -800$. "
+        "One of the four results is `nan`. Which?",
+        options=[
+            Option("$e^z/(1 + e^z)$ at $z = 800$.", "The top and the bottom are both inf."),
+            Option("$e^z/(1 + e^z)$ at $z = -800$.", "Here exp(z) becomes 0, and 0 / 1 is 0."),
+            Option("$1/(1 + e^{-z})$ at $z = 800$.", "Here exp(−z) becomes 0, and 1 / 1 is 1."),
+            Option("$1/(1 + e^{-z})$ at $z = -800$.", "Here exp(−z) overflows, but 1 / inf is 0."),
+        ],
+        answer="a",
+        hints=["In each case, does the exponential become `inf` or 0? Put that in its place."],
     ),
     Algebra(
         "boundary",
@@ -420,19 +420,19 @@ EXERCISES = [
     Choose(
         "model_for_positive_prices",
         "An estate agent keeps the normal distribution for prices, and still predicts the mean. But "
-        "she wants a prediction that is never negative, so she uses $\\hat y = e^{b + wx}$. "
+        "her prices curve upwards, so she uses $\\hat y = (b + wx)^2$. All her scores are positive. "
         "What has she built?",
         options=[
             Option(
-                "A GLM with the canonical link, since it contains an exponential.",
+                "A GLM with the canonical link, since the distribution is still normal.",
                 "The normal's canonical link leaves the mean as it is, and gives ŷ = b + wx.",
             ),
             Option(
-                "A GLM with another link, the logarithm.",
-                "Her model says that ln(mean) = b + wx. She has changed only assumption 3.",
+                "A GLM with another link, the square root.",
+                "Her model says that √mean = b + wx. She has changed only assumption 3.",
             ),
             Option(
-                "A GLM with another link, the exponential.",
+                "A GLM with another link, the square.",
                 "A link goes from the mean to the score. Which function takes her ŷ to b + wx?",
             ),
             Option(

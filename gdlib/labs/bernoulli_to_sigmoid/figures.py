@@ -29,7 +29,6 @@ MASS = "body mass (kg)"
 FEMALE, MALE = style.LABEL_0["color"], style.LABEL_1["color"]
 CROSS = style.NOW | {"color": style.RED, "marker": "X", "markeredgewidth": 0.6}
 TANGENT: style.Style = {"color": style.GOLD, "linewidth": 2.6}
-BIG_CROSS = CROSS | {"markersize": 13}
 SHARES: style.Style = style.NOW | {"markersize": 8}
 SLACK = 1e-9  # so that rounding cannot move a bird that stands exactly on an edge
 
@@ -144,14 +143,14 @@ class _Newcomer:
         self.verdicts = _Verdicts(axes, f"{name} ")
         tag(self.verdicts.boundary, "boundary", "right", along=0.08)
         self.miss = moving(axes, f"{name} miss", **style.RESIDUAL | {"linewidth": 3})
-        self.miss_label = tag(self.miss, "miss", "right", along=0.7, gap=5)
+        self.miss_label = tag(self.miss, "miss", "above left", gap=3)
         self.curve = moving(axes, name, f"the {name}", endless=True, **style.MODEL)
         self.bird = moving(axes, f"{name} newcomer", **style.LABEL_1 | {"markersize": 7})
         tag(self.bird, "newcomer", "below right", gap=7)
-        self.changed = moving(axes, f"{name} changed", **BIG_CROSS)
+        self.changed = moving(axes, f"{name} changed", **CROSS | {"markersize": 10})
         key = moving(axes, f"{name} key", color=style.RED, linestyle="")
         key.set_data([5.4], [0])  # clear of the curves and the boundary at every mass
-        self.key = tag(key, "crosses: males now called female")
+        self.key = tag(key, "crosses: verdicts that have changed")
         draggable(axes, x="heavy", at=lambda heavy: (heavy, 1), says="")
 
     def show(self, heavy: float) -> str:
@@ -235,7 +234,7 @@ def staircase() -> Live:
         corners = np.sort([*view, *TEN_MASSES])
         right.step(corners, [mistakes(jump).sum() for jump in corners], color=style.RED)
         step = moving(left, "step", **style.MODEL)
-        wrong = moving(left, "wrong", **BIG_CROSS)
+        wrong = moving(left, "wrong", **CROSS | {"markersize": 13})
         now = moving(right, "now", **style.NOW)
         draggable(left, x="jump", at=lambda jump: (jump, 0.5), says="drag ↔", side="left")
 
@@ -646,6 +645,41 @@ def against_the_birds(b: float, w: float) -> Still:
     return Still(draw, alt, size=(9, 3.8))
 
 
+def coins_and_bells(b: float, w: float) -> Still:
+    """Three coins along σ(b + w(mass − 3.7)), and three bells along a made-up line."""
+    grid, masses = np.linspace(3.33, 4.12, 80), np.array([3.5, 3.7, 3.9])
+    sizes, noise = np.array([1, 2, 3]), np.linspace(-3, 3, 61)
+
+    def draw(figure: Figure) -> None:
+        left, right = figure.subplots(1, 2)
+        left.set(title="A coin for every mass", xlim=grid[[0, -1]], ylim=(-0.2, 1.2))
+        left.set(xlabel=MASS, ylabel="label y", xticks=masses, yticks=[0, 0.5, 1])
+        right.set(title="A bell for every size", xlim=(0.2, 4.1), ylim=(0, 12))
+        right.set(xlabel="size x (made-up houses)", ylabel="price y", xticks=sizes)
+        chances, prices = sigmoid(b + w * (masses - 3.7)), 2 + 2 * sizes
+        for mass, p in zip(masses, chances):
+            left.plot([mass, mass], [0, 1], **style.GUIDE)
+            left.barh([0, 1], 0.19 * np.array([1 - p, p]), 0.08, mass, color=[FEMALE, MALE])
+            note(left, mass, 0, f"{1 - p:.2f}", "below right", gap=6, color=FEMALE)
+            note(left, mass, 1, f"{p:.2f}", "above right", gap=6, color=MALE)
+        for size, price in zip(sizes, prices):
+            right.plot([size, size], price + noise[[0, -1]], **style.GUIDE)
+            outline = size + 1.5 * bell(noise)
+            right.fill_betweenx(price + noise, size, outline, color=style.SKY, alpha=0.45)
+        (curve,) = left.plot(grid, sigmoid(b + w * (grid - 3.7)), **style.MODEL)
+        (line,) = right.plot([0.2, 4.1], [2.4, 10.2], **style.MODEL)
+        tag(curve, "σ(b + wx)", "below", along=0.88, gap=26)
+        tag(line, "b + wx", "above left", gap=2)
+        left.plot(masses, chances, **SHARES)
+        right.plot(sizes, prices, **SHARES)
+
+    alt = (
+        "Left: at three masses, a bar for each label, with the sigmoid through their means. "
+        "Right: at three sizes, a bell on its side, with a straight line through their means."
+    )
+    return Still(draw, alt, size=(9, 3.6))
+
+
 def another_s_curve() -> Still:
     """The area under the bell is an S as well, and very like the sigmoid."""
     z, example = np.linspace(-3.5, 3.5, 141), 1
@@ -665,7 +699,7 @@ def another_s_curve() -> Still:
         (probit,) = right.plot(z, areas, color=style.GREEN, linewidth=3)
         (curve,) = right.plot(z, sigmoid(1.7 * z), **style.MODEL | {"linestyle": (0, (2, 2))})
         tag(right.plot(example, area, **style.NOW)[0], f"{area:.2f}", "above left")
-        tag(probit, "the area (probit)", "left", along=0.52, gap=10)
+        tag(probit, "the area", "left", along=0.52, gap=10)
         tag(curve, "σ(1.7z), dashed", "right", along=0.46, gap=10)
 
     alt = "Left: the bell, shaded up to a score of 1. Right: that area makes an S, very like a sigmoid."
