@@ -137,7 +137,7 @@ def test_three_species():
 def test_training():
     figure = lab.training()
     assert figure.caption.startswith("Step 2:")
-    assert {"90% female", "99% male"} <= words(figure)
+    assert {"90%", "99%"} <= words(figure)
     for rate, batch, step in [(1, 32, 120), (0.1, 1, 5), (3, 333, 0)]:
         path = descend(X1, Y, rate, step, batch, [0, 1, -1], ref.entropy)
         figure.set(rate=rate, batch=batch, step=step)
@@ -158,7 +158,7 @@ def test_the_loss_falls_on_after_the_verdicts_have_settled():
     close(((path @ X1.T >= 0) == Y).mean(axis=1), 0.9, atol=0.025)
     first, last = ref.log_loss(X1, Y, path[[0, -1]])
     assert (first.round(2), last.round(2)) == (0.38, 0.25)
-    assert ((path[[0, -1]] @ X1.T >= 0) == Y).mean(axis=1).round(2).tolist() == [0.9, 0.89]
+    assert ((path @ X1.T >= 0) == Y).mean().round(2) == 0.89
 
 
 def test_training_lights_the_batch_and_glides():
@@ -235,6 +235,7 @@ def test_the_held_out_probabilities_are_close_to_the_counts():
     assert birds.sum() == 83 and found.sum() == Y[names["test"]].sum()
     close(expected, found, atol=2.5)
     assert -bernoulli.logpmf(Y[names["test"]], names["said"]).mean() < np.log(2) / 2
+    assert round(names["trained"](names["theta"]), 2) == 0.22 < names["held_out"](names["theta"])
 
 
 def test_the_lessons_penalty_is_gdlibs_l2_and_settles():

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+import gdlib as gd
 from gdlib.exercises import Algebra, Choose, Mistake, Option, Write
 from gdlib.exercises.cases import amounts, labels, large_scores
 from gdlib.inputs import Array
 from gdlib.labs.mse_gradient.exercises import BROADCAST, mse_gradient
-from gdlib.losses import sigmoid
 
 PRECISION = "Type the calculation, or give three significant figures."
 LARGE = (
@@ -24,7 +24,7 @@ def loss_from_probabilities(p: Array, y: Array) -> float:
 
 
 def cross_entropy_gradient(theta: Array, X1: Array, y: Array) -> Array:
-    p = 1 / (1 + np.exp(-X1 @ theta))
+    p = gd.sigmoid(X1 @ theta)
     return X1.T @ (p - y) / len(y)
 
 
@@ -40,7 +40,7 @@ def penalised_gradient(gradient: Array, theta: Array, strength: float) -> Array:
 
 
 def _from_p(cost: Callable[[Array, Array], Array]) -> Callable[..., float]:
-    return lambda theta, X1, y: cost(sigmoid(X1 @ theta), y).mean()
+    return lambda theta, X1, y: cost(gd.sigmoid(X1 @ theta), y).mean()
 
 
 LESSON = "07"
@@ -179,7 +179,7 @@ EXERCISES = [
         "array of labels, 0 or 1. Use either form. In numpy, $\\ln$ is `np.log`.",
         cases=[
             (np.array([0.8, 0.3, 0.6]), np.array([1.0, 0, 1])),
-            *((sigmoid(X1 @ theta), y) for theta, X1, y in labels()[1:]),
+            *((gd.sigmoid(X1 @ theta), y) for theta, X1, y in labels()[1:]),
         ],
         hints=[
             "`np.log(p)` and `1 - y` work on every entry at once, so you need no loop.",
@@ -235,7 +235,7 @@ EXERCISES = [
         mistakes=[
             Mistake(mse_gradient, "The residual uses the score. It should use the probability."),
             Mistake(
-                lambda t, X, y: X.T @ ((p := sigmoid(X @ t)) * (1 - p) * (p - y)) / len(y),
+                lambda t, X, y: X.T @ ((p := gd.sigmoid(X @ t)) * (1 - p) * (p - y)) / len(y),
                 "The sigmoid's slope is still there. Under cross-entropy it cancels.",
             ),
             Mistake(
@@ -247,10 +247,10 @@ EXERCISES = [
                 "Check the sign inside the sigmoid.",
             ),
             Mistake(
-                lambda t, X, y: X.T @ sigmoid(X @ t - y) / len(y),
+                lambda t, X, y: X.T @ gd.sigmoid(X @ t - y) / len(y),
                 "The label is subtracted inside the sigmoid. Check the brackets.",
             ),
-            Mistake(lambda t, X, y: X.T @ (sigmoid(X @ t)[:, None] - y) / len(y), BROADCAST),
+            Mistake(lambda t, X, y: X.T @ (gd.sigmoid(X @ t)[:, None] - y) / len(y), BROADCAST),
         ],
     ),
     Algebra(

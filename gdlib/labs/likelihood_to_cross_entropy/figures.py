@@ -294,12 +294,12 @@ def three_slopes() -> Still:
         axes = figure.subplots()
         axes.set(title="The slope at three values of p, when q = 0.7", xlabel=P_AXIS)
         axes.set(ylabel="average surprise", xlim=(0.3, 1), ylim=(0.52, 1))
-        axes.plot(grid, _cross_entropy(q, grid), **LOSS)
+        axes.plot(grid, _cross_entropy(q, grid), **LOSS, alpha=0.45)
         for p, side in [(0.5, "below left"), (0.7, "below"), (0.9, "below right")]:
             height, slope = _cross_entropy(q, p), (p - q) / (p * (1 - p))
-            axes.plot(*_tangent(axes, p, height, slope), color=style.RED, linewidth=1.8)
+            axes.plot(*_tangent(axes, p, height, slope), color=style.INK, linewidth=1.8)
             (dot,) = axes.plot(p, height, **style.NOW)
-            tag(dot, f"slope {short_text(slope, 1)}", side, color=style.RED)
+            tag(dot, f"slope {short_text(slope, 1)}", side)
 
     alt = "A valley with three tangents: falling at p = 0.5, level at 0.7 and rising at 0.9."
     return Still(draw, alt, size=(7.5, 3.1))
@@ -344,6 +344,9 @@ def two_stages() -> Live:
                 line.set_data(*_tangent(axes, x, y, slope))
                 dot.set_data([x], [y])
                 words.text = f"slope {text}"
+                if axes is left:  # far to the left, there is room only under the sigmoid
+                    words.direction = np.array([1, 0] if z < -2 else [-1, 1])
+                    words.gap = 24 if z < -2 else 7
             # The curve ends a little to the left of z, so that its far slope has to be found.
             reached = scores[scores > z - 2.5]
             both.set_data(reached, np.logaddexp(0, -reached))
@@ -370,15 +373,33 @@ def _boundary(axes: Axes) -> Line2D:
     return line
 
 
-def _shading(axes: Axes, colours: dict[str, str]) -> Confidence:
-    """The tints, with a line at each labelled level, and the class named in each label."""
-    shading = Confidence(axes, colours)
-    labels = {label.line: label for label in axes.findobj(Label)}
-    for (name, colour), areas, spots in zip(colours.items(), shading.areas, shading.spots):
-        for level, spot in spots.items():
-            labels[spot].text += f" {name}"
-            areas[1 + shading.LEVELS.index(level)].set(edgecolor=(colour, 0.6), linewidth=0.7)
-    return shading
+class _Shading(Confidence):
+    """The tints of two classes, with a line at each labelled level."""
+
+    def __init__(self, axes: Axes, colours: dict[str, str]) -> None:
+        super().__init__(axes, colours)
+        labels = {label.line: label for label in axes.findobj(Label)}
+        self.levels = []
+        for sign, colour, areas, spots in zip((-1, 1), colours.values(), self.areas, self.spots):
+            for level, spot in spots.items():
+                area = areas[1 + self.LEVELS.index(level)]
+                area.set(edgecolor=(colour, 0.9), linewidth=0.8)
+                labels[spot].gap = 0
+                self.levels.append((sign, level, area, labels[spot]))
+
+    def show_model(self, theta: Array) -> None:
+        """Shade for these parameters, and keep each label on its own side of the boundary."""
+        self.show(np.array([np.zeros(3), theta]))
+        is_crowded = np.hypot(*theta[1:]) > 5  # the bands are then too narrow to hold a label
+        for sign, level, area, label in self.levels:
+            label.direction = sign * np.sign(theta[1:]) if is_crowded else np.zeros(2)
+            label.set_visible(level == 0.99 or not is_crowded)
+            for end in np.asarray(label.line.get_xydata()):
+                corners = area.get_xy()
+                on_line = np.isclose((corners - end) @ theta[1:], 0, atol=1e-6)
+                other = max(corners[on_line], key=lambda corner: math.dist(corner, end))
+                # In from the panel's edge, which would push the label off its line.
+                label.line.set_data(*(end + 0.1 * (other - end))[:, None])
 
 
 def _where_score_is_zero(theta: Array) -> Array:
@@ -417,14 +438,16 @@ def training() -> Live:
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1.25, 1])
         left.set(title="The deeper the colour, the surer the model", **PLANE)
-        shading = _shading(left, SEXES)
+        shading = _Shading(left, SEXES)
         # The birds and their key are in the moving layer, or the tints would lie over them.
+        box = moving_area(left, "key", "white", 1, edgecolor=style.GREY, linewidth=0.8)
+        box.set_xy([(1.15, 2.05), (2.95, 2.05), (2.95, 2.95), (1.15, 2.95)])
         for label, (name, colour) in enumerate(SEXES.items()):
             birds = moving_dots(left, f"{name}s", color=colour, markersize=4.5)
             birds.set_data(*X[y == label].T)
             key = moving(left, f"{name} key", color=colour, marker="o", markersize=6)
-            key.set_data([1.1], [2.3 + 0.4 * label])
-            tag(key, f"a {name} bird", weight="normal")
+            key.set_data([1.35], [2.3 + 0.4 * label])
+            tag(key, f"= {name}", weight="normal")
         boundary = _boundary(left)
         rims = moving_dots(left, "batch", color=style.INK, markersize=9.5, zorder=3)
         lit = [
@@ -439,7 +462,7 @@ def training() -> Live:
             trace, now = run(rate, batch), math.ceil(step)
             theta, rows = until(trace.path, step)[-1], rows_by_step(loss.m, batch, steps)[now]
             boundary.set_data(*_where_score_is_zero(theta))
-            shading.show(np.array([np.zeros(3), theta]))
+            shading.show_model(theta)
             rims.set_data(*X[rows].T)
             for label, dots in enumerate(lit):
                 dots.set_data(*X[rows[y[rows] == label]].T)
@@ -546,14 +569,14 @@ def separable() -> Live:
             note(left, *[(1.6, -2.2), (-2.2, 2.2)][label], f"{name}s", color=colour, weight="bold")
             rows.append(moving_dots(right, f"{name}s", color=colour, markersize=6, alpha=0.6))
             note(right, [-1.5, 1.5][label], [-0.09, 1.09][label], f"{name}s", color=colour)
-        shading, boundary = _shading(left, SPECIES), _boundary(left)
+        shading, boundary = _Shading(left, SPECIES), _boundary(left)
         curve = moving(right, "curve", **style.MODEL | {"linewidth": 3})
 
         def update(step: int, strength: float) -> str:
             theta = path(strength)[step]
             length = np.hypot(*theta[1:])
             boundary.set_data(*_where_score_is_zero(theta))
-            shading.show(np.array([np.zeros(3), theta]))
+            shading.show_model(theta)
             distances = loss.X1 @ theta / length
             for label, row in enumerate(rows):
                 row.set_data(distances[y == label], y[y == label])
