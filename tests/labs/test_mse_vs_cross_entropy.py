@@ -99,6 +99,7 @@ def test_the_tables_of_losses_and_slopes():
         z = float(score)
         squared, entropy = (slope(z, 0) for slope in SLOPES.values())
         rounds_to([nudged(expit, z), squared, entropy, entropy / squared], shown)
+    rounds_to([expit(-6), expit(-8), expit(-6) / expit(-8)], ["0.00247", "0.000335", "7.4"])
 
 
 def test_rising_slopes():
@@ -182,7 +183,9 @@ def test_the_table_of_learning_rates():
 
 
 def test_a_stuck_run_has_left_every_bird_saturated():
-    z = penguin_run("squared error", 100, -12)[0] @ ALL.T
+    path = penguin_run("squared error", 100, -12)[0]
+    z = path @ ALL.T
+    assert path[-1, 1:].round().tolist() == [-4, -4]
     assert (z > 0).all(axis=1).argmax() == 22 and (z[22:] > 0).all()
     assert z[-1].min() > 4
     assert np.linalg.norm(ALL.T @ ref.sigmoid_squared(z[-1], ALL_MALE) / len(ALL)) < 1e-5
@@ -281,6 +284,8 @@ def test_a_shelf_holds_squared_error_and_the_middle_does_not():
         end = figure.set(b=4, w=-8, rate=rate)["squared error path"].get_xydata()[-1]
         assert (X1 @ end > 0).all()
         close(heights("squared error", end), 0.25, atol=0.005)
+    longer = descend(X1, MALE, 100, 400, None, [4, -8], ref.sigmoid_squared)
+    assert round((((longer @ X1.T >= 0) == MALE).mean(axis=1) > 0.8).argmax(), -1) == 360
 
 
 def test_a_path_that_leaves_a_surface_is_drawn_to_the_rim_and_marked():

@@ -262,7 +262,7 @@ def penguin_race() -> Live:
     def draw(figure: Figure) -> Update:
         regions, boundaries, halos = {}, {}, {}
         for axes, name in zip(figure.subplots(1, 2), losses):
-            labelled_points(axes, X[:, 0], X[:, 1], male, [(-1.8, -1.3), (1.3, 1.5)], scale=0.75)
+            labelled_points(axes, X[:, 0], X[:, 1], male, [(-1.8, -1.3), (2.1, 2.3)], scale=0.75)
             note(axes, -reach, -2.6, "shaded: the model says male", "right")
             axes.set(xlim=(-reach, reach), ylim=(-reach, reach))
             axes.set(xlabel="bill depth (standardised)", ylabel="body mass (standardised)")
@@ -528,7 +528,7 @@ def _on_surface(axes: Any, name: str, loss: Loss) -> Callable[[Line2D, Array], N
         rim = points[:0]
         if not is_inside.all():
             shares = np.stack(visible_parts(on_map), axis=1).reshape(-1, 2)
-            thetas = (2 * shares - 1) * REACH
+            thetas = (1 - 2 * shares) * REACH  # the map's axes run backwards
             lifted = np.column_stack([thetas, losses_along(loss, thetas)])
             rim = lifted[is_outside(shares)]
             points = np.insert(lifted, range(2, len(lifted), 2), np.nan, axis=0)
@@ -546,7 +546,7 @@ def surfaces() -> Live:
     levels = {SQUARED: [0.06, 0.12, 0.2, 0.27, 0.35], ENTROPY: [0.5, 1, 2, 4, 6, 8]}
     tops = {SQUARED: 0.5, ENTROPY: 14}
     titles = {SQUARED: "Squared error levels off", ENTROPY: "Cross-entropy keeps rising"}
-    landmarks = [("plateau", (-2.5, -6.5)), ("shelf", (-12, 1)), ("shelf", (12, 1))]
+    landmarks = [("plateau", (-3.8, -6.5)), ("shelf", (-12, 1)), ("shelf", (12, 1))]
     names = {"xlabel": "bias b", "ylabel": "weight w", "xticks": [-10, 0, 10], "yticks": [-8, 0, 8]}
 
     @lru_cache(maxsize=8)
@@ -572,6 +572,7 @@ def surfaces() -> Live:
             solid.plot(*best, loss(best), **style.BEST)
             flat = figure.add_subplot(grid[1, place])
             contour_map(flat, loss, across, up, best, 70, levels[name], title="From above", **names)
+            flat.set(xlim=across[::-1], ylim=up[::-1])  # the same way round as the solid
             for word, theta in landmarks if name == SQUARED else []:
                 solid.text(*theta, loss(theta), word, ha="center", weight="bold", zorder=3)
                 note(flat, *theta, word, color=style.SLATE, minor=True)
@@ -595,7 +596,7 @@ def surfaces() -> Live:
 
     return Live(
         draw,
-        "Each loss as a solid surface, with its map beneath. Squared error has a high plateau, two "
+        "Each loss as a landscape, with its map beneath. Squared error has a high plateau, two "
         "level shelves and a narrow valley. Cross-entropy is one wide bowl.",
         size=(9, 5.9),
         b=slider("starting bias b", -14, 14, 4, 0.5),
