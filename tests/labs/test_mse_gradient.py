@@ -149,6 +149,8 @@ def test_worked_example():
     assert "b = 1, w = (1, 2)" in lab.set(step=400).caption
     assert "w = (1.04, " in lab.set(step=100).caption
     assert "J = 111.19" in lab.set(rate=0.14, step=10).caption
+    residuals = FOUR @ descend(FOUR, TARGETS, 0.14, 10, start=GUESS)[-1] - TARGETS
+    assert words(lab) >= {f"−{-r:.1f}".removesuffix(".0") for r in residuals}
     assert "diverged" in lab.set(rate=0.14, step=100).caption
 
 
@@ -207,7 +209,8 @@ def test_the_numbers_worked_in_the_text():
 
 def test_many_starts_maps_the_runs_of_the_lesson():
     weights = np.random.default_rng(9055).uniform(-10, 10, size=(5, 2))
-    paths = [descend(FOUR, TARGETS, 0.03, 1000, start=[1, *w]) for w in weights]
+    starts = np.column_stack([[-3, 4, 0, -1, 3], weights])
+    paths = [descend(FOUR, TARGETS, 0.03, 1000, start=start) for start in starts]
     distances = [np.linalg.norm(path - [1, 1, 2], axis=1) for path in paths]
     assert len(mse_gradient.many_starts(distances).figure.axes) == 1
     panels = mse_gradient.many_starts(distances, paths).figure.axes
@@ -223,6 +226,7 @@ def test_many_starts_maps_the_runs_of_the_lesson():
 def test_your_gradient():
     lab = mse_gradient.your_gradient(ref.halved(ref.squared))
     close(lab["true path"].get_xydata()[-1], np.linalg.lstsq(BEYOND_100, PRICE)[0], atol=5)
+    assert round(np.linalg.lstsq(BEYOND_100, PRICE)[0][0]) == 273
     ref.shows_a_path_at_half_the_rate(lab, BEYOND_100, PRICE, [800, 230])
     path = descend(BEYOND_100, PRICE, 0.1, 4, None, [-100, 50])
     close(lab.set(rate=0.2, b=-100, w=50, step=4)["your path"].get_xydata(), path)

@@ -414,12 +414,12 @@ EXERCISES = [
                 "This run overshoots at every step, but each miss is smaller than the last.",
             ),
             Option(
-                "−4, −3.96, −3.92, −3.88, −3.84",
+                "−4, −3.8, −3.61, −3.43, −3.26",
                 "This run is slow, but the miss is shrinking. A larger rate would help.",
             ),
             Option(
                 "−0.5, 0.6, −0.7, 0.9, −1.1",
-                "Its misses are the smallest so far, but each is larger than the last.",
+                "This run starts with the smallest miss, but each miss is larger than the last.",
             ),
         ],
         answer="c",

@@ -110,7 +110,8 @@ def four_predictions() -> Live:
             show_loss(theta)
             names[0].text = "delivery b" if b else "delivery b (now 0)"
             shares = ORDERS.X1[-1] * theta
-            for label, middle in zip(names, shares.cumsum() - shares / 2):
+            middles = np.maximum(shares.cumsum() - shares / 2, [1, 2.6, 4.2])  # clear of the axis
+            for label, middle in zip(names, middles):
                 label.line.set_ydata([middle])
             J = ORDERS(theta)
             predicted = ", ".join(map(short_text, ORDERS.predict(theta)))
@@ -433,9 +434,11 @@ def _residual_bars(axes: Axes) -> Callable[[Array], None]:
         residuals = ORDERS.predict(theta) - Y
         bars.set_data(*segments(orders, 0, orders, residuals))
         for label, r in zip(labels, residuals):
-            label.line.set_ydata([r])
-            label.direction = np.array([0, 1 if r >= 0 else -1])
-            label.text = short_text(r) if abs(r) < reach - 1 else ""
+            # A bar with no room at its tip is labelled at its foot, across the zero line.
+            fits = abs(r) < reach - 1
+            label.line.set_ydata([r if fits else 0])
+            label.direction = np.array([0, 1 if (r >= 0) == fits else -1])
+            label.text = short_text(r, 2 if fits else 1) if abs(r) < 100 else ""
 
     return show
 
@@ -465,7 +468,7 @@ def worked_example() -> Live:
         swings = blank(later, "swings", 70, 1.5, "right", 11, color=style.GREY, gap=0)
         curves, names = [], []
         for name, colour, size in zip(NAMES, COLOURS, [9, 14, 7]):  # each shows when they coincide
-            ahead = moving(later, f"{name} ahead", "the pale lines", color=colour, alpha=0.3)
+            ahead = moving(later, f"{name} ahead", "the steps to come", color=colour, alpha=0.3)
             names.append(tag(ahead, name, "below right" if name == "b" else "above right", 0.05))
             dot = style.NOW | {"color": colour, "markersize": size}
             parts = [
@@ -533,7 +536,7 @@ def two_secants() -> Still:
         for name, x, y, colour, side, along in lines:
             (line,) = axes.plot(x, y, color=colour, gid=name)
             slope = short_text((y[1] - y[0]) / (x[1] - x[0]))
-            tag(line, f"{name}: {slope}", side, along, gap=4)
+            tag(line, f"{name}: {slope}", side, along, gap=8 if along == 1 else 4)
         axes.plot(range(3), [height(w1) for w1 in range(3)], **style.NOW)
 
     alt = "A parabola with its tangent at 1. The secant from 0 to 2 is parallel to the tangent."
@@ -556,7 +559,7 @@ def many_starts(distances: list[Array], paths: Sequence[Array] = ()) -> Still:
             arrowheads(axes.plot(*weights[:2].T, color=colour)[0])
             (start,) = axes.plot(*weights[0], **style.NOW)
             start.set_color(colour)
-            tag(start, f"run {k}", "above" if weights[0, 1] > weights[1, 1] else "below")
+            tag(start, f"run {k}", "right" if weights[0, 1] > weights[1, 1] else "below")
 
     def draw(figure: Figure) -> None:
         if paths:
@@ -567,7 +570,7 @@ def many_starts(distances: list[Array], paths: Sequence[Array] = ()) -> Still:
         for k, (distance, colour) in enumerate(zip(distances, cycle(colours)), 1):
             right.plot(distance, color=colour, gid=f"distance {k}")
         right.set(
-            xlim=(-40, min(1500, len(distances[0]))), xlabel="step", ylabel="distance from θ*"
+            xlim=(-25, min(1000, len(distances[0]))), xlabel="step", ylabel="distance from θ*"
         )
         right.set_title("Every distance falls towards 0")
 
