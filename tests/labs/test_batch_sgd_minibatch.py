@@ -179,6 +179,7 @@ def test_the_noise_floors_compare_alike_for_other_seeds(seed):
     drawn, shuffled = (np.array([floor(*at, way) for at in settings]) for way in (True, False))
     assert drawn[1] / drawn[[0, 2]] == pytest.approx([2, 2], rel=0.15)
     assert (shuffled < drawn).all() and shuffled.argmax() == 1
+    assert floor(0.04, 120, False) > 5 * floor(0.04, 120, True)  # a last batch of one house
 
 
 def test_race_by_work():

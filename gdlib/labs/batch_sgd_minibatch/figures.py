@@ -42,7 +42,7 @@ from gdlib.live import (
 )
 from gdlib.live.drawing import PathsAndCurves, above_lowest, segments, troubles, until
 from gdlib.live.labels import note, tag
-from gdlib.live.maps import contour_map
+from gdlib.live.maps import contour_map, mark_best
 from gdlib.live.marks import arrowheads, moving_area, moving_dots
 from gdlib.live.numbers import decimal_text, short_text, vector_text
 from gdlib.losses import SquaredError
@@ -244,7 +244,7 @@ def race() -> Live:
         return gradient_descent(loss, rate, 10 * tens, size, start=[b, w])
 
     def draw(figure: Figure, count: str) -> Update:
-        houses, bowl, curves = figure.subplots(1, 3, width_ratios=[1, 1.2, 1.4])
+        houses, bowl, curves = figure.subplots(1, 3, width_ratios=[0.95, 1.55, 1.4])
         houses.plot(area, loss.y, **style.DATA | {"alpha": 0.3})
         houses.set(xlim=ends, ylim=(-300, 3600), xlabel=AREA, ylabel=PRICE)
         houses.set(title="Read the lit houses,", yticks=[0, 1000, 2000, 3000])
@@ -266,11 +266,13 @@ def race() -> Live:
             spot = moving(houses, f"{name} name", color=look["color"], linestyle="")
             spot.set_data([0], [3420 - 300 * k])
             asks[name] = tag(spot, "", gap=3)
-        contour_map(bowl, loss, *HOUSE_VIEW, best=best, title="step downhill,", **HOUSE_AXES)
+        levels = [50_000, 70_000, 100_000, 150_000, 200_000, 300_000]  # none crowds the star
+        contour_map(bowl, loss, *HOUSE_VIEW, levels=levels, title="step downhill,", **HOUSE_AXES)
+        mark_best(bowl, best, "below right")
         draggable(bowl, x="b", y="w", says="drag the start", side="below right")
         runs = PathsAndCurves(bowl, curves, METHODS)
         curves.set(xlabel=count, title="and watch the loss", **EXCESS)
-        curves.set(xlim=(-3, steps + 4), xticks=range(0, steps + 1, 20))
+        curves.set(xlim=(-3, 1.6 * steps), xticks=range(0, steps + 1, 25))
         for _, dot in runs.ends.values():  # or a dot hides its curve's last few steps
             dot.set_markersize(0.6 * dot.get_markersize())
         if count == "samples seen":
@@ -542,7 +544,7 @@ def tuned_race() -> Live:
                 said.append(
                     f"{name} {now.min():,.0f} (rate {decimal_text(rates[now.argmin()], 2)})"
                 )
-            return f"The loss above the lowest at the end of epoch {epochs}:\n{', '.join(said)}."
+            return f"After epoch {epochs}: {', '.join(said)}.\n"
 
         return update
 
