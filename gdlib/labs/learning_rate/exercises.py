@@ -192,8 +192,7 @@ EXERCISES = [
             ),
             Mistake(
                 lambda X: 1 / _curvatures(X).max(),
-                "That rate lands the steepest axis in one step. "
-                "The limit is a factor of 2 further on.",
+                "That rate lands the steepest axis in one step. The limit is twice that rate.",
             ),
             Mistake(
                 lambda X: rate_limit(X) / len(X),

@@ -34,7 +34,7 @@ from gdlib.live import (
 )
 from gdlib.live.drawing import chart, segments, until
 from gdlib.live.labels import note, tag
-from gdlib.live.maps import MovingBowl, contour_map
+from gdlib.live.maps import MovingBowl, contour_map, mark_best
 from gdlib.live.marks import arrowheads, moving_dots
 from gdlib.live.numbers import fixed_text, height_text, short_text, vector_text
 from gdlib.losses import SquaredError
@@ -211,12 +211,12 @@ def one_parameter() -> Live:
 
     return Live(
         draw,
-        "Left: the loss of the three houses is a parabola, and θ has taken three short steps "
+        "Left: the loss of the three houses is a parabola, and θ has taken one short step "
         "down its left side. Right: a chart that records θ after each step.",
         # A tenth of the limit, so that the limit itself is exactly on a notch.
         rate=log_slider("learning rate", 2e-5, 6.3e-4, 0.2 / curvature),
         start=slider("starting θ", 76, 106, 80, 0.5),
-        step=playable(slider("step", 0, steps, 3), seconds=6, glide=True),
+        step=playable(slider("step", 0, steps, 1), seconds=6, glide=True),
     )
 
 
@@ -624,7 +624,8 @@ def before_and_after() -> Still:
             top.plot(ends, path[-1, 0] + path[-1, 1] * ends, **HOPS, gid="line")
             note(top, ends[1], 4000, ending, "above left", color=style.BLUE, weight="bold")
             top.plot(x, prices, **style.HOUSE)
-            contour_map(bowl, loss, (-900, 7100), weights, least_squares(loss), 200, levels)
+            contour_map(bowl, loss, (-900, 7100), weights, points=200, levels=levels)
+            mark_best(bowl, least_squares(loss), "below")
             bowl.set(box_aspect=6000 / 8000, xlabel="bias", title=f"κ = {steep / gentle:,.0f}")
             _Run(bowl, "first step").path.set_data(*path[:2].T)
             bowl.plot(*path.T, **DOTTED, markevery=20, gid="path")
@@ -742,7 +743,7 @@ def flat_but_far() -> Still:
         ]:
             (line,) = right.plot(ends, b + w * ends, **look)
             name = "best" if look is style.GUIDE else f"step {steps}"
-            tag(line, f"{name}: {b:.0f} + {w:.0f}x", side, 0.25, gap=20 if name == "best" else 4)
+            tag(line, f"{name}: {b:.0f} + {w:.0f}x", side, 0.25, gap=28 if name == "best" else 4)
         right.plot(loss.X1[:, 1], loss.y, **style.HOUSE)
         right.set(xlim=ends, ylim=(0, 7500), xlabel="area x (m²)", ylabel="price")
         right.set_title("but the line is far from the best")
