@@ -4,7 +4,7 @@ import io
 
 from PIL import Image
 
-from gdlib.labs.batch_sgd_minibatch.figures import race
+from gdlib.labs.batch_sgd_minibatch.figures.races import race
 from tools.catalogue import ROOT
 
 if __name__ == "__main__":

@@ -1,9 +1,11 @@
-"""A folder for each lesson, with its `figures.py` and its `exercises.py`."""
+"""A folder for each lesson, with its `exercises.py` and its `figures.py` or `figures/`."""
 
 import inspect
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
+from types import ModuleType
 from typing import Any
 
 
@@ -13,7 +15,7 @@ def folders() -> list[str]:
 
 
 def figures_on_first_use(package: str) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
-    """A lesson's ``__getattr__`` and ``__dir__``, so that ``lab.race`` is ``figures.race``.
+    """A lesson's ``__getattr__`` and ``__dir__``, so that ``lab.race`` is its figure ``race``.
 
     `gd.exercise` opens every lesson's folder. If that imported the figures too, each lesson would
     wait for the libraries of all the others.
@@ -22,11 +24,26 @@ def figures_on_first_use(package: str) -> tuple[Callable[[str], Any], Callable[[
     def find(name: str) -> Any:
         if name == "__all__":  # for help(lab)
             return names()
-        return getattr(import_module(f"{package}.figures"), name)
+        for module in _figure_modules(package):
+            if hasattr(module, name):
+                return getattr(module, name)
+        raise AttributeError(f"module '{package}.figures' has no attribute {name!r}")
 
     def names() -> list[str]:
-        members = inspect.getmembers(import_module(f"{package}.figures"), inspect.isfunction)
-        public = [(name, function) for name, function in members if not name.startswith("_")]
-        return [name for name, function in public if function.__module__.endswith(".figures")]
+        return sorted(
+            name
+            for module in _figure_modules(package)
+            for name, function in inspect.getmembers(module, inspect.isfunction)
+            if function.__module__ == module.__name__ and not name.startswith("_")
+        )
 
     return find, names
+
+
+def _figure_modules(package: str) -> list[ModuleType]:
+    """A lesson's `figures.py`, or every module in its `figures/` except `pieces`."""
+    figures = import_module(f"{package}.figures")
+    if not hasattr(figures, "__path__"):
+        return [figures]
+    topics = [module.name for module in iter_modules(figures.__path__) if module.name != "pieces"]
+    return [import_module(f"{package}.figures.{topic}") for topic in topics]

@@ -13,6 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.path import Path
 from matplotlib.transforms import IdentityTransform
+from numpy.typing import ArrayLike
 
 from gdlib.inputs import Array
 
@@ -49,6 +50,13 @@ def arrowheads(line: Line2D) -> Line2D:
     """
     Arrowheads(line)
     return line
+
+
+def still_arrow(
+    axes: Axes, tip: ArrayLike, colour: str, tail: ArrayLike = (0, 0), width: float = 2.6
+) -> Line2D:
+    """An arrow that never moves."""
+    return arrowheads(*axes.plot(*np.array([tail, tip]).T, color=colour, linewidth=width))
 
 
 def in_panel(line: Line2D) -> Array:

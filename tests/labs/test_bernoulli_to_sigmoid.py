@@ -9,7 +9,7 @@ from scipy.stats import binom, geom, linregress, norm, poisson
 
 import gdlib as gd
 from gdlib.labs import bernoulli_to_sigmoid as lab
-from gdlib.labs.bernoulli_to_sigmoid.figures import TEN_LABELS, TEN_MASSES
+from gdlib.labs.bernoulli_to_sigmoid.figures.birds import TEN_LABELS, TEN_MASSES
 from tests.labs.reference import ADELIE, MALE, MASS, close, with_ones
 
 RIGHT_OPTIONS = {

@@ -31,15 +31,14 @@ def nudged(coordinates):
 @pytest.mark.parametrize("name", labs())
 def test_a_figures_own_test_notices_misplaced_points(name, monkeypatch):
     folder, function = name.split(".")
-    figures = import_module(f"gdlib.labs.{folder}.figures")
-    make = getattr(figures, function)
+    make = getattr(import_module(f"gdlib.labs.{folder}"), function)
 
     def misplaced(*arguments):
         lab = make(*arguments)
         lab.__class__ = Misplaced
         return lab
 
-    monkeypatch.setattr(figures, function, misplaced)
+    monkeypatch.setattr(import_module(make.__module__), function, misplaced)
     own_test = getattr(import_module(f"tests.labs.test_{folder}"), f"test_{function}")
     with pytest.raises(AssertionError):
         own_test()
