@@ -36,6 +36,9 @@ class Samples:
         samples.m, samples.size = len(y), len(penalty)
         return samples
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} on {self.m:,} samples>"
+
     @property
     def outputs(self) -> int:
         """How many scores each sample has. That is one, except in softmax regression."""

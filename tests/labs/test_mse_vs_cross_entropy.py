@@ -185,7 +185,7 @@ def test_the_table_of_learning_rates():
 def test_a_stuck_run_has_left_every_bird_saturated():
     path = penguin_run("squared error", 100, -12)[0]
     z = path @ ALL.T
-    assert path[-1, 1:].round().tolist() == [-4, -4]
+    assert path[-1].round().tolist() == [15, -4, -4]
     assert (z > 0).all(axis=1).argmax() == 22 and (z[22:] > 0).all()
     assert z[-1].min() > 4
     assert np.linalg.norm(ALL.T @ ref.sigmoid_squared(z[-1], ALL_MALE) / len(ALL)) < 1e-5

@@ -304,7 +304,7 @@ EXERCISES = [
     ),
     Choose(
         "choose_from_trials",
-        "You make four short runs. Which rate do you take for a long run?\n\n"
+        "You make four short runs of linear regression. Which rate do you take for a long run?\n\n"
         "| Rate | Loss at step 20 | Loss at step 30 |\n"
         "|:-:|:-:|:-:|\n"
         "| 0.003 | 800 | 755 |\n"

@@ -289,7 +289,9 @@ EXERCISES = [
             ),
         ],
         answer="a",
-        hints=["Inside an oval, the loss is lower than on the oval. Which point is inside one?"],
+        hints=[
+            "Inside an oval, the loss is lower than on it. Which point is inside the 100k oval?"
+        ],
     ),
     Algebra(
         "partial_slope",

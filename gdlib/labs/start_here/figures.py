@@ -21,7 +21,7 @@ def first_slider() -> Live:
     houses = load_houses()
     area, price = houses["area"], houses["price"]
     # For clarity only a few houses show their miss. Like the average, they are mostly small ones.
-    few = np.abs(area[:, None] - np.geomspace(60, 450, 18)).argmin(axis=0)
+    few = np.abs(area[:, None] - np.geomspace(60, 450, 22)).argmin(axis=0)
     x, y = area[few], price[few]
     control = slider("thousand $ per m²", 0, 6, 1.5, 0.05)
 
