@@ -148,6 +148,7 @@ def test_worked_example():
     assert "b = 1, w = (1, 2)" not in lab.set(step=300).caption
     assert "b = 1, w = (1, 2)" in lab.set(step=400).caption
     assert "w = (1.04, " in lab.set(step=100).caption
+    assert "b = 0.98, w = (1, 2), J is below 0.0001." in lab.set(rate=0.1, step=300).caption
     assert "J = 111.19" in lab.set(rate=0.14, step=10).caption
     residuals = FOUR @ descend(FOUR, TARGETS, 0.14, 10, start=GUESS)[-1] - TARGETS
     assert words(lab) >= {f"−{-r:.1f}".removesuffix(".0") for r in residuals}

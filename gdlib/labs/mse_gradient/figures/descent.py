@@ -151,7 +151,9 @@ def worked_example() -> Live:
                     line.set_data(shown, values[shown])
                     now.set_data(shown[-1:], values[shown[-1:]])
             said = f"b = {short_text(theta[0])}, w = {vector_text(theta[1:])}"
-            return f"Step {last}: {said}, J = {short_text(ORDERS(theta), 4)}.\n{trouble(trace, step=step)}"
+            loss = ORDERS(theta)
+            height = "J is below 0.0001" if loss < 1e-4 else f"J = {short_text(loss, 4)}"
+            return f"Step {last}: {said}, {height}.\n{trouble(trace, step=step)}"
 
         return update
 

@@ -124,7 +124,7 @@ def surfaces() -> Live:
         draw,
         "Each loss as a landscape, with its map beneath. Squared error has a high plateau, two "
         "level shelves and a narrow valley. Cross-entropy is one wide bowl.",
-        size=(9, 5.9),
+        size=(9, 5.45),
         b=slider("starting bias b", -14, 14, 4, 0.5),
         w=slider("starting weight w", -9, 9, -8, 0.5),
         rate=notches("learning rate", [0.1, 0.3, 1, 3, 10, 30, 100], 1),
