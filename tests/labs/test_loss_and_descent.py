@@ -115,7 +115,11 @@ def test_step_by_step():
 def test_the_caption_tells_of_the_step_that_is_shown():
     lab = loss_and_descent.step_by_step()
     assert "Step 1: old θ − α × old slope = 80.00" in lab.frame([1e-4, 80, 0.5])["caption"]
-    assert lab.set(rate=1e-3, step=0).caption == "At the start, θ = 80 and the slope is −40,000."
+    assert lab.set(rate=1e-4, step=0).caption == (
+        "At the start, θ = 80 and the slope is −40,000.\n"
+        "The grey arrow is the first step: θ will change by 4.00."
+    )
+    close(lab["first step"].get_xydata(), [[80, 275_000], [84, 275_000]])
     assert "got worse" in lab.set(step=1).caption
     assert "diverged" in lab.set(step=20).caption
     assert "× (0) ≈ 90.91" in lab.set(rate=2.7e-4).caption

@@ -47,7 +47,7 @@ EXERCISES = [
     Algebra(
         "chance_of_a_female",
         "On another island, 40 birds weigh about 3.5 kg, and 14 of them are male. "
-        "Estimate $P(y = 0 \\mid x)$ for a bird of that mass there.",
+        "Estimate ${P(y = 0 \\mid x)}$ for a bird of that mass there.",
         answer="26/40",
         hints=["Which sex has the label 0? How many of the 40 are of that sex?"],
         why="The label 0 is a female, and 26 of the 40 are female: $26/40 = 0.65$.",

@@ -38,9 +38,9 @@ def gradient_arrow() -> Live:
         path = moving(axes, "path", color=style.BLUE, linewidth=1, marker="o", markersize=5)
         draggable(axes, x="b", y="w", says="drag the start", side="right")
 
-        def update(b: float, w: float, step: int) -> str:
+        def update(b: float, w: float, step: float) -> str:
             points = until(gradient_descent(BOWL, rate, steps, start=[b, w]).path, step)
-            here = points[-1]
+            here = points[int(step)]  # the arrows wait here while the path glides on
             gradient = BOWL.gradient(here)
             move, length = rate * gradient, np.hypot(*gradient)
             path.set_data(*points.T)
@@ -67,7 +67,7 @@ def gradient_arrow() -> Live:
         size=(7.8, 5),
         b=slider("starting b", -5, 5, 3, 0.25),
         w=slider("starting w", -2.5, 2.5, 2, 0.25),
-        step=playable(slider("step", 0, steps, 0), seconds=10),
+        step=playable(slider("step", 0, steps, 0), seconds=10, glide=True),
     )
 
 

@@ -270,6 +270,7 @@ def step_by_step() -> Live:
         tangent = moving(right, "tangent", "the run", endless=True, **TANGENT)
         drops = moving(right, "drops", "the run", **style.GUIDE)
         arrows = arrowheads(moving(right, "arrows", "the run", **style.BATCH))
+        first = arrowheads(moving(right, "first step", "the first step", color=style.GREY))
         hops = moving(right, "hops", "the run", **HERE | {"markersize": 6})
         now = moving(right, "now", "the run", **HERE | {"markersize": 11})
         steepness = tag(moving(right, "steepness", color=style.GOLD, linestyle=""), "", "")
@@ -296,8 +297,12 @@ def step_by_step() -> Live:
             slope, reach = LOSS.gradient(foot)[0], np.array([-3.5, 3.5])
             tangent.set_data(foot + reach, LOSS(foot) + slope * reach)
             steepness.text = f"slope now {fixed_text(slope, 0)}" if 74 < foot < 108 else ""
+            first.set_data(trace.path[: 0 if step else 2, 0], [] if step else [heights[0]] * 2)
             if not step:
-                return f"At the start, θ = {start:g} and the slope is {fixed_text(slope, 0)}."
+                return (
+                    f"At the start, θ = {start:g} and the slope is {fixed_text(slope, 0)}.\n"
+                    f"The grey arrow is the first step: θ will change by {fixed_text(-rate * slope)}."
+                )
             before, after = trace.path[len(path) - 2 : len(path), 0]
             return (
                 f"Step {len(path) - 1}: old θ − α × old slope = {fixed_text(before)} − "
