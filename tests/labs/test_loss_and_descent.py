@@ -120,7 +120,7 @@ def test_the_caption_tells_of_the_step_that_is_shown():
         "The grey arrow is the first step: θ will change by 4.00."
     )
     close(lab["first step"].get_xydata(), [[80, 275_000], [84, 275_000]])
-    assert "got worse" in lab.set(step=1).caption
+    assert "got worse" in lab.set(rate=1e-3, step=1).caption
     assert "diverged" in lab.set(step=20).caption
     assert "× (0) ≈ 90.91" in lab.set(rate=2.7e-4).caption
     assert "80.00 − 0.000275 × (−40,000) ≈ 91.00" in lab.set(rate=10**-3.56, step=1).caption
