@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 
 from gdlib.server import WIDGET
 from tools import browser
-from tools.catalogue import LESSONS, ROOT
+from tools.catalogue import LESSONS, ROOT, cells
 
 pytestmark = pytest.mark.slow
 RACE = "# Figure: the three methods race"
@@ -52,7 +52,9 @@ def test_the_lesson_runs_a_dragged_slider_redraws_and_every_slide_fits(lesson, s
         lab.locator(".noUi-handle").first.hover()
         before, box = overlay.inner_html(), track.bounding_box()
         page.mouse.down()
-        page.mouse.move(box["x"] + box["width"] * 0.13, box["y"], steps=4)
+        opens_at = (lab.locator(".noUi-handle").first.bounding_box()["x"] - box["x"]) / box["width"]
+        share = 0.13 if opens_at > 0.25 else 0.6  # well away from where it is
+        page.mouse.move(box["x"] + box["width"] * share, box["y"], steps=4)
         expect(overlay).not_to_have_js_property(
             "innerHTML", before, timeout=60_000
         )  # while still held
@@ -200,9 +202,11 @@ def test_the_site_works_offline_on_a_phone(chromium, tmp_path):
     page.on("requestfailed", lambda request: lost.append(request.url))
     for lesson in LESSONS:
         page.goto((tmp_path / f"notebooks/{lesson.stem}.html").as_uri())
-        page.evaluate("MathJax.startup.promise")
+        page.evaluate("window.MathJax?.startup.promise")  # a page with no maths does not load it
         assert not re.search(r"gd\.Derivation|\$|\*\*Your", page.locator("article").inner_text())
-        assert page.locator("mjx-container").count() and not page.locator("mjx-merror").count()
+        has_maths = any("$" in cell.source for cell in cells(lesson, "markdown"))
+        assert bool(page.locator("mjx-container").count()) == has_maths, lesson.stem
+        assert not page.locator("mjx-merror").count()
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, lesson.stem
         assert page.evaluate(
             "[...document.images].every(i => i.naturalWidth && i.alt.includes(' '))"

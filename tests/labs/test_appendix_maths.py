@@ -10,7 +10,7 @@ from gdlib.labs import appendix_maths
 from gdlib.labs.appendix_maths.exercises import QUIZ
 from tests.labs.reference import close
 
-RIGHT_OPTIONS = {"try_shapes": "3 entries"}
+RIGHT_OPTIONS = {"try_two_routes": "$7$", "try_shapes": "3 entries"}
 
 
 def test_tangent():

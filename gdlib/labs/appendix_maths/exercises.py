@@ -206,17 +206,17 @@ PRACTICE = [
             Mistake("5 + 2*c", "a is held still, but it is still a factor of the first term."),
         ],
     ),
-    Algebra(
+    Choose(
         "try_two_routes",
         "A nudge to $x$ reaches $f$ by two routes. The stages of one route have the slopes 3 and 5, "
         "and those of the other have the slopes 2 and $-4$. What is $df/dx$?",
-        answer="7",
-        hints=["Work out each route by itself first."],
-        why="The routes give $3 \\times 5 = 15$ and $2 \\times (-4) = -8$, which add up to 7.",
-        mistakes=[
-            Mistake("-120", "Only the stages of one route multiply. Separate routes add."),
-            Mistake("6", "The stages of a route multiply. Only the routes add."),
+        options=[
+            Option("$-120$", "Only the stages of one route multiply. Separate routes add."),
+            Option("$7$", "The routes give 3 × 5 = 15 and 2 × (−4) = −8, which add up to 7."),
+            Option("$6$", "The stages of a route multiply. Only the routes add."),
         ],
+        answer="b",
+        hints=["Work out each route by itself first."],
     ),
     Algebra(
         "try_a_length",
