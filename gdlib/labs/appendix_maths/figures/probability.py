@@ -59,7 +59,7 @@ def spread() -> Live:
             areas[4].text = f"mean area {short_text(x.var())}, side {deviation:.2f}"
             return (
                 f"Variance {short_text(x.var())}, standard deviation {deviation:.2f}. "
-                "The grey band reaches that far on each side of the mean."
+                "The grey band is the mean ± one standard deviation."
             )
 
         return update
