@@ -114,7 +114,7 @@ class CrossEntropy(Loss):
         return sigmoid(z)
 
     def cost(self, z: Array, y: Array) -> Array:
-        # That is ln(1 + eᶻ) for y = 0 and ln(1 + e⁻ᶻ) for y = 1, in a form that cannot overflow.
+        # ln(1 + eᶻ) if y = 0, and ln(1 + e⁻ᶻ) if y = 1, with no overflow.
         return np.maximum((1 - 2 * y) * z, 0) + np.log1p(np.exp(-np.abs(z)))
 
     def slope(self, z: Array, y: Array) -> Array:

@@ -76,6 +76,7 @@ class Notation:
         self.arrays: set[str] = set()  # the names that are given subscripts
         self.mentioned: set[str] = set()
         self.functions = {head.partition("(")[0].strip() for head in where if "(" in head}
+        self.has_columns = False  # is any vector declared as a matrix with one column?
         self._from_zero: set[str] = set()  # matrices given as sympy objects are indexed from 0
         given = " ".join([*shapes, *shapes.values(), *self.domains, *where, unknown or ""])
         self._declared = set(re.findall(r"\w+", given)) - self.functions
@@ -84,6 +85,7 @@ class Notation:
             if len(sizes) not in (1, 2):
                 raise ValueError(f'The shape of {name} must be like "m" or "m, n", not {shape!r}.')
             columns = sizes[1] if len(sizes) == 2 else 1
+            self.has_columns |= sizes[1:] == [1]
             self.names[name] = sp.MatrixSymbol(name, sizes[0], columns)
         for head, body in where.items():
             self._define(head, body)

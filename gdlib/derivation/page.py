@@ -73,10 +73,15 @@ def _mark(steps: list[Step]) -> str:
 
 def _shapes(steps: list[Step], notation: Notation, latex: Printer) -> str:
     """The shape of each vector or matrix that appears whole, and the shape that all the lines share."""
+
+    def text(rows: Any, columns: Any) -> str:
+        is_flat = columns == 1 and not notation.has_columns  # as the lessons' numpy vectors are
+        return f"({latex(rows)},)" if is_flat else f"({latex(rows)}, {latex(columns)})"
+
     by_shape: dict[str, list[str]] = {}
     for name in dict.fromkeys(name for step in steps for name in _whole_names(step.written)):
         if isinstance(matrix := notation.names.get(name), sp.MatrixSymbol):
-            by_shape.setdefault(f"({latex(matrix.rows)}, {latex(matrix.cols)})", []).append(name)
+            by_shape.setdefault(text(*matrix.shape), []).append(name)
     if not by_shape:
         return ""
     parts = [
@@ -84,7 +89,7 @@ def _shapes(steps: list[Step], notation: Notation, latex: Printer) -> str:
         for sizes, names in by_shape.items()
     ]
     sizes = shape(steps[0].expression)
-    each = f"$({latex(sizes[0])}, {latex(sizes[1])})$" if sizes else "one number"
+    each = f"${text(*sizes)}$" if sizes else "one number"
     return f"Shapes: {'; '.join(parts)}. Each line is {each}."
 
 

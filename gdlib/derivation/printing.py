@@ -84,6 +84,8 @@ class Printer:
         match node:
             case ast.Constant(value=bool() as truth):
                 return rf"\text{{{str(truth).lower()}}}", ATOM
+            case ast.Constant(value=int() as number) if number >= 10_000:
+                return f"{number:,}".replace(",", "{,}"), ATOM
             case ast.Constant(value=number):
                 digits, _, exponent = repr(number).partition("e")
                 if exponent:
@@ -121,7 +123,7 @@ class Printer:
                 sign = "+" if isinstance(op, ast.Add) else "-"
                 return f"{first} {sign} {self._text(right, OPERATOR)}", SUM
             case ast.BinOp(left=left, op=op, right=right):
-                return self._operation(left, op, right)
+                return self._operation(left, op, right, left.col_offset > node.col_offset)
             case ast.IfExp():
                 return self._cases(branches(node))
             case ast.Call(func=ast.Name(id=name), args=arguments) if name in self._names:
@@ -141,7 +143,10 @@ class Printer:
         # No closing brace shows where the cases end, so they need brackets inside a larger formula.
         return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", CLAUSE
 
-    def _operation(self, left: ast.expr, op: ast.operator, right: ast.expr) -> Piece:
+    def _operation(
+        self, left: ast.expr, op: ast.operator, right: ast.expr, bracketed: bool = False
+    ) -> Piece:
+        """A quotient, a power or a product. A `bracketed` left side stays so in (AB)C."""
         match op:
             case ast.Div() if isinstance(left, ast.UnaryOp):
                 return rf"-\frac{{{self._text(left.operand)}}}{{{self._text(right)}}}", SIGNED
@@ -152,7 +157,7 @@ class Printer:
         first, precedence = self._piece(left)
         signed = precedence == SIGNED and not self._ends_in_operator(left)
         if not signed:
-            first = self._text(left, PRODUCT)
+            first = self._text(left, FRACTION if bracketed else PRODUCT)
         is_operator = isinstance(right, ast.Call) and self._piece(right)[1] == OPERATOR
         second = self._text(right, OPERATOR if is_operator else FRACTION)
         # Side by side, 2·3 would read as 23 and 2·½ as two and a half.

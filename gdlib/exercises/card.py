@@ -1,5 +1,6 @@
 """The card that shows an exercise. Its folds are plain HTML, so they open with no kernel."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from gdlib.text import plain
@@ -14,6 +15,10 @@ FOLD = "cursor:pointer;color:#777;margin:0 0 4px"
 INSIDE = "margin:0 0 8px 16px"
 RIGHT, WRONG = "#009E73", "#D55E00"
 
+# Code, an escaped dollar and displayed maths come first, so that the group holds only inline maths.
+INLINE_MATHS = re.compile(r"(?s)```.*?```|`[^`]*`|\\\$|\$\$.*?\$\$|\$([^$]+)\$")
+LONGEST_UNBROKEN = 42  # characters of LaTeX. A longer formula may need to wrap on a narrow page.
+
 
 def with_code(message: str) -> str:
     """HTML for plain text in which backticks mark code."""
@@ -21,20 +26,31 @@ def with_code(message: str) -> str:
     return "".join(f"<code>{part}</code>" if k % 2 else part for k, part in parts)
 
 
+def unbroken(markdown: str) -> str:
+    """The text with braces round each short formula, so that no line ends in the middle of one."""
+
+    def braced(found: re.Match[str]) -> str:
+        formula = found[1] or ""
+        may_break = re.search(r".[-=+<>\\]", formula) and len(formula) <= LONGEST_UNBROKEN
+        return f"${{{formula}}}$" if may_break else found[0]
+
+    return INLINE_MATHS.sub(braced, markdown)
+
+
 def option(text: str, reply: str, right: bool) -> str:
     """A choice that opens its own reply. `text` is Markdown."""
     colour, lead = (RIGHT, "✓ Yes.") if right else (WRONG, "✗ Not this one.")
-    summary = f'<summary style="{OPTION}">\n\n{text}\n\n</summary>'
+    summary = f'<summary style="{OPTION}">\n\n{unbroken(text)}\n\n</summary>'
     return _details(summary, f'<b style="color:{colour}">{lead}</b> {with_code(reply)}')
 
 
 def card(question: str, options: Iterable[str], hints: Sequence[str], solution: str) -> str:
     titles = ["Hint"] if len(hints) == 1 else [f"Hint {k + 1}" for k in range(len(hints))]
     folds = [
-        _details(f'<summary style="{FOLD}">{title}</summary>', text)
+        _details(f'<summary style="{FOLD}">{title}</summary>', unbroken(text))
         for title, text in [*zip(titles, hints), ("Solution", solution)]
     ]
-    return "\n\n".join([f'<div style="{CARD}">', question, *options, *folds, "</div>"])
+    return "\n\n".join([f'<div style="{CARD}">', unbroken(question), *options, *folds, "</div>"])
 
 
 def _details(summary: str, inside: str) -> str:

@@ -39,6 +39,10 @@ def blocks(derivation):
         ("(a - b) + c", r"\left(a - b\right) + c"),
         ("2*(a - b + c)", r"2 \, \left(a - b + c\right)"),
         ("2*3", r"2 \cdot 3"),
+        ("2000000 - 5000", "2{,}000{,}000 - 5000"),
+        ("(A*B)*w", r"\left(A \, B\right) \, w"),
+        ("(a - b)*c*d", r"\left(a - b\right) \, c \, d"),
+        ("(1/2)*a", r"\frac{1}{2} \, a"),
         ("2*(1/2)", r"2 \cdot \frac{1}{2}"),
         ("(a**b)**c", r"\left(a^{b}\right)^{c}"),
         ("(A*B).T", r"\left(A \, B\right)^{\top}"),
@@ -184,7 +188,9 @@ def test_one_mark_says_proved_only_if_every_step_was():
 def test_shapes_appear_only_with_whole_matrices():
     shapes = {"X": "m, n", "w": "n"}
     product = gd.Derivation("X*w", shapes=shapes)._repr_markdown_()
-    assert "$X$ is $(m, n)$; $w$ is $(n, 1)$. Each line is $(m, 1)$." in product
+    assert "$X$ is $(m, n)$; $w$ is $(n,)$. Each line is $(m,)$." in product
+    columns = gd.Derivation("X*w", shapes=shapes | {"w": "n, 1"})._repr_markdown_()
+    assert "$X$ is $(m, n)$; $w$ is $(n, 1)$. Each line is $(m, 1)$." in columns
     assert "one number" in gd.Derivation("w.T*w", shapes=shapes)._repr_markdown_()
     assert "Shapes" not in gd.Derivation("X[i, j]*w[j]", shapes=shapes)._repr_markdown_()
 

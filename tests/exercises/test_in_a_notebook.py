@@ -8,6 +8,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 import gdlib as gd
 from gdlib.exercises import Choose, Option
 from gdlib.exercises.appendix_maths import reading_list
+from gdlib.exercises.card import unbroken
 from tools.catalogue import LESSONS, cells
 
 WRITTEN = sum("exercise" in cell.metadata.get("tags", []) for cell in cells(LESSONS[1]))
@@ -67,9 +68,23 @@ def test_the_card_folds_each_hint_and_then_the_solution(name):
     task = gd.exercise(name)
     showing, *folds = task._repr_markdown_().split("<details>")
     *hints, solution = folds[len(getattr(task, "options", [])) :]
-    assert task.question in showing and task.why not in showing
-    assert all(hint in fold for hint, fold in zip(task.hints, hints, strict=True))
-    assert "Solution" in solution and task.why in solution
+    assert unbroken(task.question) in showing and unbroken(task.why) not in showing
+    assert all(unbroken(hint) in fold for hint, fold in zip(task.hints, hints, strict=True))
+    assert "Solution" in solution and unbroken(task.why) in solution
+
+
+def test_a_card_keeps_each_short_formula_on_one_line():
+    options = [Option("$p = 1$", "No."), Option("$q$", "Yes.")]
+    card = Choose("pick", r"Is $2 \times p$ one?", options, "b", ["$1 - p$"])._repr_markdown_()
+    assert all(part in card for part in [r"${2 \times p}$", "${p = 1}$", "$q$", "${1 - p}$"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["`$a + b$`", "```\n$a + b$\n```", "$$a + b$$", r"\$1 + \$2", f"${'a + ' * 20}b$ - or - $c$"],
+)
+def test_a_card_leaves_code_money_and_long_formulas_alone(text):
+    assert unbroken(f"{text} $x = 1$") == text + " ${x = 1}$"
 
 
 def test_each_option_holds_its_own_reply_as_text():
