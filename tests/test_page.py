@@ -33,11 +33,8 @@ def cell(page, text):
 
 
 def test_every_derivation_fits_800_px(server, chromium):
-    for lesson in LESSONS:
-        text = lesson.read_text(encoding="utf-8")
-        if "gd.Derivation(" not in text:
-            continue
-        expected = text.count('"\\\\begin{aligned}\\n"')
+    for lesson in LESSONS[1:]:
+        expected = lesson.read_text(encoding="utf-8").count('"\\\\begin{aligned}\\n"')
         with browser.notebook(chromium, server, lesson.name, width=800) as page:
             if not page.evaluate("jupyterapp.shell.leftCollapsed"):
                 browser.command(page, "application:toggle-left-area")

@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 
 from gdlib.inputs import Array
 from gdlib.live import draggable, moving, slider, style
-from gdlib.live.drawing import until
-from gdlib.live.labels import tag
+from gdlib.live.drawing import box, until
+from gdlib.live.labels import Label, tag
 from gdlib.live.marks import moving_area
 from gdlib.losses import sigmoid
 from gdlib.solvers.trace import Trace
@@ -36,8 +36,8 @@ class HandSigmoid:
         def shoulder(w: float, b: float) -> tuple[float, float]:
             return middle(w, b)[0] + 0.25, float(sigmoid(0.25 * w))
 
-        draggable(axes, x="b", at=middle, says="slide ↔", side="below right")
-        draggable(axes, y="w", at=shoulder, says="tilt ↕", side="above left")
+        self.slide = draggable(axes, x="b", at=middle, says="slide ↔", side="below right")
+        self.tilt = draggable(axes, y="w", at=shoulder, says="tilt ↕", side="above left")
 
     def show(self, w: float, b: float) -> None:
         """Draw the curve for this weight and bias."""
@@ -49,7 +49,7 @@ class HandSigmoid:
         return {"w": slider("weight w", -10, 20, w, 0.25), "b": slider("bias b", -5, 5, b, 0.1)}
 
 
-def _where_positive(corners: Corners, margins: Array) -> Corners:
+def where_positive(corners: Corners, margins: Array) -> Corners:
     """The part of a convex polygon in which no margin·(1, x, y) is negative."""
     for bias, across, up in margins.tolist():
         values, kept = [bias + across * x + up * y for x, y in corners], []
@@ -63,6 +63,13 @@ def _where_positive(corners: Corners, margins: Array) -> Corners:
     return corners
 
 
+def where_zero(theta: Array) -> Array:
+    """Two far-apart points of the line b + w·x = 0, as a row of x₁ and a row of x₂."""
+    b, w = theta[0], theta[1:]
+    nearest, along = -b * w / (w @ w), 20 * np.array([-w[1], w[0]]) / np.hypot(*w)
+    return np.transpose([nearest - along, nearest + along])
+
+
 class Confidence:
     """Two or three classes on a plane: each tints the part that it wins, more deeply where surer.
 
@@ -70,17 +77,17 @@ class Confidence:
     """
 
     LEVELS = (0.7, 0.9, 0.99)
+    INSET = 0.0  # how far a label stands from the end of its band's edge, as a share of that edge
 
     def __init__(self, axes: Axes, colours: Mapping[str, str], **look: Any) -> None:
-        (left, right), (low, high) = axes.get_xlim(), axes.get_ylim()
-        self.box = [(left, low), (right, low), (right, high), (left, high)]
+        self.box = box(*axes.get_xlim(), *axes.get_ylim())
         # ln(eᵃ + eᵇ) is the most that ta + (1 − t)b + entropy(t) can be, so a few values of t
         # give the tangents to a curved band. With one rival there is only one, and it is exact.
         t = sigmoid(np.array([-30, -3.5, -2.2, -1.3, -0.6, 0, 0.6, 1.3, 2.2, 3.5, 30]))
         self.mixes = np.column_stack([t, 1 - t]) if len(colours) == 3 else np.ones((1, 1))
         self.entropies = -(self.mixes * np.log(self.mixes)).sum(axis=1)
         self.areas: list[list[Any]] = []
-        self.spots = []
+        self.labels: list[dict[float, Label]] = []
         for name, colour in colours.items():
             won = moving_area(axes, name, colour, 0.12, **{"zorder": 0} | look)
             surer = [
@@ -88,31 +95,32 @@ class Confidence:
             ]
             self.areas.append([won, *surer])
             spots = {p: moving(axes, f"{name} {p:.0%} label", ls="") for p in (0.99, 0.9)}
-            for p, spot in spots.items():
-                tag(spot, f"{p:.0%}", "", color=colour, size=10, weight="normal", optional=True)
-            self.spots.append(spots)
+            small: style.Style = {"color": colour, "size": 10, "weight": "normal", "optional": True}
+            self.labels.append({p: tag(spot, f"{p:.0%}", "", **small) for p, spot in spots.items()})
 
     def show(self, scores: Array) -> None:
         """Shade for these scores: a row of (bias, weight across, weight up) for each class."""
-        for k, (areas, spots) in enumerate(zip(self.areas, self.spots)):
+        for k, (areas, labels) in enumerate(zip(self.areas, self.labels)):
             leads = scores[k] - np.delete(scores, k, axis=0)
-            corners = _where_positive(self.box, leads)
+            corners = where_positive(self.box, leads)
             areas[0].set_xy(corners or self.box[:1])
             for level, area in zip(self.LEVELS, areas[1:]):
                 margins = self.mixes @ leads
                 margins[:, 0] -= self.entropies + np.log(level / (1 - level))
-                corners = _where_positive(corners, margins)
+                corners = where_positive(corners, margins)
                 area.set_xy(corners or self.box[:1])
-                if level in spots:
-                    spots[level].set_data(*self._end_of_band(corners, margins).T)
+                if level in labels:
+                    edge = self._edge_of_band(corners, margins)
+                    place = edge[-1:] + self.INSET * (edge[:1] - edge[-1:])
+                    labels[level].line.set_data(*place.T)
 
     @staticmethod
-    def _end_of_band(corners: Corners, margins: Array) -> Array:
-        """The end of a band's edge, if it shows. Always the same end, so that a label never hops."""
+    def _edge_of_band(corners: Corners, margins: Array) -> Array:
+        """The points of a band's edge that show. Always in one order, so that a label never hops."""
         points = np.reshape(corners, (-1, 2))
         edge = points[(margins[:, 0] + points @ margins[:, 1:].T).min(axis=1) < 1e-6]
         _, across, up = margins.mean(axis=0)
-        return edge[np.argsort(edge @ [-up, across])[-1:]]
+        return edge[np.argsort(edge @ [-up, across])]
 
 
 class LossSoFar:

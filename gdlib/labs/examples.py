@@ -35,6 +35,13 @@ def house_prices() -> SquaredError:
     return SquaredError(standardise(houses["area"]), houses["price"])
 
 
+def four_features() -> SquaredError:
+    """Price against area, bedrooms, bathrooms and year built, all standardised."""
+    houses = load_houses()
+    price = houses.pop("price")
+    return SquaredError(standardise(np.column_stack(list(houses.values()))), price)
+
+
 def adelie() -> tuple[Array, Array]:
     """Body mass in kg, and 1 for a male, for the Adelie penguins."""
     penguins = load_penguins()

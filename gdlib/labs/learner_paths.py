@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -69,6 +69,10 @@ def by_descent(function: Callable[..., Any] | None, loss: Loss) -> NextTheta | N
     return lambda rate, path: theirs.call(path[0], loss.X1, loss.y, rate, len(path))
 
 
+def _without_moving_b(loss: Loss, rate: float, path: list[Array]) -> Array:
+    return path[-1] - rate * loss.gradient(path[-1]) * [0, 1]
+
+
 def _their_path(next_theta: NextTheta, rate: float, start: Span) -> tuple[Array, str]:
     """The learner's path as far as it goes, and what stopped it, if their function did."""
     path, problem = [np.array(start, dtype=float)], ""
@@ -130,8 +134,23 @@ def compare_paths(
     view: tuple[Span, Span],
     rate: Any,
     best: Array,
+    show_a_fault: bool = False,
+    **names: str,
 ) -> Live:
-    """A map and loss curves for the true path and the learner's. `rate` is the slider."""
+    """A map and loss curves for the true path and the learner's.
+
+    `rate` is the slider, and `names` may give the map's `xlabel` and `ylabel`. With `show_a_fault`,
+    a run that never moves b stands in for the learner's until they have an answer.
+    """
+    answered = next_theta is not None
+    other, tagged, other_look = "your", "yours", style.YOURS
+    title = "Does your path follow the true one?" if answered else "The path to match"
+    alt = "The true path of descent on a map of the loss, and its loss at each step."
+    if show_a_fault and not answered:
+        next_theta = partial(_without_moving_b, loss)
+        other, tagged, other_look = "faulty", "faulty", {"color": style.GREY, "linestyle": "--"}
+        title = "In the faulty run, b never moves"
+        alt += " A faulty run stops short, at a higher loss."
 
     @lru_cache(maxsize=16)
     def runs(rate: float, b: float, w: float) -> tuple[Trace, Trace, Array, str]:
@@ -144,21 +163,20 @@ def compare_paths(
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1.2, 1])
-        title = "Does your path follow the true one?" if next_theta else "The path to match"
         contour_map(left, loss, *view, best, 70, round_levels(heights)[1:], title=title)
-        left.set(xlabel="bias b", ylabel="weight w")
+        left.set(**{"xlabel": "bias b", "ylabel": "weight w"} | names)
         draggable(left, x="b", y="w", says="drag the start", side="left")
         # The true run is wide and pale, so that both show where the learner's lies on top of it.
-        wide = {"color": style.SKY, "linewidth": 3.8} if next_theta else {"linewidth": 1.8}
-        panel = PathsAndCurves(left, right, {"true": style.BATCH | wide, "your": style.YOURS})
+        wide = {"color": style.SKY, "linewidth": 3.8} if answered else {"linewidth": 1.8}
+        panel = PathsAndCurves(left, right, {"true": style.BATCH | wide, other: other_look})
         for label in panel.labels.values():
             label.remove()
         # On the map the true run ends at the star, whose name is above it.
         places = [("below", 12), ("below left", 5)]
-        for true_dot, your_dot, (side, gap) in zip(panel.ends["true"], panel.ends["your"], places):
+        for true_dot, your_dot, (side, gap) in zip(panel.ends["true"], panel.ends[other], places):
             true_dot.set_markersize(13)
             tag(true_dot, "true", side, gap=gap)
-            tag(your_dot, "yours", "above right", gap=5)
+            tag(your_dot, tagged, "above right" if answered else "below left", gap=5)
         low = 0.7 * loss(best)
         right.set_yscale("symlog", linthresh=low)  # the same as "log" here, but with our own labels
         right.set(xlim=(-0.8, STEPS + 1), ylim=(low, 1.3 * heights.max()))
@@ -173,9 +191,10 @@ def compare_paths(
             warning = "Even the true run needs a lower rate." if trouble(true, step=now) else ""
             if now > true.steps:
                 warning += f" It was stopped at step {true.steps}."
-            if next_theta is None:
+            if next_theta:
+                panel.show(other, theirs.path, theirs.losses, step)
+            if not answered:
                 return f"{INVITATION}\n{warning}"
-            panel.show("your", theirs.path, theirs.losses, step)
             if problem:
                 return f"{ALERT} {problem}"
             return f"{_verdict(true.path, path, now)}\n{_outcome(theirs, now)}{warning}"
@@ -185,7 +204,7 @@ def compare_paths(
     heights = surface(loss, *view, 30)[2]
     return Live(
         draw,
-        "The true path of descent on a map of the loss, and its loss at each step.",
+        alt,
         size=(9, 3.7),
         b=_across(view[0], "starting bias b", start[0]),
         w=_across(view[1], "starting weight w", start[1]),

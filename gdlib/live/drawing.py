@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -79,6 +80,23 @@ def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> tupl
     return np.column_stack([x0, x1, gap]).ravel(), np.column_stack([y0, y1, gap]).ravel()
 
 
+def with_gaps(rows: Array) -> Array:
+    """The rows end to end with nan between them, so that one line draws them all."""
+    return np.column_stack([rows, np.full(len(rows), np.nan)]).ravel()
+
+
+def box(left: float, right: float, low: float, high: float) -> list[tuple[float, float]]:
+    """The corners of a rectangle, anticlockwise."""
+    return [(left, low), (right, low), (right, high), (left, high)]
+
+
+def valley(axes: Axes, x: Array, y: Array, **settings: Any) -> None:
+    """A loss of one parameter, with the ground shaded beneath it. `settings` go to ``axes.set``."""
+    axes.plot(x, y, color=style.SLATE, linewidth=1.7)
+    axes.fill_between(x, y, -y.max(), color=style.LANDSCAPE(0.55), alpha=0.55, linewidth=0)
+    axes.set(xlim=(x[0], x[-1]), **settings)
+
+
 def chart(
     alt: str,
     lines: Mapping[str, tuple[Any, Any, Style]],
@@ -135,3 +153,9 @@ def _fault(trace: Trace, step: float) -> str:
 def bell(noise: Array, sigma: float = 1) -> Array:
     """The normal density, with mean zero."""
     return np.exp(-((noise / sigma) ** 2) / 2) / (sigma * np.sqrt(2 * np.pi))
+
+
+def bell_area(low: float, high: float, sigma: float = 1) -> float:
+    """The area under `bell` between two values."""
+    normal = NormalDist(0, sigma)
+    return normal.cdf(high) - normal.cdf(low)

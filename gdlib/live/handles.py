@@ -26,7 +26,7 @@ def draggable(
     at: Place | None = None,
     says: str = "drag",
     side: str = "below",
-) -> Line2D:
+) -> Handle:
     """A ring to drag. Sideways it moves the control named `x`, and up and down the one named `y`.
 
     With both, it sits at their two values. Otherwise `at` says where it sits, given any controls

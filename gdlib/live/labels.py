@@ -18,7 +18,7 @@ from matplotlib.transforms import IdentityTransform
 
 from gdlib.inputs import Array
 from gdlib.live import style
-from gdlib.live.marks import Companion, in_panel, visible_parts
+from gdlib.live.marks import Companion, in_panel, moving, visible_parts
 
 SIDES = {"right": (1, 0), "above": (0, 1), "below": (0, -1), "left": (-1, 0)}
 # The places that a crowded label tries, in lines. It would rather go on than back, and so keep its order.
@@ -44,6 +44,15 @@ def note(axes: Axes, x: float, y: float, text: str, side: str = "", **look: Any)
     return Label(spot, text, side, 1, **look)
 
 
+def blank(
+    axes: Axes, name: str, x: float = np.nan, y: float = np.nan, side: str = "", **look: Any
+) -> Label:
+    """A place for words, in ink unless `look` gives a `color`. ``update`` sets their `text`."""
+    spot = moving(axes, name, linestyle="", color=style.INK)
+    spot.set_data([x], [y])
+    return tag(spot, "", side, **look)
+
+
 class Label(Companion):
     """See `tag`."""
 
@@ -67,6 +76,10 @@ class Label(Companion):
         self.color = _readable(color or line.get_color())
         self.direction = np.sum([(0, 0), *(SIDES[word] for word in side.split())], axis=0)
         self.box: Array | None = None  # centre and half-size, in the panel's points
+
+    def move_to(self, x: float, y: float) -> None:
+        """Put a `blank` at another place."""
+        self.line.set_data([x], [y])
 
     def draw(self, renderer: RendererBase) -> None:
         if self is self._peers[0]:  # it is drawn first

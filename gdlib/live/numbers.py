@@ -16,6 +16,11 @@ def short_text(value: float, decimals: int = 2) -> str:
     return f"{whole}.{fraction.rstrip('0')}".rstrip(".")
 
 
+def factor_text(value: float) -> str:
+    """A number to multiply by, in brackets if it is negative: (−0.5)."""
+    return f"({short_text(value)})" if value < 0 else short_text(value)
+
+
 def vector_text(values: Iterable[float], decimals: int = 2) -> str:
     """A point or a vector, as on paper: (3, −0.5)."""
     return f"({', '.join(short_text(value, decimals) for value in values)})"

@@ -70,21 +70,29 @@ def test_dot_product():
         assert f"= {dot}. " in lab.caption
 
 
+def test_turn_the_cut():
+    t, lab = sympy.Symbol("t"), appendix_maths.turn_the_cut()
+    for angle, curvature in [(0, 2), (45, 3), (135, 1)]:
+        a, c = t * sympy.cos(sympy.rad(angle)), t * sympy.sin(sympy.rad(angle))
+        J = a**2 + a * c + c**2
+        assert J.diff(t, 2).expand() == curvature
+        assert lab.set(angle=angle).caption.endswith(f"curvature is {curvature}.")
+        close(lab["cut"].get_xydata(), [[float(x.subs(t, end)) for x in (a, c)] for end in (-2, 2)])
+        tangent = J.subs(t, 1) + J.diff(t).subs(t, 1) * (t - 1)
+        for name, formula in [("parabola", J), ("tangent", tangent), ("touch", J)]:
+            distances, heights = lab[name].get_xydata().T
+            close(heights, sympy.lambdify(t, formula)(distances))
+
+
 def test_bowl_axes():
-    a, c, t = sympy.symbols("a c t")
+    a, c = sympy.symbols("a c")
     J, lab = a**2 + a * c + c**2, appendix_maths.bowl_axes()
-    for v, said in [((1, 0), "different"), ((1, 1), "3 times"), ((0.5, -0.5), "1 times")]:
-        at, along = dict(zip((a, c), v)), dict(zip((a, c), t * np.array(v) / np.hypot(*v)))
+    for v, said in [((1, 0), "one side"), ((0.7, 0.7), "3 times"), ((0.5, -0.5), "1 times")]:
+        at = dict(zip((a, c), v))
         slopes = [float(J.diff(x).subs(at)) for x in (a, c)]
-        close(lab.set(a=v[0], c=v[1])["Hv"].get_xydata(), [(0, 0), slopes])
+        close(lab.set(a=v[0], c=v[1])["gradient"].get_xydata(), [v, np.add(v, slopes)])
+        close(lab["walk"].get_xydata(), [(0, 0), v])
         close(sympy.lambdify((a, c), J)(*lab["oval"].get_data()), float(J.subs(at)))
-        start, end = lab["uphill"].get_xydata()
-        close([*start, np.linalg.det([end - start, slopes])], [*v, 0])
-        distances, heights = lab["parabola"].get_data()
-        close(heights, sympy.lambdify(t, J.subs(along))(distances))
-        line = J.subs(along).subs(t, 1) + J.subs(along).diff(t).subs(t, 1) * (t - 1)
-        distances, heights = lab["tangent"].get_data()
-        close(heights, sympy.lambdify(t, line)(np.array(distances)))
         assert said in lab.caption
     rings = lab.figure.axes[0].collections[-1]
     for level, (ring, *_) in zip(rings.levels, rings.allsegs):

@@ -58,8 +58,12 @@ def test_far_point():
         his = fit.intercept + fit.slope * heavy
         close(figure["line miss"].get_xydata(), [(heavy, 1), (heavy, his)])
         close(figure["line changed"].get_xdata(), males_lost)
+        for part in ["line", "line boundary", "line changed"]:
+            close(figure[f"close {part}"].get_xydata(), figure[part].get_xydata())
         assert f"predicts {his:.2f}" in figure.caption
-        assert f"changed: {len(males_lost)}." in figure.caption
+        assert (
+            f"{' (the crosses)' if males_lost else 'changed'}: {len(males_lost)}." in figure.caption
+        )
 
 
 def test_the_opening_line_leaves_the_range_at_both_ends():

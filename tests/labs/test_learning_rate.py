@@ -1,5 +1,7 @@
 """Lesson 04: its figures recomputed, the numbers in its prose, and the answers to its choices."""
 
+import itertools
+
 import numpy as np
 import pytest
 import sympy
@@ -145,9 +147,14 @@ def test_two_nudges():
     assert_gradients(lab.two_nudges(), ["b**2 + 5*w**2", TURNED], [(1, 0), (0, 1)])
 
 
-def test_two_walks():
-    figure = lab.two_walks()
-    assert_gradients(figure, [TURNED], [(1, 1), (1, -1)])
+def test_walk_from_the_bottom():
+    figure = lab.walk_from_the_bottom()
+    for b, w, said in [(1, 0, "one side"), (1, 1, "10 times"), (-0.3, 0.3, "is 2 times")]:
+        assert_gradients(figure.set(b=b, w=w), [TURNED], [(b, w)])
+        close(figure["walk"].get_xydata(), [(0, 0), (b, w)])
+        assert said in figure.caption
+    for b, w in itertools.product(stops(figure.controls["b"]), repeat=2):
+        assert ("straight on" in figure.set(b=b, w=w).caption) == (abs(b) == abs(w) != 0)
     close(figure["steep axis"].get_xydata() @ [1, -1], 0)
     close(figure["gentle axis"].get_xydata() @ [1, 1], 0)
 

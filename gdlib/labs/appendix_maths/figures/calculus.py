@@ -9,7 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from gdlib.labs.appendix_maths.figures.pieces import FIRST, SECOND, TERMS, moving_arrow, zero_lines
+from gdlib.inputs import Array
+from gdlib.labs.appendix_maths.figures.pieces import FIRST, SECOND, TERMS, zero_lines
+from gdlib.labs.diagrams import Stages
 from gdlib.live import Live, Still, Update, draggable, moving, slider, style
 from gdlib.live.drawing import segments
 from gdlib.live.labels import note, tag
@@ -85,7 +87,7 @@ def logarithms() -> Live:
         stairs.plot(*segments(doubled[:-1], logs[:-1], doubled[1:], logs[:-1]), **style.GUIDE)
         for end, low, high in zip(doubled[1:], logs, logs[1:]):
             (rise,) = stairs.plot([end, end], [low, high - 0.07], color=style.INK)
-            tag(arrowheads(rise), "+ 0.69", along=0.4, weight="normal")
+            tag(arrowheads(rise), f"+ {high - low:.2f}", along=0.4, weight="normal")
         stairs.set(xlim=(0, 19.5), xticks=doubled, xlabel="input", ylabel="ln of the input")
         stairs.set_title("Multiplying by 2 always adds ln 2")
 
@@ -193,51 +195,32 @@ def growth() -> Live:
 
 def chain() -> Live:
     """The chain rule: a nudge is stretched by two slopes in turn."""
-    names, rows = ["x", "u", "y"], np.arange(3)
+    rows = {"x": "x", "u": "u = 3x", "y": "y = u²"}
 
-    def values(x: float) -> np.ndarray:
+    def values(x: float) -> Array:
         return np.array([x, 3 * x, (3 * x) ** 2])
+
+    def tip(nudge: float) -> tuple[float, float]:
+        return (values(1 + nudge) - values(1))[2] / nudge, 2
 
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
-        axes.set(xlim=(-0.2, 33), ylim=(2.55, -0.5), xlabel="how far it moves, in nudges")
-        axes.set_title("Each stage stretches the nudge, so the stretches multiply")
-        axes.set_yticks(rows, ["x", "u = 3x", "y = u²"], size=13)
-        axes.spines["left"].set_visible(False)
-        axes.tick_params("y", length=0)
-        axes.grid(axis="y", color=style.PALE)
-        arrows = [moving_arrow(axes, name, colour) for name, colour in zip(names, TERMS)]
-        moves = [tag(arrow, "", "above right", gap=7) for arrow in arrows]
-        fans = [moving_area(axes, f"fan {k}", TERMS[k + 1], 0.15) for k in range(2)]
-        # Each copy of the move above lands end to end on the line below, where it can be counted.
-        copies = [moving(axes, f"copies {k}", color=TERMS[k + 1], linewidth=1) for k in range(2)]
-        sides = [moving(axes, f"side {k}", linestyle="") for k in range(2)]
-        factors = [tag(side, "", gap=12, color=style.INK, size=12) for side in sides]
-        draggable(axes, x="nudge", at=lambda nudge: ((values(1 + nudge)[2] - 9) / nudge, 2))
+        stages = Stages(axes, rows, longest=tip(1)[0])
+        draggable(axes, x="nudge", at=tip, side="above")
 
         def update(nudge: float) -> str:
-            before, after = values(1), values(1 + nudge)
-            moved = after - before
-            in_nudges = moved / nudge
-            for k, name in enumerate(names):
-                arrows[k].set_data([0, in_nudges[k]], [k, k])
-                moves[k].text = f"{name}: {before[k]:g} → {short_text(after[k], 3)}"
-            for k, (short, long) in enumerate(zip(in_nudges, in_nudges[1:])):
-                fans[k].set_xy([(0, k), (short, k), (long, k + 1), (0, k + 1)])
-                marks = short * np.arange(long / short + 1e-6)
-                copies[k].set_data(*segments(marks * short / long, k, marks, k + 1))
-                sides[k].set_data([(short + long) / 2], [k + 0.38])
-                factors[k].text = f"× {short_text(long / short, 3)}"
+            x, u, y = values(1 + nudge) - values(1)
+            product = stages.show(values(1), values(1 + nudge))
             return (
-                f"x moves {moved[0]:.3g}, u moves {moved[1]:.3g} and y moves {moved[2]:.4g}. "
-                f"So y moves 3 × {moved[2] / moved[1]:g} = {moved[2] / moved[0]:g} times as far as x."
+                f"x moves {x:.3g}, u moves {u:.3g} and y moves {y:.4g}. "
+                f"So y moves {product} times as far as x."
             )
 
         return update
 
     return Live(
         draw,
-        "Three number lines with fans between them. A nudge of 1 in x is stretched 3 times in u, "
+        "Three arrows with fans between them. A nudge of 1 in x is stretched 3 times in u, "
         "and 9 times more in y.",
         size=(9, 3.3),
         nudge=slider("nudge in x", 0.01, 1, 1, 0.01),

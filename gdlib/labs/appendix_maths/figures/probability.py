@@ -8,12 +8,10 @@ from matplotlib.patches import Rectangle
 
 from gdlib.labs.appendix_maths.figures.pieces import FIRST, TERMS
 from gdlib.live import Live, Still, Update, draggable, moving, slider, style
-from gdlib.live.drawing import bell
-from gdlib.live.labels import note, tag
+from gdlib.live.drawing import bell, bell_area, box
+from gdlib.live.labels import blank, note, tag
 from gdlib.live.marks import moving_area
 from gdlib.live.numbers import short_text
-
-SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 
 
 def spread() -> Live:
@@ -46,15 +44,17 @@ def spread() -> Live:
             numbers.set_data(counter, x)
             level.set_data([0.5, 4.8], [mean, mean])
             mean_label.text = f"mean {short_text(mean)}"
-            band.set_xy([0.5, mean - deviation] + SQUARE * [4.3, 2 * deviation])
+            band.set_xy(box(0.5, 4.8, mean - deviation, mean + deviation))
             slots = np.maximum(sides, 1.9) + 0.4  # even a tiny square needs room for its number
             for k, middle in enumerate(slots.cumsum() - slots / 2):
                 gaps[k].set_data([k + 1, k + 1], [mean, x[k]])
                 gap_labels[k].text = short_text(x[k] - mean)
-                squares[k].set_xy([middle, 6.8] + (SQUARE - [0.5, 0]) * sides[k])
+                squares[k].set_xy(
+                    box(middle - sides[k] / 2, middle + sides[k] / 2, 6.8, 6.8 + sides[k])
+                )
                 feet[k].set_data([middle], [6.8])
                 areas[k].text = short_text(sides[k] ** 2, 1)
-            squares[4].set_xy([0.2, 0] + SQUARE * deviation)
+            squares[4].set_xy(box(0.2, 0.2 + deviation, 0, deviation))
             feet[4].set_data([0.2 + deviation], [deviation / 2])
             areas[4].text = f"mean area {short_text(x.var())}, side {deviation:.2f}"
             return (
@@ -86,15 +86,14 @@ def density() -> Live:
         strip = moving_area(axes, "strip", style.SKY, 0.7)
         span = moving(axes, "span", color=style.INK, marker="|", markersize=9, linewidth=1.3)
         wide = tag(span, "", "above", 0.5, weight="normal", gap=4)
-        area = tag(moving(axes, "middle", linestyle=""), "", "", color=style.INK, size=10.5)
-        area.line.set_data([0], [1.5])
+        area = blank(axes, "middle", 0, 1.5, size=10.5)
         draggable(axes, x="width", at=lambda width: (width / 2, 0.7), side="right")
 
         def update(width: float) -> str:
             x = np.linspace(-width / 2, width / 2, 81)
             strip.set_xy([(x[0], 0), *zip(x, bell(x, 0.1)), (x[-1], 0)])
             span.set_data(x[[0, -1]], [4.2, 4.2])
-            share = np.trapezoid(bell(x, 0.1), x)
+            share = bell_area(x[0], x[-1], 0.1)
             wide.text, area.text = f"width {short_text(width)}", f"area {share:.3f}"
             edge = short_text(width / 2, 3)
             return f"The probability of an error between −{edge} and {edge} cm is {share:.3f}."

@@ -7,15 +7,14 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
 
-from gdlib.labs.appendix_maths.figures.pieces import FIRST, TERMS, moving_arrow, zero_lines
+from gdlib.labs.appendix_maths.figures.pieces import TERMS, moving_arrow, zero_lines
+from gdlib.labs.diagrams import Grid, page, write
 from gdlib.live import Live, Still, Update, draggable, moving, slider, style
-from gdlib.live.labels import note, tag
-from gdlib.live.maps import contour_map, ovals
-from gdlib.live.marks import arrowheads, moving_area
-from gdlib.live.numbers import short_text, vector_text
-from gdlib.losses import SquaredError
+from gdlib.live.drawing import box
+from gdlib.live.labels import tag
+from gdlib.live.marks import arrowheads, moving_area, still_arrow
+from gdlib.live.numbers import factor_text, short_text, vector_text
 
 
 def _squared_paper(axes: Axes, **settings: Any) -> None:
@@ -102,7 +101,7 @@ def dot_product() -> Live:
             shadow.set_data(*np.outer(foot, [0, 1]))
             drop.set_data(*np.transpose([v, foot]))
             name.text, length.text = f"v = {vector_text(v)}", f"shadow {short_text(w @ v / 5)}"
-            terms = [f"({short_text(x)})" if x < 0 else short_text(x) for x in (*v, w @ v / 5)]
+            terms = [factor_text(x) for x in (*v, w @ v / 5)]
             return (
                 f"w · v = 4 × {terms[0]} + 3 × {terms[1]} = {short_text(w @ v)}. "
                 f"The length of w times the shadow is 5 × {terms[2]}, which is the same."
@@ -121,39 +120,28 @@ def dot_product() -> Live:
 
 def matrix_product() -> Still:
     """Each entry of a matrix product, from a row and the column."""
-    A, v = np.array([[1, 2], [3, 4], [5, 6]]), np.array([[10], [1]])
+    A, v = np.array([[1, 2], [3, 4], [5, 6]]), np.array([10, 1])
 
     def draw(figure: Figure) -> None:
-        axes = figure.subplots()
-        axes.set(xlim=(-0.2, 11.1), ylim=(3.7, -0.2), aspect="equal")
-        axes.set_title("Each row of A, dotted with v, gives one entry of Av")
-        axes.set_axis_off()
-        for name, table, left in [("A", A, 0), ("v", v, 3), ("Av", A @ v, 9.3)]:
-            top = (3 - len(table)) / 2
-            for (i, j), entry in np.ndenumerate(table):
-                shade = "#DDEFFA" if table is v or i == 1 else "white"
-                axes.add_patch(Rectangle((left + j, top + i), 1, 1, fc=shade, ec=style.INK))
-                colour = style.INK if name == "Av" else TERMS[i if table is v else j]
-                place = left + j + 0.5, top + i + 0.5
-                note(axes, *place, str(entry), size=17, color=colour, weight="bold")
-            note(
-                axes,
-                left + table.shape[1] / 2,
-                3.35,
-                f"{name}, shape {table.squeeze().shape}",
-                size=12,
-            )
-        note(axes, 2.5, 1.5, "×", size=20)
-        axes.add_patch(Rectangle((5, 1), 3.6, 1, color="#DDEFFA"))
-        for i, j in np.ndindex(A.shape):
-            words = f"{A[i, j]} × {v[j, 0]}"
-            note(axes, 5.85 + 2 * j, i + 0.5, words, size=15, color=TERMS[j], weight="bold")
-            note(axes, 6.95 + 2 * j, i + 0.5, "+="[j], size=15)
-        arrowheads(axes.plot([4.15, 4.8], [1.5, 1.5], color=style.INK)[0])
+        title = "Each row of A, dotted with v, gives one entry of Av"
+        axes = page(figure, title, (-0.3, 11), (-2.2, 2.3))
+        matrix, tints = Grid(A, 0), np.array([TERMS[:2]])
+        matrix.draw(axes, "A", tints)
+        Grid(v, 3).draw(axes, "v", tints.T)
+        Grid(A @ v, 9.3).draw(axes, "Av")
+        write(axes, 2.5, 0, "×", 18)
+        still_arrow(axes, (4.8, 0), style.GREY, (4.15, 0), width=2)
+        for left, right in [(0, 2), (5, 10.3)]:
+            outline = np.transpose(box(left, right, -0.5, 0.5))
+            axes.fill(*outline, fill=False, edgecolor=style.INK, linewidth=2.5, zorder=3)
+        for (i, j), entry in np.ndenumerate(A):
+            _, y = matrix.centre(i)
+            write(axes, 5.85 + 2 * j, y, f"{entry} × {v[j]}", color=TERMS[j], weight="bold")
+            write(axes, 6.95 + 2 * j, y, "+="[j])
 
     return Still(
         draw,
-        "Each row of A is multiplied entry by entry with v, and added up. The shaded second row "
+        "Each row of A is multiplied entry by entry with v, and added up. The boxed second row "
         "gives 3 times 10 plus 4 times 1, which is 34.",
         size=(8.5, 3.3),
     )
@@ -164,82 +152,14 @@ def transpose() -> Still:
     A = np.array([[1, 2], [3, 4], [5, 6]])
 
     def draw(figure: Figure) -> None:
-        axes = figure.subplots()
-        axes.set(xlim=(-0.6, 8.6), ylim=(3.7, -0.2), aspect="equal")
-        axes.set_title("Transposing turns each row into a column")
-        axes.set_axis_off()
-        for (i, j), entry in np.ndenumerate(A):
-            for left, top in [(j, i), (5 + i, 0.5 + j)]:
-                axes.add_patch(Rectangle((left, top), 1, 1, fc=(TERMS[i], 0.15), ec=style.INK))
-                note(axes, left + 0.5, top + 0.5, str(entry), size=17, color=TERMS[i])
-        note(axes, 1, 3.35, f"A, shape {A.shape}", size=12)
-        note(axes, 6.5, 3.35, f"Aᵀ, shape {A.T.shape}", size=12)
-        arrowheads(axes.plot([2.6, 4.4], [1.5, 1.5], color=style.INK)[0])
+        axes = page(figure, "Transposing turns each row into a column", (-0.4, 8.4), (-2.2, 2.3))
+        tints = np.array([TERMS[:3]])
+        Grid(A, 0).draw(axes, "A", tints.T)
+        Grid(A.T, 5).draw(axes, "Aᵀ", tints)
+        still_arrow(axes, (4.4, 0), style.GREY, (2.6, 0), width=2)
 
     return Still(
         draw,
         "The three rows of A, (1, 2), (3, 4) and (5, 6), become the three columns of its transpose.",
         size=(6.5, 2.9),
-    )
-
-
-def bowl_axes() -> Live:
-    """A vector v and the vector Hv on the map of a bowl, and the cut through the bowl along v."""
-    H, distance = np.array([[2, 1], [1, 2]]), np.linspace(-2, 2, 61)
-    bowl = SquaredError(np.sqrt(3) * np.array([[1, 0], [0, 1], [1, 1]]), [0, 0, 0], False)  # ½vᵀHv
-
-    def draw(figure: Figure) -> Update:
-        left, right = figure.subplots(1, 2, width_ratios=[1.15, 1])
-        view, axis_names = (-3.3, 3.3), {"xlabel": "a", "ylabel": "c"}
-        contour_map(left, bowl, view, view, None, 90, [1, 4, 9], aspect="equal", **axis_names)
-        left.set_title("v, and the gradient Hv")
-        cut = moving(left, "cut", color=style.BLUE, linestyle=":", linewidth=1.5)
-        oval = moving(left, "oval", color=style.SLATE, linewidth=1.5)
-        uphill = arrowheads(moving(left, "uphill", color=style.INK))
-        after, before = moving_arrow(left, "Hv", style.INK), moving_arrow(left, "v", style.BLUE)
-        after.set_linewidth(6.5)  # so that it still shows when v lies on top of it
-        names = tag(after, "Hv", gap=12), tag(before, "v", along=0.4, gap=8)
-        draggable(left, x="a", y="c", side="below right").set_markerfacecolor("none")
-
-        right.set(xlim=(-2, 2), ylim=(0, 6.3), xlabel="distance from the bottom", ylabel="height J")
-        right.set_title("The cut, and its slope at distance 1")
-        parabola = moving(right, "parabola", **FIRST)
-        touching = moving(right, "tangent", color=style.GOLD, linewidth=3)
-        slope = tag(moving(right, "touch", **style.NOW), "", "above left", color=style.GOLD)
-
-        def update(a: float, c: float) -> str:
-            v, angle = np.array([a, c]), np.arctan2(c, a)
-            unit = np.array([np.cos(angle), np.sin(angle)])
-            curvature = unit @ H @ unit
-            before.set_data(*np.outer(v, [0, 1]))
-            after.set_data(*np.outer(H @ v, [0, 1]))
-            names[0].direction = np.round([-unit[1], unit[0]])  # one on each side of the arrows
-            names[1].direction = -names[0].direction
-            oval.set_data(*ovals(H, [v @ H @ v / 2])[0].T)
-            uphill.set_data(*np.transpose([v, v + H @ v / max(np.hypot(*H @ v), 1)]))
-            cut.set_data(*np.outer(unit, [-3.2, 3.2]))
-            parabola.set_data(distance, curvature * distance**2 / 2)
-            touching.set_data([0.55, 1.7], curvature * (np.array([0.55, 1.7]) - 0.5))
-            slope.line.set_data([1], [curvature / 2])
-            slope.text = f"slope {short_text(curvature)}"
-            if not v.any():
-                return "At the bottom, v and Hv are both zero. Move the ring away from it."
-            if np.allclose(H @ v, curvature * v):
-                verdict = f"They line up: Hv is {short_text(curvature)} times v."
-            else:
-                verdict = "They point different ways."
-            return (
-                f"v = {vector_text(v)} and Hv = {vector_text(H @ v)}. {verdict}\n"
-                f"The slope grows by {short_text(curvature)} in a distance of 1: that is the curvature."
-            )
-
-        return update
-
-    return Live(
-        draw,
-        "Left: on a map of tilted ovals, the arrow v = (1, 0) and the arrow Hv = (2, 1) point "
-        "different ways. Right: the cut along v is a parabola.",
-        size=(9, 4.3),
-        a=slider("a, the first entry of v", -1, 1, 1, 0.1),
-        c=slider("c, the second entry of v", -1, 1, 0, 0.1),
     )

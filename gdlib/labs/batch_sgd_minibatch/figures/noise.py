@@ -31,7 +31,7 @@ from gdlib.live import (
     slider,
     style,
 )
-from gdlib.live.drawing import PathsAndCurves, above_lowest, segments, troubles
+from gdlib.live.drawing import PathsAndCurves, above_lowest, box, segments, troubles
 from gdlib.live.labels import note, tag
 from gdlib.live.maps import contour_map
 from gdlib.live.marks import arrowheads, moving_area, moving_dots
@@ -120,7 +120,7 @@ def every_batch() -> Live:
                 values, counts = np.unique(means, return_counts=True)
                 bars[way].set_data(*segments(values, 0, values, counts / len(means)))
                 low, high = means.mean() + np.array([-1, 1]) * means.std()
-                bands[way].set_xy([(low, 0), (high, 0), (high, 1), (low, 1)])
+                bands[way].set_xy(box(low, high, 0, 1))
                 said.append(
                     f"{way.capitalize()} replacement: the mean is {short_text(means.mean())} "
                     f"and the variance is {decimal_text(means.var())}."

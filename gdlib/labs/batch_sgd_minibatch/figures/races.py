@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 import numpy as np
 from matplotlib.figure import Figure
 
-from gdlib.data import load_houses, standardise
+from gdlib.data import load_houses
 from gdlib.inputs import Array
 from gdlib.labs.batch_sgd_minibatch.figures.pieces import EXCESS, SIZES
 from gdlib.labs.examples import (
@@ -16,6 +16,7 @@ from gdlib.labs.examples import (
     HOUSE_AXES,
     HOUSE_VIEW,
     PRICE,
+    four_features,
     house_prices,
     least_squares,
     rows_by_step,
@@ -34,11 +35,10 @@ from gdlib.live import (
     style,
 )
 from gdlib.live.drawing import PathsAndCurves, above_lowest, troubles, until
-from gdlib.live.labels import note, tag
+from gdlib.live.labels import blank, note, tag
 from gdlib.live.maps import contour_map, mark_best
 from gdlib.live.marks import moving_dots
 from gdlib.live.numbers import decimal_text
-from gdlib.losses import SquaredError
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.trace import Trace
 
@@ -79,9 +79,8 @@ def race() -> Live:
                 houses, f"{name} line", f"{name} line", endless=True, **look | {"linewidth": 2}
             )
             # The lines run too close together to carry their names.
-            spot = moving(houses, f"{name} name", color=look["color"], linestyle="")
-            spot.set_data([0], [3420 - 300 * k])
-            asks[name] = tag(spot, "", gap=3)
+            place = 0, 3420 - 300 * k
+            asks[name] = blank(houses, f"{name} name", *place, "right", color=look["color"], gap=3)
         levels = [50_000, 70_000, 100_000, 150_000, 200_000, 300_000]  # none crowds the star
         contour_map(bowl, loss, *HOUSE_VIEW, levels=levels, title="step downhill,", **HOUSE_AXES)
         mark_best(bowl, best, "below right")
@@ -164,20 +163,13 @@ def race_by_work() -> Still:
     return Still(draw, alt, size=(9, 3.8))
 
 
-def _four_features() -> SquaredError:
-    """Price against all four features, standardised."""
-    houses = load_houses()
-    price = houses.pop("price")
-    return SquaredError(standardise(np.column_stack(list(houses.values()))), price)
-
-
 @cache
 def _tuning(size: int, top_rate: float) -> tuple[Array, Array]:
     """41 rates, and for each epoch and rate the loss above the lowest, as a mean over shuffles.
 
     All the rates and shuffles step together: run one by one, they would take minutes.
     """
-    loss, rates = _four_features(), top_rate * np.geomspace(0.01, 1, 41)
+    loss, rates = four_features(), top_rate * np.geomspace(0.01, 1, 41)
     best = least_squares(loss)
     hessian = loss.hessian(best)
     generators = [np.random.default_rng(seed) for seed in range(SHUFFLES)]

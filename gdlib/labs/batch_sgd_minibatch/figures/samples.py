@@ -89,6 +89,7 @@ def own_losses() -> Still:
     """Each of the four samples' own losses as a map, and the bowl that is their mean."""
     start, w = np.zeros(2), np.array(FOUR_VIEW[1])
     own = own_gradients(FOUR, start)
+    named_at = {"1": 3.3, "2": 4.6, "3": -1.5, "4": 0.4}  # weights at which no dotted lines cross
 
     def draw(figure: Figure) -> None:
         panels = figure.subplot_mosaic("12M;34M", width_ratios=[1, 1, 2.2])
@@ -105,10 +106,7 @@ def own_losses() -> Still:
             step_arrow(axes, start, gradient, style.RED)
             for panel in (axes, mean):
                 panel.plot(y - w * x, w, **style.GUIDE)
-            named_at = {"1": 3.3, "2": 4.6, "3": -1.5, "4": 0.4}[
-                name
-            ]  # where no dotted lines cross
-            note(mean, y - named_at * x, named_at, f"valley {name}", size=10)
+            note(mean, y - named_at[name] * x, named_at[name], f"valley {name}", size=10)
 
     alt = (
         "Five maps. Each of the first four is a straight valley, with an arrow pointing at its "

@@ -10,10 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gdlib.inputs import Array
-from gdlib.labs.bernoulli_to_sigmoid.figures.pieces import FEMALE, MALE, MASS, SHARES, SLACK, box
+from gdlib.labs.bernoulli_to_sigmoid.figures.pieces import FEMALE, MALE, MASS, SHARES, SLACK
 from gdlib.labs.classifiers import HandSigmoid
 from gdlib.labs.examples import adelie, labelled_points
 from gdlib.live import Live, Still, Update, draggable, moving, playable, slider, style
+from gdlib.live.drawing import box
 from gdlib.live.labels import note, tag
 from gdlib.live.marks import moving_area, watch
 from gdlib.losses import CrossEntropy, sigmoid
@@ -24,6 +25,7 @@ CROSS = style.NOW | {"color": style.RED, "marker": "X", "markeredgewidth": 0.6}
 # Ten of the Adelie penguins. The sexes overlap, or the best sigmoid would sharpen into a step.
 TEN_MASSES = np.array([2.9, 3.05, 3.2, 3.35, 3.45, 3.55, 3.5, 3.8, 3.95, 4.1])
 TEN_LABELS = np.repeat([0.0, 1.0], [6, 4])
+GRID = np.r_[np.linspace(2.6, 5, 60), np.linspace(5.5, 8.5, 7)]  # masses at which a fit is drawn
 
 
 def _piled(x: Array, labels: Array) -> Array:
@@ -107,43 +109,61 @@ class _Verdicts:
             side.set_xy(box(end, np.clip(edge, *self.across), *self.up))
 
 
-class _Newcomer:
-    """A panel in which a model is fitted to the ten birds and one heavy male."""
+class _TenBirds:
+    """A panel with the ten birds, a model fitted to them, and the verdicts that it gives."""
 
-    GRID = np.r_[np.linspace(2.6, 5, 60), np.linspace(5.5, 8.5, 7)]
-
-    def __init__(self, axes: Axes, name: str, fit: Callable[..., tuple[Array, float]]) -> None:
-        self.fit = fit
-        axes.set(xlim=self.GRID[[0, -1]], ylim=(-0.4, 1.8), yticks=[0, 0.5, 1, 1.5])
+    def __init__(self, axes: Axes, name: str, called: str) -> None:
         axes.axhline(0.5, **style.GUIDE)
-        note(axes, self.GRID[-1], 0.5, "threshold", "below left", gap=2, color=style.GREY)
-        labelled_points(axes, TEN_MASSES, TEN_LABELS, TEN_LABELS, [(3.25, -0.23), (3.1, 1)], 1.5)
-        _, self.edge_before = fit(TEN_MASSES, TEN_LABELS, self.GRID)
+        labelled_points(axes, TEN_MASSES, TEN_LABELS, TEN_LABELS, scale=1.5)
         self.verdicts = _Verdicts(axes, f"{name} ")
-        tag(self.verdicts.boundary, "boundary", "right", along=0.08)
-        self.miss = moving(axes, f"{name} miss", **style.RESIDUAL | {"linewidth": 3})
+        self.curve = moving(axes, name, called, endless=True, **style.MODEL)
+        self.changed = moving(axes, f"{name} changed", **CROSS | {"markersize": 11})
+
+    def show(self, p: Array, edge: float, changed: Array) -> None:
+        """Draw the predictions `p` at the masses of `GRID`, and cross out the `changed` birds."""
+        self.curve.set_data(GRID, p)
+        self.verdicts.show(edge)
+        self.changed.set_data(TEN_MASSES[changed], TEN_LABELS[changed])
+
+
+class _Newcomer:
+    """A model fitted to the ten birds and one heavy male: the whole view, and the ten close up."""
+
+    def __init__(
+        self, whole: Axes, close: Axes, name: str, fit: Callable[..., tuple[Array, float]]
+    ) -> None:
+        self.fit = fit
+        _, self.edge_before = fit(TEN_MASSES, TEN_LABELS, GRID)
+        whole.set(xlim=GRID[[0, -1]], ylim=(-0.4, 1.8), yticks=[0, 0.5, 1, 1.5])
+        close.set(xlim=(2.8, 4.25), ylim=whole.get_ylim(), yticks=whole.get_yticks())
+        close.set(title="The ten birds, close up", yticklabels=[])
+        self.panels = [
+            _TenBirds(axes, prefix + name, f"the {name}")
+            for axes, prefix in [(whole, ""), (close, "close ")]
+        ]
+        note(whole, GRID[-1], 0.5, "threshold", "below left", gap=2, color=style.GREY)
+        note(close, 3.2, 0, "females", "below", color=FEMALE, weight="bold")
+        note(close, 3.45, 1, "males", "left", color=MALE, weight="bold")
+        tag(self.panels[1].verdicts.boundary, "boundary", "above", gap=1)
+        self.miss = moving(whole, f"{name} miss", **style.RESIDUAL | {"linewidth": 3})
         self.miss_label = tag(self.miss, "miss", "above left", gap=3)
-        self.curve = moving(axes, name, f"the {name}", endless=True, **style.MODEL)
-        self.bird = moving(axes, f"{name} newcomer", **style.LABEL_1 | {"markersize": 7})
+        self.bird = moving(whole, f"{name} newcomer", **style.LABEL_1 | {"markersize": 7})
         tag(self.bird, "newcomer", "below right", gap=7)
-        self.changed = moving(axes, f"{name} changed", **CROSS | {"markersize": 10})
-        key = moving(axes, f"{name} key", color=style.RED, linestyle="")
-        key.set_data([5.4], [0])  # clear of the curves and the boundary at every mass
-        self.key = tag(key, "crosses: verdicts that have changed")
-        draggable(axes, x="heavy", at=lambda heavy: (heavy, 1), says="")
+        draggable(whole, x="heavy", at=lambda heavy: (heavy, 1), says="")
 
     def show(self, heavy: float) -> str:
         """Fit afresh with the newcomer at this mass, and say what has come of it."""
-        p, edge = self.fit(np.r_[TEN_MASSES, heavy], np.r_[TEN_LABELS, 1], np.r_[self.GRID, heavy])
-        self.curve.set_data(self.GRID, p[:-1])
+        p, edge = self.fit(np.r_[TEN_MASSES, heavy], np.r_[TEN_LABELS, 1], np.r_[GRID, heavy])
+        changed = (edge <= TEN_MASSES) != (self.edge_before <= TEN_MASSES)
+        for panel in self.panels:
+            panel.show(p[:-1], edge, changed)
         self.bird.set_data([heavy], [1])
         self.miss.set_data([heavy, heavy], [1, p[-1]])
         self.miss_label.set_visible(p[-1] > 1.25)
-        self.verdicts.show(edge)
-        changed = (edge <= TEN_MASSES) != (self.edge_before <= TEN_MASSES)
-        self.changed.set_data(TEN_MASSES[changed], TEN_LABELS[changed])
-        self.key.set_visible(changed.any())
-        return f"predicts {p[-1]:.2f} for him. Boundary: {edge:.2f} kg. Verdicts changed: {changed.sum()}."
+        return (
+            f"predicts {p[-1]:.2f} for him. Boundary: {edge:.2f} kg. "
+            f"Verdicts changed{' (the crosses)' if changed.any() else ''}: {changed.sum()}."
+        )
 
 
 def _newcomer_slider() -> Any:
@@ -154,14 +174,15 @@ def far_point() -> Live:
     """A straight line is fitted to ten penguins, and to one more whose mass can be changed."""
 
     def draw(figure: Figure) -> Update:
-        axes = figure.subplots()
-        axes.set(title="A line through the labels: drag the newcomer to the right")
-        axes.set(xlabel=MASS, ylabel="label, or prediction")
-        panel = _Newcomer(axes, "line", _fit_line)
-        (alone,) = axes.plot(panel.GRID, _fit_line(TEN_MASSES, TEN_LABELS, panel.GRID)[0])
-        alone.set(color=style.SKY, linestyle="--")
-        watch(alone, "the line without him", endless=True)
-        tag(alone, "without him", "left", along=0.95, gap=16)
+        axes, close = figure.subplots(1, 2, width_ratios=[1.2, 1])
+        axes.set(title="Drag the newcomer to the right", ylabel="label, or prediction")
+        panel = _Newcomer(axes, close, "line", _fit_line)
+        without_him, _ = _fit_line(TEN_MASSES, TEN_LABELS, GRID)
+        for each in (axes, close):
+            (alone,) = each.plot(GRID, without_him, color=style.SKY, linestyle="--")
+            watch(alone, "the line without him", endless=True)
+            each.set_xlabel(MASS)
+        note(axes, 4.6, 1.68, "without him", "left", color=style.SKY, weight="bold", gap=0)
         for_him = moving(
             axes, "dashed", "the dashed line's prediction", color=style.SKY, linestyle=""
         )
@@ -177,7 +198,8 @@ def far_point() -> Live:
         return update
 
     alt = (
-        "A straight line fitted to six females at height 0, four males at height 1, and a newcomer."
+        "A straight line fitted to six females at height 0, four males at height 1, and a newcomer. "
+        "A close-up shows the boundary passing just beyond the heaviest female."
     )
     return Live(draw, alt, heavy=_newcomer_slider())
 
@@ -274,10 +296,12 @@ def heavy_bird_test() -> Live:
     """The line and the sigmoid meet the same newcomer."""
 
     def draw(figure: Figure) -> Update:
-        top, bottom = figure.subplots(2, sharex=True)
-        top.set(title="The line, as before", ylabel="prediction")
-        bottom.set(title="The sigmoid, on the same birds", xlabel=MASS, ylabel="prediction")
-        line, curve = _Newcomer(top, "line", _fit_line), _Newcomer(bottom, "sigmoid", _fit_sigmoid)
+        top, bottom = figure.subplots(2, 2, sharex="col", width_ratios=[1.2, 1])
+        top[0].set(title="The line, as before", ylabel="prediction")
+        bottom[0].set(title="The sigmoid, on the same birds", xlabel=MASS, ylabel="prediction")
+        bottom[1].set(xlabel=MASS)
+        line = _Newcomer(top[0], top[1], "line", _fit_line)
+        curve = _Newcomer(bottom[0], bottom[1], "sigmoid", _fit_sigmoid)
         return lambda heavy: f"The line {line.show(heavy)}\nThe sigmoid {curve.show(heavy)}"
 
     alt = "Above, a line fitted to ten penguins and a newcomer. Below, a sigmoid fitted to the same birds."

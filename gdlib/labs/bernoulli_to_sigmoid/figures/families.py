@@ -8,10 +8,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from gdlib.inputs import Array
-from gdlib.labs.bernoulli_to_sigmoid.figures.pieces import FEMALE, MALE, MASS, SHARES, SLACK, box
+from gdlib.labs.bernoulli_to_sigmoid.figures.pieces import FEMALE, MALE, MASS, SHARES, SLACK
 from gdlib.live import Live, Still, Update, draggable, moving, slider, style
-from gdlib.live.drawing import bell
-from gdlib.live.labels import note, tag
+from gdlib.live.drawing import bell, bell_area, box
+from gdlib.live.labels import blank, note, tag
 from gdlib.live.marks import moving_area
 from gdlib.live.numbers import fixed_text, short_text
 from gdlib.losses import sigmoid
@@ -39,10 +39,10 @@ class _ThreeSteps:
             [(self.first, y) for y in outcomes] + [(second, 0)] + [(third, y) for y in outcomes]
         )
         self.places = [x for _, x in columns]
-        self.tops = [moving(axes, "top", linestyle="", color=style.INK) for axes, _ in columns]
         # The second bar carries the ring, so its number needs more room.
         self.words = [
-            tag(top, "", "above", gap=10 if k == 1 else 3) for k, top in enumerate(self.tops)
+            blank(axes, "top", side="above", gap=10 if k == 1 else 3)
+            for k, (axes, _) in enumerate(columns)
         ]
 
     def show(self, amounts: Array) -> None:
@@ -53,8 +53,8 @@ class _ThreeSteps:
             stacked.set_xy(box(-0.35, 0.35, below[y], below[y] + amounts[y]))
             share.set_xy(box(y - 0.35, y + 0.35, 0, amounts[y] / total))
         heights = [*amounts, total, *amounts / total]
-        for top, words, x, height in zip(self.tops, self.words, self.places, heights):
-            top.set_data([x], [height])
+        for words, x, height in zip(self.words, self.places, heights):
+            words.move_to(x, height)
             words.text = short_text(height)
 
 
@@ -174,7 +174,7 @@ def coins_and_bells(b: float, w: float) -> Still:
 def another_s_curve() -> Still:
     """The area under the bell is an S as well, and very like the sigmoid."""
     z, example = np.linspace(-3.5, 3.5, 141), 1
-    areas = np.array([(1 + math.erf(score / math.sqrt(2))) / 2 for score in z])
+    areas = np.array([bell_area(-math.inf, score) for score in z])
 
     def draw(figure: Figure) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[1, 1.2])

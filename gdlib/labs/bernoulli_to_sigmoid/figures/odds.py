@@ -114,7 +114,8 @@ def three_number_lines() -> Live:
 
 def there_and_back() -> Still:
     """The logit, and the same curve with its axes swapped."""
-    z, example = np.linspace(-5, 5, 201), math.log(4)
+    z, p = np.linspace(-5, 5, 201), 0.8
+    score = math.log(p / (1 - p))
 
     def draw(figure: Figure) -> None:
         left, right = figure.subplots(1, 2)
@@ -124,12 +125,11 @@ def there_and_back() -> Still:
         right.set(xlabel="score z", ylabel="probability p")
         left.plot(sigmoid(z), z, **style.MODEL)
         right.plot(z, sigmoid(z), **style.MODEL)
-        trips = [(left, 0.8, example, "0.8", "1.39"), (right, example, 0.8, "1.39", "0.8")]
-        for axes, x, y, given, result in trips:
+        for axes, x, y in [(left, p, score), (right, score, p)]:
             route = [x, x, axes.get_xlim()[0]], [axes.get_ylim()[0], y, y]
             (trip,) = axes.plot(*route, color=style.RED, linewidth=1.6)
-            tag(arrowheads(trip), f"in: {given}", "left", along=0.05)
-            tag(trip, f"out: {result}", "above", along=0.88)
+            tag(arrowheads(trip), f"in: {short_text(x)}", "left", along=0.05)
+            tag(trip, f"out: {short_text(y)}", "above", along=0.88)
 
     alt = (
         "The logit takes a probability of 0.8 to 1.39. With its axes swapped, it takes 1.39 to 0.8."

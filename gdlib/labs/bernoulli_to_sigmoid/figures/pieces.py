@@ -8,7 +8,3 @@ MASS = "body mass (kg)"
 FEMALE, MALE = style.LABEL_0["color"], style.LABEL_1["color"]
 SHARES: style.Style = style.NOW | {"markersize": 8}
 SLACK = 1e-9  # so that rounding cannot move a bird that stands exactly on an edge
-
-
-def box(left: float, right: float, low: float, high: float) -> list[tuple[float, float]]:
-    return [(left, low), (right, low), (right, high), (left, high)]

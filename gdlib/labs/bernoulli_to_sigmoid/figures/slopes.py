@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from gdlib.labs.bernoulli_to_sigmoid.figures.pieces import SLACK, box
+from gdlib.labs.bernoulli_to_sigmoid.figures.pieces import SLACK
 from gdlib.live import Live, Update, draggable, moving, playable, slider, style
 from gdlib.live.controls import stops
+from gdlib.live.drawing import box
 from gdlib.live.labels import tag
 from gdlib.live.marks import moving_area
 from gdlib.live.numbers import fixed_text

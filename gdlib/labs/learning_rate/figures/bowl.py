@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from gdlib.inputs import Array
+from gdlib.labs.diagrams import Walk
 from gdlib.labs.examples import HUNDREDS_VIEW, houses_in_hundreds, least_squares
 from gdlib.labs.learning_rate.figures.pieces import (
     COLOURS,
@@ -20,14 +21,15 @@ from gdlib.labs.learning_rate.figures.pieces import (
     descend,
     factor_panel,
     on_parabola,
-    parabola_panel,
 )
 from gdlib.live import Live, Still, Update, draggable, log_slider, moving, playable, slider, style
-from gdlib.live.drawing import segments
+from gdlib.live.drawing import segments, valley
 from gdlib.live.labels import tag
 from gdlib.live.maps import MovingBowl, contour_map
 from gdlib.live.marks import arrowheads
 from gdlib.live.numbers import fixed_text, vector_text
+
+SHORTENED = 0.15  # the scale of a gradient's arrow, which would otherwise leave the map
 
 
 class _BowlAxes:
@@ -63,7 +65,7 @@ def upright_bowl() -> Live:
         _BowlAxes(bowl, gentle=("below left", 1), steep=("right", 0.04)).show(np.eye(2))
         for letter, name, curvature in zip("bw", COLOURS, curvatures):
             side = panels[letter]
-            parabola_panel(side, *on_parabola(curvature, grid).T, ylim=(-8, 135), ylabel="loss")
+            valley(side, *on_parabola(curvature, grid).T, ylim=(-8, 135), ylabel="loss")
             side.set(xlabel=letter, title=f"{letter} alone: {name}, λ = {curvature:g}")
             alone.append(Run(side, f"{letter} alone", COLOURS[name]))
 
@@ -162,36 +164,20 @@ def turn_the_bowl() -> Live:
     )
 
 
-def _walks(axes: Axes, angle: int, walks: dict[str, tuple[tuple[int, int], str, str]]) -> None:
-    """The small bowl, turned, with walks from its bottom and the gradient where each one ends.
-
-    Each walk has a name, an end, and the sides on which the end and the gradient are labelled.
-    """
-    shortened = 0.15  # or the arrows would leave the map
+def _small_bowl(axes: Axes, angle: int, **names: tuple[str, float]) -> None:
+    """The map of the small bowl after a turn, with its axes. `names` is as for `_BowlAxes`."""
     axes.set(aspect="equal", xlabel="b", ylabel="w")
     axes.locator_params(integer=True)
     bowl = MovingBowl(axes, [1, 3, 8, 16], "below left")
     bowl.show(_turned(angle))
     for spot in bowl.spots:  # heights would be mistaken for slopes
         spot.set_data([], [])
-    for name, (end, side, gradient_side) in walks.items():
-        gradient = _turned(angle) @ np.asarray(end)
-        moving(axes, "walk", **style.MODEL).set_data(*np.transpose([(0, 0), end]))
-        dot = moving(axes, "end", **style.NOW | {"color": style.BLUE}, zorder=5)
-        dot.set_data(*np.transpose([end]))
-        tag(dot, name, side)
-        arrow = arrowheads(moving(axes, "gradient", **style.GRADIENT))
-        arrow.set_data(*np.transpose([end, end + shortened * gradient]))
-        tag(arrow, f"slopes {vector_text(gradient)}", gradient_side, gap=3)
+    _BowlAxes(axes, **names).show(_clockwise(angle))
 
 
 def two_nudges() -> Still:
     """The gradient one unit from the bottom along b and along w, before and after a turn of 45°."""
-    nudges = {
-        "b up by 1": ((1, 0), "below right", "above right"),
-        "w up by 1": ((0, 1), "left", "above right"),
-    }
-
+    nudges = {"b up by 1": ((1, 0), "below right"), "w up by 1": ((0, 1), "left")}
     names = {
         0: {"gentle": ("above", 0.14), "steep": ("right", 0.06)},
         45: {"gentle": ("right", 0.93), "steep": ("left", 0.93)},
@@ -201,8 +187,16 @@ def two_nudges() -> Still:
         titles = {0: "Untilted: a nudge changes one slope", 45: "Turned: a nudge changes both"}
         for axes, (angle, title) in zip(figure.subplots(1, 2), titles.items()):
             axes.set(xlim=(-1.4, 3), ylim=(-1, 3), title=title)
-            _walks(axes, angle, nudges)
-            _BowlAxes(axes, **names[angle]).show(_clockwise(angle))
+            _small_bowl(axes, angle, **names[angle])
+            for name, (end, side) in nudges.items():
+                gradient = _turned(angle) @ end
+                moving(axes, "walk", **style.MODEL).set_data(*np.transpose([(0, 0), end]))
+                dot = moving(axes, "end", **style.NOW | {"color": style.BLUE}, zorder=5)
+                dot.set_data(*np.transpose([end]))
+                tag(dot, name, side)
+                arrow = arrowheads(moving(axes, "gradient", **style.GRADIENT))
+                arrow.set_data(*np.transpose([end, end + SHORTENED * gradient]))
+                tag(arrow, f"slopes {vector_text(gradient)}", "above right", gap=3)
 
     alt = (
         "On the untilted bowl the gradient is (2, 0) at b = 1, and (0, 10) at w = 1. On the turned "
@@ -211,25 +205,25 @@ def two_nudges() -> Still:
     return Still(draw, alt, size=(9, 4.2))
 
 
-def two_walks() -> Still:
-    """The gradient at a point on each axis of the small bowl, after a turn of 45°."""
-    walks = {
-        "at (1, 1)": ((1, 1), "below right", "below right"),
-        "at (1, −1)": ((1, -1), "above right", "right"),
-    }
+def walk_from_the_bottom() -> Live:
+    """The gradient at any point of the small bowl, after a turn of 45°."""
 
-    def draw(figure: Figure) -> None:
+    def draw(figure: Figure) -> Update:
         axes = figure.subplots()
-        axes.set(xlim=(-3.4, 4.6), ylim=(-2.2, 3))
-        axes.set_title("On an axis, the gradient points along that axis")
-        _walks(axes, 45, walks)
-        _BowlAxes(axes, gentle=("right", 0.08), steep=("left", 0.12)).show(_clockwise(45))
+        axes.set(xlim=(-4.5, 4.5), ylim=(-2.9, 2.9))
+        axes.set_title("Where does the gradient carry straight on?")
+        _small_bowl(axes, 45, gentle=("right", 0.05), steep=("left", 0.06))
+        walk = Walk(axes, _turned(45), "b", "w", SHORTENED)
+        return lambda b, w: walk.show(np.array([b, w]))
 
-    alt = (
-        "On the turned bowl, the gradient at (1, 1) is a long arrow, (10, 10), along the steep "
-        "axis. At (1, −1) it is a short arrow, (2, −2), along the gentle axis."
+    return Live(
+        draw,
+        "On the turned bowl, a blue line goes from the bottom to the point (1, 0). From there a "
+        "black arrow, the gradient, points off towards the steep axis.",
+        size=(8, 4.6),
+        b=slider("b", -1, 1, 1, 0.1),
+        w=slider("w", -1, 1, 0, 0.1),
     )
-    return Still(draw, alt, size=(6.4, 4.4))
 
 
 def two_axes() -> Live:

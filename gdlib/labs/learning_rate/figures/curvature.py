@@ -17,11 +17,11 @@ from gdlib.labs.learning_rate.figures.pieces import (
     descend,
     factor_panel,
     on_parabola,
-    parabola_panel,
 )
 from gdlib.live import Live, Still, Update, draggable, log_slider, moving, playable, slider, style
-from gdlib.live.drawing import until
+from gdlib.live.drawing import until, valley
 from gdlib.live.labels import note, tag
+from gdlib.live.maps import mark_best
 from gdlib.live.marks import arrowheads
 from gdlib.live.numbers import fixed_text, height_text
 from gdlib.solvers.objective import losses_along
@@ -36,14 +36,10 @@ def one_parameter() -> Live:
         left, right = figure.subplots(1, 2, width_ratios=[1.3, 1])
         grid = best + np.linspace(-reach, reach, 101)
         heights = losses_along(loss, grid[:, None])
-        parabola_panel(
-            left, grid, heights, ylim=(-30e3, heights.max()), title="Each arrow is one step"
-        )
+        valley(left, grid, heights, ylim=(-30e3, heights.max()), title="Each arrow is one step")
         left.set(xlabel="θ (price per m²)", ylabel="loss J")
         left.yaxis.set_major_formatter(lambda height, _: height_text(height))
-        star = moving(left, "best", **style.BEST, zorder=7)
-        star.set_data([best], [loss([best])])
-        tag(star, "best", "below", weight="normal")
+        mark_best(left, [best, loss([best])], "below")
         draggable(
             left,
             x="start",
@@ -89,9 +85,7 @@ def four_behaviours() -> Still:
     def draw(figure: Figure) -> None:
         panels, grid = figure.subplots(1, 4, sharey=True), np.linspace(-15, 15, 101)
         for axes, (name, rate) in zip(panels, rates.items()):
-            parabola_panel(
-                axes, grid, grid**2, ylim=(-12, 205), xlabel="θ", title=f"{name}: α = {rate}"
-            )
+            valley(axes, grid, grid**2, ylim=(-12, 205), xlabel="θ", title=f"{name}: α = {rate}")
             points = on_parabola(2, descend(2, 10, rate, 3))
             arrowheads(axes.plot(*points.T, **DOTTED, gid="hops")[0])
             (start,) = axes.plot(*points[0], **style.NOW)

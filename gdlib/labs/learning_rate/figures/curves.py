@@ -7,14 +7,12 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from gdlib.data import load_houses, standardise
 from gdlib.inputs import Array
-from gdlib.labs.examples import least_squares, three_houses
+from gdlib.labs.examples import four_features, least_squares, three_houses
 from gdlib.labs.learning_rate.figures.pieces import DOTTED, descend
 from gdlib.live import Live, Still, Update, moving, notches, style
 from gdlib.live.drawing import chart
 from gdlib.live.labels import note, tag
-from gdlib.losses import SquaredError
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.objective import losses_along
 
@@ -74,9 +72,7 @@ def loss_curves(curves: dict[str, Array]) -> Still:
 
 def behind_the_curve() -> Live:
     """The loss on the real houses with four standardised features, beside one of the weights."""
-    houses, steps = load_houses(), 30
-    table = np.column_stack([houses[k] for k in ["area", "bedrooms", "bathrooms", "year_built"]])
-    loss = SquaredError(standardise(table), houses["price"])
+    loss, steps = four_features(), 30
     best, hessian = least_squares(loss), loss.hessian(np.zeros(5))
 
     def draw(figure: Figure) -> Update:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -56,12 +55,6 @@ class Run:
         self.now.set_data(*so_far[-1:].T)
         self.next.set_data(*points[int(step) : int(step) + 2].T)
         return so_far[-1]
-
-
-def parabola_panel(axes: Axes, x: Array, y: Array, **settings: Any) -> None:
-    axes.plot(x, y, color=style.SLATE, linewidth=1.5)
-    axes.fill_between(x, y, -y.max(), color=style.LANDSCAPE(0.6), alpha=0.55, linewidth=0)
-    axes.set(xlim=(x[0], x[-1]), **settings)
 
 
 def on_parabola(curvature: float, distances: Array) -> Array:

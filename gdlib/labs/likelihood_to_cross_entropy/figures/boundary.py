@@ -13,12 +13,12 @@ from matplotlib.lines import Line2D
 
 from gdlib.data import load_penguins
 from gdlib.inputs import Array
-from gdlib.labs.classifiers import Confidence, LossSoFar
+from gdlib.labs.classifiers import Confidence, LossSoFar, where_zero
 from gdlib.labs.examples import all_penguins, rows_by_step
 from gdlib.labs.likelihood_to_cross_entropy.figures.pieces import LOSS, SEXES
 from gdlib.live import Live, Still, Update, log_slider, moving, notches, playable, slider, style
 from gdlib.live.drawing import chart, until
-from gdlib.live.labels import Label, note, tag
+from gdlib.live.labels import note, tag
 from gdlib.live.marks import moving_area, moving_dots
 from gdlib.live.numbers import short_text
 from gdlib.losses import CrossEntropy, sigmoid
@@ -34,47 +34,33 @@ PLANE: dict[str, Any] = {
 }
 
 
-def _boundary(axes: Axes) -> Line2D:
-    """A named line, for `_where_score_is_zero` to place."""
-    line = moving(axes, "boundary", "the boundary", True, **style.BOUNDARY | {"linewidth": 2})
-    tag(line, "boundary", "", along=0.17)
-    return line
-
-
-class _Shading(Confidence):
+class _TwoClasses(Confidence):
     """The tints of two classes, with a line at each labelled level."""
+
+    INSET = 0.1  # the panel's edge would push a label off its line
 
     def __init__(self, axes: Axes, colours: dict[str, str]) -> None:
         super().__init__(axes, colours)
-        labels = {label.line: label for label in axes.findobj(Label)}
-        self.levels = []
-        for sign, colour, areas, spots in zip((-1, 1), colours.values(), self.areas, self.spots):
-            for level, spot in spots.items():
-                area = areas[1 + self.LEVELS.index(level)]
-                area.set(edgecolor=(colour, 0.9), linewidth=0.8)
-                labels[spot].gap = 0
-                self.levels.append((sign, level, area, labels[spot]))
+        for colour, areas, labels in zip(colours.values(), self.areas, self.labels):
+            for level, label in labels.items():
+                areas[1 + self.LEVELS.index(level)].set(edgecolor=(colour, 0.9), linewidth=0.8)
+                label.gap = 0
 
     def show_model(self, theta: Array) -> None:
         """Shade for these parameters, and keep each label on its own side of the boundary."""
         self.show(np.array([np.zeros(3), theta]))
         is_crowded = np.hypot(*theta[1:]) > 5  # the bands are then too narrow to hold a label
-        for sign, level, area, label in self.levels:
-            label.direction = sign * np.sign(theta[1:]) if is_crowded else np.zeros(2)
-            label.set_visible(level == 0.99 or not is_crowded)
-            for end in np.asarray(label.line.get_xydata()):
-                corners = area.get_xy()
-                on_line = np.isclose((corners - end) @ theta[1:], 0, atol=1e-6)
-                other = max(corners[on_line], key=lambda corner: math.dist(corner, end))
-                # In from the panel's edge, which would push the label off its line.
-                label.line.set_data(*(end + 0.1 * (other - end))[:, None])
+        for sign, labels in zip((-1, 1), self.labels):
+            for level, label in labels.items():
+                label.direction = sign * np.sign(theta[1:]) if is_crowded else np.zeros(2)
+                label.set_visible(level == 0.99 or not is_crowded)
 
 
-def _where_score_is_zero(theta: Array) -> Array:
-    """Two far-apart points of the line b + w·x = 0, as a row of x₁ and a row of x₂."""
-    b, w = theta[0], theta[1:]
-    nearest, along = -b * w / (w @ w), 20 * np.array([-w[1], w[0]]) / np.hypot(*w)
-    return np.transpose([nearest - along, nearest + along])
+def _boundary(axes: Axes) -> Line2D:
+    """A named line, for `where_zero` to place."""
+    line = moving(axes, "boundary", "the boundary", True, **style.BOUNDARY | {"linewidth": 2})
+    tag(line, "boundary", "", along=0.17)
+    return line
 
 
 def _squeezed_scale(axes: Axes) -> None:
@@ -106,7 +92,7 @@ def training() -> Live:
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1.25, 1])
         left.set(title="The deeper the colour, the surer the model", **PLANE)
-        shading = _Shading(left, SEXES)
+        shading = _TwoClasses(left, SEXES)
         # The birds and their key are in the moving layer, or the tints would lie over them.
         box = moving_area(left, "key", "white", 1, edgecolor=style.GREY, linewidth=0.8)
         box.set_xy([(1.15, 2.05), (2.95, 2.05), (2.95, 2.95), (1.15, 2.95)])
@@ -129,7 +115,7 @@ def training() -> Live:
         def update(rate: float, batch: int, step: float) -> str:
             trace, now = run(rate, batch), math.ceil(step)
             theta, rows = until(trace.path, step)[-1], rows_by_step(loss.m, batch, steps)[now]
-            boundary.set_data(*_where_score_is_zero(theta))
+            boundary.set_data(*where_zero(theta))
             shading.show_model(theta)
             rims.set_data(*X[rows].T)
             for label, dots in enumerate(lit):
@@ -182,13 +168,13 @@ def separable() -> Live:
             note(left, *[(1.6, -2.2), (-2.2, 2.2)][label], f"{name}s", color=colour, weight="bold")
             rows.append(moving_dots(right, f"{name}s", color=colour, markersize=6, alpha=0.6))
             note(right, [-1.5, 1.5][label], [-0.09, 1.09][label], f"{name}s", color=colour)
-        shading, boundary = _Shading(left, SPECIES), _boundary(left)
+        shading, boundary = _TwoClasses(left, SPECIES), _boundary(left)
         curve = moving(right, "curve", **style.MODEL | {"linewidth": 3})
 
         def update(step: int, strength: float) -> str:
             theta = path(strength)[step]
             length = np.hypot(*theta[1:])
-            boundary.set_data(*_where_score_is_zero(theta))
+            boundary.set_data(*where_zero(theta))
             shading.show_model(theta)
             distances = loss.X1 @ theta / length
             for label, row in enumerate(rows):

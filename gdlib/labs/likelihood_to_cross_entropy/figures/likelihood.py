@@ -11,8 +11,8 @@ from gdlib.labs.examples import adelie, labelled_points
 from gdlib.labs.likelihood_to_cross_entropy.figures.pieces import P_AXIS, SEXES, cross_entropy
 from gdlib.live import Live, Still, Update, draggable, moving, slider, style
 from gdlib.live.drawing import segments
-from gdlib.live.handles import Handle, Place
-from gdlib.live.labels import note, tag
+from gdlib.live.handles import Place
+from gdlib.live.labels import blank, note, tag
 from gdlib.live.marks import arrowheads
 from gdlib.live.numbers import short_text
 from gdlib.losses import sigmoid
@@ -42,7 +42,7 @@ def each_likelihood() -> Live:
         left.plot(*segments(x, 0, x, 1), color=style.PALE, linewidth=1, zorder=1)
         note(left, x[3], 1.07, "bird 4", color=SEXES["male"])
         curve = HandSigmoid(left)
-        slide, tilt = (ring.invitation for ring in left.findobj(Handle))
+        slide, tilt = curve.slide.invitation, curve.tilt.invitation
         # Both go where no bar is, and there is room on the left only for the bare word.
         slide.text, slide.direction, slide.gap = "slide", np.array([-1, 1]), 5
         tilt.direction = np.array([0, 1])
@@ -62,9 +62,9 @@ def each_likelihood() -> Live:
             ]
             for axes, part, width in [(left, "stems", 4.5), (middle, "bars", 17)]
         )
-        tops = [moving(middle, f"top {bird}", linestyle="", color=style.INK) for bird in birds]
         heights = [
-            tag(top, "", "above", size=10, weight="normal", gap=1, minor=True) for top in tops
+            blank(middle, f"top {bird}", side="above", size=10, weight="normal", gap=1, minor=True)
+            for bird in birds
         ]
         right.set(title="Product", xlim=(-1, 1), xticks=[], ylim=0.05 * np.array(left.get_ylim()))
         right.set(yticks=[0, 0.02, 0.04], yticklabels=["0", "0.02", "0.04"])
@@ -82,8 +82,8 @@ def each_likelihood() -> Live:
                 bar.set_data(*segments(birds[own], 0, birds[own], likelihoods[own]))
             for k, spot in middles.items():
                 spot.set_data([x[k]], [(1 - y[k] + p[k]) / 2])
-            for bird, top, height, value in zip(birds, tops, heights, likelihoods):
-                top.set_data([bird], [value])
+            for bird, height, value in zip(birds, heights, likelihoods):
+                height.move_to(float(bird), value)
                 height.text = f"{value:.2f}".lstrip("0")[:3]
             total = likelihoods.prod()
             product.set_data([0, 0], [0, total])

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from gdlib.inputs import Array
 from gdlib.labs.likelihood_to_cross_entropy.figures.pieces import LOSS, P_AXIS, SEXES, cross_entropy
 from gdlib.live import Live, Still, Update, choice, draggable, moving, slider, style
+from gdlib.live.drawing import box
 from gdlib.live.labels import note, tag
 from gdlib.live.marks import moving_area
 from gdlib.live.numbers import fixed_text, short_text
@@ -49,7 +50,7 @@ def average_surprise() -> Live:
             spans = {"male": (0, q, -np.log(p)), "female": (q, 1, -np.log(1 - p))}
             for name, (start, end, height) in spans.items():
                 area, heading, top, words = blocks[name]
-                area.set_xy([(start, 0), (start, height), (end, height), (end, 0)])
+                area.set_xy(box(start, end, 0, height))
                 heading.set_data([(start + end) / 2], [2.6])
                 top.set_data([(start + end) / 2], [height])
                 words.text = f"{end - start:.1f} × {height:.2f}"

@@ -11,7 +11,7 @@ from gdlib.labs.loss_and_descent import practice
 from gdlib.labs.loss_and_descent.figures.pieces import COLOUR_OF, HERE, TANGENT, X, Y, houses_panel
 from gdlib.labs.loss_and_descent.practice import BOWL, contour, on_page
 from gdlib.live import Live, Update, draggable, moving, playable, slider, style
-from gdlib.live.labels import note, tag
+from gdlib.live.labels import blank, note, tag
 from gdlib.live.maps import contour_map, mark_best, ovals, shades
 from gdlib.live.marks import arrowheads, moving_area
 from gdlib.live.numbers import fixed_text, height_text, short_text
@@ -152,8 +152,7 @@ def two_cuts() -> Live:
             curve = moving(axes, f"{name} curve", color=colour, linewidth=2.4)
             tangent = moving(axes, f"{name} tangent", "a tangent", endless=True, **TANGENT)
             now = moving(axes, f"{name} now", **HERE)
-            label = tag(moving(axes, f"{name} slope", color=style.GOLD, linestyle=""), "", "")
-            label.line.set_data([0], [-0.7])
+            label = blank(axes, f"{name} slope", 0, -0.7, color=style.GOLD)
             parts.append((wall, cut, curve, tangent, now, label))
 
         def update(b: float, w: float) -> str:

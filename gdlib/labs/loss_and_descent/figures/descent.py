@@ -13,7 +13,7 @@ from gdlib.labs.loss_and_descent.figures.pieces import CORNER, HERE, right_angle
 from gdlib.labs.loss_and_descent.practice import BOWL, contour
 from gdlib.live import Live, Update, choice, draggable, moving, playable, slider, style
 from gdlib.live.drawing import segments, until
-from gdlib.live.labels import tag
+from gdlib.live.labels import blank, tag
 from gdlib.live.maps import contour_map
 from gdlib.live.marks import arrowheads
 from gdlib.live.numbers import fixed_text, vector_text
@@ -90,8 +90,7 @@ def real_houses() -> Live:
             left, "earlier", "a line", endless=True, color=style.BLUE, alpha=0.3, lw=1.5
         )
         line = moving(left, "line", "a line", endless=True, **style.MODEL)
-        count = tag(moving(left, "count", color=style.BLUE, linestyle=""), "", "right")
-        count.line.set_data([0], [3300])
+        count = blank(left, "count", 0, 3300, "right", color=style.BLUE)
 
         solid = solid_surface(
             figure, grid[1], loss, *view, levels, xlabel="bias b", ylabel="weight w"

@@ -25,8 +25,8 @@ from gdlib.live import (
     slider,
     style,
 )
-from gdlib.live.drawing import segments, trouble, until
-from gdlib.live.labels import note, tag
+from gdlib.live.drawing import segments, trouble, until, valley
+from gdlib.live.labels import blank, note, tag
 from gdlib.live.maps import Span
 from gdlib.live.marks import arrowheads, moving_area, still_arrow
 from gdlib.live.numbers import decimal_text, fixed_text, short_text
@@ -44,14 +44,13 @@ def three_misses() -> Live:
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
         show = houses_panel(axes, (0, 86), (0, 9000), "One price per m² is one straight line")
-        spots = [moving(axes, f"miss {k}", color=style.RED, linestyle="") for k in range(3)]
-        sizes = [tag(spot, "", "above", gap=9) for spot in spots]
+        sizes = [blank(axes, f"miss {k}", side="above", color=style.RED, gap=9) for k in range(3)]
         draggable(axes, y="theta", at=lambda theta: (80, 80 * theta), says="drag")
 
         def update(theta: float) -> str:
             show(0, theta)
-            for spot, size, x, y in zip(spots, sizes, X, Y):
-                spot.set_data([x], [max(y, theta * x)])
+            for size, x, y in zip(sizes, X, Y):
+                size.move_to(x, max(y, theta * x))
                 size.text = short_text(theta * x - y)
             first, second, third = (f"{guess:g}" for guess in theta * X)
             return f"At {theta:g} per m², the line guesses {first}, {second} and {third}."
@@ -69,9 +68,7 @@ def _heights(thetas: ArrayLike, loss: Loss = LOSS) -> Array:
 def _parabola(axes: Axes, across: Span, top: float, title: str, loss: Loss = LOSS) -> None:
     thetas = np.linspace(*across, 105)
     heights, xlabel = _heights(thetas, loss), "θ (price per m²)" if loss is LOSS else "θ"
-    axes.fill_between(thetas, heights, color=style.LANDSCAPE(0.5), alpha=0.55, lw=0)
-    axes.plot(thetas, heights, color=style.SLATE)
-    axes.set(xlim=across, ylim=(0, top), xlabel=xlabel, ylabel="loss J", title=title)
+    valley(axes, thetas, heights, ylim=(0, top), xlabel=xlabel, ylabel="loss J", title=title)
     axes.yaxis.set_major_formatter("{x:,.0f}")
     axes.locator_params(nbins=6, steps=[1, 2, 5, 10])
 
@@ -86,8 +83,7 @@ def move_the_line() -> Live:
         left.set(aspect=1 / unit, xticks=X)
         fill = moving_area(left, "fill", style.RED)
         squares = moving(left, "squares", **style.SQUARED_ERROR, linewidth=1, zorder=1.5)
-        spots = [moving(left, f"miss {k}", color=style.RED, linestyle="") for k in range(3)]
-        sizes = [tag(spot, "", "") for spot in spots]
+        sizes = [blank(left, f"miss {k}", color=style.RED) for k in range(3)]
         draggable(left, y="theta", at=lambda theta: (75, 75 * theta), says="drag")
         _parabola(right, (73, 108), 6.5e5, "Smaller squares, lower loss")
         now = moving(right, "now", **HERE)
@@ -100,9 +96,9 @@ def move_the_line() -> Live:
             up = Y[:, None] + r[:, None] * [0, 1, 1, 0, 0, np.nan]
             squares.set_data(across.ravel(), up.ravel())
             fill.set_xy(np.column_stack([across[:, :5].ravel(), up[:, :5].ravel()]))
-            for spot, size, x, y, miss in zip(spots, sizes, X, Y, r):
+            for size, x, y, miss in zip(sizes, X, Y, r):
                 away = -math.copysign(290, miss)  # from the line
-                spot.set_data([x + miss / unit / 2], [y + away])
+                size.move_to(x + miss / unit / 2, y + away)
                 size.text = short_text(miss)
             show(0, theta)
             now.set_data([theta], [LOSS(theta)])
@@ -273,8 +269,7 @@ def step_by_step() -> Live:
         first = arrowheads(moving(right, "first step", "the first step", color=style.GREY))
         hops = moving(right, "hops", "the run", **HERE | {"markersize": 6})
         now = moving(right, "now", "the run", **HERE | {"markersize": 11})
-        steepness = tag(moving(right, "steepness", color=style.GOLD, linestyle=""), "", "")
-        steepness.line.set_data([91], [5.6e5])
+        steepness = blank(right, "steepness", 91, 5.6e5, color=style.GOLD)
         draggable(
             right,
             x="start",

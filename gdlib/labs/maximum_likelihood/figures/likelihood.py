@@ -20,7 +20,7 @@ from gdlib.labs.maximum_likelihood.figures.pieces import (
 )
 from gdlib.live import Live, Still, Update, draggable, moving, playable, slider, style
 from gdlib.live.drawing import bell
-from gdlib.live.labels import note, tag
+from gdlib.live.labels import blank, note, tag
 from gdlib.live.marks import moving_area
 from gdlib.live.numbers import decimal_text, fixed_text, power_text, short_text
 
@@ -140,8 +140,7 @@ def building_the_bell() -> Live:
             name: moving_area(panels[name], f"{name} area", style.SKY, 0.4)
             for name in ("shape", "density")
         }
-        area = tag(moving(panels["shape"], "area", color=style.BLUE, linestyle=""), "", "right")
-        area.line.set_data([-8], [1.17])
+        area = blank(panels["shape"], "area", -8, 1.17, "right", color=style.BLUE)
         note(panels["density"], -8, 0.468, "area 1", "right", color=style.BLUE, weight="bold")
         draggable(
             panels["exponent"],

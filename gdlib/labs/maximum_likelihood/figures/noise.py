@@ -20,12 +20,10 @@ from gdlib.labs.maximum_likelihood.figures.pieces import (
     bin_shares,
     random_effects,
     rectangles,
-    with_gaps,
 )
-from gdlib.live import Live, Update, choice, draggable, moving, playable, slider, style
-from gdlib.live.controls import notches
-from gdlib.live.drawing import bell, until
-from gdlib.live.labels import tag
+from gdlib.live import Live, Update, choice, draggable, moving, notches, playable, slider, style
+from gdlib.live.drawing import bell, bell_area, until, with_gaps
+from gdlib.live.labels import blank, tag
 from gdlib.live.marks import moving_area, moving_dots
 from gdlib.live.numbers import short_text
 
@@ -42,14 +40,13 @@ def believable_prices() -> Live:
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
         houses = BellsOnALine(axes, "The longer its bar, the easier a price is to believe")
-        tops = [moving(axes, f"top {k}", color=style.INDIGO) for k in range(3)]
-        words = [tag(top, "", "above", gap=7) for top in tops]
+        words = [blank(axes, f"top {k}", side="above", color=style.INDIGO, gap=7) for k in range(3)]
 
         def update(theta: float) -> str:
             houses.show(theta)
             misses = houses.y - theta * houses.x
-            for top, label, x, miss in zip(tops, words, houses.x, misses):
-                top.set_data([x + 2.5], [theta * x + max(miss, 3 * HOUSE_SIGMA)])
+            for label, x, miss in zip(words, houses.x, misses):
+                label.move_to(x + 2.5, theta * x + max(miss, 3 * HOUSE_SIGMA))
                 label.text = verdict(miss)
             a, b, c = (f"{abs(miss):g} {'below' if miss < 0 else 'above'}" for miss in misses)
             return f"At θ = {theta:g}, the real prices are {a}, {b} and {c} the line."
@@ -126,11 +123,6 @@ def many_effects() -> Live:
     )
 
 
-def _area_between(low: float, high: float, sigma: float = 1) -> float:
-    """The exact area under the bell."""
-    return (math.erf(high / sigma / 2**0.5) - math.erf(low / sigma / 2**0.5)) / 2
-
-
 def shares_and_densities() -> Live:
     """Thinner bins hold smaller shares, but the share per unit of width settles on the bell."""
     minutes = np.linspace(-4, 4, 129)
@@ -149,7 +141,7 @@ def shares_and_densities() -> Live:
 
         def update(width: float) -> str:
             edges = np.arange(-4, 4 + width / 2, width)
-            shares = np.array([_area_between(low, low + width) for low in edges[:-1]])
+            shares = np.array([bell_area(low, low + width) for low in edges[:-1]])
             k = len(shares) // 2  # the bin that begins at zero
             for name, heights in zip(bars, [shares, shares / width]):
                 bars[name].set_xy(rectangles(edges, heights))
@@ -196,7 +188,7 @@ def area_under_the_bell() -> Live:
             name.text, name.along = f"σ = {sigma:g}", 0.5 - sigma / 12
             if low == high:
                 return "A strip with no width has no area, so one exact value has probability 0."
-            exact = _area_between(low, high, sigma)
+            exact = bell_area(low, high, sigma)
             added = " + ".join(f"{height:.3f}" for height in heights)
             if len(heights) > 4:
                 added = f"{heights.sum():.3f}, the sum of {len(heights)} heights"

@@ -11,7 +11,7 @@ from matplotlib.patches import Polygon
 from gdlib.inputs import Array
 from gdlib.labs.examples import AREA, three_houses
 from gdlib.live import draggable, moving, style
-from gdlib.live.drawing import bell, segments
+from gdlib.live.drawing import bell, segments, with_gaps
 from gdlib.live.labels import tag
 from gdlib.live.marks import moving_area
 
@@ -31,11 +31,6 @@ def bin_shares(values: Array, low: int, high: int) -> tuple[Array, Array]:
     """The edges of the bins, and the share of the values in each."""
     counts, edges = np.histogram(values, round((high - low) / BIN), (low, high))
     return edges, counts / len(values)
-
-
-def with_gaps(rows: Array) -> Array:
-    """The rows end to end with nan between them, so that one line draws them all."""
-    return np.column_stack([rows, np.full(len(rows), np.nan)]).ravel()
 
 
 def laplace(noise: Array) -> Array:

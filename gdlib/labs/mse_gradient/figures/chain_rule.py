@@ -9,13 +9,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gdlib.inputs import Array
+from gdlib.labs.diagrams import Stages, page, write
 from gdlib.labs.mse_gradient.figures.pieces import COLOURS, NAMES, ORDERS, RESIDUALS, Y
-from gdlib.labs.mse_gradient.grids import blank, factor, page, write
 from gdlib.live import Live, Update, choice, moving, notches, playable, slider, style
 from gdlib.live.drawing import segments
-from gdlib.live.labels import note, tag
-from gdlib.live.marks import arrowheads, moving_area
-from gdlib.live.numbers import short_text
+from gdlib.live.labels import blank, note, tag
+from gdlib.live.marks import arrowheads
+from gdlib.live.numbers import factor_text, short_text
 
 SUBSCRIPTS = "₁₂₃₄"
 
@@ -34,7 +34,7 @@ def _bills(axes: Axes) -> Callable[[Array], None]:
     gaps.set_solid_capstyle("butt")
     targets = moving(axes, "targets", color=style.INK)
     targets.set_data(*segments(orders - 0.3, Y, orders + 0.38, Y))
-    labels = [blank(axes, f"r {i}", 0, 0, "above", 11, color=style.RED, gap=3) for i in orders]
+    labels = [blank(axes, f"r {i}", side="above", color=style.RED, gap=3) for i in orders]
 
     def show(theta: Array) -> None:
         shares = ORDERS.X1 * theta
@@ -44,7 +44,7 @@ def _bills(axes: Axes) -> Callable[[Array], None]:
         predicted = tops[:, -1]
         gaps.set_data(*segments(orders + 0.33, Y, orders + 0.33, predicted))
         for i, label, y_hat, y in zip(orders, labels, predicted, Y):
-            label.line.set_data([i + 0.05], [max(y_hat, y)])
+            label.move_to(i + 0.05, max(y_hat, y))
             label.text = short_text(y_hat - y) if 0 <= y_hat < top - 1 else ""
 
     return show
@@ -74,7 +74,7 @@ def four_predictions() -> Live:
         left.set(xlim=(0.4, 6.1), title="Each prediction is a stack of three parts")
         note(left, 2.68, Y[2], "real bill", "left", gap=2, weight="bold")
         names = [
-            blank(left, f"name {name}", 4.4, 0, "right", 11, color=colour)
+            blank(left, f"name {name}", 4.4, 0, "right", color=colour)
             for name, colour in zip(NAMES, COLOURS)
         ]
         names[1].text, names[2].text = "w₁ × apples", "w₂ × cherries"
@@ -106,42 +106,17 @@ def four_predictions() -> Live:
 
 def nudge_through_stages() -> Live:
     """A nudge to w passes through r = 3w − 16, and then through S = r²."""
-    heights, colours = [2, 1, 0], [style.GREEN, style.BLUE, style.RED]
+    rows = {"w": "price w", "r": "residual\nr = 3w − 16", "S": "square\nS = r²"}
 
-    def stages(w: float) -> Array:
+    def values(w: float) -> Array:
         return np.array([w, 3 * w - 16, (3 * w - 16) ** 2])
 
     def draw(figure: Figure) -> Update:
-        axes = figure.subplots()
-        axes.set(xlim=(-0.1, 17.5), ylim=(-0.55, 2.4), xticks=range(18))
-        axes.set(xlabel="size of the change, counted in nudges")
-        axes.set_title("Each stage multiplies the change that it is given")
-        axes.set_yticks(heights, ["price w", "residual\nr = 3w − 16", "square\nS = r²"])
-        axes.tick_params(axis="y", length=0)
-        axes.grid(axis="x", color="#EEEEEE")
-        funnel = moving_area(axes, "funnel", style.GOLD, 0.16)
-        arrows = [
-            arrowheads(moving(axes, name, color=colour, linewidth=3.5))
-            for name, colour in zip("wrS", colours)
-        ]
-        moves = [tag(a, "", side, gap=10) for a, side in zip(arrows, ["right", "right", "below"])]
-        rates = [blank(axes, f"stage {k}", 0.1, 2.5 - k, "right", 13, gap=2) for k in (1, 2)]
+        stages = Stages(figure.subplots(), rows, longest=16.5)
 
         def update(h: float) -> str:
-            before, after = stages(6), stages(6 + h)
-            lengths = (after - before) / h
-            funnel.set_xy([(0, 2), *zip(lengths, heights), (0, 0)])
-            for k, (arrow, label) in enumerate(zip(arrows, moves)):
-                arrow.set_data([0, lengths[k]], [heights[k]] * 2)
-                label.text = (
-                    f"{arrow.get_gid()} goes from {before[k]:g} to {short_text(after[k], 6)}"
-                )
-            first, second = (short_text(rate, 3) for rate in lengths[1:] / lengths[:-1])
-            rates[0].text, rates[1].text = f"× {first}", f"× {second}"
-            return (
-                f"The nudge is h = {h}. S changes {first} × {second} = {short_text(lengths[2], 3)} "
-                "times as much as w."
-            )
+            product = stages.show(values(6), values(6 + h))
+            return f"The nudge is h = {h}. S changes {product} times as much as w."
 
         return update
 
@@ -176,7 +151,8 @@ def routes() -> Live:
         write(axes, 6.1, 3.75, "stage 2: how fast\nit moves J", 11, color=style.RED)
         write(axes, 10.1, 3.75, "the route's product", 11)
         axes.plot([8.5, 11.7], [-0.42, -0.42], color=style.INK, linewidth=1)
-        source, total = blank(axes, "parameter", 0.5, 1.5), blank(axes, "total", 10.1, -0.8)
+        source = blank(axes, "parameter", 0.5, 1.5, size=14)
+        total = blank(axes, "total", 10.1, -0.8, size=14)
         levels = 0.8 * rows + 0.2 * fan + [0.42, 0.26, -0.3, -0.44]
         inward = [blank(axes, f"in {y}", 2.7, y, size=13, color=style.BLUE) for y in levels]
         for y, rate in zip(levels, outward):
@@ -190,7 +166,7 @@ def routes() -> Live:
             for i, (a, c) in enumerate(zip(rates, outward)):
                 inward[i].text = short_text(a)
                 products[i].text = (
-                    f"{short_text(a)} × {factor(c)} = {short_text(a * c)}" if i < count else ""
+                    f"{short_text(a)} × {factor_text(c)} = {short_text(a * c)}" if i < count else ""
                 )
             so_far = short_text(rates[:count] @ outward[:count])
             if count < len(Y):

@@ -13,44 +13,17 @@ from matplotlib.figure import Figure
 
 from gdlib.inputs import Array
 from gdlib.labs.examples import houses_in_hundreds, least_squares
-from gdlib.labs.learner_paths import STEPS, by_gradient, compare_paths
+from gdlib.labs.learner_paths import by_gradient, compare_paths
 from gdlib.labs.mse_gradient.figures.pieces import BEST, COLOURS, GUESS, NAMES, ORDERS, X, Y
-from gdlib.labs.mse_gradient.grids import blank
 from gdlib.live import Live, Still, Update, log_slider, moving, notches, playable, style
-from gdlib.live.drawing import PathsAndCurves, segments, trouble
-from gdlib.live.labels import tag
+from gdlib.live.drawing import segments, trouble
+from gdlib.live.labels import blank, tag
 from gdlib.live.maps import contour_map, mark_best
 from gdlib.live.marks import arrowheads
 from gdlib.live.numbers import short_text, vector_text
 from gdlib.losses import SquaredError
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.trace import Trace
-
-
-def _with_a_faulty_run(lab: Live, loss: SquaredError) -> Live:
-    """The figure with an example of a bug, to compare with until the learner has an answer."""
-    name = "faulty"
-
-    def draw(figure: Figure) -> Update:
-        show_true_run = lab.draw(figure)
-        assert show_true_run is not None
-        left, right = figure.axes
-        left.set_title("In the faulty run, b never moves")
-        panel = PathsAndCurves(left, right, {name: {"color": style.GREY, "linestyle": "--"}})
-        panel.labels[name].remove()
-        tag(panel.curves[name], name, "above left")
-
-        def update(rate: float, b: float, w: float, step: float) -> str:
-            path = [np.array([b, w])]
-            for _ in range(STEPS):
-                path.append(path[-1] - rate * loss.gradient(path[-1]) * [0, 1])
-            panel.show(name, np.array(path), np.array([loss(theta) for theta in path]), step)
-            return show_true_run(rate=rate, b=b, w=w, step=step)
-
-        return update
-
-    alt = "True descent reaches the bottom of a map. A faulty run stops short, at a higher loss."
-    return Live(draw, alt, lab.size, **lab.controls)
 
 
 def your_gradient(mse_gradient: Callable[..., Any] | None = None) -> Live:
@@ -60,16 +33,9 @@ def your_gradient(mse_gradient: Callable[..., Any] | None = None) -> Live:
     loss = SquaredError(houses.X1[:, 1] - 1, houses.y)
     view, rate = ((-200.0, 900.0), (-200.0, 600.0)), log_slider("learning rate", 0.01, 1.5, 0.5)
     steps = by_gradient(mse_gradient, loss)
-    lab = compare_paths(steps, loss, (800, 230), view, rate, least_squares(loss))
-
-    def draw(figure: Figure) -> Update | None:
-        update = lab.draw(figure)
-        figure.axes[0].set_xlabel("bias b (thousand dollars)")
-        figure.axes[0].set_ylabel("weight w\n(thousand dollars per 100 m²)")
-        return update
-
-    with_units = Live(draw, lab.alt, lab.size, **lab.controls)
-    return with_units if mse_gradient else _with_a_faulty_run(with_units, loss)
+    names = {"xlabel": "bias b (thousand $)", "ylabel": "weight w (thousand $ per 100 m²)"}
+    best = least_squares(loss)
+    return compare_paths(steps, loss, (800, 230), view, rate, best, show_a_fault=True, **names)
 
 
 def _residual_bars(axes: Axes) -> Callable[[Array], None]:
@@ -80,7 +46,9 @@ def _residual_bars(axes: Axes) -> Callable[[Array], None]:
     axes.axhline(0, color=style.INK, linewidth=0.8)
     look = {"color": style.RED, "linewidth": 20, "solid_capstyle": "butt", "alpha": 0.7}
     bars = moving(axes, "residuals", "the residuals", **look)
-    labels = [blank(axes, f"r {i}", i, 0, "above", 10, color=style.RED, gap=2) for i in range(1, 5)]
+    labels = [
+        blank(axes, f"r {i}", i, 0, "above", size=10, color=style.RED, gap=2) for i in range(1, 5)
+    ]
 
     def show(theta: Array) -> None:
         residuals = ORDERS.predict(theta) - Y
@@ -116,8 +84,8 @@ def worked_example() -> Live:
             axes.set(ylim=(-0.5, 2.9), xlabel="step")
             for value in (1, 2):
                 axes.axhline(value, **style.GUIDE)
-        invitation = blank(first, "invitation", 6.5, 1.5, size=11, color=style.GREY)
-        swings = blank(later, "swings", 70, 1.5, "right", 11, color=style.GREY, gap=0)
+        invitation = blank(first, "invitation", 6.5, 1.5, color=style.GREY)
+        swings = blank(later, "swings", 70, 1.5, "right", color=style.GREY, gap=0)
         curves, names = [], []
         for name, colour, size in zip(NAMES, COLOURS, [9, 14, 7]):  # each shows when they coincide
             ahead = moving(later, f"{name} ahead", "the steps to come", color=colour, alpha=0.3)

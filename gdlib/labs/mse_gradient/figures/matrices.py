@@ -9,13 +9,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from gdlib.labs.diagrams import Grid, page, write
 from gdlib.labs.mse_gradient.figures.pieces import COLOURS, ORDERS, RESIDUALS, X, Y
-from gdlib.labs.mse_gradient.grids import Grid, blank, factor, page, write
 from gdlib.live import Live, Still, Update, playable, slider, style
 from gdlib.live.drawing import segments
-from gdlib.live.labels import note, tag
+from gdlib.live.labels import blank, note, tag
 from gdlib.live.marks import arrowheads, moving_area
-from gdlib.live.numbers import short_text, vector_text
+from gdlib.live.numbers import factor_text, short_text, vector_text
 
 PRICES = np.array([5, 7])  # unlike any entry of X, so that each factor of a product can be traced
 
@@ -73,8 +73,8 @@ def _product(axes: Axes, matrix: Grid, vector: Grid, result: Grid) -> Callable[[
         moving_area(axes, name, style.GOLD, 0.1, edgecolor=style.INK, linewidth=2.5)
         for name in ("entry", "partner", "answer")
     ]
-    answers = [blank(axes, f"answer {k}", *result.centre(k)) for k in range(rows)]
-    working = blank(axes, "working", sum(axes.get_xlim()) / 2, -3.15)
+    answers = [blank(axes, f"answer {k}", *result.centre(k), size=14) for k in range(rows)]
+    working = blank(axes, "working", sum(axes.get_xlim()) / 2, -3.15, size=14)
 
     def show(count: int) -> str:
         row, column = divmod(count - 1, columns)
@@ -85,7 +85,7 @@ def _product(axes: Axes, matrix: Grid, vector: Grid, result: Grid) -> Callable[[
         for k, answer in enumerate(answers):
             answer.text = short_text(result.values[k]) if k < count // columns else ""
         pairs = zip(matrix.values[row, : column + 1], vector.values)
-        terms = " + ".join(f"{short_text(a)} × {factor(c)}" for a, c in pairs)
+        terms = " + ".join(f"{short_text(a)} × {factor_text(c)}" for a, c in pairs)
         if count % columns:
             working.text = f"{terms} + …"
             return f"Row {row + 1} is at work: {column + 1} of its {columns} products so far."

@@ -134,15 +134,15 @@ def straight_walk() -> Still:
     )
 
 
-def two_minima(loss: Loss = TEN_SAMPLES, minima: Sequence[float] = (-4.84, 7.99)) -> Live:
+def two_minima(loss: Loss = TEN_SAMPLES, minima: Sequence[float] = ()) -> Live:
     """Descent on a squared error with these minima, beside cross-entropy on the same samples.
 
-    Only the first parameter moves. If that is the bias, the weight is held at 1.
+    Only the first parameter moves. If that is the bias, the weight is held at 1. By default, the
+    minima are where descent ends from 0 and from 12.
     """
     losses = {SQUARED: loss, ENTROPY: CrossEntropy.from_arrays(loss.X1, loss.y, loss.penalty)}
     held, steps = [1.0] * (loss.X1.shape[1] - 1), 500
     moved, letter = ("bias", "b") if held else ("weight", "w")
-    reach = max(3, round(1.5 * np.abs(minima).max()))
     rate = 4 / np.mean(loss.X1[:, 0] ** 2)  # 1 over the most that cross-entropy can curve
     titles = {SQUARED: "Squared error has two valleys", ENTROPY: "Cross-entropy has one"}
 
@@ -158,6 +158,9 @@ def two_minima(loss: Loss = TEN_SAMPLES, minima: Sequence[float] = (-4.84, 7.99)
         for _ in range(steps):
             path.append(path[-1] - rate * losses[name].gradient([path[-1], *held])[0])
         return np.array(path)
+
+    minima = [*minima] or [run(SQUARED, start)[-1] for start in (0, 12)]
+    reach = max(3, round(1.5 * np.abs(minima).max()))
 
     def panel(axes: Axes, name: str, dips: Sequence[float]) -> Line2D:
         """Draw one loss with its bottoms, and return the dot that descends it."""

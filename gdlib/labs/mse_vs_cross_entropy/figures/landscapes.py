@@ -27,6 +27,7 @@ from gdlib.live.drawing import until
 from gdlib.live.labels import note, tag
 from gdlib.live.maps import contour_map
 from gdlib.live.marks import arrowheads, is_outside, visible_parts
+from gdlib.live.numbers import short_text
 from gdlib.live.solids import solid_surface
 from gdlib.losses import Loss
 from gdlib.solvers.descent import gradient_descent
@@ -142,7 +143,13 @@ def same_aim() -> Still:
             average = q * loss.cost(z, np.ones(1)) + (1 - q) * loss.cost(z, np.zeros(1))
             axes.plot(p, average, **LOOKS[name])
             (star,) = axes.plot(p[average.argmin()], average.min(), **style.BEST)
-            tag(star, "least at p = 0.7", "below", weight="normal", gap=8)
+            tag(
+                star,
+                f"least at p = {short_text(p[average.argmin()])}",
+                "below",
+                weight="normal",
+                gap=8,
+            )
             axes.set(xlim=(0, 1), ylim=(0, None), xlabel="predicted p", ylabel="average loss")
             axes.set_title(f"{name.capitalize()} aims at the truth", color=COLOURS[name])
 

@@ -15,6 +15,7 @@ from matplotlib.transforms import blended_transform_factory
 
 from gdlib.data import standardise
 from gdlib.inputs import Array
+from gdlib.labs.classifiers import where_positive, where_zero
 from gdlib.labs.examples import adelie, all_penguins, labelled_points
 from gdlib.labs.learner_paths import by_gradient, compare_paths
 from gdlib.labs.mse_vs_cross_entropy.figures.pieces import (
@@ -39,11 +40,12 @@ from gdlib.live import (
     slider,
     style,
 )
-from gdlib.live.drawing import chart, segments, until
-from gdlib.live.labels import note, tag
+from gdlib.live.drawing import box, chart, segments, until
+from gdlib.live.labels import blank, note, tag
 from gdlib.live.marks import arrowheads, moving_area
 from gdlib.live.numbers import decimal_text, fixed_text
 from gdlib.losses import SigmoidSquaredError, sigmoid
+from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.second_order import newton
 
 LARGE_SLOPE = 0.05  # a penguin with a slope above this gets a halo
@@ -70,9 +72,7 @@ def _neuron(axes: Axes, name: str) -> Callable[[float], None]:
     bar: style.Style = {"linewidth": 13, "solid_capstyle": "butt"}
     axes.plot([0, 1], [-0.3, -0.3], color=style.PALE, alpha=0.5, **bar)
     output = moving(axes, f"{name} output", color=colour, **bar)
-    weights, p = (note(axes, x, 0.6, "", color=colour, weight="bold") for x in (-0.85, 0.5))
-    weights.set_animated(True)
-    p.set_animated(True)
+    weights, p = (blank(axes, f"{name} at {x}", x, 0.6, color=colour) for x in (-0.85, 0.5))
 
     def show(z: float) -> None:
         output.set_data([0, float(sigmoid(z))], [-0.3, -0.3])
@@ -212,33 +212,16 @@ def your_gradient(sigmoid_mse_gradient: Callable[..., Any] | None = None) -> Liv
     return compare_paths(steps, loss, (3, -3), view, rate, newton(loss).theta)
 
 
-def _where_positive(theta: Array, reach: float) -> tuple[Array, Array]:
-    """The part of a square about zero in which the score is positive, and the boundary in it."""
-    corners = reach * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
-    scores = theta[0] + corners @ theta[1:]
-    region, boundary = [], []
-    for start, end, before, after in zip(corners, corners[1:], scores, scores[1:]):
-        if before >= 0:
-            region.append(start)
-        if (before >= 0) != (after >= 0):
-            boundary.append(start + (end - start) * before / (before - after))
-            region.append(boundary[-1])
-    return np.reshape(region or corners[0], (-1, 2)), np.reshape(boundary, (-1, 2))
-
-
 def penguin_race() -> Live:
     """Both losses unlearn a wrong start on the penguins. Halos mark the birds with large slopes."""
     X, male = all_penguins()
     losses, reach = both_losses(X, male), 2.9
+    square = box(-reach, reach, -reach, reach)
     shown = [*range(30), *range(30, 100, 5), *range(100, 500, 25), *range(500, 2001, 50)]
 
     @lru_cache(maxsize=8)
     def run(name: str, start: int, rate: int) -> Array:
-        """The path, by a bare loop: `gradient_descent` would warn of the rates that are too large."""
-        path = [np.array([0.0, start, start])]
-        for _ in range(shown[-1]):
-            path.append(path[-1] - rate * losses[name].gradient(path[-1]))
-        return np.array(path)
+        return gradient_descent(losses[name], rate, shown[-1], start=[0, start, start]).path
 
     def draw(figure: Figure) -> Update:
         regions, boundaries, halos = {}, {}, {}
@@ -249,7 +232,9 @@ def penguin_race() -> Live:
             axes.set(xlabel="bill depth (standardised)", ylabel="body mass (standardised)")
             axes.set_title(f"Which birds teach {name}?", color=COLOURS[name])
             regions[name] = moving_area(axes, f"{name} says male", style.WINE, 0.1)
-            boundaries[name] = moving(axes, f"{name} boundary", **style.BOUNDARY)
+            boundaries[name] = moving(
+                axes, f"{name} boundary", f"{name}'s boundary", endless=True, **style.BOUNDARY
+            )
             halos[name] = moving(axes, f"{name} halos", **HALO)
 
         def update(start: int, rate: int, step: int) -> str:
@@ -257,10 +242,9 @@ def penguin_race() -> Live:
             for name, loss in losses.items():
                 theta = run(name, start, rate)[step]
                 z = loss.X1 @ theta
-                region, boundary = _where_positive(theta, reach)
                 is_large = np.abs(loss.slope(z, male)) > LARGE_SLOPE
-                regions[name].set_xy(region)
-                boundaries[name].set_data(*boundary.T)
+                regions[name].set_xy(where_positive(square, theta[None]) or square[:1])
+                boundaries[name].set_data(*where_zero(theta))
                 halos[name].set_data(*X[is_large].T)
                 right = ((z >= 0) == male).mean()
                 said.append(
