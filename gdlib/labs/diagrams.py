@@ -100,7 +100,8 @@ class Stages:
         lengths = (after - before) / (after[0] - before[0])
         for k, (arrow, words) in enumerate(zip(self.arrows, self.moves)):
             arrow.set_data([0, lengths[k]], [k, k])
-            words.text = f"{arrow.get_gid()} goes from {before[k]:g} to {short_text(after[k], 6)}"
+            move = f"{arrow.get_gid()} goes from {before[k]:g} to {short_text(after[k], 6)}"
+            words.text = f"{move}, which is {short_text(lengths[k], 3)} nudge{'s' if k else ''}"
         for k, (short, long) in enumerate(zip(lengths, lengths[1:])):
             self.fans[k].set_xy([(0, k), (short, k), (long, k + 1), (0, k + 1)])
             # Copies of the arrow above lie end to end on the one below, where they can be counted.
@@ -139,5 +140,5 @@ class Walk:
         said = f"At {vector_text(end)}, the gradient is {vector_text(gradient)}."
         stretch = end @ gradient / (end @ end)
         if np.allclose(gradient, stretch * end):
-            return f"{said} That is {short_text(stretch)} times {vector_text(end)}: it carries straight on."
+            return f"{said} That is {short_text(stretch)} times {vector_text(end)}, so it lines up."
         return f"{said} It points off to one side."

@@ -1,5 +1,7 @@
 """The appendix: its figures recomputed, and the marking of its quiz."""
 
+from fractions import Fraction
+
 import numpy as np
 import sympy
 from scipy import stats
@@ -8,6 +10,7 @@ import gdlib as gd
 from gdlib.exercises.appendix_maths import reading_list
 from gdlib.labs import appendix_maths
 from gdlib.labs.appendix_maths.exercises import QUIZ
+from gdlib.live.labels import Label
 from tests.labs.reference import close
 
 RIGHT_OPTIONS = {"try_two_routes": "$7$", "try_shapes": "3 entries"}
@@ -68,6 +71,24 @@ def test_dot_product():
         close(lab.set(first=v[0], second=v[1])["shadow"].get_xydata(), [(0, 0), foot])
         close(lab["drop"].get_xydata(), [v, foot])
         assert f"= {dot}. " in lab.caption
+
+
+def test_four_directions():
+    panel = appendix_maths.four_directions().figure.axes[0]
+    labelled = [label for label in panel.findobj(Label) if ":" in label.text]
+    assert [label.text.split(": ")[1] for label in labelled] == ["12", "9", "15", "0"]
+    for label in labelled:
+        here, tip = label.line.get_xydata()
+        (a, c), slope = here + 1e-7 * (tip - here), float(label.text.split(": ")[1])
+        close([np.hypot(*tip - here), (a**2 * c - 18) / 1e-7], [1, slope], atol=1e-4)
+
+
+def test_each_side_in_two_shadows_is_as_long_as_it_says():
+    for panel in appendix_maths.two_shadows().figure.axes:
+        corners = panel.patches[0].get_xy()
+        sides = [label for label in panel.findobj(Label) if label.text[0].isdigit()]
+        close([float(Fraction(side.text)) for side in sides], np.hypot(*np.diff(corners, axis=0).T))
+        close([side.line.get_xydata()[0] for side in sides], (corners[:-1] + corners[1:]) / 2)
 
 
 def test_turn_the_cut():

@@ -154,7 +154,7 @@ def test_walk_from_the_bottom():
         close(figure["walk"].get_xydata(), [(0, 0), (b, w)])
         assert said in figure.caption
     for b, w in itertools.product(stops(figure.controls["b"]), repeat=2):
-        assert ("straight on" in figure.set(b=b, w=w).caption) == (abs(b) == abs(w) != 0)
+        assert ("lines up" in figure.set(b=b, w=w).caption) == (abs(b) == abs(w) != 0)
     close(figure["steep axis"].get_xydata() @ [1, -1], 0)
     close(figure["gentle axis"].get_xydata() @ [1, 1], 0)
 

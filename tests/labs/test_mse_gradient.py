@@ -78,9 +78,9 @@ def test_nudge_through_stages():
     assert words(lab) >= {
         "× 3",
         "× 5.5",
-        "w goes from 6 to 6.5",
-        "r goes from 2 to 3.5",
-        "S goes from 4 to 12.25",
+        "w goes from 6 to 6.5, which is 1 nudge",
+        "r goes from 2 to 3.5, which is 3 nudges",
+        "S goes from 4 to 12.25, which is 16.5 nudges",
     }
     for h in (0.5, 0.1, 0.001):
         lab.set(h=h)

@@ -171,12 +171,13 @@ EXERCISES = [
     Write(
         rate_limit,
         "Return the limit on the learning rate for linear regression, on any data. `X1` is the matrix "
-        "$\\tilde X$, which already has its column of ones. There may be more than two "
-        "eigenvalues. An array's `.min()` and `.max()` give its smallest and largest entries.",
+        "$\\tilde X$, which already has its column of ones. `len(X1)` counts its rows, and so gives "
+        "$m$. There may be more than two eigenvalues. An array's `.min()` and `.max()` give its "
+        "smallest and largest entries.",
         cases=[(X1,) for _, X1, _ in amounts()],
         hints=[
             "There are three stages: the Hessian, its eigenvalues, and the limit.",
-            "`X1.T` is the transpose, `@` multiplies matrices, and `len(X1)` is $m$.",
+            "`X1.T` is the transpose, and `@` multiplies matrices.",
             "Which axis of the bowl explodes first?",
         ],
         why="Every axis must shrink, and the steepest is the first to fail.",

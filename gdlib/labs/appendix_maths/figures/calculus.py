@@ -220,10 +220,10 @@ def chain() -> Live:
 
     return Live(
         draw,
-        "Three arrows with fans between them. A nudge of 1 in x is stretched 3 times in u, "
-        "and 9 times more in y.",
+        "Three arrows with fans between them. A nudge of 0.5 in x is stretched 3 times in u, "
+        "and 7.5 times more in y.",
         size=(9, 3.3),
-        nudge=slider("nudge in x", 0.01, 1, 1, 0.01),
+        nudge=slider("nudge in x", 0.01, 1, 0.5, 0.01),
     )
 
 

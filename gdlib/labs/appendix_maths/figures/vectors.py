@@ -7,12 +7,15 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Wedge
 
+from gdlib.inputs import Array
 from gdlib.labs.appendix_maths.figures.pieces import TERMS, moving_arrow, zero_lines
 from gdlib.labs.diagrams import Grid, page, write
 from gdlib.live import Live, Still, Update, draggable, moving, slider, style
 from gdlib.live.drawing import box
-from gdlib.live.labels import tag
+from gdlib.live.labels import note, tag
+from gdlib.live.maps import shades
 from gdlib.live.marks import arrowheads, moving_area, still_arrow
 from gdlib.live.numbers import factor_text, short_text, vector_text
 
@@ -115,6 +118,86 @@ def dot_product() -> Live:
         size=(8, 4.2),
         first=slider("first entry of v", -4, 4, 1, 0.5),
         second=slider("second entry of v", -4, 4, 4, 0.5),
+    )
+
+
+def _triangle(axes: Axes, corners: Array, names: list[str]) -> None:
+    """A shaded triangle with its first corner marked, and a name outside each side in turn."""
+    axes.fill(*corners.T, facecolor=(style.SKY, 0.25), linewidth=0)
+    edges = corners[1:] - corners[0]
+    angles = np.sort(np.degrees(np.arctan2(edges[:, 1], edges[:, 0])))
+    radius = 0.22 * np.hypot(*edges.T).max()
+    axes.add_patch(Wedge(tuple(corners[0]), radius, *angles, color=style.GREEN, alpha=0.7, lw=0))
+    for start, end, name in zip(corners, np.roll(corners, -1, axis=0), names):
+        middle, square_on = (start + end) / 2, (end - start)[::-1] * [-1, 1]
+        words = note(axes, middle[0], middle[1], name, size=13, weight="bold", gap=3)
+        words.direction = np.sign(square_on * (square_on @ (middle - corners.mean(axis=0))))
+
+
+def two_shadows() -> Still:
+    """The shadows on w of one step across and one step up, each in a copy of w's own triangle."""
+    w, origin = np.array([4, 3]), np.zeros(2)
+
+    def draw(figure: Figure) -> None:
+        whole, *steps = figure.subplots(1, 3)
+        whole.set(xlim=(-1, 5), ylim=(-1.25, 4.25), title="The triangle of w")
+        _triangle(whole, np.array([origin, (w[0], 0), w]), ["4", "3", "5"])
+        whole.plot([0, w[0], w[0]], [0, 0, w[1]], color=style.GREY, linewidth=1.3)
+        tag(still_arrow(whole, w, style.RED), "w", "above")
+        for axes, v, name in zip(steps, np.eye(2), ["across", "up"]):
+            foot = (w @ v) / (w @ w) * w
+            axes.set(xlim=(-0.3, 1.2), ylim=(-0.3, 1.075), title=f"1 {name}, close up")
+            (line,) = axes.plot(*np.outer(w, [-0.04, 0.27]), color=style.RED, linewidth=1)
+            tag(line, "line of w", "above left", weight="normal", gap=2)
+            corners = np.array([origin, foot, v] if v[0] else [v, foot, origin])
+            _triangle(axes, corners, ["4/5", "3/5", "1"])
+            axes.plot(*np.outer(foot, [0, 1]), color=style.GOLD, lw=7, solid_capstyle="butt")
+            axes.plot(*np.transpose([v, foot]), color=style.GREY, linestyle="--", linewidth=1.3)
+            still_arrow(axes, v, style.BLUE)
+        for axes in (whole, *steps):
+            axes.set_aspect("equal")
+            axes.set_axis_off()
+
+    return Still(
+        draw,
+        "Three right-angled triangles of one shape. That of w has the sides 4, 3 and 5. A step of 1 "
+        "across casts a shadow of 4/5 on the line of w, and a step of 1 up casts one of 3/5.",
+        size=(9, 3.1),
+    )
+
+
+def four_directions() -> Still:
+    """The hill f = a²c from above, with its slope in four directions from one point."""
+    here = np.array([3, 2])
+    gradient = np.array([2 * here[0] * here[1], here[0] ** 2])
+    steepest = gradient / np.hypot(*gradient)
+    ways = [
+        ("along a", (1, 0), style.BLUE, "right"),
+        ("along c", (0, 1), style.RED, "above"),
+        ("along the gradient", steepest, style.INK, "above right"),
+        ("at right angles to it", steepest[::-1] * [-1, 1], style.GREEN, "left"),
+    ]
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        a, c = np.meshgrid(np.linspace(0.2, 5.8, 80), np.linspace(1.3, 3.5, 40))
+        levels = [2, 6, 12, 18, 26, 36, 48]
+        axes.contourf(a, c, a**2 * c, [0, *levels, 200], colors=shades(len(levels) + 1))
+        axes.contour(a, c, a**2 * c, levels, colors=[(style.SLATE, 0.5)], linewidths=0.9)
+        for level in levels:
+            note(axes, (level / 1.5) ** 0.5, 1.5, str(level), **style.HEIGHT)
+        axes.set(xlabel="a", ylabel="c", aspect="equal", yticks=[2, 3])
+        axes.set_title("The slope depends on which way you walk")
+        for name, way, colour, side in ways:
+            arrow = still_arrow(axes, here + way, colour, here)
+            tag(arrow, f"{name}: {short_text(gradient @ way)}", side)
+        axes.plot(*here, **style.NOW)
+
+    return Still(
+        draw,
+        "Four arrows leave one point of a contour map. The slope is 12 along a, 9 along c, 15 straight "
+        "across the contours, and 0 along the contour.",
+        size=(9, 4),
     )
 
 

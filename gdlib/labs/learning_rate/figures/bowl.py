@@ -211,7 +211,7 @@ def walk_from_the_bottom() -> Live:
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
         axes.set(xlim=(-4.5, 4.5), ylim=(-2.9, 2.9))
-        axes.set_title("Where does the gradient carry straight on?")
+        axes.set_title("Where does the gradient line up with the walk?")
         _small_bowl(axes, 45, gentle=("right", 0.05), steep=("left", 0.06))
         walk = Walk(axes, _turned(45), "b", "w", SHORTENED)
         return lambda b, w: walk.show(np.array([b, w]))
@@ -219,7 +219,7 @@ def walk_from_the_bottom() -> Live:
     return Live(
         draw,
         "On the turned bowl, a blue line goes from the bottom to the point (1, 0). From there a "
-        "black arrow, the gradient, points off towards the steep axis.",
+        "black arrow, the gradient, points up and to the right.",
         size=(8, 4.6),
         b=slider("b", -1, 1, 1, 0.1),
         w=slider("w", -1, 1, 0, 0.1),
