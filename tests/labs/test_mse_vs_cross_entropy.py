@@ -9,13 +9,14 @@ from scipy.stats import zscore
 
 import gdlib as gd
 from gdlib.labs import mse_vs_cross_entropy as lab
+from gdlib.live.numbers import vector_text
 from tests.labs import reference as ref
 from tests.labs.reference import MALE, MASS, PENGUINS, close, descend
 from tools.catalogue import LESSONS, cells
 
 RIGHT_OPTIONS = {
     "whose_slope_is_largest": "0.4",
-    "just_raise_the_rate": "still counts 50 times",
+    "just_raise_the_rate": "still pulls 50 times",
     "chord_from_three_heights": "cannot tell",
     "which_punishes": "Cross-entropy",
     "find_the_error": "first neuron's score",
@@ -155,6 +156,7 @@ def test_penguin_race():
             z = ALL @ theta
             close(race[f"{name} halos"].get_xydata(), ALL[abs(slope(z, ALL_MALE)) > 0.05, 1:])
             close(theta[0] + race[f"{name} boundary"].get_xydata() @ theta[1:], [0, 0])
+            assert f"w = {vector_text(theta[1:], 1)}." in race.caption
             shaded = Path(race[f"{name} says male"].get_xy()).contains_points(ALL[:, 1:])
             assert (shaded == (z >= 0)).all()
             assert f"{name.capitalize()}: {np.mean(shaded == ALL_MALE):.0%}" in race.caption

@@ -152,19 +152,19 @@ EXERCISES = [
         "just_raise_the_rate",
         "A model is trained by squared error on two females. The first has $z = 0$ and a slope "
         "of 0.125. The second has $z = 6$ and a slope of 0.0025. We multiply $\\alpha$ by 50. "
-        "In the next step, how do their two slopes count?",
+        "In the next step, which bird pulls harder on the model?",
         options=[
             Option(
-                "The first still counts 50 times as much as the second.",
+                "The first still pulls 50 times as hard as the second.",
                 "The learning rate multiplies the whole gradient, so both parts grow fiftyfold. "
                 "The step is longer, but its direction is the same.",
             ),
             Option(
-                "They now count equally.",
+                "They now pull equally.",
                 "The second's 0.0025 does become 0.125. What becomes of the first's 0.125?",
             ),
             Option(
-                "The second counts for more, because she is more wrong.",
+                "The second pulls harder, because she is more wrong.",
                 "The learning rate is one number for all the samples. It cannot tell who is wrong.",
             ),
         ],

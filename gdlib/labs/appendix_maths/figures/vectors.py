@@ -122,12 +122,15 @@ def dot_product() -> Live:
 
 
 def _triangle(axes: Axes, corners: Array, names: list[str]) -> None:
-    """A shaded triangle with its first corner marked, and a name outside each side in turn."""
+    """A shaded triangle with a right angle at its second corner, and a name outside each side."""
     axes.fill(*corners.T, facecolor=(style.SKY, 0.25), linewidth=0)
     edges = corners[1:] - corners[0]
     angles = np.sort(np.degrees(np.arctan2(edges[:, 1], edges[:, 0])))
     radius = 0.22 * np.hypot(*edges.T).max()
     axes.add_patch(Wedge(tuple(corners[0]), radius, *angles, color=style.GREEN, alpha=0.7, lw=0))
+    legs = corners[::2] - corners[1]
+    legs = 0.3 * radius * legs / np.hypot(*legs.T)[:, None]
+    axes.plot(*(corners[1] + [legs[0], legs.sum(axis=0), legs[1]]).T, color=style.INK, linewidth=1)
     for start, end, name in zip(corners, np.roll(corners, -1, axis=0), names):
         middle, square_on = (start + end) / 2, (end - start)[::-1] * [-1, 1]
         words = note(axes, middle[0], middle[1], name, size=13, weight="bold", gap=3)
@@ -151,7 +154,7 @@ def two_shadows() -> Still:
             tag(line, "line of w", "above left", weight="normal", gap=2)
             corners = np.array([origin, foot, v] if v[0] else [v, foot, origin])
             _triangle(axes, corners, ["4/5", "3/5", "1"])
-            axes.plot(*np.outer(foot, [0, 1]), color=style.GOLD, lw=7, solid_capstyle="butt")
+            axes.plot(*np.outer(foot, [0, 1]), color=style.GOLD, lw=5, solid_capstyle="butt")
             axes.plot(*np.transpose([v, foot]), color=style.GREY, linestyle="--", linewidth=1.3)
             still_arrow(axes, v, style.BLUE)
         for axes in (whole, *steps):

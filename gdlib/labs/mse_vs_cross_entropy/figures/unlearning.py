@@ -43,7 +43,7 @@ from gdlib.live import (
 from gdlib.live.drawing import box, chart, segments, until
 from gdlib.live.labels import blank, note, tag
 from gdlib.live.marks import arrowheads, moving_area
-from gdlib.live.numbers import decimal_text, fixed_text
+from gdlib.live.numbers import decimal_text, fixed_text, short_text, vector_text
 from gdlib.losses import SigmoidSquaredError, sigmoid
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.second_order import newton
@@ -249,9 +249,10 @@ def penguin_race() -> Live:
                 right = ((z >= 0) == male).mean()
                 said.append(
                     f"{name.capitalize()}: {right:.0%} labelled rightly, and halos on "
-                    f"{is_large.sum()} of {len(male)} birds."
+                    f"{is_large.sum()} of {len(male)} birds. "
+                    f"b = {short_text(theta[0], 1)}, w = {vector_text(theta[1:], 1)}."
                 )
-            return f"Step {step:,}. " + "\n".join(said)
+            return "\n".join([f"Step {step:,}.", *said])
 
         return update
 
