@@ -12,7 +12,7 @@ def reading_list() -> Summary:
 def _reading_list() -> str:
     titles = [title for task in QUIZ if not task.verdict.passed for title in task.sections]
     if not titles:
-        return f"{score(QUIZ)} You can skip this appendix."
+        return f"{score(QUIZ)} You can skip the basics, but glance at the sections too."
     links = ", ".join(f"[{title}](#{title.replace(' ', '-')})" for title in titles)
     return (
         f"{score(QUIZ)} Sections to read, unless you have passed their question: {links}.\n\n"

@@ -1,5 +1,7 @@
 """Lesson 08: its figures and its tables recomputed, and the answers to its choices."""
 
+import re
+
 import numpy as np
 import pytest
 from matplotlib.path import Path
@@ -226,6 +228,12 @@ TEN_Y = np.array([0, 1, 0, 0, 0, 0, 1, 1, 1, 1])
 
 def best_bias(name, bounds, x=TEN_X):
     return minimize_scalar(lambda b: COSTS[name](b + x, TEN_Y).mean(), bounds=bounds).x
+
+
+def test_the_largest_rate_drives_both_models_weights_far_out():
+    caption = lab.penguin_race().set(start=-12, rate=10000, step=2000).caption
+    squared, entropy = (float(w.replace(",", "")) for w in re.findall(r"w = \((\S+),", caption))
+    assert 150 < squared < 250 < entropy
 
 
 def test_two_minima():

@@ -152,7 +152,7 @@ EXERCISES = [
         "just_raise_the_rate",
         "A model is trained by squared error on two females. The first has $z = 0$ and a slope "
         "of 0.125. The second has $z = 6$ and a slope of 0.0025. We multiply $\\alpha$ by 50. "
-        "In the next step, which bird pulls harder on the model?",
+        "In the next step, which bird pulls harder on the bias?",
         options=[
             Option(
                 "The first still pulls 50 times as hard as the second.",
