@@ -46,14 +46,14 @@ def turn_the_cut() -> Live:
         touch = moving(right, "touch", **style.NOW)
         slope = tag(touch, "", "above left", color=style.GOLD)
 
-        def update(angle: int) -> str:
+        def update(angle: float) -> str:
             curvature = unit(angle) @ HESSIAN @ unit(angle)
             cut.set_data(*np.outer(unit(angle), [-2, 2]))
             parabola.set_data(distance, curvature * distance**2 / 2)
             tangent.set_data(near, curvature * (near - 0.5))
             touch.set_data([1], [curvature / 2])
             slope.text = f"slope {short_text(curvature)}"
-            return f"At {angle}°, the cut's curvature is {short_text(curvature)}."
+            return f"At {angle:.0f}°, the cut's curvature is {short_text(curvature)}."
 
         return update
 
@@ -62,7 +62,7 @@ def turn_the_cut() -> Live:
         "Left: a level blue line cuts across a map of tilted ovals. Right: from the side, that cut "
         "is a parabola, with a slope of 2 at a distance of 1 from its bottom.",
         size=(9, 4),
-        angle=playable(slider("direction, in degrees", 0, 180, 0, 5), seconds=8),
+        angle=playable(slider("direction, in degrees", 0, 180, 0, 5), seconds=8, glide=True),
     )
 
 
