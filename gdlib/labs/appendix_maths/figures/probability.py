@@ -35,8 +35,8 @@ def spread() -> Live:
         right.set_axis_off()
         colours = [*TERMS, style.GREY]
         squares = [moving_area(right, f"square {k}", c, 0.45) for k, c in enumerate(colours)]
-        feet = [moving(right, f"foot {k}", linestyle="", color=c) for k, c in enumerate(colours)]
-        areas = [tag(foot, "", "below", gap=2) for foot in feet[:4]] + [tag(feet[4], "")]
+        areas = [blank(right, f"foot {k}", side="below", color=TERMS[k], gap=2) for k in range(4)]
+        areas.append(blank(right, "foot 4", side="right", color=style.GREY))
 
         def update(last: float) -> str:
             x = np.array([1, 3, 5, last])
@@ -52,10 +52,10 @@ def spread() -> Live:
                 squares[k].set_xy(
                     box(middle - sides[k] / 2, middle + sides[k] / 2, 6.8, 6.8 + sides[k])
                 )
-                feet[k].set_data([middle], [6.8])
+                areas[k].move_to(middle, 6.8)
                 areas[k].text = short_text(sides[k] ** 2, 1)
             squares[4].set_xy(box(0.2, 0.2 + deviation, 0, deviation))
-            feet[4].set_data([0.2 + deviation], [deviation / 2])
+            areas[4].move_to(0.2 + deviation, deviation / 2)
             areas[4].text = f"mean area {short_text(x.var())}, side {deviation:.2f}"
             return (
                 f"Variance {short_text(x.var())}, standard deviation {deviation:.2f}. "

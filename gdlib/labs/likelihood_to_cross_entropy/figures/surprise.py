@@ -12,7 +12,7 @@ from gdlib.inputs import Array
 from gdlib.labs.likelihood_to_cross_entropy.figures.pieces import LOSS, P_AXIS, SEXES, cross_entropy
 from gdlib.live import Live, Still, Update, choice, draggable, moving, slider, style
 from gdlib.live.drawing import box
-from gdlib.live.labels import note, tag
+from gdlib.live.labels import blank, note, tag
 from gdlib.live.marks import moving_area
 from gdlib.live.numbers import fixed_text, short_text
 from gdlib.losses import sigmoid
@@ -32,10 +32,10 @@ def average_surprise() -> Live:
         blocks = {}
         for name, colour in SEXES.items():
             area = moving_area(left, name, colour, 0.4, edgecolor=colour, linewidth=1.5)
-            top = moving(left, f"{name} top", color=colour, linestyle="")
             heading = moving(left, f"{name} heading", color=colour, linestyle="")
             tag(heading, f"{name}s", "")
-            blocks[name] = area, heading, top, tag(top, "", "above", gap=2, weight="normal")
+            words = blank(left, f"{name} top", side="above", color=colour, gap=2, weight="normal")
+            blocks[name] = area, heading, words
         dashed: style.Style = {"color": style.INDIGO, "linestyle": "--", "linewidth": 1.3}
         level, pointer = moving(left, "level", **dashed), moving(right, "pointer", **dashed)
         curve = moving(right, "curve", **LOSS)
@@ -49,10 +49,10 @@ def average_surprise() -> Live:
         def update(p: float, q: float, shown: str) -> str:
             spans = {"male": (0, q, -np.log(p)), "female": (q, 1, -np.log(1 - p))}
             for name, (start, end, height) in spans.items():
-                area, heading, top, words = blocks[name]
+                area, heading, words = blocks[name]
                 area.set_xy(box(start, end, 0, height))
                 heading.set_data([(start + end) / 2], [2.6])
-                top.set_data([(start + end) / 2], [height])
+                words.move_to((start + end) / 2, height)
                 words.text = f"{end - start:.1f} × {height:.2f}"
             average = cross_entropy(q, p)
             level.set_data([0, 1], [average, average])
