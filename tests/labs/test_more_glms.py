@@ -1,52 +1,302 @@
-"""Lesson 12: its figures recomputed, and the answers to its choices."""
+"""Lesson 12: its figures, its open code and its numbers recomputed, and the answers to its choices."""
+
+from functools import cache
 
 import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 from matplotlib.path import Path
-from scipy.special import log_softmax, logit, softmax
-from scipy.stats import zscore
+from scipy.optimize import minimize_scalar
+from scipy.special import log_softmax, softmax
+from scipy.stats import binom, poisson, zscore
+from sklearn.linear_model import LogisticRegression, PoissonRegressor
 
-from gdlib.data import load_bikes
-from gdlib.labs import more_glms
+import gdlib as gd
+from gdlib.labs import more_glms as lab
+from gdlib.live.labels import Label
+from gdlib.live.numbers import fixed_text, vector_text
 from tests.labs import reference as ref
-from tests.labs.reference import close
+from tests.labs.reference import PENGUINS, close
+from tools.catalogue import ROOT, cells
 
-RIGHT_OPTIONS = {"why_a_reference": "Nothing"}
+RIGHT_OPTIONS = {
+    "which_town_multiplies": "120",
+    "why_a_reference": "(0, -2, 1)",
+    "line_through_logarithms": "No.",
+}
+BIKES = pd.read_csv(ROOT / "gdlib/data/bikes.csv").sort_values("temperature", kind="stable")
+HEAT, COUNT = BIKES.temperature.to_numpy(), BIKES.riders.to_numpy()
+OFF = BIKES.working_day.to_numpy() == 0
+WORKING = ref.with_ones(zscore(HEAT[~OFF]))
+SPECIES = ["Adelie", "Chinstrap", "Gentoo"]
+ONE_HOT = PENGUINS.species.to_numpy()[:, None] == SPECIES
+
+
+def best_poisson(X, y):
+    return PoissonRegressor(alpha=0, solver="newton-cholesky", tol=1e-9).fit(X, y)
+
+
+MODEL = best_poisson(np.c_[HEAT, OFF], COUNT)
+MEANS = MODEL.predict(np.c_[HEAT, OFF])
+
+
+def tops(polygon):
+    """The middle and the height of each bar."""
+    corners = polygon.get_xy()
+    corners = corners[: len(corners) // 4 * 4].reshape(-1, 4, 2)
+    return corners[:, :, 0].mean(axis=1), corners[:, 1, 1]
+
+
+def species_bars(figure, what):
+    return np.concatenate([tops(figure[f"{name} {what}"])[1] for name in SPECIES])
+
+
+def slope_of(function, at, h=1e-5):
+    return (function(at + h) - function(at - h)) / (2 * h)
+
+
+def poisson_slope(z, y):
+    return np.exp(z) - y
+
+
+@cache
+def notebook():
+    """What the lesson's open cells leave behind."""
+    names = {"np": np, "gd": gd}
+    for cell in cells(ROOT / "notebooks/12_more_glms.ipynb"):
+        if "jupyter" not in cell.metadata and "tags" not in cell.metadata:
+            exec(cell.source, names)
+    return names
+
+
+def test_town():
+    figure = lab.town()
+    for people in (300, 1200):
+        figure.set(people=f"{people:,} people", hour=10_000)
+        places, heights = tops(figure["histogram"])
+        shares = heights / heights.sum()
+        close(places, range(11))
+        close(shares[:10], binom.pmf(range(10), people, 3 / people), atol=0.01)
+        close(shares[:10], poisson.pmf(range(10), 3), atol=0.01)
+        assert [round(shares[0], 2), round(shares[3], 2)] == [0.05, 0.22]
+    counts = []
+    for hour in range(1, 13):
+        counts.append(len(np.unique(figure.set(hour=hour)["riders"].get_xydata(), axis=0)))
+        assert f"count is {counts[-1]} " in figure.caption
+    heights = tops(figure["histogram"])[1]
+    close(heights / heights.sum(), np.bincount(counts, minlength=11) / 12)
+
+
+def test_poisson_bars():
+    figure = lab.poisson_bars()
+    for mean in (1, 4, 9, 16, 25):
+        counts, heights = tops(figure.set(mean=mean)["bars"])
+        close(heights, poisson.pmf(counts.round(), mean))
+        close(figure["spread"].get_xdata()[[1, 4]], mean + poisson.std(mean) * np.array([-1, 1]))
+
+
+def test_bars_along_the_curve():
+    figure = lab.bars_along_the_curve()
+    for b, w in [(1.6, 0.03), (2.3, 0.03), (2.5, 0.046)]:
+        x, curve = figure.set(b=b, w=w)["curve"].get_data()
+        close(np.log(curve), b + w * x)
+        for at in (0, 10, 20, 30):
+            ends, counts = figure[f"bars at {at}"].get_xydata()[1::3].T
+            close((ends - at) / 40, poisson.pmf(counts, np.exp(b + w * at)))
+    miss = np.abs(np.exp(2.5 + 0.046 * HEAT) - COUNT)[~OFF].mean()
+    assert f"{miss:.1f}" == "12.7" and "by 12.7 riders" in figure.caption
+    assert (len(COUNT), OFF.sum(), (COUNT == 0).sum()) == (364, 115, 2)
+
+
+def test_cost_of_a_count():
+    def surprise(z):
+        return -poisson.logpmf(6, np.exp(z))
+
+    figure = lab.cost_of_a_count()
+    for z, slope in [(0.7, "−3.99"), (1.8, "0.05"), (2.3, "3.97"), (3, "14.09")]:
+        along, tangent = figure.set(score=z)["tangent"].get_data()
+        close(tangent, surprise(z) + slope_of(surprise, z) * (along - z))
+        close(np.ravel(tops(figure["happened"])), [6, poisson.pmf(6, np.exp(z))])
+        assert fixed_text(slope_of(surprise, z)) == slope and slope in figure.caption
+
+
+def test_your_gradient():
+    figure, y = lab.your_gradient(ref.halved(poisson_slope)), COUNT[~OFF]
+    for rate in (0.01, 0.04):
+        true = ref.descend(WORKING, y, rate, 25, None, (2, -0.5), poisson_slope)
+        halved = ref.descend(WORKING, y, rate / 2, 25, None, (2, -0.5), poisson_slope)
+        close(figure.set(rate=rate)["true path"].get_xydata(), true)
+        close(figure["your path"].get_xydata(), halved)
+        surprises = -poisson.logpmf(y, np.exp(true @ WORKING.T)).mean(axis=1)
+        close(figure["true curve"].get_ydata(), surprises)
+
+
+def test_the_rate_must_stay_below_two_over_the_curvature_at_the_star():
+    y = COUNT[~OFF]
+    fit = best_poisson(WORKING[:, 1:], y)
+    best = np.r_[fit.intercept_, fit.coef_]
+    hessian = WORKING.T * np.exp(WORKING @ best) @ WORKING / len(y)
+    assert (round(y.mean()), round(np.linalg.eigvalsh(hessian).max())) == (30, 43)
+    away = {
+        rate: np.abs(ref.descend(WORKING, y, rate, steps, None, (2, -0.5), poisson_slope) - best)
+        for rate, steps in [(0.04, 25), (0.05, 500), (0.1, 2)]
+    }
+    assert away[0.04][-1].max() < 0.01 and away[0.05][-20:].max(axis=1).min() > 0.1
+    assert away[0.1][-1].min() > 5
+
+
+def test_the_open_poisson_loop_finds_scikit_learns_fit():
+    close(notebook()["weights"], MODEL.coef_)
+    close(notebook()["ratios"].mean(), np.mean((MEANS - COUNT) ** 2 / MEANS))
+
+
+def test_riders_shows_that_the_effects_multiply():
+    X1 = ref.with_ones(HEAT, OFF)
+    shared = np.linalg.lstsq(X1, COUNT)[0]
+    line = X1 @ shared
+    own = [np.linalg.lstsq(X1[rows, :2], COUNT[rows])[0] for rows in (~OFF, OFF)]
+    apart = np.where(OFF, X1[:, :2] @ own[1], X1[:, :2] @ own[0])
+    fitted = {"line": line[~OFF][::-1], "Poisson": MEANS[~OFF][::-1]}
+    panels = lab.riders(HEAT[~OFF][::-1], COUNT[~OFF][::-1], fitted).figure.axes
+    words = [("+ 72", "22.3"), ("× 3.5", "18.6"), ("× 3.5", "20.3")]
+    for axes, predicted, (gap, miss) in zip(panels, [line, apart, MEANS], words):
+        for curve, rows in zip(axes.lines[1:4:2], [~OFF, OFF]):
+            close(curve.get_xydata(), np.c_[HEAT, predicted][rows], atol=1e-5)
+        said = [label.text for label in axes.findobj(Label)]
+        assert said[:3] == [gap, gap, f"average miss {miss}"]
+        assert f"{np.abs(predicted - COUNT).mean():.1f}" == miss
+    assert [round(w, 1) for _, w in own] == [1.3, 4.6] and own[0][1] < shared[1] < own[1][1]
+    assert line.min() < 0
+    for ends in (HEAT < 3, HEAT > 31):
+        assert np.abs(apart - COUNT)[ends].mean() < np.abs(MEANS - COUNT)[ends].mean()
+
+
+def test_band_of_days():
+    figure = lab.band_of_days()
+    made_up = sum(
+        len(figure[f"{kind} inside"].get_xdata()) for kind in ("working days", "days off")
+    )
+    assert made_up / 364 == pytest.approx(0.95, abs=0.02)
+    for stretch, share in [(1, "45%"), (3.6, "95%")]:
+        figure.set(days="real days", stretch=stretch)
+        top = MEANS + 2 * stretch * poisson.std(MEANS)
+        inside = np.abs(COUNT - MEANS) <= top - MEANS
+        for kind, rows in [("working days", ~OFF), ("days off", OFF)]:
+            close(figure[f"{kind} band"].get_xy()[: rows.sum(), 1], top[rows], atol=1e-4)
+            close(figure[f"{kind} outside"].get_xydata(), np.c_[HEAT, COUNT][rows & ~inside])
+        assert f"{inside.mean():.0%}" == share and share in figure.caption
+    assert np.mean(MEANS + 2 * np.sqrt(MEANS) < COUNT) > 0.2
+
+
+def test_three_scores():
+    figure = lab.three_scores()
+    for z, adelie in [((1, 0, -1), 0.665), ((1, 0, 2), 0.245), ((2, 1, 0), 0.665)]:
+        figure.set(adelie=z[0], chinstrap=z[1], gentoo=z[2])
+        close(species_bars(figure, "score"), z)
+        close(np.log(species_bars(figure, "amount")), z)
+        close(species_bars(figure, "probability"), softmax(z))
+        assert round(softmax(z)[0], 3) == adelie
 
 
 def test_regions():
-    lab, birds = more_glms.regions(), ref.PENGUINS
-    X1 = ref.with_ones(zscore(birds.bill_length), zscore(birds.bill_depth))
-    names = ["Adelie", "Chinstrap", "Gentoo"]
-    Y = birds.species.to_numpy()[:, None] == names
-    for step, rate in [(40, 3), (0, 1), (5, 0.1)]:
-        W = np.array([[0.0, 0, 0], [0, -1, 0], [0, 0, 1]])
-        for _ in range(step):
-            W[1:] -= rate * ((softmax(X1 @ W.T, axis=1) - Y).T @ X1)[1:] / 333
-        lab.set(step=step, rate=rate, length=1, depth=-0.5)
-        p, yours = softmax(X1 @ W.T, axis=1), softmax(W @ [1, 1, -0.5])
-        close(lab["drag length depth"].get_xydata(), [(1, -0.5)])
-        assert len(lab["curve"].get_xdata()) == step + 1
-        assert f"{(p.argmax(axis=1) == Y.argmax(axis=1)).mean():.0%} right" in lab.caption
-        close(lab["now"].get_ydata(), -log_softmax(X1 @ W.T, axis=1)[Y].mean())
-        for k, name in enumerate(names):
-            inside = Path(lab[name].get_xy()).contains_points(X1[:, 1:])
-            assert (inside == ((X1 @ W.T).argmax(axis=1) == k)).all()
-            close(lab[f"{name} bar"].get_ydata(), [0, yours[k]])
-            for level in (0.7, 0.9, 0.99):
-                inside = Path(lab[f"{name} {level:.0%}"].get_xy()).contains_points(X1[:, 1:])
-                near = abs(logit(p[:, k]) - logit(level)) < 0.03  # the bands are polygons
-                assert (inside == (p[:, k] > level))[~near].all()
+    figure = lab.regions()
+    X1 = ref.with_ones(zscore(PENGUINS.bill_length), zscore(PENGUINS.bill_depth))
+    for steps in (0, 7, 50):
+        Theta = np.array([[0, 0, 0], [0, 0, 1], [0, -1, 0.5]])
+        for _ in range(steps):
+            Theta[:, 1:] -= 0.7 * (X1.T @ (softmax(X1 @ Theta, axis=1) - ONE_HOT))[:, 1:] / 333
+        figure.set(step=steps, length=1, depth=-0.5)
+        close(species_bars(figure, "probability"), softmax([1, 1, -0.5] @ Theta))
+        verdicts = (X1 @ Theta).argmax(axis=1)
+        for k, name in enumerate(SPECIES):
+            assert (Path(figure[name].get_xy()).contains_points(X1[:, 1:]) == (verdicts == k)).all()
+        right = f"{ONE_HOT[range(333), verdicts].mean():.0%}"
+        assert right in figure.caption
+    assert right == "94%"
+    length, depth = np.round(20 * np.linalg.solve(Theta[1:, 1:].T, -Theta[0, 1:])) / 20
+    figure.set(length=length, depth=depth)  # the notch nearest to where the regions meet
+    close(species_bars(figure, "probability"), 1 / 3, atol=0.03)
 
 
-def test_the_lines_one_slope_suits_neither_kind_of_day():
-    bikes = load_bikes()
-    heat, work, count = bikes["temperature"], bikes["working_day"], bikes["riders"]
-    theta = np.linalg.lstsq(ref.with_ones(heat, work), count)[0]
-    days = work == 1
-    fitted = {"line": ref.with_ones(heat, work)[days] @ theta}
-    panels = more_glms.riders(heat[days], count[days], fitted).figure.axes
-    for axes, working in zip(panels, [1, 0]):
-        (x, y), (along, line) = (drawn.get_data() for drawn in axes.lines[:2])
-        close(y, count[work == working])
-        close(line, theta[0] + theta[1] * along + theta[2] * working, atol=1e-5)
-        assert (theta[1] > np.polyfit(x, y, 1)[0]) == working
+def test_one_bird_learns():
+    figure = lab.one_bird_learns()
+    for k, name in enumerate(SPECIES):
+        path = [np.array([1.0, 0, -1])]
+        for _ in range(8):
+            nudged = [log_softmax(path[-1] + h * np.eye(3), axis=1)[:, k] for h in (1e-5, -1e-5)]
+            path.append(path[-1] + (nudged[0] - nudged[1]) / 2e-5)
+        figure.set(species=name, step=8)
+        close(np.transpose([figure[f"{each} path"].get_ydata() for each in SPECIES]), path)
+        close(species_bars(figure, "probability"), softmax(path[-1]))
+        assert vector_text(path[1] - path[0], 3) in figure.set(step=1).caption
+
+
+def test_the_tables_of_a_step_end_on_the_slopes_of_the_summed_costs():
+    X1, Theta = ref.with_ones([-1, 0, 1, 2]), np.array([[0, 1, -1], [0, 1, 2]])
+
+    def costs(nudge):
+        return -log_softmax(X1 @ (Theta + nudge), axis=1)[range(4), [0, 1, 1, 2]].sum()
+
+    slopes = [(costs(h) - costs(-h)) / 2e-5 for h in 1e-5 * np.eye(6).reshape(6, 2, 3)]
+    shown = [words.get_text() for words in lab.tables_of_a_step().figure.axes[1].texts]
+    end = shown.index("sums of slopes")
+    close([float(x.replace("−", "-")) for x in shown[end - 6 : end]], slopes, atol=0.02)
+
+
+def test_the_open_softmax_loop_is_the_librarys_and_heads_for_scikit_learns_fit():
+    X, Y, train, test, Theta = (notebook()[name] for name in ["X", "Y", "train", "test", "Theta"])
+    labels = Y[train].argmax(axis=1)
+    close(Theta.T[1:].ravel(), gd.gradient_descent(gd.Softmax(X[train], labels), 1, 2000).theta)
+    best = LogisticRegression(C=1e12, tol=1e-10, max_iter=1000).fit(X[train], labels).coef_
+    assert ((best[1:] - best[0]) / Theta[1:, 1:].T > 1).all()
+    assert [f"{x.mean():.0%}" for x in (notebook()["right"], Y[test, 0])] == ["96%", "43%"]
+
+
+def test_the_bent_curves_peak_near_26_degrees():
+    X = np.c_[HEAT, HEAT**2, OFF]
+    fit = best_poisson(X, COUNT)
+    assert round(-fit.coef_[0] / (2 * fit.coef_[1])) == 26
+    days = [notebook()[name] for name in ["temperature", "day_off", "y", "bent"]]
+    for curve, rows in zip(lab.bent_curves(*days).figure.axes[0].lines[1:4:2], [~OFF, OFF]):
+        close(curve.get_ydata(), fit.predict(X)[rows], atol=0.01)
+
+
+def test_one_line_divides_the_gentoos_from_the_rest():
+    depth, mass = lab.gentoos_apart().figure.axes[0].lines[6].get_data()
+    close(mass - 0.5 * depth + 3.7, 0)
+    u = PENGUINS.body_mass / 1000 - 0.5 * PENGUINS.bill_depth + 3.7
+    close(np.sign(u), 2 * ONE_HOT[:, 2] - 1)
+
+
+def test_the_numerical_answers():
+    bias = minimize_scalar(lambda b: -poisson.logpmf([2, 5, 17], np.exp(b)).sum())
+    answers = {
+        "spread_of_a_busy_hour": f"{poisson.std(400):.0f}",
+        "chance_of_four_goals": f"{poisson.pmf(4, 2):.4f}",
+        "best_bias_for_counts": f"{bias.x:.2f}",
+        "riders_on_a_wet_day": f"{np.exp(np.log(200) - 0.5):.1f}",
+        "softmax_of_four_scores": f"{softmax([0, 0, 0, 2])[-1]:.3f}",
+        "parameters_for_ten_digits": str(gd.Softmax(np.ones((500, 64)), np.arange(500) % 10).size),
+    }
+    assert not [name for name, x in answers.items() if not gd.exercise(name).check(x).passed]
+
+
+@given(
+    arrays(float, st.tuples(st.integers(1, 4), st.integers(2, 5)), elements=st.floats(-900, 900))
+)
+def test_the_solutions_for_classes_are_right_at_any_scores(z):
+    close(gd.exercise("softmax").reference(z), softmax(z, axis=1))
+    costs = [gd.exercise("softmax_cost").reference(z[0], y) for y in np.eye(z.shape[1])]
+    close(costs, -log_softmax(z[0]))
+
+
+@given(arrays(float, 2, elements=st.floats(-2, 2)))
+def test_the_poisson_gradient_is_the_slope_of_the_mean_surprise(theta):
+    def loss(at):
+        return -poisson.logpmf(COUNT[~OFF], np.exp(WORKING @ at)).mean()
+
+    slopes = [(loss(theta + h) - loss(theta - h)) / 2e-5 for h in 1e-5 * np.eye(2)]
+    close(gd.exercise("poisson_gradient").reference(theta, WORKING, COUNT[~OFF]), slopes, atol=1e-5)

@@ -1,0 +1,233 @@
+"""Lesson 12: the softmax, and softmax regression on the three species of penguin."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from gdlib.data import load_penguins, standardise
+from gdlib.inputs import Array
+from gdlib.labs.classifiers import Confidence
+from gdlib.labs.diagrams import Grid, write
+from gdlib.labs.more_glms.figures.pieces import COLOURS, SPECIES, bars
+from gdlib.live import Live, Still, Update, choice, draggable, moving, playable, slider, style
+from gdlib.live.drawing import until
+from gdlib.live.labels import blank, note, tag
+from gdlib.live.marks import arrowheads, moving_area, still_arrow
+from gdlib.live.numbers import fixed_text, vector_text
+from gdlib.losses import Softmax, softmax
+from gdlib.solvers.descent import gradient_descent
+
+SCORES = np.array([1.0, 0, -1])  # of the bird that the lesson follows by hand
+WIDTH = 0.7  # of a species' bar
+
+
+class _SpeciesBars:
+    """A bar for each species with its number, named "Adelie <what>" and so on."""
+
+    def __init__(self, axes: Axes, what: str, gap: float = 2, **settings: Any) -> None:
+        axes.set(xlim=(-0.6, 2.6), ylabel=what, **settings)
+        axes.set_xticks(range(3), SPECIES, size=10.5)
+        self.bars = [moving_area(axes, f"{name} {what}", c, 0.8) for name, c in COLOURS.items()]
+        self.numbers = [blank(axes, f"{name} {what} number", gap=gap) for name in SPECIES]
+
+    def show(self, heights: Array, decimals: int) -> None:
+        for k, (bar, words, height) in enumerate(zip(self.bars, self.numbers, heights)):
+            bar.set_xy(bars([k], [height], WIDTH))
+            words.move_to(k, height)
+            words.text = fixed_text(height, decimals)
+            words.direction = np.array([0, -1 if height < 0 else 1])
+
+
+def _probability_bars(axes: Axes, title: str) -> _SpeciesBars:
+    return _SpeciesBars(axes, "probability", title=title, ylim=(0, 1.14), yticks=[0, 0.5, 1])
+
+
+def three_scores() -> Live:
+    """Three scores become three amounts, and then three probabilities."""
+
+    def draw(figure: Figure) -> Update:
+        first, second, third = figure.subplots(1, 3)
+        scores = _SpeciesBars(first, "score", 9, title="Drag the scores", ylim=(-2.8, 2.8))
+        amounts = _SpeciesBars(second, "amount", title="1. Take exp of each", ylim=(0, 8.4))
+        shares = _probability_bars(third, "2. Divide by the total")
+        first.axhline(0, color=style.GREY, linewidth=0.8)
+        draggable(first, y="adelie", at=lambda adelie: (0, adelie), says="")
+        draggable(first, y="chinstrap", at=lambda chinstrap: (1, chinstrap), says="")
+        draggable(first, y="gentoo", at=lambda gentoo: (2, gentoo), says="")
+
+        def update(adelie: float, chinstrap: float, gentoo: float) -> str:
+            z = np.array([adelie, chinstrap, gentoo])
+            scores.show(z, 1)
+            amounts.show(np.exp(z), 3)
+            shares.show(softmax(z), 3)
+            return f"The three amounts have a total of {np.exp(z).sum():.3f}."
+
+        return update
+
+    return Live(
+        draw,
+        "Three bar charts: a score for each species, the exponential of each score, and each "
+        "exponential's share of their total.",
+        size=(9, 3.5),
+        **{name.lower(): slider(name, -2, 2, float(z), 0.1) for name, z in zip(SPECIES, SCORES)},
+    )
+
+
+def _birds(axes: Axes, X: Array, species: Array, names_at: list[tuple[float, float]]) -> None:
+    for (name, look), place in zip(SPECIES.items(), names_at):
+        axes.plot(*X[species == name].T, **look, markeredgewidth=0)
+        # Drawn with the frames, so that no tint or boundary covers it.
+        note(axes, *place, name, color=look["color"], weight="bold").set_animated(True)
+
+
+def regions() -> Live:
+    """Which species wins where as training goes on, and the softmax for a bird that can be moved."""
+    penguins, steps = load_penguins(), 50
+    X = standardise(np.column_stack([penguins["bill_length"], penguins["bill_depth"]]))
+    loss = Softmax(X, np.unique(penguins["species"], return_inverse=True)[1])
+    path = gradient_descent(loss, 0.7, steps, start=[0, 0, -1, 0, 1, 0.5]).path
+
+    def draw(figure: Figure) -> Update:
+        plane, bird = figure.subplots(1, 2, width_ratios=[1.9, 1])
+        plane.set(title="Each region goes to the highest score", xlim=(-3, 3), ylim=(-3, 3))
+        plane.set(xlabel="bill length (standardised)", ylabel="bill depth (standardised)")
+        _birds(plane, X, penguins["species"], [(-1.9, 2.4), (1.7, 2.25), (0.5, -2.45)])
+        tints = Confidence(plane, COLOURS, edgecolor=style.INK, linewidth=1.4, zorder=1)
+        draggable(plane, x="length", y="depth", says="your bird")
+        shares = _probability_bars(bird, "Your bird's softmax")
+
+        def update(length: float, depth: float, step: float) -> str:
+            now = math.ceil(step)
+            parameters = np.vstack([np.zeros(3), until(path, step)[-1].reshape(2, 3)])
+            tints.show(parameters)
+            z = parameters @ [1, length, depth]
+            shares.show(softmax(z), 2)
+            right = loss.predict(path[now]).argmax(axis=1) == loss.y
+            return (
+                f"Step {now}: {right.mean():.0%} of the birds are in their own species' region. "
+                f"Your bird's scores are {vector_text(z)}."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Three species of penguin by bill length and depth, over three tinted regions that do not "
+        "yet match them. Bars give the three probabilities for one more bird.",
+        size=(9, 4.2),
+        length=slider("your bird's bill length", -2.8, 2.8, -1.3, 0.05),
+        depth=slider("your bird's bill depth", -2.8, 2.8, -2.0, 0.05),
+        step=playable(slider("step", 0, steps, 0), seconds=14, glide=True),
+    )
+
+
+def one_bird_learns() -> Live:
+    """Descent on one bird's three scores, with a learning rate of 1."""
+    steps, labels = 8, dict(zip(SPECIES, np.eye(3)))
+    paths = {name: [SCORES] for name in SPECIES}
+    for name, path in paths.items():
+        for _ in range(steps):
+            path.append(path[-1] - (softmax(path[-1]) - labels[name]))
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2, width_ratios=[1.5, 1])
+        left.set(title="Descent moves the three scores", xlabel="step", ylabel="score")
+        left.set(xlim=(-0.3, steps + 2.6), xticks=range(steps + 1), ylim=(-2, 3))
+        lines, dots = [], []
+        for name, colour in COLOURS.items():
+            lines.append(arrowheads(moving(left, f"{name} path", color=colour)))
+            dots.append(moving(left, f"{name} now", **style.NOW | {"color": colour}))
+            tag(dots[-1], name)
+        shares = _probability_bars(right, "The probabilities follow")
+        target = moving_area(right, "label", style.PALE, 0.5, zorder=0)
+        words = blank(right, "truth", side="above", weight="normal", gap=2)
+
+        def update(species: str, step: float) -> str:
+            path, y, now = paths[species], labels[species], math.ceil(step)
+            so_far = until(np.column_stack([range(steps + 1), path]), step)
+            for line, dot, scores in zip(lines, dots, so_far.T[1:]):
+                line.set_data(so_far[:, 0], scores)
+                dot.set_data(so_far[-1:, 0], scores[-1:])
+            shares.show(softmax(so_far[-1, 1:]), 3)
+            target.set_xy(bars([y.argmax()], [1], WIDTH))
+            words.move_to(int(y.argmax()), 1)
+            words.text = "the truth"
+            said = f"Step {now}: the cost is {-np.log(softmax(path[now]) @ y):.2f}."
+            if not now:
+                return said
+            return (
+                f"{said} This step moved the scores by {vector_text(path[now] - path[now - 1], 3)}."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "One bird's three scores before any step of descent, and its three probabilities. A "
+        "grey bar of height 1 marks the true species.",
+        size=(9, 3.5),
+        species=choice("true species", ["Chinstrap", "Adelie", "Gentoo"]),
+        step=playable(slider("step", 0, steps, 0), seconds=8, glide=True),
+    )
+
+
+def tables_of_a_step() -> Still:
+    """Four birds, one feature and three classes: the tables on the way to the gradient."""
+    X1 = np.array([[1, -1], [1, 0], [1, 1], [1, 2]])
+    Theta, Y = np.array([[0, 1, -1], [0, 1, 2]]), np.eye(3)[[0, 1, 1, 2]]
+    predicted = softmax(X1 @ Theta)
+    residuals, tints = (predicted - Y).round(2), list(COLOURS.values())
+
+    def draw(figure: Figure) -> None:
+        top, bottom = figure.subplots(2, 1)
+        titles = ["From the parameters to the predictions", "From the residuals to the slopes"]
+        for axes, title in zip([top, bottom], titles):
+            axes.set(xlim=(-0.2, 15.4), ylim=(-2.8, 2.9), title=title)
+            axes.set_axis_off()
+        Grid(X1, 0).draw(top, "X̃")
+        Grid(Theta, 3).draw(top, "Θ", tints)
+        Grid(X1 @ Theta, 7).draw(top, "scores Z", tints)
+        Grid(predicted, 12.2).draw(top, "predictions Ŷ", tints)
+        still_arrow(top, (11.9, 0), style.INK, (10.3, 0), width=1.6)
+        write(top, 11.1, 0.6, "softmax", 11)
+        Grid(Y, 0).draw(bottom, "labels Y", tints)
+        Grid(X1.T, 3.6).draw(bottom, "X̃ᵀ")
+        Grid(residuals, 8.4).draw(bottom, "residuals Ŷ − Y", tints)
+        Grid(X1.T @ residuals, 12.2).draw(bottom, "sums of slopes", tints)
+        for axes, x, sign in [(top, 2.5, "@"), (top, 6.5, "="), (bottom, 8, "@")]:
+            write(axes, x, 0, sign)
+        write(bottom, 11.8, 0, "=")
+        for words in [*top.texts, *bottom.texts]:  # five characters must fit in a cell
+            words.set_fontsize(min(words.get_fontsize(), 11.5))
+
+    return Still(
+        draw,
+        "Tables with their shapes. Features times parameters give the scores, and the softmax "
+        "turns each row into predictions. The transposed features times the residuals give a "
+        "table shaped like the parameters.",
+        size=(9, 5),
+    )
+
+
+def gentoos_apart() -> Still:
+    """Bill depth and body mass, on which one line divides the Gentoos from the other species."""
+    penguins, depth = load_penguins(), np.array([13, 21])
+    X = np.column_stack([penguins["bill_depth"], penguins["body_mass"] / 1000])
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        _birds(axes, X, penguins["species"], [(20.8, 3.2), (20.8, 2.85), (13.8, 5.9)])
+        (line,) = axes.plot(depth, 0.5 * depth - 3.7, **style.BOUNDARY)
+        tag(line, "u = 0", "below right", along=0.8)
+        axes.set(
+            xlim=(12.8, 22), ylim=(2.5, 6.5), xlabel="bill depth (mm)", ylabel="body mass (kg)"
+        )
+        axes.set_title("One line divides the Gentoos from all the rest")
+
+    alt = "Body mass against bill depth. Every Gentoo is above a line, and every other bird below."
+    return Still(draw, alt, size=(7.5, 3.4))
