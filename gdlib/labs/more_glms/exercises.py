@@ -87,7 +87,6 @@ EXERCISES = [
             Mistake("mu", "That was the bell's η. Here, first write μʸ as an exponential."),
             Mistake("exp(mu)", "To bring μ inside an exponential, you need what undoes exp."),
             Mistake("log(mu/(1 - mu))", "That was the coin's η. A count's mean can be above 1."),
-            Mistake("y*log(mu) - mu", "That is the whole exponent. Which part of it multiplies y?"),
         ],
         without=["exp"],
         domains={"mu": (0, np.inf)},

@@ -104,7 +104,8 @@ def _poisson_means() -> Array:
 def _both_kinds(axes: Axes, days: list[tuple[Array, Array]], predictions: list[Array]) -> None:
     """The working days and the days off, each in order of temperature, with a model's curves."""
     for (x, y), predicted, colour in zip(days, predictions, KINDS.values()):
-        axes.plot(x, y, **DAY | {"color": colour})
+        look: style.Style = DAY | {"color": colour}
+        axes.plot(x, y, **look)
         axes.plot(x, predicted, color=colour, linewidth=2.6, zorder=3)
     axes.set(xlim=SPAN, xlabel=TEMPERATURE)
 
@@ -132,11 +133,11 @@ def riders(temperature: Array, counts: Array, fitted: dict[str, Array]) -> Still
                 low, high = (np.interp(at, x, each) for (x, _), each in zip(days, predictions))
                 still_arrow(axes, (at, high - 3), style.INK, (at, low), width=1.4).set_zorder(4)
                 gap = f"+ {high - low:.0f}" if axes is panels[0] else f"× {high / low:.1f}"
-                note(axes, at, (low + high) / 2 + 3, gap, "right", weight="bold", gap=2)
+                note(axes, at, high, gap, "above left", weight="bold", gap=1)
             misses = np.concatenate([each - y for (_, y), each in zip(days, predictions)])
             note(axes, SPAN[0], 262, f"average miss {np.abs(misses).mean():.1f}", "right")
             axes.set_title(title)
-        for (name, colour), place in zip(KINDS.items(), [(24, -17), (5, 190)]):
+        for (name, colour), place in zip(KINDS.items(), [(24, -17), (5, 215)]):
             note(panels[0], *place, name, color=colour, weight="bold")
         panels[0].set(ylabel=RIDERS, ylim=(-35, 280))
 

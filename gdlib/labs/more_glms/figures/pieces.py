@@ -34,5 +34,5 @@ def poisson(counts: Array, mean: float) -> Array:
 
 def bars(places: ArrayLike, heights: ArrayLike, width: float = 0.8) -> Array:
     """The outline of a row of bars as one polygon, with four corners to a bar."""
-    across = np.add.outer(np.asarray(places), np.array([-1, -1, 1, 1]) * width / 2)
-    return np.column_stack([across.ravel(), np.outer(heights, [0, 1, 1, 0]).ravel()])
+    across = np.reshape(places, (-1, 1)) + np.array([-1, -1, 1, 1]) * width / 2
+    return np.column_stack([across.ravel(), np.outer(np.asarray(heights), [0, 1, 1, 0]).ravel()])
