@@ -46,7 +46,7 @@ EXERCISES = [
         "chance_of_four_goals",
         "A football team's goals in a match are a Poisson count, with a mean of 2. What is the "
         "probability of exactly 4 goals? Give four decimal places, or type the calculation itself, "
-        "with `exp(u)` for $e^u$.",
+        "with `exp(u)` for $e^u$ and the factorial multiplied out.",
         answer="2**4 * exp(-2) / 24",
         hints=["Here $\\mu = 2$ and $y = 4$.", "$4! = 1 \\times 2 \\times 3 \\times 4$."],
         why="$2^4 = 16$, $4! = 24$ and $e^{-2} = 0.1353$, which give 0.0902.",
