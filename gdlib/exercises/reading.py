@@ -104,13 +104,14 @@ def parse(tokens: list[str], names: Mapping[str, Any]) -> Any:
     if tokens.count("(") != tokens.count(")"):
         raise Unclear("The brackets do not match: each ( needs its ).")
     local = WORDS | dict(names)
+    text = " ".join(tokens).replace(" !", "!")  # Python 3.11 takes that space for an error
     try:
         with sp.evaluate(False):
-            written = parser.parse_expr(" ".join(tokens), local, RULES)
+            written = parser.parse_expr(text, local, RULES)
         # Working out 9^9^9 would take hours, and could not be interrupted.
         if any(map(_is_huge, sp.postorder_traversal(written))):
             raise Unclear(OUT_OF_RANGE)
-        return parser.parse_expr(" ".join(tokens), local, RULES).doit()
+        return parser.parse_expr(text, local, RULES).doit()
     except Unclear:
         raise
     except (SyntaxError, TokenError, TypeError, ValueError, AttributeError, IndexError) as error:
@@ -118,7 +119,8 @@ def parse(tokens: list[str], names: Mapping[str, Any]) -> Any:
 
 
 def _is_huge(part: Any) -> bool:
-    if not isinstance(part, sp.Pow | sp.exp | sp.factorial) or not part.args[-1].is_number:
+    grows_fast = sp.Pow | sp.exp | sp.factorial | sp.factorial2
+    if not isinstance(part, grows_fast) or not part.args[-1].is_number:
         return False
     if abs(part.args[-1].evalf()) > HIGHEST_POWER:
         return True
