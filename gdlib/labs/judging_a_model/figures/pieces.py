@@ -1,0 +1,276 @@
+"""What the figures of lesson 14 share: its data, and the panels that follow a threshold."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
+
+from gdlib.data import load_bikes, load_houses
+from gdlib.inputs import Array
+from gdlib.labs import measures
+from gdlib.live import draggable, moving, notches, style
+from gdlib.live.drawing import box
+from gdlib.live.labels import blank, note, tag
+from gdlib.live.marks import moving_area
+from gdlib.losses import CrossEntropy, sigmoid
+from gdlib.solvers.second_order import newton
+
+# The four boxes, in the order of the confusion matrix's entries.
+BOXES = {
+    "left alone": style.GREY,
+    "false alarms": style.BLUE,
+    "misses": style.RED,
+    "hits": style.GREEN,
+}
+KINDS = ["ordinary", "luxury"]
+TEN_P = np.arange(5, 100, 10) / 100
+TEN_Y = np.array([0, 0, 0, 1, 0, 0, 1, 0, 1, 1])
+
+TRAINING: style.Style = {"color": style.INK, "marker": "o", "markersize": 5.5}
+VALIDATION: style.Style = {"color": style.GREEN, "marker": "s", "markersize": 4.5}
+STRENGTH = "strength s (log scale)"
+
+
+@cache
+def validation_houses() -> tuple[Array, Array]:
+    """The labels of the 300 validation houses, and the scores that the trained model gives them."""
+    houses = load_houses()
+    area, luxury = houses["area"], (houses["price"] >= 1000).astype(int)
+    train, valid, _ = np.split(np.random.default_rng(0).permutation(len(area)), [481, 781])
+    x = (area - area[train].mean()) / area[train].std()
+    b, w = newton(CrossEntropy(x[train], luxury[train])).theta
+    return luxury[valid], b + w * x[valid]
+
+
+def counts_at(y: Array, p: Array, threshold: float) -> Array:
+    return measures.confusion(y, p >= threshold)
+
+
+def threshold_slider(value: float) -> Any:
+    """Round thresholds, which lie about evenly along a stretched axis of p."""
+    small = [k / 10**power for power in (4, 3, 2) for k in (2, 3, 4, 5, 6, 8, 10, 12, 15)]
+    middle = [k / 100 for k in range(20, 100, 5)]
+    return notches("threshold", [0, *small, *middle, 0.97, 0.98, 0.99, 0.995, 0.998, 1], value)
+
+
+def lay_out(axes: Axes, title: str, split: float = 0.5) -> None:
+    """A row for the ordinary houses, above a row for the luxury ones. They meet at `split`."""
+    axes.set(ylim=(0, 1), title=title, xlabel="p, the model's probability of luxury")
+    axes.set_yticks([(1 + split) / 2, split / 2], KINDS)
+    for word, look in zip(axes.get_yticklabels(), [style.LABEL_0, style.LABEL_1]):
+        word.set(color=look["color"], weight="bold")
+    axes.tick_params("y", length=0)
+    axes.spines["left"].set_visible(False)
+
+
+class Houses:
+    """Houses laid out by p, in a row for each label. A threshold cuts the rows into four boxes."""
+
+    def __init__(self, axes: Axes, title: str, split: float, narrowest: float) -> None:
+        """A box's count is left out if the box has less than `narrowest` of the panel's width."""
+        lay_out(axes, title, split)
+        axes.set(ylim=(0, 1.2))  # room for the ring
+        axes.hlines([split, 1], *axes.get_xlim(), color=style.PALE, linewidth=1)
+        self.ends, self.rows = axes.get_xlim(), [(split, 1.0), (0.0, split)]
+        self.narrowest = narrowest * np.ptp(self.ends)
+        self.areas = [moving_area(axes, name, colour, 0.12) for name, colour in BOXES.items()]
+        self.words = [blank(axes, f"{name} count", color=c) for name, c in BOXES.items()]
+        self.line = moving(axes, "threshold", **style.BOUNDARY)
+        self.flagged = blank(axes, "flagged", side="right", gap=11, weight="normal")
+        draggable(axes, x="threshold", at=self._ring, side="left")
+
+    def place(self, p: Any) -> Any:
+        """Where a probability is drawn."""
+        return p
+
+    def _ring(self, threshold: float) -> tuple[float, float]:
+        return self.place(threshold), 1.1
+
+    def show(self, threshold: float, counts: Array, names: Sequence[str] = (*BOXES,)) -> None:
+        at, (left, right) = self.place(threshold), self.ends
+        self.line.set_data([at, at], [0, 1.05])
+        self.flagged.move_to(at, 1.1)
+        self.flagged.text = "flagged →" if right - at > 0.8 * self.narrowest else ""
+        for k, count in enumerate(counts.flat):
+            (start, end), (low, high) = [(left, at), (at, right)][k % 2], self.rows[k // 2]
+            self.areas[k].set_xy(box(start, end, low, high))
+            self.words[k].move_to((start + end) / 2, high - 0.09)
+            self.words[k].text = f"{names[k]}: {count}" if end - start > self.narrowest else ""
+
+
+class TenHouses(Houses):
+    """The ten made-up houses."""
+
+    def __init__(self, axes: Axes, title: str) -> None:
+        axes.set(xlim=(-0.03, 1.03))
+        super().__init__(axes, title, split=0.5, narrowest=0.29)
+        for label, (look, height) in enumerate([(style.LABEL_0, 0.67), (style.LABEL_1, 0.17)]):
+            p = TEN_P[label == TEN_Y]
+            axes.plot(p, np.full(len(p), height), **look | {"markersize": 2 * look["markersize"]})
+            for each in p:
+                note(axes, each, height, f"{each}", "below", size=9.5, gap=7)
+
+
+class RealHouses(Houses):
+    """The validation houses. The axis is even in the score, or most would be crushed against 0."""
+
+    ENDS = (-9.3, 7.7)
+
+    def __init__(self, axes: Axes, title: str) -> None:
+        ticks = [0, 0.001, 0.01, 0.1, 0.5, 0.9, 0.99, 1]
+        axes.set_xticks(self.place(np.array(ticks)), [f"{tick:g}" for tick in ticks])
+        axes.set(xlim=(self.ENDS[0] - 0.25, self.ENDS[1] + 0.25))
+        super().__init__(axes, title, split=0.34, narrowest=0.2)
+        axes.set(xlabel="p, the model's probability of luxury (the axis is stretched at its ends)")
+        self.y, z = validation_houses()
+        self.p = sigmoid(z)
+        for label, look in enumerate([style.LABEL_0, style.LABEL_1]):
+            scores, (floor, _) = np.sort(z[self.y == label]), self.rows[label]
+            gap, rise, size = [(0.115, 0.031, 4.4), (0.19, 0.058, 5.4)][label]
+            heights = floor + 0.05 + rise * _piled(scores, gap)
+            axes.plot(scores, heights, **look | {"markersize": size, "markeredgewidth": 0})
+
+    def place(self, p: Any) -> Any:
+        with np.errstate(divide="ignore"):
+            return np.clip(np.log(p) - np.log1p(-p), *self.ENDS)
+
+
+def _piled(places: Array, gap: float) -> Array:
+    """For dots in rising order, the lowest level at which each is `gap` clear of the last."""
+    last, levels = np.full(len(places), -np.inf), []
+    for place in places:
+        levels.append(np.argmax(place - last >= gap))
+        last[levels[-1]] = place
+    return np.array(levels)
+
+
+class Matrix:
+    """The confusion matrix, in the colours of the four boxes."""
+
+    def __init__(self, axes: Axes) -> None:
+        axes.set(xlim=(-0.5, 1.5), ylim=(1.5, -0.5), title="The confusion matrix")
+        axes.set_xticks([0, 1], ["not flagged", "flagged"])
+        axes.set_yticks([0, 1], KINDS)
+        axes.tick_params(length=0)
+        axes.spines[:].set_visible(False)
+        self.numbers = []
+        for k, (name, colour) in enumerate(BOXES.items()):
+            row, column = divmod(k, 2)
+            corners = box(column - 0.49, column + 0.49, row - 0.49, row + 0.49)
+            axes.fill(*np.transpose(corners), color=colour, alpha=0.15, linewidth=0)
+            note(axes, column, row + 0.24, name, color=colour, size=10.5)
+            self.numbers.append(blank(axes, f"{name} entry", column, row - 0.1, size=18))
+
+    def show(self, counts: Array) -> None:
+        for words, count in zip(self.numbers, counts.flat):
+            words.text = str(count)
+
+
+class Shares:
+    """Precision and recall as bars. The rest of each bar is the mistake that it counts."""
+
+    def __init__(self, axes: Axes) -> None:
+        axes.set(xlim=(0, 1), ylim=(0, 2), title="What share are hits?")
+        axes.set_axis_off()
+        self.bars = []
+        for name, rest, low in [("precision", "false alarms", 1.06), ("recall", "misses", 0.02)]:
+            hits = moving_area(axes, name, BOXES["hits"], 0.75)
+            others = moving_area(axes, f"{name}'s {rest}", BOXES[rest], 0.35)
+            heading = blank(axes, f"{name} heading", 0, low + 0.72, "right", gap=0)
+            detail = blank(axes, f"{name} detail", 0, low + 0.45, "right", gap=0, weight="normal")
+            self.bars.append((low, hits, others, heading, detail))
+
+    def show(self, counts: Array) -> None:
+        shares = measures.precisions(counts)[1], measures.recalls(counts)[1]
+        wholes = f"{counts[:, 1].sum()} flagged", f"{counts[1].sum()} luxury"
+        for (low, hits, others, heading, detail), share, whole in zip(self.bars, shares, wholes):
+            edge, end = (0, 0) if np.isnan(share) else (share, 1)
+            hits.set_xy(box(0, edge, low, low + 0.28))
+            others.set_xy(box(edge, end, low, low + 0.28))
+            heading.text = f"{hits.get_gid()} {share:.0%}" if end else "no precision"
+            detail.text = f"{counts[1, 1]} of the {whole}" if end else "nothing is flagged"
+
+
+def roc_panel(axes: Axes, title: str) -> Line2D:
+    """The axes of an ROC curve. Returns a dot, for the present threshold."""
+    axes.set(xlim=(-0.05, 1.05), ylim=(-0.05, 1.05), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
+    axes.set(xlabel="false-alarm rate", ylabel="recall", title=title, aspect="equal")
+    return moving(axes, "point", **style.NOW | {"zorder": 6, "markersize": 11})
+
+
+def guessing_line(axes: Axes) -> None:
+    (diagonal,) = axes.plot([0, 1], [0, 1], **style.GUIDE)
+    tag(diagonal, "guessing", "below right", 0.4, weight="normal")
+
+
+def roc_point(counts: Array) -> Array:
+    """The false-alarm rate and the recall, as a column."""
+    return counts[:, 1:] / counts.sum(axis=1, keepdims=True)
+
+
+@cache
+def days_off() -> tuple[Array, Array]:
+    """The temperature and the riders on the 60 days off that are not kept for the test."""
+    bikes = load_bikes()
+    off = np.flatnonzero(bikes["working_day"] == 0)
+    rows = np.random.default_rng(1).permutation(off)[:60]
+    return bikes["temperature"][rows], bikes["riders"][rows]
+
+
+class Polynomial:
+    """Penalised least squares on these rows of `days_off`, which also set each power's scale."""
+
+    def __init__(self, rows: Array, degree: int, strengths: ArrayLike) -> None:
+        """One model is fitted for each strength, and each result has a row for each."""
+        temperature, riders = (column[rows] for column in days_off())
+        self.exponents = np.arange(1, degree + 1)
+        raw = self._powers(temperature)
+        self.means, self.spreads = raw.mean(axis=0), raw.std(axis=0)
+        self.bias = riders.mean()  # since the features are centred
+        # High powers are nearly alike, so the normal equation would lose digits. The SVD does not.
+        U, sizes, Vt = np.linalg.svd((raw - self.means) / self.spreads, full_matrices=False)
+        factors = sizes / (sizes**2 + len(rows) * np.reshape(strengths, (-1, 1)))
+        self.weights = (factors * (U.T @ (riders - self.bias))) @ Vt
+
+    def _powers(self, temperature: Array) -> Array:
+        return ((temperature[:, None] - 15) / 20) ** self.exponents
+
+    def predict(self, temperature: Array) -> Array:
+        return (
+            self.bias + self.weights @ ((self._powers(temperature) - self.means) / self.spreads).T
+        )
+
+    def losses(self, rows: Array) -> Array:
+        """Half the mean squared residual on these rows, with no penalty."""
+        temperature, riders = (column[rows] for column in days_off())
+        return ((self.predict(temperature) - riders) ** 2).mean(axis=1) / 2
+
+
+def riders_panel(axes: Axes, title: str) -> None:
+    axes.set(xlim=(-7, 37), ylim=(-60, 320), title=title)
+    axes.set(xlabel="temperature (°C)", ylabel="riders")
+
+
+class DaysAndCurve:
+    """The training days, the validation days, and a model's curve through them."""
+
+    TEMPERATURES = np.linspace(-6, 36, 169)
+
+    def __init__(self, axes: Axes, title: str) -> None:
+        riders_panel(axes, title)
+        self.training = moving(axes, "training days", **TRAINING, linestyle="", zorder=4)
+        self.validation = moving(axes, "validation days", **VALIDATION, linestyle="", zorder=3)
+        self.curve = moving(axes, "curve", "the curve", **style.MODEL)
+        for words, look, up in [("● training", TRAINING, 295), ("■ validation", VALIDATION, 265)]:
+            blank(axes, words, 1, up, "right", color=look["color"]).text = words
+
+    def show(self, training: Array, validation: Array, predictions: Array) -> None:
+        self.training.set_data(*(column[training] for column in days_off()))
+        self.validation.set_data(*(column[validation] for column in days_off()))
+        self.curve.set_data(self.TEMPERATURES, predictions)
