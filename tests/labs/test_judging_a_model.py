@@ -30,7 +30,7 @@ RIGHT_OPTIONS = {
     "an_area_far_below_half": "0.9",
     "one_more_look_at_the_test": "too hopeful",
     "which_model_overfits": "Training loss 5,",
-    "where_the_folds_leak": "afresh",
+    "where_the_folds_leak": "one step",
 }
 (LESSON,) = (path for path in LESSONS if path.stem.startswith("14"))
 PROSE = "\n".join(cell.source for cell in cells(LESSON, "markdown"))
@@ -329,7 +329,8 @@ def test_winners_luck():
     close(figure["test"].get_ydata(), 50, atol=0.7)
     field = figure["models"].get_xydata()
     close(figure["winner"].get_xydata(), field[[field[:, 1].argmax()]])
-    says(f"scores {expected[-1]:.0f}% in validation")
+    says(f"gets {expected[-1]:.0f}% right in validation")
+    assert figure.caption.endswith("the winner gets 70% and 50%.")
 
 
 def test_many_fits():

@@ -215,7 +215,7 @@ EXERCISES = [
     Algebra(
         "precision_for_a_rare_illness",
         "Of 10,000 people, 100 have an illness. A check for it has a recall of 0.9, and a "
-        "false-alarm rate of 0.1. What is its precision? A fraction will do.",
+        "false-alarm rate of 0.1. What is its precision? Give a fraction, such as `2/7`.",
         answer="1/12",
         hints=[
             "How many of the ill people are flagged? How many of the healthy ones?",
@@ -489,16 +489,16 @@ EXERCISES = [
         options=[
             Option(
                 "Yes, since each round's weights never saw its validation fold.",
-                "The weights did not, but the choice of features saw every row, and its target.",
+                "The weights did not. Was anything else learned from the rows and their targets?",
             ),
             Option(
-                "Yes, if you use more folds.",
+                "Yes, provided that you use ten folds or more.",
                 "However you cut the rows, they have all helped to choose the features.",
             ),
             Option(
-                "No. The features must be chosen afresh in each round, from its training rows.",
+                "No, since one step of the work saw every fold.",
                 "Among 1,000 features, some match the targets by luck alone, in every fold. "
-                "Choosing features is learning, so it belongs inside the round.",
+                "Choosing features is learning, so each round must do it afresh, from its own rows.",
             ),
         ],
         answer="c",

@@ -44,11 +44,11 @@ def rising_degree() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1.25, 1])
-        days = DaysAndCurve(left, "The curve learns from the black days")
+        days = DaysAndCurve(left, "The curve sees only the training days")
         right.set(xlim=(0.5, HIGHEST_DEGREE + 0.5), ylim=(0, 1700), xticks=degrees)
         right.set(xlabel="degree", ylabel="loss", title="Is a higher degree better?")
         lines = {name: moving(right, name, f"the {name} loss", **LOOKS[name]) for name in ROWS}
-        tag(lines["training"], "training", "below", 0, gap=15)
+        tag(lines["training"], "training", "below", 0, gap=22)
         tag(lines["validation"], "validation", "above", 0, gap=12)
         draggable(right, x="degree", at=lambda degree: (degree, 70), side="right")
 
@@ -87,7 +87,7 @@ def penalty() -> Live:
         right.set(xlabel=STRENGTH, ylabel="loss, without the penalty")
         right.set_xticks([-9, -6, -3, 0, 2], ["0", "0.000001", "0.001", "1", "100"])
         lines, dots = {}, {}
-        for name, side, along in [("training", "below", 0.45), ("validation", "right", 0.06)]:
+        for name, side, along in [("training", "below", 0.45), ("validation", "above right", 0.06)]:
             look, called = {"color": LOOKS[name]["color"]}, f"the {name} loss"
             lines[name] = moving(right, name, called, **look)
             dots[name] = moving(right, f"{name} now", called, **style.NOW | look)
@@ -183,7 +183,8 @@ def folds() -> Live:
         turn = moving_area(strip, "turn", VALIDATION["color"], 0.15)
         marks = [moving(strip, f"{name} rows", **LOOKS[name], linestyle="") for name in LOOKS]
         roles = [blank(strip, f"fold {k + 1}", 12 * k + 5.5, 0.95) for k in range(5)]
-        left, right = grid[1].subgridspec(1, 2).subplots()
+        below = grid[1].subgridspec(1, 2)
+        left, right = (figure.add_subplot(below[k]) for k in range(2))
         days = DaysAndCurve(left, "This round's curve, at s = 0.01")
         _strengths_panel(right, "Five rounds, then their mean")
         called = "a round's loss"
@@ -225,7 +226,8 @@ def folds() -> Live:
 def winners_luck() -> Live:
     """The best of many coin tossers looks skilful on the validation rows, and is not."""
     most, samples, contests = 100, 40, 1000
-    tosses = np.random.default_rng(0).binomial(samples, 0.5, (2, contests, most))
+    rng = np.random.default_rng(26)  # its first contest, which is drawn, is a typical one
+    tosses = rng.binomial(samples, 0.5, (2, contests, most))
     validation, test = 100 * tosses / samples
     numbers = np.arange(1, most + 1)
     winners = np.transpose([validation[:, :count].argmax(axis=1) for count in numbers])
@@ -264,8 +266,8 @@ def winners_luck() -> Live:
             for name, line in lines.items():
                 line.set_data(numbers[:models], means[name][:models])
             return (
-                f"In this contest, the best of {models} scores {validation[0, k]:g}% in validation, "
-                f"and {test[0, k]:g}% in the test.\nOn average, the winner scores "
+                f"In this contest, the best of {models} gets {validation[0, k]:g}% in validation, "
+                f"and {test[0, k]:g}% in the test.\nOn average, the winner gets "
                 f"{means['validation'][models - 1]:.0f}% and {means['test'][models - 1]:.0f}%."
             )
 

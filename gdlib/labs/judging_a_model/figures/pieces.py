@@ -134,7 +134,8 @@ class RealHouses(Houses):
             scores, (floor, _) = np.sort(z[self.y == label]), self.rows[label]
             gap, rise, size = [(0.115, 0.031, 4.4), (0.19, 0.058, 5.4)][label]
             heights = floor + 0.05 + rise * _piled(scores, gap)
-            axes.plot(scores, heights, **look | {"markersize": size, "markeredgewidth": 0})
+            small: style.Style = {"markersize": size, "markeredgewidth": 0}
+            axes.plot(scores, heights, **look | small)
 
     def place(self, p: Any) -> Any:
         with np.errstate(divide="ignore"):

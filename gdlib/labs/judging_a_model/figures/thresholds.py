@@ -66,8 +66,8 @@ def rare_class() -> Live:
             bar.set_xy(box(0, right / m, 0, 1))
             words.text = f"accuracy {right / m:.1%}"
             return (
-                f"At a threshold of {threshold:g}, {right} of the {m} verdicts are right. "
-                f"The model finds {counts[1, 1]} of the {counts[1].sum()} luxury houses."
+                f"At a threshold of {threshold:g}, the model gets {right} of the {m} verdicts right.\n"
+                f"It finds {counts[1, 1]} of the {counts[1].sum()} luxury houses."
             )
 
         return update
@@ -110,7 +110,8 @@ def two_shares() -> Live:
     def draw(figure: Figure) -> Update:
         grid = figure.add_gridspec(2, 1, height_ratios=[1.3, 1], hspace=0.07)
         houses = RealHouses(figure.add_subplot(grid[0]), "One threshold sets both shares")
-        left, right = grid[1].subgridspec(1, 2, width_ratios=[1, 1.7], wspace=0.1).subplots()
+        below = grid[1].subgridspec(1, 2, width_ratios=[1, 1.7], wspace=0.1)
+        left, right = (figure.add_subplot(below[k]) for k in range(2))
         matrix, shares = Matrix(left), Shares(right)
 
         def update(threshold: float) -> str:
@@ -174,9 +175,10 @@ def every_measure() -> Live:
     """One threshold moves the confusion matrix, precision, recall and the point on the ROC curve."""
 
     def draw(figure: Figure) -> Update:
-        grid = figure.add_gridspec(2, 1, height_ratios=[1.1, 1], hspace=0.07)
+        grid = figure.add_gridspec(2, 1, height_ratios=[1, 1.05], hspace=0.07)
         houses = RealHouses(figure.add_subplot(grid[0]), "One threshold moves everything")
-        left, middle, right = grid[1].subgridspec(1, 3, width_ratios=[1.1, 1.1, 1]).subplots()
+        below = grid[1].subgridspec(1, 3, width_ratios=[1.1, 1, 1], wspace=0.06)
+        left, middle, right = (figure.add_subplot(below[k]) for k in range(3))
         matrix, shares, point = Matrix(left), Shares(middle), roc_panel(right, "The ROC curve")
         right.plot(*measures.roc(houses.y, houses.p), color=style.INDIGO)
         guessing_line(right)
@@ -195,7 +197,7 @@ def every_measure() -> Live:
         draw,
         "The validation houses and a threshold, above the confusion matrix, bars for precision and "
         "recall, and the ROC curve with a dot for this threshold.",
-        size=(9, 5.9),
+        size=(9, 6.1),
         threshold=threshold_slider(0.5),
     )
 
@@ -279,7 +281,7 @@ def cost_of_mistakes() -> Live:
         (flag,) = one.plot([0, 1], [ALARM_COST, 0], color=BOXES["false alarms"], linewidth=2.6)
         tag(flag, "flag it", "above right", 0.75, gap=3)
         leave = moving(one, "leave", "the red line", True, color=BOXES["misses"], linewidth=2.6)
-        tag(leave, "do not flag it", "right", 0.85)
+        tag(leave, "do not flag it", "above right")
         drop = moving(one, "drop", **style.GUIDE)
         crossing = moving(one, "crossing", **style.NOW)
 
