@@ -29,7 +29,8 @@ ADVICE = {
     "mismatch in its core": MATRIX_PRODUCT,
     "not aligned": MATRIX_PRODUCT,
     "truth value of an array": "`if` and `max` need one number. For arrays, use `np.where` or "
-    "`np.maximum`.",
+    "`np.maximum`. In place of `and`, write `(a == 1) & (b == 1)`, with those brackets.",
+    "bitwise_and": "`&` joins two comparisons, and each needs brackets: `(a == 1) & (b > 0.5)`.",
     "arrays can be converted": "This needs one number, but it got an array. Use numpy's functions, "
     "which take arrays, rather than `math`'s, and check that your sums are complete.",
     "Cannot cast ufunc": "An integer array cannot hold fractions. Make it an array of floats.",

@@ -150,3 +150,15 @@ def test_a_verdict_is_a_few_lines(name, code):
     verdict = check(name, code)
     assert verdict.status == "Not yet" and len(verdict.message) < 330
     assert verdict.message.count("\n") < 3
+
+
+@pytest.mark.parametrize(
+    "rate",
+    [
+        lambda y, p, threshold: (y == 0 & p >= threshold).sum() / (y == 0).sum(),
+        lambda y, p, threshold: (y == 0 & (p >= threshold) == 1).sum() / (y == 0).sum(),
+        lambda y, p, threshold: (y == 0 and p >= threshold).sum() / (y == 0).sum(),
+    ],
+)
+def test_two_comparisons_joined_wrongly_are_shown_their_brackets(rate):
+    assert "`(a == 1) & (b" in gd.exercise("false_alarm_rate").check(rate).message
