@@ -1,100 +1,323 @@
-"""Lesson 11: its figures recomputed, and the answers to its choices."""
+"""Lesson 11: its figures recomputed, the numbers in its prose, and the answers to its choices."""
+
+import heapq
 
 import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import hypergeom, zscore
 
-from gdlib.labs import parallel_sgd
-from tests.labs.reference import AREA1, PRICE, close, descend, excess
+import gdlib as gd
+from gdlib.labs import parallel_sgd as lab
+from gdlib.labs.parallel_sgd import tuning
+from gdlib.labs.parallel_sgd.exercises import combine, local_round, sparse_update
+from gdlib.labs.parallel_sgd.schedules import computing_times, without_waiting
+from gdlib.live.labels import Label
+from tests.labs.reference import AREA1, HOUSES, PRICE, close, descend, excess, half_mse, with_ones
+from tools.catalogue import LESSONS, cells
 
-RIGHT_OPTIONS = {"average_at_the_end": "Not in general", "stale_gradients": "thirty updates ago"}
-
-
-def test_simulation():
-    lab = parallel_sgd.simulation()
-    for workers, local, delay, start in [
-        (4, 4, 3, [0, 0]),
-        (1, 32, 0, [0, 0]),
-        (7, 1, 1, [700, -100]),
-    ]:
-        lab.set(b=start[0], w=start[1])
-        cuts = np.array_split(np.argsort(AREA1[:, 1], kind="stable"), workers)
-        path, late = [np.array(start)], [np.array(start)]
-        for _ in range(40):
-            ends = [descend(AREA1[k], PRICE[k], 0.2, local, start=path[-1])[-1] for k in cuts]
-            path.append(np.average(ends, 0, [len(k) for k in cuts]))
-        for t in range(250):
-            k, old = cuts[t % workers], late[max(t - delay, 0)]
-            late.append(late[-1] - 0.2 * workers / 1081 * AREA1[k].T @ (AREA1[k] @ old - PRICE[k]))
-        work = 0.002 * len(cuts[0])
-        runs = {
-            "synchronous": (
-                descend(AREA1, PRICE, 0.2, 40, start=start),
-                (5 + work) * np.arange(1, 41),
-            ),
-            "local steps": (np.array(path), (5 + local * work) * np.arange(1, 41)),
-            "delayed": (np.array(late), (5 + work) * (1 + np.arange(250) / workers)),
-        }
-        for now in (0, 37, 160):
-            lab.set(workers=workers, local=local, delay=delay, step=now)
-            for name, (thetas, times) in runs.items():
-                done = (times <= now).sum()
-                close(lab[f"{name} path"].get_xydata()[: done + 1], thetas[: done + 1])
-                x, y = lab[f"{name} curve"].get_data()
-                close(x, [0, *times[:done], now] if now else [0])
-                close(y[: done + 1], excess(AREA1, PRICE, thetas[: done + 1]))
-                assert f"{name} {done}" in lab.caption
-    assert "modelled" in lab.caption
+RIGHT_OPTIONS = {
+    "what_to_buy_for_a_cluster": "halves the talking",
+    "average_at_the_end": "is 2.",
+    "stale_gradients": "Six",
+    "a_scheme_for_five_hospitals": "Synchronous",
+}
+PROSE = "\n".join(cell.source for cell in cells(LESSONS[11], "markdown"))
+FOUR1 = with_ones(*zscore(HOUSES.drop(columns="price").to_numpy()).T)
+BY_PRICE = np.argsort(PRICE, kind="stable")
+quick = settings(max_examples=25, deadline=None, derandomize=True)
 
 
-def test_the_timeline_follows_the_clock():
-    lab, work = parallel_sgd.simulation().set(workers=2, local=4, step=3), 0.002 * 541
-    cycle = 5 + work
-    for name, begins, lengths in [
-        ("synchronous computing", np.repeat([0, cycle], 2), work),
-        (
-            "synchronous messages",
-            np.repeat([0, cycle], 2) + work,
-            [5, 5, 7 - 2 * work, 7 - 2 * work],
-        ),
-        (
-            "local steps computing",
-            np.repeat([0, 5 + 4 * work], 2),
-            [4 * work] * 2 + [7 - 4 * work] * 2,
-        ),
-        ("delayed computing", np.arange(4) * cycle / 2, work),
-    ]:
-        x, y = lab[name].get_data()
-        close(x[::3], begins - 3)
-        close(x[1::3] - x[::3], lengths)
-        assert len(set(y[::3])) == 2
+def blocks(figure, name, lane):
+    """Where each block in one lane of a timeline begins and ends."""
+    x, y = figure[name].get_data()
+    return np.column_stack([x[::3], x[1::3]])[y[::3] == lane]
 
 
-def test_simulation_does_what_the_lesson_says():
-    lab = parallel_sgd.simulation()
+def height(figure):
+    return figure["height"].get_ydata()[0]
 
-    def heights(**values):
-        lab.set(**values)
-        return [
-            lab[f"{k} height"].get_ydata()[0] for k in ("synchronous", "local steps", "delayed")
-        ]
 
-    synchronous, local, delayed = heights()
-    assert synchronous < 1 < min(local, delayed) and "Off the edge" not in lab.caption
-    assert heights(rows="shuffled")[1] < local / 10
-    assert (np.diff(heights(rows="sorted by area", step=25)) < 0).all()
-    assert "out of control" not in lab.set(step=160, delay=7).caption
-    assert "out of control" in lab.set(delay=8).caption
-    assert "out of control" not in lab.set(step=10).caption
-    assert "out of control" not in lab.set(step=160, delay=3, b=540, w=260).caption  # by the star
+def landings(lengths):
+    """Workers that never wait, as a queue of events: (time, worker, updates made when it read θ)."""
+    gap = min(lengths) / len(lengths) - 1e-7
+    queue, made = [(k * gap + length, k, 0) for k, length in enumerate(lengths)], 0
+    heapq.heapify(queue)
+    while True:
+        time, k, _ = event = heapq.heappop(queue)
+        yield event
+        made += 1
+        heapq.heappush(queue, (time + lengths[k], k, made))
+
+
+def test_synchronous_rounds():
+    figure = lab.synchronous_rounds()
+    for workers, slowness, length, steps in [(4, 1, 50, 9), (8, 1, 35, 13), (8, 3, 65, 7)]:
+        figure.set(workers=workers, slowness=slowness, now=480)
+        path, times = descend(AREA1, PRICE, 0.2, steps), length * np.arange(1, steps + 1)
+        close(figure["path"].get_xydata(), path)
+        close(figure["made"].get_xdata(), times)
+        close(figure["curve"].get_xydata()[2::2].T, [times, excess(AREA1, PRICE, path[1:])])
+        close(blocks(figure, "computing", workers)[1], [length, length + 120 / workers])
+        close(blocks(figure, "talking", 1)[0], [length - 20, length])
+        assert f"makes {steps} steps" in figure.caption
+    close(blocks(figure, "waiting", 2)[0], [15, 45])
+    assert not len(blocks(figure, "waiting", 1))
+    close(figure["alone"].get_xydata()[-1], [480, excess(AREA1, PRICE, path)[4]])
+
+
+def test_shard_arrows():
+    figure = lab.shard_arrows().set(cut=3)
+    for name, gradient in [("arrow 1", (-3, 2 / 3)), ("arrow 2", (-7, -7)), ("whole", (-4, -1.25))]:
+        close(figure[name].get_xydata(), [(0, 0), -0.5 * np.array(gradient)])
+    for cut in (1, 2, 3):
+        figure.set(cut=cut, b=5, w=-1)
+        first, second = (figure[f"arrow {k}"].get_xydata()[1] for k in (1, 2))
+        close(figure["whole"].get_xydata()[1], (cut * first + (4 - cut) * second) / 4)
+        close(figure["halfway"].get_xydata(), [(first + second) / 2])
+        assert len(figure["samples 1"].get_xdata()) == cut
+
+
+@quick
+@given(st.sets(st.integers(1, 1080), max_size=6), st.floats(-900, 900), st.floats(-900, 900))
+def test_shards_of_any_sizes_combine_to_the_whole_gradient(cuts, b, w):
+    parts, r = np.split(BY_PRICE, sorted(cuts)), AREA1 @ [b, w] - PRICE
+    gradients = np.array([AREA1[k].T @ r[k] / len(k) for k in parts])
+    close(combine(gradients, np.array([len(k) for k in parts])), AREA1.T @ r / 1081)
 
 
 def test_speed_up():
-    lab = parallel_sgd.speed_up()
-    for work, each, best in [(1000, 2.5, 20), (9, 1, 3), (1e4, 4, 50)]:
-        k, gain = lab.set(work=work, each=each)["gain"].get_data()
-        close(gain, work * k / (work + 9 * k + each * k**2))
-        close(lab["peak"].get_xydata(), [[best, gain.max()]])
-        close(lab["drag work"].get_xydata(), lab["shared"].get_xydata()[:1])
-        close(lab["drag each"].get_xydata(), lab["talking"].get_xydata()[-1:])
-        assert f"{gain.max():.3g} times" in lab.caption and f"has {best} worker" in lab.caption
-    assert lab.set(work=23, each=2.2)["peak"].get_ydata()[0] < 1
-    assert lab.set(work=24)["peak"].get_ydata()[0] > 1
+    figure = lab.speed_up()
+    for workers, talk, each, gain in [(4, 20, 0, 2.4), (30, 20, 0, 5), (20, 20, 0.3, 3.75)]:
+        figure.set(workers=workers, talk=talk, each=each)
+        close(figure["gain"].get_xydata()[-1], [workers, gain])
+        close(figure["drag workers"].get_xydata(), [[workers, gain]])
+        close(figure["fixed"].get_xdata(), [120 / workers, 120 / workers + talk])
+        close(figure["each"].get_xdata()[1], 120 / gain)
+    assert figure.set(workers=100)["gain"].get_ydata().argmax() == 20 - 1
+    assert "120 / 21.2 = 5.7" in figure.set(each=0).caption
+    close(figure["ceiling"].get_ydata(), [6, 6])
+    assert figure["ceiling"].get_visible() and not lab.speed_up()["ceiling"].get_visible()
+
+
+@pytest.mark.parametrize("rows", [10**4, 10**7, 10**9])
+def test_the_forecast_follows_from_the_measured_costs(rows):
+    W = 50 * rows / 10**6
+    row = next(line for line in PROSE.splitlines() if f" rows | {W:,g} |" in line)
+    for K, shown in zip([2, 10, 100], row.strip("| ").split(" | ")[2:], strict=True):
+        assert round(W / (W / K + 9 + 2 * K), len(shown.partition(".")[2])) == float(shown)
+
+
+def test_local_rounds():
+    figure = lab.local_rounds()
+    orders = {"shuffled": np.random.default_rng(0).permutation(1081), "sorted by price": BY_PRICE}
+    for rows, local in [("shuffled", 4), ("sorted by price", 16), ("sorted by price", 1)]:
+        figure.set(rows=rows, local=local, now=800)
+        cuts, path, length = np.array_split(orders[rows], 4), [np.zeros(2)], 10 * local + 40
+        for _ in range(800 // length):
+            ends = [descend(AREA1[k], PRICE[k], 0.2, local, start=path[-1])[-1] for k in cuts]
+            path.append(np.average(ends, 0, [len(k) for k in cuts]))
+        close(figure["path"].get_xydata(), path)
+        close(figure["own places"].get_xydata(), ends)
+        bottoms = [np.polyfit(AREA1[k, 1], PRICE[k], 1)[::-1] for k in cuts]
+        close(figure["own bottoms"].get_xydata(), bottoms)
+        close(blocks(figure, "talking", 3)[1], [2 * length - 40, 2 * length])
+    close(path, descend(AREA1, PRICE, 0.2, 16))
+
+
+def test_local_steps_drift_as_the_lesson_says():
+    figure = lab.local_rounds().set(now=800)
+    assert height(figure) < 1
+    assert height(figure.set(rows="sorted by price")) == pytest.approx(1500, rel=0.1)
+    assert height(figure.set(local=16)) == pytest.approx(10_000, rel=0.1)
+
+    def resting_place(order, steps, rounds=60):
+        shards = [gd.SquaredError(AREA1[k, 1], PRICE[k]) for k in np.array_split(order, 4)]
+        return gd.parallel_descent(shards, 0.2, rounds, steps).theta
+
+    best = np.linalg.lstsq(AREA1, PRICE)[0]
+    close(best.round(), [547, 261])
+    for steps in (1, 4, 16):
+        close(resting_place(BY_PRICE, steps), resting_place(BY_PRICE, steps, 120), atol=0.01)
+    assert resting_place(BY_PRICE, 16)[1] < best[1] / 2
+    for seed in range(5):
+        close(resting_place(np.random.default_rng(seed).permutation(1081), 16), best, atol=8)
+
+
+def test_drift():
+    figure = lab.drift().set(step=2)
+    close(figure["worker 1"].get_ydata(), [3, 2.4, 1.92])
+    close(figure["worker 2"].get_ydata(), [3, 3.6, 3.84])
+    close(figure["mean"].get_ydata(), [3, 3, 2.88])
+    close(figure["place 2"].get_xydata(), [[3.84, 1.5 * 0.16**2]])
+    close(figure.set(curvature=1, step=12)["mean"].get_ydata(), np.full(13, 2))
+    close(figure["best level"].get_ydata(), [2, 2])
+
+
+@quick
+@given(st.lists(st.floats(-9, 9), min_size=1, max_size=5), st.floats(0.1, 4), st.integers(1, 9))
+def test_equal_curvatures_never_drift(bottoms, curvature, steps):
+    best, curvatures = np.mean(bottoms), np.full(len(bottoms), curvature)
+    wanted = best + (5 - best) * (1 - 0.2 * curvature) ** steps
+    close(local_round(5, np.array(bottoms), curvatures, 0.2, steps), wanted)
+
+
+def test_asynchronous_updates():
+    figure, batches = lab.asynchronous_updates(), np.random.default_rng(0).choice(1081, (60, 200))
+    assert "its delay is 2" in figure.caption
+    for workers, slowness, rate in [(3, 1, 0.3), (8, 1, 0.05), (5, 3, 0.1)]:
+        figure.set(workers=workers, slowness=slowness, rate=rate, now=400)
+        path, times = [np.zeros(2)], []
+        for (time, _, read), k in zip(
+            landings([60 * slowness + 20] + [80] * (workers - 1)), batches
+        ):
+            if time > 400:
+                break
+            old, delay = path[read], len(times) - read
+            path.append(path[-1] - rate * AREA1[k].T @ (AREA1[k] @ old - PRICE[k]) / 200)
+            times.append(time)
+        close(figure["path"].get_xydata(), path)
+        close(figure["found at"].get_xydata(), [old])
+        close(figure["missed"].get_xdata(), times[-1 - delay : -1], atol=1e-5)
+        assert f"its delay is {delay}." in figure.caption and not len(figure["waiting"].get_xdata())
+
+
+def test_eight_workers_need_a_smaller_rate():
+    figure = lab.asynchronous_updates().set(now=480)
+    assert height(figure) < 2000 and "swung" not in figure.caption
+    assert height(figure.set(workers=8)) > 1e6 and "swung higher" in figure.caption
+    assert height(figure.set(rate=0.05)) < 2000
+
+
+@quick
+@given(st.integers(1, 12), st.integers(1, 90), st.integers(1, 50))
+def test_equally_quick_workers_have_a_delay_of_one_less_than_their_number(workers, each, talk):
+    turns = without_waiting(computing_times(workers, each), talk, 5 * (each + talk))
+    delays = np.arange(len(turns.lands)) - turns.read_from
+    assert set(delays[workers:]) == {workers - 1}
+
+
+def test_late_slopes():
+    figure = lab.late_slopes().set(step=6)
+    close(figure["trace"].get_ydata(), [8, 4, 0, -2, -2, -1, 0])
+    close(figure["then"].get_xydata(), [[-1, 0.5]])
+    close(figure["next"].get_xdata(), [0, 0.5])
+    close(figure.set(rate=1, step=7)["trace"].get_ydata(), [8, 0, -8, -8, 0, 8, 8, 0])
+    for delay in range(9):
+        path = figure.set(rate=0.5, step=40, delay=delay)["trace"].get_ydata()
+        close(np.diff(path), -0.5 * np.r_[[8] * delay, path][:40])
+        assert (np.abs(path[-12:]).max() > 8) == (delay >= 3)
+
+
+def test_the_measured_limits_are_those_of_the_known_formula():
+    limits = np.array(
+        [bar.get_height() for bar in lab.limit_against_delay().figure.axes[0].patches]
+    )
+    close(limits, 2 * np.sin(np.radians(90 / (2 * np.arange(11) + 1))), atol=2e-4)
+    close(limits[[5, 6, 7, 9]].round(2), [0.28, 0.24, 0.21, 0.17])
+    assert round(2 / limits[9]) == 12
+
+
+def test_clashes():
+    figure = lab.clashes()
+    for weights in (10, 100, 200):
+        count = 0
+        for step in range(1, 101):
+            figure.set(weights=weights, step=step)
+            mine, theirs = (figure[name].get_xdata()[::3] for name in ("mine", "theirs"))
+            assert (len(set(mine)), len(theirs)) == (3, 9)
+            count += bool(set(mine) & set(theirs))
+        assert set(figure["clash"].get_xdata()[::3]) == set(mine) & set(theirs)
+        close(figure["cells"].get_xdata()[::3], (np.arange(weights) + 0.5) / weights)
+        chance = 1 - hypergeom.pmf(0, weights, 3, 3) ** 3
+        assert f"clash: {count}." in figure.caption and f"is {chance:.0%}" in figure.caption
+        assert abs(count / 100 - chance) < 0.1
+    assert (count, f"{chance:.0%}") == (10, "13%")
+    assert round(100_000 * (1 - hypergeom.pmf(0, 10**6, 3, 3) ** 3)) == 3
+
+
+def test_a_sparse_update_is_an_ordinary_step_that_spares_the_other_weights():
+    weights, used, x = np.arange(6.0), np.array([1, 4]), np.array([0, 1, 0, 0, 1, 0])
+    stepped = descend(x[None], np.array([9.0]), 0.1, 1, start=weights)[-1]
+    close(sparse_update(weights, used, 9, 0.1), stepped[used])
+    close(stepped[x == 0], weights[x == 0])
+
+
+def plain_run(name, run, talk, slowness, by_price, updates):
+    """The times and mean heights of a race's first updates, a gradient at a time."""
+    workers = 1 if name == "one computer" else 4
+    rows, heights = tuning.draw_rows(workers, by_price and workers > 1, 0), []
+    for seed in range(20):
+        batches = [iter(rows[:, seed, k]) for k in range(workers)]
+
+        def step(k, theta, batches=batches):
+            batch = next(batches[k])
+            return run.rate * FOUR1[batch].T @ (FOUR1[batch] @ theta - PRICE[batch]) / 32
+
+        path, times = [np.zeros(5)], [0]
+        events = landings([10 * slowness + talk] + [10 + talk] * 3)
+        for _ in range(updates):
+            if name == "asynchronous":
+                time, k, read = next(events)
+                path.append(path[-1] - step(k, path[read]))
+            else:
+                time = times[-1] + (10 if workers == 1 else 10 * slowness * run.local_steps + talk)
+                own = [path[-1]] * workers
+                for _ in range(run.local_steps):
+                    own = [theta - step(k, theta) for k, theta in enumerate(own)]
+                path.append(np.mean(own, axis=0))
+            times.append(time)
+        heights.append(excess(FOUR1, PRICE, path))
+    return np.column_stack([times, np.mean(heights, axis=0)])
+
+
+def test_simulation():
+    figure = lab.simulation().set(talk=5, team="4× slower", rows="sorted by price", now=1500)
+    for name, run in tuning.race(5, 4, True).items():
+        corners = figure[f"{name} curve"].get_xydata()[::2]
+        close(corners[:13], plain_run(name, run, 5, 4, True, 12), atol=1e-5)
+        last_above = np.flatnonzero(corners[:, 1] > 1000)[-1]
+        finish = corners[last_above + 1, 0] if last_above + 1 < len(corners) else 1500
+        close(figure[f"{name} bar"].get_xdata(), [0, finish])
+        assert f"{name} {run.rate:g}" in figure.caption
+
+
+RACES = [
+    ((10, 1, False), "local steps"),
+    ((10, 4, False), "asynchronous"),
+    ((10, 1, True), "synchronous"),
+    ((50, 1, True), "one computer"),
+]
+
+
+@pytest.mark.parametrize("setting, winner", RACES)
+def test_each_race_has_the_times_and_the_winner_that_the_lesson_gives(setting, winner):
+    runs = tuning.race(*setting)
+    shown = [
+        f"**{run.finish:,.0f}**" if k == winner else f"{run.finish:,.0f}" for k, run in runs.items()
+    ]
+    assert f"| {' | '.join(shown)} |" in PROSE
+    assert all(tuning.RATES[0] < run.rate < tuning.RATES[-1] for run in runs.values())
+
+
+def test_other_seeds_seldom_change_a_winner():
+    races = [[tuning.race(*setting, seed) for setting, _ in RACES] for seed in range(10)]
+    winners = [[min(runs, key=lambda name: runs[name].finish) for runs in four] for four in races]
+    assert (np.array(winners) == [winner for _, winner in RACES]).sum() == 39
+    alone = [four[0]["one computer"].finish for four in races]
+    assert (min(alone), max(alone)) == (550, 830)
+
+
+def test_what_else_the_lesson_says_of_the_race():
+    opening = tuning.race(10, 1, False)
+    assert round(half_mse(FOUR1, PRICE, [np.linalg.lstsq(FOUR1, PRICE)[0]])[0], -3) == 31_000
+    assert round(opening["synchronous"].rate / opening["one computer"].rate) == 3
+    assert opening["local steps"].finish == opening["local steps"].times[1]
+    assert tuning.race(10, 1, True)["local steps"].local_steps == 2
+
+
+def test_both_ways_of_adding_reach_the_total():
+    for axes, waves in zip(lab.adding_in_pairs().figure.axes, [7, 3]):
+        (total,) = [label for label in axes.findobj(Label) if label.text == "36"]
+        close(total.line.get_xydata(), [[waves, 0]])

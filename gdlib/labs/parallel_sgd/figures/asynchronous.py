@@ -1,0 +1,248 @@
+"""Lesson 11: workers that never wait, and the stale gradients that they bring."""
+
+from __future__ import annotations
+
+import math
+from functools import cache, lru_cache
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from gdlib.inputs import Array
+from gdlib.labs.parallel_sgd.figures.pieces import (
+    ASYNCHRONOUS,
+    COLOURS,
+    HOUSES,
+    RUN_SIZE,
+    UPDATE,
+    RunOnAClock,
+    clock,
+    counted,
+    heights_of,
+    slowness_slider,
+)
+from gdlib.labs.parallel_sgd.schedules import Turns, computing_times, without_waiting
+from gdlib.live import Live, Still, Update, moving, notches, playable, slider, style
+from gdlib.live.drawing import box, segments, valley
+from gdlib.live.labels import blank, note, tag
+from gdlib.live.marks import arrowheads, moving_area
+from gdlib.live.numbers import factor_text, short_text
+
+WINE = COLOURS[ASYNCHRONOUS]
+STALE: style.Style = style.NOW | {"color": style.GOLD, "markeredgecolor": style.INK, "zorder": 6}
+
+
+def asynchronous_updates() -> Live:
+    """Each worker's gradient is used as soon as it lands, however far θ has moved meanwhile."""
+    computing, talk, end, batch = 60, 20, 480, 200
+    batches = np.random.default_rng(0).choice(HOUSES.m, (60, batch))
+
+    @lru_cache(maxsize=32)
+    def descend(workers: int, slowness: int, rate: float) -> tuple[Turns, Array, Array]:
+        turns = without_waiting(computing_times(workers, computing, slowness), talk, end)
+        path = [np.zeros(2)]
+        for read, rows in zip(turns.read_from, batches):
+            path.append(path[-1] - rate * HOUSES.gradient(path[read], rows))
+        return turns, np.array(path), heights_of(np.array(path))
+
+    def draw(figure: Figure) -> Update:
+        run = RunOnAClock(figure, ASYNCHRONOUS, "Nobody waits", 8, end)
+        run.losses.set(ylim=(1, 1e7), yticks=[1, 1e3, 1e6])
+        band = moving_area(run.lanes, "band", style.GOLD, 0.22, zorder=0)
+        frame = moving_area(run.lanes, "turn", "white", 0, edgecolor=style.INK, lw=1.6, zorder=5)
+        missed = moving(
+            run.lanes, "missed", **STALE | {"marker": UPDATE["marker"], "markersize": 7}
+        )
+        found_at = moving(run.map, "found at", "the path", **STALE | {"markersize": 7})
+        words = "● where the latest gradient"
+        note(run.map, -70, -260, words, "right", color=style.GOLD, size=10.5, gap=3)
+        note(run.map, 0, -345, "was found", "right", color=style.GOLD, size=10.5, gap=3)
+
+        def update(workers: int, slowness: int, rate: float, now: float) -> str:
+            turns, path, heights = descend(workers, slowness, rate)
+            done = run.show(turns, path, heights, now)
+            for mark in (band, frame, missed, found_at):
+                mark.set_visible(done > 0)
+            turn = max(done - 1, 0)
+            lane, read = turns.worker[turn] + 1, turns.read_from[turn]
+            span = turns.reads[turn], turns.lands[turn]
+            band.set_xy(box(*span, -0.45, workers + 0.5))
+            frame.set_xy(box(*span, lane - 0.42, lane + 0.42))
+            missed.set_data(turns.lands[read:turn], np.zeros(turn - read))
+            found_at.set_data(*path[read, :, None])
+            if not done:
+                return "No gradient has landed yet."
+            worse = heights[1 : done + 1].max() > heights[0]
+            return (
+                f"Update {done} came from worker {lane}. During its turn, "
+                f"{counted(turn - read, 'other update')} landed, so its delay is {turn - read}.\n"
+                f"The loss is {heights[done]:,.0f} above the lowest."
+                f"{' The run has swung higher than its start.' if worse else ''}"
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Three workers compute and talk at different moments, and each updates the shared parameters "
+        "by itself. One turn is outlined, and the two updates that landed during it are gold.",
+        size=RUN_SIZE,
+        workers=slider("workers", 1, 8, 3),
+        slowness=slowness_slider(),
+        rate=notches("learning rate", [0.05, 0.1, 0.2, 0.3], 0.3),
+        now=clock(end, 160),
+    )
+
+
+def late_slopes() -> Live:
+    """Descent on one parabola, with each slope taken from some updates ago."""
+    start, steps, reach = 8.0, 40, 15
+
+    @lru_cache(maxsize=64)
+    def descend(delay: int, rate: float) -> Array:
+        path = [start]
+        for t in range(steps):
+            path.append(path[t] - rate * path[max(t - delay, 0)])
+        return np.array(path)
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2)
+        theta = np.linspace(-reach, reach, 61)
+        valley(left, theta, theta**2 / 2, ylim=(-22, 115), xlabel="θ", ylabel="loss")
+        left.set(title="An old slope decides the next step", yticks=[0, 50, 100])
+        tangent = moving(left, "tangent", "the old slope", endless=True, color=style.GOLD, lw=3)
+        then = moving(left, "then", "the old slope", **STALE | {"markersize": 13})
+        words = tag(then, "slope from here", gap=7)
+        here = moving(left, "here", "θ", **style.NOW | {"color": WINE, "zorder": 7})
+        drop = moving(left, "drop", "θ", **style.GUIDE | {"color": WINE})
+        arrow = arrowheads(moving(left, "next", "θ", color=WINE, linewidth=2.6))
+        tag(arrow, "next step", "below", 0.5, gap=5)
+        right.set(xlim=(-1, steps + 1), ylim=(-reach, reach), xlabel="updates", ylabel="θ")
+        right.set_title("Does θ settle at the bottom?")
+        right.axhline(0, **style.GUIDE)
+        trace = moving(right, "trace", "θ", color=WINE, marker="o", markersize=3.5, linewidth=1.5)
+        old = moving(right, "old", "the old slope", **STALE | {"zorder": 1})
+
+        def update(delay: int, rate: float, step: int) -> str:
+            path, read = descend(delay, rate), max(step - delay, 0)
+            now, slope, around = path[step], path[read], np.array([-2.5, 2.5])
+            tangent.set_data(slope + around, slope**2 / 2 + slope * around)
+            then.set_data([slope], [slope**2 / 2])
+            words.direction = np.array([-np.sign(round(slope)), 1])  # inside the bowl
+            here.set_data([now], [now**2 / 2])
+            drop.set_data([now, now], [now**2 / 2, -7])
+            arrow.set_data([now, now - rate * slope], [-7, -7])
+            trace.set_data(range(step + 1), path[: step + 1])
+            old.set_data([read], [slope])
+            if max(abs(now), abs(slope)) > 1000:
+                return f"After {step} updates the run has diverged: θ has swung beyond 1,000."
+            return (
+                f"After {counted(step, 'update')}, θ is {short_text(now)}, and the slope that "
+                f"arrives is {short_text(slope)}.\nThe next θ is {short_text(now)} − {rate:g} × "
+                f"{factor_text(slope)} = {short_text(now - rate * slope)}."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Left: θ stands at 4 on a parabola, but its next step follows the tangent at 8, where it "
+        "stood one update ago. Right: θ after each update so far.",
+        size=(9, 3.7),
+        delay=slider("delay", 0, 8, 1),
+        rate=slider("learning rate", 0.05, 1.2, 0.5, 0.05),
+        step=playable(slider("updates", 0, steps, 1), seconds=10),
+    )
+
+
+def _measured_limit(delay: int) -> float:
+    """The largest αλ at which 16,384 late steps end nearer the bottom than they began."""
+    low, high = 0.0, 4.0
+    for _ in range(16):
+        product = (low + high) / 2
+        one_step = np.eye(delay + 1, k=-1)  # it acts on the recent distances, newest first
+        one_step[0, 0] += 1
+        one_step[0, delay] -= product
+        ends = np.linalg.matrix_power(one_step, 2**14).sum(axis=1)
+        low, high = (product, high) if np.abs(ends).max() < 1 else (low, product)
+    return low
+
+
+def limit_against_delay() -> Still:
+    """The edge between runs that settle and runs that diverge, measured at each delay."""
+    delays = range(11)
+
+    def draw(figure: Figure) -> None:
+        axes, limits = figure.subplots(), [_measured_limit(delay) for delay in delays]
+        axes.bar(delays, limits, 0.6, color=WINE, alpha=0.8)
+        for delay, limit in enumerate(limits):
+            note(axes, delay, limit, short_text(limit), "above", gap=2)
+        note(axes, 6, 1.2, "a run settles only if αλ is below the top of its bar", color=WINE)
+        axes.set(xticks=delays, ylim=(0, 2.3), xlabel="delay", ylabel="limit on αλ")
+        axes.set_title("The longer the delay, the smaller the rate must be")
+
+    return Still(
+        draw,
+        "A bar for each delay from 0 to 10 gives the limit on the learning rate times the curvature. "
+        "It is 2 with no delay, 1 with a delay of 1, and about 0.15 with a delay of 10.",
+        size=(8, 3.1),
+    )
+
+
+def clashes() -> Live:
+    """Four workers each use three of the weights. Does another use any of worker 1's?"""
+    workers, used, tries = 4, 3, 100
+
+    @cache
+    def picks(weights: int) -> Array:
+        """The weights used, by (try, worker)."""
+        return np.random.default_rng(1).random((tries, workers, weights)).argsort()[..., :used]
+
+    def draw(figure: Figure) -> Update:
+        axes = figure.subplots()
+        axes.set(xlim=(0, 1), ylim=(workers + 1.4, -0.6), xticks=[])
+        axes.set_title("Does anyone else touch the weights that worker 1 is using?")
+        axes.set_yticks(
+            range(workers + 1), ["weights", *(f"worker {k + 1}" for k in range(workers))]
+        )
+        axes.tick_params(length=0)
+        axes.spines[["left", "bottom"]].set_visible(False)
+        axes.hlines(range(1, workers + 1), 0, 1, color=style.PALE, linewidth=0.6)
+        butt: style.Style = {"solid_capstyle": "butt", "snap": False}
+        cells = moving(axes, "cells", color=style.GREY, **butt)
+        clear = moving(axes, "clear", color=style.GREEN, alpha=0.2, **butt)
+        clash = moving(axes, "clash", color=style.RED, alpha=0.35, **butt)
+        mine = moving(axes, "mine", color=WINE, **butt)
+        theirs = moving(axes, "theirs", color=style.SLATE, **butt)
+        verdict = blank(axes, "verdict", 0.5, workers + 1)
+
+        def update(weights: int, step: int) -> str:
+            x, so_far = (np.arange(weights) + 0.5) / weights, picks(weights)[:step]
+            met = (so_far[:, 0, :, None, None] == so_far[:, None, 1:]).any(axis=(2, 3))
+            own, others = x[so_far[-1, 0]], x[so_far[-1, 1:].ravel()]
+            lanes = np.repeat(np.arange(2, workers + 1), used)
+            cells.set_data(*segments(x, -0.25, x, 0.25))
+            mine.set_data(*segments(own, 0.65, own, 1.35))
+            theirs.set_data(*segments(others, lanes - 0.35, others, lanes + 0.35))
+            for line, places in [(clear, own[~met[-1]]), (clash, own[met[-1]])]:
+                line.set_data(*segments(places, -0.45, places, workers + 0.45))
+                line.set_linewidth(530 / weights)
+            for line in (cells, mine, theirs):
+                line.set_linewidth(380 / weights)
+            verdict.text = "a clash: worker 1's gradient is stale" if met[-1].any() else "no clash"
+            missed = math.comb(weights - used, used) / math.comb(weights, used)
+            return (
+                f"Tries so far: {step}. Tries with a clash: {met.any(axis=1).sum()}.\n"
+                f"With {weights} weights, the chance of a clash is {1 - missed ** (workers - 1):.0%}."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "A row of ten weights, and under it a lane for each of four workers, with blocks at the three "
+        "weights that it uses. Red stripes mark worker 1's weights that another worker uses too.",
+        size=(9, 3),
+        weights=notches("weights", [10, 20, 50, 100, 200], 10),
+        step=playable(slider("try", 1, tries, 1), seconds=20),
+    )

@@ -1,0 +1,157 @@
+"""What the figures of lesson 11 share: above all the timeline, which is the same for each scheme."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from gdlib.inputs import Array
+from gdlib.labs.examples import house_prices, least_squares
+from gdlib.labs.parallel_sgd.schedules import Turns
+from gdlib.live import moving, notches, playable, slider, style
+from gdlib.live.drawing import box, segments
+from gdlib.live.labels import note
+from gdlib.live.maps import contour_map
+from gdlib.live.marks import arrowheads, moving_area
+from gdlib.solvers.objective import losses_along
+
+HOUSES = house_prices()
+BEST = least_squares(HOUSES)
+LOWEST = HOUSES(BEST)
+
+ALONE, SYNCHRONOUS, LOCAL, ASYNCHRONOUS = (
+    "one computer",
+    "synchronous",
+    "local steps",
+    "asynchronous",
+)
+COLOURS = {
+    ALONE: style.GREY,
+    SYNCHRONOUS: style.BATCH["color"],
+    LOCAL: style.LOCAL_STEPS["color"],
+    ASYNCHRONOUS: style.DELAYED["color"],
+}
+SHARD_COLOURS = (style.RED, style.GREEN)  # where there are just two
+SHUFFLED, BY_PRICE = "shuffled", "sorted by price"
+TALKING = "#A9B0B8"
+WAITING: style.Style = {"color": style.RED, "linestyle": (0, (1, 1)), "linewidth": 2.2}
+UPDATE: style.Style = {"color": style.INK, "linestyle": "", "marker": "D", "markersize": 5}
+CLOCK = "time (ms, made up)"
+RUN_SIZE = (9.2, 4.7)
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number} {thing}{'' if number == 1 else 's'}"
+
+
+def clock(end: int, opening: int, notch: int = 10) -> Any:
+    return playable(slider("time (ms)", 0, end, opening, notch), seconds=10, glide=True)
+
+
+def slowness_slider() -> Any:
+    return notches("worker 1 is", [("normal", 1), ("2× slower", 2), ("3× slower", 3)], 1)
+
+
+def heights_of(path: Array) -> Array:
+    """The houses' loss above the lowest, at each θ."""
+    return losses_along(HOUSES, path) - LOWEST
+
+
+def staircase(times: Array, heights: Array, now: float) -> tuple[Array, Array]:
+    """The corners of a curve that keeps each height until the next update, as far as `now`."""
+    count = int(np.searchsorted(times, now, side="right"))
+    return np.r_[np.repeat(times[:count], 2)[1:], now], np.repeat(heights[:count], 2)
+
+
+def block(colour: str, width: float) -> style.Style:
+    """The look of a line that is drawn as a row of solid blocks."""
+    return {"color": colour, "linewidth": width, "solid_capstyle": "butt", "snap": False}
+
+
+class Timeline:
+    """A lane for each worker, under a lane for the shared θ. Worker k is at y = k, from 1."""
+
+    def __init__(self, axes: Axes, colour: str, lanes: int, end: float) -> None:
+        self.lanes, self.end = lanes, end
+        key = -0.5 - lanes / 8
+        axes.set(xlim=(-0.012 * end, 1.012 * end), ylim=(lanes + 0.6, key - lanes / 14))
+        names = ["shared θ", *(f"worker {k + 1}" for k in range(lanes))]
+        axes.set_yticks(range(lanes + 1), names, size=10)
+        axes.tick_params("y", length=0)
+        axes.spines["left"].set_visible(False)
+        axes.hlines(range(lanes + 1), 0, end, color=style.PALE, linewidth=0.6)
+        samples = {"computing": block(colour, 9), "talking": block(TALKING, 9), "waiting": WAITING}
+        for left, (task, look) in zip([0, 0.29, 0.53], samples.items()):
+            axes.plot([left * end, (left + 0.05) * end], [key, key], **look)
+            note(axes, (left + 0.05) * end, key, task, "right", gap=2, size=10.5)
+        axes.plot(0.8 * end, key, **UPDATE)
+        note(axes, 0.8 * end, key, "update", "right", gap=5, size=10.5)
+
+        self.risers = moving(axes, "risers", color=style.GREY, linewidth=0.6)
+        self.waiting = moving(axes, "waiting", **WAITING)
+        self.talking = moving(axes, "talking", **block(TALKING, 6 + 40 / lanes))
+        self.computing = moving(axes, "computing", **block(colour, 6 + 40 / lanes))
+        self.updates = moving(axes, "updates", **UPDATE)
+        self.made = moving(
+            axes, "made", **UPDATE, zorder=5
+        )  # whole, even at the edge of the fading
+        self.future = moving_area(axes, "future", "white", 0.72, zorder=4)
+        self.hand = moving(axes, "hand", color=style.INK, linewidth=1.2, zorder=5)
+
+    def show(self, turns: Turns, now: float) -> None:
+        """Draw every turn, and fade what comes after `now`."""
+        lane = turns.worker + 1
+        for line, begins, ends in [
+            (self.computing, turns.reads, turns.computed),
+            (self.waiting, turns.computed, turns.talks),
+            (self.talking, turns.talks, turns.lands),
+        ]:
+            ends = np.minimum(ends, self.end)
+            seen = ends - begins > 1e-6
+            line.set_data(*segments(begins[seen], lane[seen], ends[seen], lane[seen]))
+        landed = turns.lands <= self.end
+        times = turns.lands[landed]
+        self.risers.set_data(*segments(times, lane[landed], times, 0))
+        for line, last in [(self.updates, self.end), (self.made, now)]:
+            moments = np.unique(times[times <= last])
+            line.set_data(moments, np.zeros_like(moments))
+        self.future.set_xy(box(now, 1.012 * self.end, -0.45, self.lanes + 0.5))
+        self.hand.set_data([now, now], [-0.45, self.lanes + 0.5])
+
+
+class RunOnAClock:
+    """A timeline, the loss under it on the same clock, and the shared θ on the houses' map."""
+
+    def __init__(self, figure: Figure, scheme: str, title: str, lanes: int, end: float) -> None:
+        panels = figure.subplot_mosaic("TM;LM", width_ratios=[1.65, 1], height_ratios=[1.55, 1])
+        self.lanes, self.losses, self.map = panels["T"], panels["L"], panels["M"]
+        colour = COLOURS[scheme]
+        self.timeline = Timeline(self.lanes, colour, lanes, end)
+        self.lanes.set_title(title)
+        self.lanes.tick_params(labelbottom=False)
+        self.losses.set(xlim=self.lanes.get_xlim(), xlabel=CLOCK, yscale="log")
+        self.losses.set(ylabel="loss above\nthe lowest", title="The loss changes at each update")
+        self.losses.minorticks_off()
+        levels = [40e3, 70e3, 120e3, 200e3, 300e3]
+        contour_map(self.map, HOUSES, (-70, 860), (-420, 860), BEST, 50, levels, aspect="equal")
+        self.map.set(xlabel="bias b", ylabel="weight w", title="The path of the shared θ")
+        self.map.set_yticks(range(-400, 900, 400))
+        dot = style.NOW | {"color": colour, "markersize": 8, "zorder": 6}
+        self.curve = moving(self.losses, "curve", "the loss", color=colour, zorder=3)
+        self.height = moving(self.losses, "height", "the loss", **dot)
+        self.path = arrowheads(moving(self.map, "path", "the path", color=colour, zorder=3))
+        self.place = moving(self.map, "place", "the path", **dot)
+
+    def show(self, turns: Turns, path: Array, heights: Array, now: float) -> int:
+        """Draw the run as far as `now`, and return the number of updates so far."""
+        self.timeline.show(turns, now)
+        x, y = staircase(turns.updates, heights, now)
+        done = len(y) // 2 - 1
+        self.curve.set_data(x, y)
+        self.height.set_data(x[-1:], y[-1:])
+        self.path.set_data(*path[: done + 1].T)
+        self.place.set_data(*path[done, :, None])
+        return done

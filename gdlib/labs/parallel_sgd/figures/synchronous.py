@@ -1,0 +1,243 @@
+"""Lesson 11: workers that share one step, and what that saves."""
+
+from __future__ import annotations
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from gdlib.labs.examples import least_squares
+from gdlib.labs.parallel_sgd.figures.pieces import (
+    ALONE,
+    COLOURS,
+    HOUSES,
+    RUN_SIZE,
+    SHARD_COLOURS,
+    SYNCHRONOUS,
+    TALKING,
+    RunOnAClock,
+    block,
+    clock,
+    counted,
+    heights_of,
+    slowness_slider,
+    staircase,
+)
+from gdlib.labs.parallel_sgd.schedules import computing_times, in_rounds
+from gdlib.live import Live, Still, Update, draggable, moving, notches, slider, style
+from gdlib.live.drawing import segments
+from gdlib.live.labels import blank, note, tag
+from gdlib.live.maps import contour_map
+from gdlib.live.marks import arrowheads, still_arrow
+from gdlib.live.numbers import short_text, vector_text
+from gdlib.losses import SquaredError
+from gdlib.solvers.descent import gradient_descent
+
+WORK, TALK = 120, 20  # ms: one computer's gradient, and a round's messages
+
+
+def synchronous_rounds() -> Live:
+    """Workers share each gradient, and wait for one another."""
+    end = 480
+    path = gradient_descent(HOUSES, 0.2, end // TALK).path  # the same for any number of workers
+    heights = heights_of(path)
+
+    def draw(figure: Figure) -> Update:
+        run = RunOnAClock(figure, SYNCHRONOUS, "The workers share the computing", 8, end)
+        run.losses.set(ylim=(200, 1.5e6))
+        alone = moving(run.losses, "alone", color=COLOURS[ALONE], linestyle="--", linewidth=1.4)
+        note(run.losses, end, 5e5, f"dashed: {ALONE}", "left", color=COLOURS[ALONE], gap=0)
+
+        def update(workers: int, slowness: int, now: float) -> str:
+            computing = computing_times(workers, WORK / workers, slowness)
+            done = run.show(in_rounds(computing, TALK, end), path, heights, now)
+            alone.set_data(*staircase(np.arange(0, end + 1, WORK), heights, now))
+            return (
+                f"With {counted(workers, 'worker')}, a round takes {short_text(computing.max(), 1)}"
+                f" + {TALK} = {short_text(computing.max() + TALK, 1)} ms.\nAfter {now:.0f} ms, that "
+                f"makes {counted(done, 'step')}. One computer alone has taken {int(now // WORK)}."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Four workers each have a lane, in which blocks of computing and talking take turns. After "
+        "each round, the loss drops and the shared parameters take a step across the map.",
+        size=RUN_SIZE,
+        workers=slider("workers", 1, 8, 4),
+        slowness=slowness_slider(),
+        now=clock(end, 160),
+    )
+
+
+def shard_arrows() -> Live:
+    """The steps that two shards ask for, and the step for all the data."""
+    four, rate = SquaredError([-1, -0.5, 0.5, 1], [3, 2, 4, 7]), 0.5
+    x, ends = four.X1[:, 1], np.array([-1.4, 1.4])
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2, width_ratios=[1, 1.25])
+        left.set(xlim=ends, ylim=(-2, 9.5), xticks=x, xlabel="feature x", ylabel="target y")
+        left.set_title("Cut the samples into two shards,")
+        line = moving(left, "line", "the line", endless=True, color=style.SLATE)
+        knife = moving(left, "cut", **style.GUIDE)
+        levels = [1.5, 3.5, 6.5, 10.5]
+        contour_map(right, four, (-1, 7), (-2.2, 5), None, 50, levels, aspect="equal")
+        right.set(xlabel="bias b", ylabel="weight w", title="and each asks for its own step")
+        right.plot(*least_squares(four), **style.BEST)
+        between = moving(right, "between", "an arrow", **style.GUIDE | {"color": style.INK})
+        shards, arrows = [], []
+        for k, colour in enumerate(SHARD_COLOURS, 1):
+            note(left, 1.4 * (2 * k - 3), 8.9, f"shard {k}", color=colour, weight="bold")
+            dots = moving(left, f"samples {k}", **style.NOW | {"color": colour, "markersize": 11})
+            shards.append((dots, moving(left, f"residuals {k}", "a residual", color=colour)))
+            arrows.append(moving(right, f"arrow {k}", "an arrow", color=colour))
+        arrows.append(moving(right, "whole", "an arrow", **style.BATCH | {"linewidth": 3}))
+        names = [
+            tag(arrowheads(arrow), name, gap=5)
+            for arrow, name in zip(arrows, ["shard 1", "shard 2", "all four"])
+        ]
+        halfway = moving(right, "halfway", "an arrow", **style.NOW | {"markersize": 8, "zorder": 5})
+        draggable(right, x="b", y="w", side="below left")
+
+        def update(cut: int, b: float, w: float) -> str:
+            theta, parts = np.array([b, w]), np.split(np.arange(four.m), [cut])
+            line.set_data(ends, b + w * ends)
+            knife.set_data([x[cut - 1 : cut + 1].mean()] * 2, [-2, 8.3])
+            for (dots, residuals), rows in zip(shards, parts):
+                dots.set_data(x[rows], four.y[rows])
+                residuals.set_data(*segments(x[rows], four.y[rows], x[rows], b + w * x[rows]))
+            gradients = np.array([four.gradient(theta, rows) for rows in [*parts, None]])
+            tips = theta - rate * gradients
+            for arrow, name, tip in zip(arrows, names, tips):
+                arrow.set_data(*np.transpose([theta, tip]))
+                name.set_visible(bool((tip != theta).any()))
+                name.direction = np.round((tip - theta) / (np.abs(tip - theta).max() or 1))
+            between.set_data(*tips[:2].T)
+            halfway.set_data(*tips[:2].mean(axis=0)[:, None])
+            first, second, whole = map(vector_text, gradients)
+            return (
+                f"The shards' gradients are {first} and {second}. All four samples give {whole}.\n"
+                f"Each arrow is a step against a gradient, at rate {rate}."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Left: four samples, cut into two shards of two. Right: on the map of the loss, each shard "
+        "has an arrow, and the arrow for all four samples ends halfway between their tips.",
+        size=(9, 4.1),
+        cut=slider("samples in shard 1", 1, 3, 2),
+        b=slider("bias b", -0.5, 6.5, 0, 0.25),
+        w=slider("weight w", -1.5, 4.5, 0, 0.25),
+    )
+
+
+def speed_up() -> Live:
+    """A round's time in its parts, and the speed-up as workers are added."""
+    counts, longest = np.arange(1, 101), 190
+
+    def draw(figure: Figure) -> Update:
+        top, bottom = figure.subplots(2, 1, height_ratios=[1, 2.7])
+        top.set(xlim=(0, longest), ylim=(1.75, -0.5), xlabel="time for one step (ms, made up)")
+        top.set_yticks([0, 1], [ALONE, "the workers"])
+        top.set_title("Only the computing is shared")
+        top.tick_params("y", length=0)
+        blue = COLOURS[SYNCHRONOUS]
+        top.plot([0, WORK], [0, 0], **block(blue, 15))
+        note(top, WORK, 0, f"{WORK} ms", "right")
+        parts = [
+            moving(top, name, **block(colour, 15))
+            for name, colour in [("shared", blue), ("fixed", TALKING), ("each", style.SLATE)]
+        ]
+        total = blank(top, "total", side="right", weight="normal")
+
+        bottom.set(xlim=(-1, 102), ylim=(0, 13), xlabel="workers", ylabel="speed-up (times)")
+        bottom.set(title="How many times faster than one computer?", yticks=[1, 3, 6, 9, 12])
+        bottom.axhspan(0, 1, color=style.RED, alpha=0.1, linewidth=0)
+        note(bottom, 100, 0.5, "slower than one computer", "left", color=style.RED, size=10)
+        bottom.plot([0, 13], [0, 13], **style.GUIDE)
+        note(bottom, 12, 12, "if talking were free", "right", color=style.GREY)
+        gain = moving(bottom, "gain", "the speed-up", **style.BATCH, marker="o", markersize=2)
+        ceiling = moving(bottom, "ceiling", color=style.INK, linestyle="--", linewidth=1.2)
+        words = tag(ceiling, "", "above", 0.7, weight="normal", gap=2)
+        draggable(
+            bottom,
+            x="workers",
+            at=lambda workers, talk, each: (
+                workers,
+                WORK / (WORK / workers + talk + each * workers),
+            ),
+            side="right",
+        )
+
+        def update(workers: int, talk: int, each: float) -> str:
+            lengths = [WORK / workers, talk, each * workers]
+            edges = np.cumsum([0, *lengths])
+            for part, left, right in zip(parts, edges, edges[1:]):
+                part.set_data([left, right], [1, 1])
+            total.move_to(edges[-1], 1)
+            total.text = f"{short_text(edges[-1], 1)} ms"
+            tried = counts[:workers]  # the curve is drawn only as far as the learner has gone
+            gain.set_data(tried, WORK / (WORK / tried + talk + each * tried))
+            ceiling.set_data([0, 100], [WORK / talk] * 2)
+            ceiling.set_visible(workers >= 20)  # any sooner, it would answer the lesson's question
+            words.text = f"ceiling: {WORK} / {talk} = {WORK / talk:g}"
+            computing, _, more = (short_text(length, 1) for length in lengths)
+            extra = f" + {more} more for the workers' own messages" if each else ""
+            return (
+                f"With {counted(workers, 'worker')}: {computing} ms of computing + {talk} of "
+                f"talking{extra}.\nThe speed-up is {WORK} / {short_text(edges[-1], 1)} = "
+                f"{short_text(WORK / edges[-1], 1)}."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Top: one computer's step as a long bar, and four workers' round as a shorter bar of "
+        "computing and talking. Bottom: the speed-up, drawn so far from one worker to four.",
+        size=(9, 4.5),
+        workers=slider("workers", 1, 100, 4),
+        talk=notches("talking (ms)", [10, 15, 20, 30, 40], TALK),
+        each=notches("extra for each worker (ms)", [0, 0.05, 0.1, 0.2, 0.3, 0.5, 1], 0),
+    )
+
+
+def adding_in_pairs() -> Still:
+    """Eight workers add up their numbers, one message at a time and then in pairs."""
+    plans = {
+        "One at a time: 7 waves": [(k, k, 0) for k in range(1, 8)],
+        "In pairs: 3 waves": [
+            (wave, k + gap, k)
+            for wave, gap in enumerate([1, 2, 4], 1)
+            for k in range(0, 8, 2 * gap)
+        ],
+    }
+
+    def draw(figure: Figure) -> None:
+        panels = figure.subplots(1, 2, sharey=True, width_ratios=[7.9, 3.9])
+        for axes, (title, messages) in zip(panels, plans.items()):
+            held, waves = list(range(1, 9)), messages[-1][0]
+            axes.set(
+                xlim=(-0.4, waves + 0.5), ylim=(7.6, -0.7), xlabel="wave of messages", title=title
+            )
+            axes.set_xticks(range(waves + 1), ["start", *map(str, range(1, waves + 1))])
+            axes.set_yticks(range(8), [f"worker {k}" for k in held])
+            axes.hlines(range(8), 0, waves, color=style.PALE, linewidth=0.6)
+            for k, number in enumerate(held):
+                note(axes, 0, k, str(number))
+            for wave, sender, receiver in messages:
+                held[receiver] += held[sender]
+                still_arrow(
+                    axes, (wave - 0.2, receiver + 0.2), style.GREY, (wave - 0.8, sender), 1.5
+                )
+                note(axes, wave, receiver, str(held[receiver]), color=style.BLUE, weight="bold")
+
+    return Still(
+        draw,
+        "Eight workers hold the numbers 1 to 8. Sending each to worker 1 takes seven waves to reach "
+        "the total, 36. Adding in pairs, then pairs of pairs, takes three.",
+        size=(9, 3.3),
+    )
