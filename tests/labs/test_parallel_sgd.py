@@ -129,8 +129,8 @@ def test_local_rounds():
 def test_local_steps_drift_as_the_lesson_says():
     figure = lab.local_rounds().set(now=800)
     assert height(figure) < 1
-    assert height(figure.set(rows="sorted by price")) == pytest.approx(1500, rel=0.1)
-    assert height(figure.set(local=16)) == pytest.approx(10_000, rel=0.1)
+    assert height(figure.set(rows="sorted by price")) == pytest.approx(1600, abs=50)
+    assert 10_000 < height(figure.set(local=16)) < 11_000
 
     def resting_place(order, steps, rounds=60):
         shards = [gd.SquaredError(AREA1[k, 1], PRICE[k]) for k in np.array_split(order, 4)]
@@ -201,6 +201,7 @@ def test_equally_quick_workers_have_a_delay_of_one_less_than_their_number(worker
 def test_late_slopes():
     figure = lab.late_slopes().set(step=6)
     close(figure["trace"].get_ydata(), [8, 4, 0, -2, -2, -1, 0])
+    close(figure["whole run"].get_ydata()[:8], [8, 4, 0, -2, -2, -1, 0, 0.5])
     close(figure["then"].get_xydata(), [[-1, 0.5]])
     close(figure["next"].get_xdata(), [0, 0.5])
     close(figure.set(rate=1, step=7)["trace"].get_ydata(), [8, 0, -8, -8, 0, 8, 8, 0])

@@ -140,7 +140,7 @@ EXERCISES = [
         "Which shortens a round most?",
         options=[
             Option(
-                "A network that halves the talking.",
+                "A faster connection, which halves the talking.",
                 "A round falls from 20 + 60 = 80 ms to 20 + 30 = 50. Talking was most of the round.",
             ),
             Option(

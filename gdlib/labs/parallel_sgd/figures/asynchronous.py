@@ -120,6 +120,7 @@ def late_slopes() -> Live:
         right.set(xlim=(-1, steps + 1), ylim=(-reach, reach), xlabel="updates", ylabel="θ")
         right.set_title("Does θ settle at the bottom?")
         right.axhline(0, **style.GUIDE)
+        whole = moving(right, "whole run", "the run", color=WINE, alpha=0.25, linewidth=1.5)
         trace = moving(right, "trace", "θ", color=WINE, marker="o", markersize=3.5, linewidth=1.5)
         old = moving(right, "old", "the old slope", **STALE | {"zorder": 1})
 
@@ -132,6 +133,7 @@ def late_slopes() -> Live:
             here.set_data([now], [now**2 / 2])
             drop.set_data([now, now], [now**2 / 2, -7])
             arrow.set_data([now, now - rate * slope], [-7, -7])
+            whole.set_data(range(steps + 1), path)
             trace.set_data(range(step + 1), path[: step + 1])
             old.set_data([read], [slope])
             if max(abs(now), abs(slope)) > 1000:
@@ -147,7 +149,7 @@ def late_slopes() -> Live:
     return Live(
         draw,
         "Left: θ stands at 4 on a parabola, but its next step follows the tangent at 8, where it "
-        "stood one update ago. Right: θ after each update so far.",
+        "stood one update ago. Right: θ after each update, swinging a little as it settles.",
         size=(9, 3.7),
         delay=slider("delay", 0, 8, 1),
         rate=slider("learning rate", 0.05, 1.2, 0.5, 0.05),

@@ -153,12 +153,12 @@ def speed_up() -> Live:
         ]
         total = blank(top, "total", side="right", weight="normal")
 
-        bottom.set(xlim=(-1, 102), ylim=(0, 13), xlabel="workers", ylabel="speed-up (times)")
+        bottom.set(xlim=(-1, 102), ylim=(0, 14.5), xlabel="workers", ylabel="speed-up (times)")
         bottom.set(title="How many times faster than one computer?", yticks=[1, 3, 6, 9, 12])
         bottom.axhspan(0, 1, color=style.RED, alpha=0.1, linewidth=0)
         note(bottom, 100, 0.5, "slower than one computer", "left", color=style.RED, size=10)
-        bottom.plot([0, 13], [0, 13], **style.GUIDE)
-        note(bottom, 12, 12, "if talking were free", "right", color=style.GREY)
+        bottom.plot([0, 14.5], [0, 14.5], **style.GUIDE)
+        note(bottom, 10, 10, "if talking were free", "right", color=style.GREY)
         gain = moving(bottom, "gain", "the speed-up", **style.BATCH, marker="o", markersize=2)
         ceiling = moving(bottom, "ceiling", color=style.INK, linestyle="--", linewidth=1.2)
         words = tag(ceiling, "", "above", 0.7, weight="normal", gap=2)
