@@ -1,115 +1,315 @@
-"""Lesson 09: its figures recomputed, and the answers to its choices."""
+"""Lesson 09: its figures recomputed, the numbers in its prose, and the answers to its choices."""
+
+import math
 
 import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.signal import lfilter
+from scipy.stats import zscore
 
-from gdlib.labs import momentum_and_adam
+import gdlib as gd
+from gdlib.labs import momentum_and_adam as lab
+from gdlib.labs.momentum_and_adam import races
+from gdlib.labs.momentum_and_adam.exercises import momentum_descent, steps_to_stay
+from gdlib.live.labels import Label
 from tests.labs import reference as ref
 from tests.labs.reference import PRICE, close
 
-RIGHT_OPTIONS = {"too_much_momentum": "Swing to and fro", "what_adam_fixes": "in grams"}
-
+RIGHT_OPTIONS = {
+    "too_much_momentum": "Swing to and fro",
+    "rmsprop_on_a_larger_loss": "stay the same",
+    "what_adam_fixes": "in grams",
+}
 
 BEST = np.linalg.lstsq(ref.HUNDREDS, PRICE)[0]
-ALONG, ACROSS = np.linalg.eigh(ref.HUNDREDS.T @ ref.HUNDREDS)[1].T
+CURVATURES, AXES = np.linalg.eigh(ref.HUNDREDS.T @ ref.HUNDREDS / 1081)
+UPRIGHT = np.diag([1.0, 100])
+seeded = settings(max_examples=25, derandomize=True, deadline=None)
 
 
-def rolled(rate, beta, start, look_ahead=0):
-    """Momentum by its last move. Nesterov's path is that of its look-ahead point."""
-    path, move = [np.array(start, dtype=float)], np.zeros(2)
-    for _ in range(30):
-        gradient = ref.HUNDREDS.T @ (ref.HUNDREDS @ path[-1] - PRICE) / 1081
-        move, last = beta * move - rate * gradient, move
-        path.append(path[-1] + move + look_ahead * beta * (move - last))
+def house_gradient(theta):
+    return ref.HUNDREDS.T @ (ref.HUNDREDS @ theta - PRICE) / 1081
+
+
+def rolled(rate, beta, start=(600, 160), steps=30, gradient=house_gradient, look_ahead=0):
+    """Momentum as a repeat of the last move. Nesterov's path is that of its look-ahead point."""
+    theta = np.array(start, dtype=float)
+    path, move = [theta], 0 * theta
+    for _ in range(steps):
+        move = beta * move - rate * gradient(theta + look_ahead * beta * move)
+        theta = theta + move
+        path.append(theta + look_ahead * beta * move)
     return np.array(path)
 
 
-def errors(lab, name, direction):
-    return (lab[f"{name} path"].get_xydata() - BEST) @ direction
+def scaled(name, hessian, start, rates):
+    """RMSProp's or Adam's path, and each step's two numbers, as weighted means of all past slopes."""
+    path, slopes, tops, typical = [np.array(start, dtype=float)], [], [], []
+    for rate in rates:
+        slopes.insert(0, hessian @ path[-1])
+        ages, squares = np.arange(len(slopes)), np.square(slopes)
+        if name == "Adam":
+            tops.append(np.average(slopes, axis=0, weights=0.9**ages))
+            typical.append(np.average(squares, axis=0, weights=0.999**ages) ** 0.5)
+        else:
+            tops.append(slopes[0])
+            typical.append((0.1 * 0.9**ages @ squares) ** 0.5)
+        path.append(path[-1] - rate * tops[-1] / (typical[-1] + 1e-8))
+    return np.array(path), np.array(tops), np.array(typical)
+
+
+def settled(offsets):
+    distances = np.linalg.norm(offsets, axis=1)
+    return np.flatnonzero(distances > distances[0] / 100)[-1] + 1
+
+
+def test_with_memory():
+    figure = lab.with_memory()
+    for rate, beta, b, w, step in [(0.36, 0.6, 600, 160, 8), (0.1, 0.9, -200, 0, 30)]:
+        figure.set(rate=rate, beta=beta, b=b, w=w, step=step)
+        for name, share in [("plain", 0), ("momentum", beta)]:
+            path = rolled(rate, share, (b, w), step)
+            close(figure[f"{name} path"].get_xydata(), path)
+            assert f"{name} {math.dist(path[-1], BEST):.0f}" in figure.caption
+    assert "the paths are the same" in figure.set(beta=0).caption
+
+
+def test_the_opening_race_is_as_the_lesson_says():
+    assert "plain 125, momentum 2." in lab.with_memory().set(step=30).caption
+    (_, plain), (_, calm), (along, _) = (
+        ((rolled(0.36, b) - BEST) @ AXES).T for b in (0, 0.6, 0.96)
+    )
+    assert (plain[1:] * plain[:-1] < 0).all() and abs(calm[10:]).max() < abs(plain[10]) / 3
+    assert (along / along[0]).min() < -0.5
+    assert math.dist(rolled(0.36, 0.3)[-1], BEST) < 125 / 2
+    assert [*BEST.round(), CURVATURES[1].round(2)] == [-24, 298, 5.31]
+    assert round(CURVATURES[1] / CURVATURES[0]) == 37
 
 
 def test_heavy_ball():
-    lab = momentum_and_adam.heavy_ball().set(rival="both")
-    for rate, beta, b, w in [(0.1, 0.76, 400, 0), (0.02, 0.98, -200, 430), (0.2, 0.3, 600, 120)]:
-        paths = {
-            "plain": rolled(rate, 0, [b, w]),
-            "momentum": rolled(rate, beta, [b, w]),
-            "Nesterov": rolled(rate, beta, [b, w], look_ahead=1),
-        }
-        for step in (0, 7, 30):
-            lab.set(rate=rate, beta=beta, b=b, w=w, step=step)
-            close(lab["drag b w"].get_xydata(), [[b, w]])
-            for name, path in paths.items():
-                so_far = path[: step + 1]
-                close(lab[f"{name} path"].get_xydata(), so_far)
-                close(lab[f"{name} curve"].get_ydata(), ref.excess(ref.HUNDREDS, PRICE, so_far))
-                assert f"{name} {np.linalg.norm(path[step] - BEST):.1f}" in lab.caption
+    figure = lab.heavy_ball().set(step=30)
+    paths = {
+        "plain": rolled(0.2, 0),
+        "momentum": rolled(0.2, 0.8),
+        "Nesterov": rolled(0.2, 0.8, look_ahead=1),
+    }
+    for name, path in paths.items():
+        close(figure[f"{name} path"].get_xydata(), path)
+    swings = {name: abs((path[5:] - BEST) @ AXES[:, 1]).max() for name, path in paths.items()}
+    assert swings["Nesterov"] < swings["momentum"] / 10
+    order = ["Nesterov", "plain", "momentum"]
+    for lost, rate in enumerate([0.2, 0.3, 0.4, 0.7]):
+        caption = figure.set(rate=rate).caption
+        assert [name for name in order if f"{name} has exploded" in caption] == order[:lost]
 
 
-def test_heavy_ball_opens_with_a_zigzag_that_momentum_cancels():
-    lab = momentum_and_adam.heavy_ball()
-    plain, heavy = errors(lab, "plain", ACROSS), errors(lab, "momentum", ACROSS)
-    assert (plain[1:] * plain[:-1] < 0).all() and abs(plain[-1]) > 20
-    assert np.abs(heavy[15:]).max() < 3
-    assert abs(errors(lab, "momentum", ALONG)[-1]) < 2 < 100 < abs(errors(lab, "plain", ALONG)[-1])
-    assert "Off the edge" not in lab.caption and not len(lab["Nesterov path"].get_xdata())
-    low, high = np.linalg.eigvalsh(ref.HUNDREDS.T @ ref.HUNDREDS / 1081)
-    assert abs(lab.controls["rate"].value - 2 / (low + high)) < 0.01
+def test_fading_arrows():
+    figure, gradients = lab.fading_arrows(), np.array([(1.0, 3), (1, -3)] * 15)
+    close(figure.set(beta=0.5, step=3)["velocity"].get_xydata(), [(0, 0), (1.75, 2.25)])
+    close(figure["older"].get_xydata()[[1, 4]], [(0.25, 0.75), (0.75, -0.75)])
+    for beta, top in [(0, 1), (0.5, 2), (0.8, 5), (0.9, 10)]:
+        v = lfilter([1], [1, -beta], gradients, axis=0)
+        figure.set(beta=beta, step=30)
+        close([figure[part].get_ydata() for part in ("along", "across")], v.T)
+        close(figure["newest"].get_xydata(), [beta * v[-2], v[-1]])
+        assert 0.95 * top < v[-1, 0] <= top
 
 
-def test_heavy_ball_does_what_the_lesson_says():
-    lab = momentum_and_adam.heavy_ball().set(rival="both")
-    assert lab.caption.count("diverged") == 1 and "Nesterov has diverged" in lab.caption
-    assert "diverged" not in lab.set(step=1).caption
-    along = errors(lab.set(step=30, beta=0.96), "momentum", ALONG)
-    assert (along / along[0]).min() < -0.5
-    lab.set(rate=0.203, beta=0.6)
-    swings = [np.abs(errors(lab, name, ACROSS)[2:]).max() for name in ("Nesterov", "momentum")]
-    assert swings[0] < swings[1] / 2
-    assert "the paths coincide" in lab.set(beta=0).caption and "fold" not in lab.caption
-    for name in ("momentum", "Nesterov"):
-        close(lab[f"{name} path"].get_xydata(), lab["plain path"].get_xydata())
+def test_creep_land_swing():
+    figure, runs = lab.creep_land_swing().set(step=120), {}
+    for beta in (0.3, 0.64, 0.66, 0.68, 0.9):
+        runs[beta] = rolled(0.02, beta, [10], 120, lambda theta: 2 * theta)
+        close(figure.set(beta=beta)["curve"].get_ydata(), runs[beta][:, 0])
+        close(figure["ball"].get_xydata(), [runs[beta][-1] ** [1, 2]])
+    assert runs[0.64].min() > 0 > runs[0.66].min() > runs[0.68].min() > -0.1
+    assert settled(runs[0.68]) < settled(runs[0.64]) < settled(runs[0.3])
+    assert runs[0.9].argmin() in (15, 16) and "as far as −4.36" in figure.caption
+
+
+def test_settle_map():
+    figure = lab.settle_map()
+    for rate, beta, count in [(0.36, 0, 86), (0.49, 0.6, 14), (0.2, 0.9, None)]:
+        path = rolled(rate, beta, steps=300)
+        steps, distances = settled(path - BEST), np.linalg.norm(path - BEST, axis=1)
+        figure.set(rate=rate, beta=beta)
+        close(figure["momentum path" if beta else "plain path"].get_xydata(), path[:121])
+        close(figure["distance"].get_ydata(), distances[:121])
+        close(figure["settled"].get_xydata(), [(steps, distances[steps])])
+        assert f"settles in {count or steps} steps" in figure.caption
+    assert "explodes" not in figure.set(rate=0.6, beta=0.6).caption
+    assert "explodes" in figure.set(rate=0.61).caption
+
+
+def test_no_setting_on_the_map_beats_those_that_the_lesson_names():
+    grid = np.array(np.meshgrid(np.arange(1, 81) / 100, np.arange(50) / 50, np.inf)).reshape(3, -1)
+    bowl = races.Bowl(AXES * CURVATURES @ AXES.T, (600, 160) - BEST)
+    counts = races.steps_to_settle(bowl, "momentum", grid, 1000).reshape(50, 80)
+    assert (counts[0].min(), counts[0].argmin(), counts.min()) == (86, 35, 14)
+    assert (
+        np.ptp(counts[45, 10:60]) < 0.3 * counts[45, 10:60].min()
+    )  # β = 0.9: the rate hardly matters
+
+
+@pytest.mark.parametrize("kappa", [25, 100, 400, 1600])
+def test_the_search_does_as_well_as_the_textbook_settings(kappa):
+    bowl, q = races.valley(kappa), (kappa**0.5 - 1) / (kappa**0.5 + 1)
+    for name, rate, beta in [("plain", 2 / (1 + kappa), 0), ("momentum", (1 - q) ** 2, q**2)]:
+        found = races.tune(bowl, name, (math.inf,), most=4000)
+        textbook, ours = (
+            settled(rolled(*setting, (-4, 1), 4000, lambda theta: theta * [1, kappa]))
+            for setting in [(rate, beta), (found.rate, found.beta)]
+        )
+        assert found.steps == ours <= textbook
+
+
+def test_two_factors():
+    figure = lab.two_factors()
+    close(figure["roots"].get_xdata(), [0.6, 0.9])
+    for beta in (0, 0.54, 0.9):
+        products, sizes = figure.set(beta=beta)["factor"].get_data()
+        close(sizes, [abs(np.roots([1, product - 1 - beta, beta])).max() for product in products])
+    assert "no roots" in figure.set(product=1).caption and not len(figure["roots"].get_xdata())
+    t = np.arange(31)
+    close(rolled(0.02, 0.54, [10], 30, lambda theta: 2 * theta)[:, 0], 12 * 0.9**t - 2 * 0.6**t)
+
+
+def shows_the_division(figure, name):
+    for rate, b, w, step in [(0.1, -4, 1, 2), (0.3, 1.2, -0.5, 9), (0.1, -4, 1, 40)]:
+        path, tops, typical = scaled(name, UPRIGHT, (b, w), [rate] * step)
+        close(figure.set(rate=rate, b=b, w=w, step=step)[f"{name} path"].get_xydata(), path)
+        bars = {"top": tops[-1], "typical": typical[-1], "direction": tops[-1] / typical[-1]}
+        for bar, values in bars.items():
+            close(figure[bar].get_xdata()[[1, 4]], abs(values))
+    return path, tops, typical
+
+
+def test_rmsprop_steps():
+    path, slopes, typical = shows_the_division(lab.rmsprop_steps(), "RMSProp")
+    close(
+        np.c_[slopes, typical, slopes / typical][:2, ::2].round(2),
+        [[-4, 1.26, -3.16], [-3.68, 1.67, -2.2]],
+    )
+    assert abs(path[20:, 1]).max() < 0.03 and np.diff(path[:, 0]).min() > 0.04
+
+
+def test_adam_steps():
+    path, means, typical = shows_the_division(lab.adam_steps(), "Adam")
+    directions = abs(means / typical)
+    assert directions[:4].min() > 0.95 and directions[20:, 1].max() < 0.35
+    assert path[:, 1].min() < -0.25 and typical[:, 1].min() > 30
+
+
+def test_never_settles():
+    figure = lab.never_settles().set(step=160)
+    for rate, schedule, tau in [
+        (0.2, "fixed", np.inf),
+        (0.1, "fixed", np.inf),
+        (0.2, "decaying", 10),
+    ]:
+        rates = rate / (1 + np.arange(160) / tau)
+        path, _, typical = scaled("RMSProp", np.array([[2]]), [1], rates)
+        thetas = figure.set(rate=rate, schedule=schedule)["θ"].get_ydata()
+        close(thetas[:40], path[:40, 0])
+        close(figure["in effect"].get_ydata()[:40], (rates / typical[:, 0])[:40], atol=1e-5)
+        assert abs(np.diff(thetas[-20:])).mean() == pytest.approx(rates[-10], rel=0.25)
+    thetas = figure.set(rate=0.2, schedule="fixed")["θ"].get_ydata()
+    assert abs(thetas[14:48]).max() < 0.001 and abs(thetas[50:56]).max() > 0.3
+
+
+def test_starting_from_zero():
+    figure = lab.starting_from_zero()
+    slopes = figure.figure.axes[0].lines[0].get_ydata()
+    for beta in (0.5, 0.9, 0.99):
+        means = figure.set(beta=beta)["running mean"].get_ydata()
+        close(means[1:], lfilter([1 - beta], [1, -beta], slopes))
+        weighted = [
+            np.average(slopes[:t], weights=beta ** np.arange(t)[::-1]) for t in range(1, 61)
+        ]
+        close(figure["corrected"].get_ydata(), weighted)
+    assert means[-1] < 2.5
 
 
 def test_rotate():
-    lab = momentum_and_adam.rotate()
-    for angle, rate in [(0, 0.05), (45, 0.01), (80, 0.3)]:
-        turn = np.exp(1j * np.radians(angle))
-        plain = (-4 * (99 / 101) ** np.arange(81) + 1j * (-99 / 101) ** np.arange(81)) * turn
-        close(
-            lab.set(angle=angle, rate=rate)["plain, tuned path"].get_data(),
-            [plain.real, plain.imag],
-        )
-        theta, v, s = np.array([plain[0].real, plain[0].imag]), 0, 0
-        for t in range(1, 31):
-            level = complex(*theta) / turn
-            g = complex(level.real, 100 * level.imag) * turn
-            v, s = (
-                0.9 * v + 0.1 * np.r_[g.real, g.imag],
-                0.999 * s + 0.001 * np.r_[g.real, g.imag] ** 2,
-            )
-            theta = theta - rate * v / (1 - 0.9**t) / (np.sqrt(s / (1 - 0.999**t)) + 1e-8)
-        close(lab["Adam path"].get_xydata()[30], theta)
-        close(lab["drag angle"].get_xydata(), [[plain[0].real, plain[0].imag]])
-        rim = (lab["band 0"].get_xy() @ [1, 1j]) / turn
-        close(rim.real**2 + 100 * rim.imag**2, 10)
-        close(lab.set(step=30)["Adam now"].get_xydata(), [theta])
-        assert f"plain {abs(plain[30]):.2f}" in lab.caption
-        assert f"Adam {np.hypot(*theta):.2f}" in lab.caption
-        lab.set(step=80)
+    figure, left = lab.rotate(), {}
+    for angle, rate in [(0, 0.15), (45, 0.15), (90, 0.15), (45, 1)]:
+        turn, t = np.exp(1j * np.radians(angle)), np.arange(81)
+        plain = (-4 * (1 - 0.0197) ** t + 1j * (1 - 1.97) ** t) * turn
+        close(figure.set(angle=angle, rate=rate)["plain path"].get_data(), [plain.real, plain.imag])
+        steep = np.array([-turn.imag, turn.real])
+        hessian, start = np.eye(2) + 99 * np.outer(steep, steep), (plain[0].real, plain[0].imag)
+        for name in ("RMSProp", "Adam"):
+            path = figure[f"{name} path"].get_xydata()
+            close(path[:11], scaled(name, hessian, start, [rate] * 10)[0], atol=1e-5)
+            left[name, angle, rate] = np.hypot(*path[-1])
+        assert "plain 0.82" in figure.caption
+    assert all(0.03 < left[name, a, 0.15] < 0.07 for name in ("RMSProp", "Adam") for a in (0, 90))
+    assert 8 < left["RMSProp", 45, 0.15] / left["RMSProp", 0, 0.15] < 14
+    assert left["Adam", 45, 0.15] > math.hypot(4, 1) / 2 > 10 * left["Adam", 45, 1]
+    assert races.tune(races.valley(100), "plain").rate == pytest.approx(0.0197, abs=5e-5)
 
 
-def test_rotate_does_what_the_lesson_says():
-    lab = momentum_and_adam.rotate()
+def test_the_turned_race_is_as_the_lesson_says():
+    counts = {line.get_gid(): line.get_ydata() for line in lab.turned_race().figure.axes[0].lines}
+    assert [{*counts[name]} for name in ("plain", "momentum", "Nesterov")] == [{230}, {26}, {36}]
+    assert counts["Adam"][0] == 6 and counts["Adam"][1] < 26 < counts["Adam"][2]
+    assert 80 < counts["Adam"][-1] < 120 and 80 < counts["RMSProp"][-1] < 130
+    assert max(*counts["Adam"], *counts["RMSProp"]) < 230
+    level, turned = (
+        races.tune(races.valley(100, angle), "Adam", scales=(1, 0.5, 1.5), betas=[0.9]).steps
+        for angle in (0, 45)
+    )
+    assert 65 <= level <= 75 and 85 <= turned <= 95
+    best = races.tune(races.valley(100), "Adam", scales=(1, 0.5, 1.5))
+    rates = best.rate / (1 + np.arange(200) / best.decay)
+    runs = [
+        races.run(races.Bowl(UPRIGHT, k * np.r_[-4, 1]), gd.adam(best.beta), rates, 200)
+        for k in (1, 0.5, 1.5)
+    ]
+    assert best.beta <= 0.2 and max(map(settled, runs)) == 6
 
-    def distances():
-        names = ["plain, tuned", "RMSProp", "Adam"]
-        return [np.linalg.norm(lab[f"{name} now"].get_xydata()) for name in names]
 
-    plain, rms, adam = distances()
-    assert max(rms, adam) < plain / 5 and "Off the edge" not in lab.caption
-    lab.set(angle=45)
-    plain, rms, adam = distances()
-    assert 0.8 * plain < rms < plain < adam
-    for angle in (0, 45):
-        across = lab.set(angle=angle, rate=0.3)["RMSProp path"].get_ydata()[-10:]
-        assert np.abs(np.diff(across)).min() > 0.1
+def test_the_houses_race_is_as_the_lesson_says():
+    raw, standard = (
+        [x.text for x in axes.findobj(Label)] for axes in lab.houses_race().figure.axes
+    )
+    assert raw[:4] == ["over 1,000"] * 4 and 500 < int(raw[4]) < 600
+    assert standard[:2] == ["16", "8"] and max(map(int, standard)) < 40
+    X = ref.HOUSES[["area", "bedrooms", "bathrooms"]].to_numpy()
+    assert np.linalg.cond(ref.with_ones(*X.T)) ** 2 == pytest.approx(700_000, rel=0.02)
+    best = races.tune(races.bowl_of(gd.SquaredError(zscore(X), PRICE), np.zeros(4), True), "plain")
+    X1, rates = ref.with_ones(*zscore(X).T), best.rate / (1 + np.arange(60) / best.decay)
+    excess = ref.excess(X1, PRICE, ref.descend(X1, PRICE, rates, 60))
+    assert np.flatnonzero(excess > excess[0] / 10_000)[-1] + 1 == 16
+
+
+@seeded
+@given(
+    st.floats(0, 0.95),
+    st.floats(2, 50),
+    st.floats(0, 90),
+    st.sampled_from(["momentum", "Nesterov"]),
+)
+def test_a_run_settles_just_below_the_limit_and_not_just_above(beta, kappa, degrees, name):
+    bowl = races.valley(kappa, degrees)
+    rates = races.limit(name, beta, bowl) * np.array([0.97, 1.03])
+    below, above = races.steps_to_settle(
+        bowl, name, np.array([rates, [beta] * 2, [np.inf] * 2]), 800
+    )
+    assert below < above == math.inf
+
+
+@seeded
+@given(st.floats(0.01, 0.3), st.floats(0, 0.95), st.integers(1, 20))
+def test_our_momentum_repeats_a_share_of_the_last_move(rate, beta, steps):
+    theta = momentum_descent(np.array([600.0, 160]), ref.HUNDREDS, PRICE, rate, beta, steps)
+    close(theta, rolled(rate, beta, steps=steps)[-1])
+
+
+@seeded
+@given(st.lists(st.floats(0, 3), max_size=12))
+def test_our_judge_finds_the_first_step_from_which_a_run_stays(distances):
+    distances = [*distances, 0.5]
+    wanted = min(t for t in range(len(distances)) if max(distances[t:]) <= 1)
+    assert steps_to_stay(distances, 1) == wanted

@@ -58,6 +58,14 @@ def _corrected_by(divisor: Callable[[float, int], float]) -> Callable[..., Array
     return lambda v, s, t: v / divisor(0.9, t) / np.sqrt(s / divisor(0.999, t))
 
 
+def steps_to_stay(distances: list[float], line: float) -> int:
+    answer = 0
+    for t in range(len(distances)):
+        if distances[t] > line:
+            answer = t + 1
+    return answer
+
+
 LESSON = "09"
 EXERCISES = [
     Algebra(
@@ -77,15 +85,44 @@ EXERCISES = [
             ),
         ],
     ),
+    Algebra(
+        "velocity_on_a_steady_slope",
+        "On a long, straight hillside, the slope is 3 at every step. With $\\beta = 0.95$, at what "
+        "value does the velocity level off?",
+        answer="60",
+        hints=["What share of the velocity fades at each step? That loss must equal the 3 gained."],
+        why="Each step loses 0.05 of the velocity, and gains 3. They balance at $3/0.05 = 60$.",
+        mistakes=[
+            Mistake("20", "That is the boost. Multiply it by the slope."),
+            Mistake("3/0.95", "That divides by β. The share that fades is 1 − β."),
+            Mistake("0.15", "That multiplies by 1 − β. The gradients add up, so v is more than 3."),
+            Mistake("5.85", "That is the velocity after two steps. It goes on growing."),
+        ],
+    ),
+    Algebra(
+        "momentum_fourth_step",
+        "Carry the table on by one row, with the same $\\alpha = 0.1$ and $\\beta = 0.5$. "
+        "What is $\\theta$ after step 4?",
+        answer="1.226",
+        hints=["The slope at 3.02 is 6.04. Find the new velocity before you move."],
+        why="$v = 0.5 \\times 23.8 + 6.04 = 17.94$, and $3.02 - 1.794 = 1.226$.",
+        mistakes=[
+            Mistake("2.416", "That is a plain step, against the slope. Step against the velocity."),
+            Mistake("0.64", "That steps against the old velocity. Update v first."),
+            Mistake("0.036", "The old velocity must fade by β before the slope is added."),
+            Mistake("17.94", "That is the new velocity. Now take the step."),
+        ],
+    ),
     Write(
         momentum_descent,
-        "Add momentum to batch descent on squared error, starting from $v = 0$. Return the final `theta`, "
+        "Write momentum for linear regression, starting from $v = 0$. The gradient is "
+        "`X1.T @ (X1 @ theta - y) / len(y)`, as in lesson 03. Return the final `theta`, "
         "and leave the arrays that you are given unchanged.",
         cases=[(*case, 0.05, beta, 4) for case, beta in zip(amounts(), [0.9, 0.7, 0.8, 0.6])],
         edges=[((*amounts()[1], 0.1, 0.9, 60), "A few steps are right, but not sixty.")],
         scaled="learning_rate",
         hints=[
-            "Make `v` once, before the loop.",
+            "Make `v` once, before the loop: `np.zeros(len(theta))`.",
             "In the loop, update `v` first, and then step by it.",
         ],
         why="`v` lives outside the loop, so it carries each step's memory into the next.",
@@ -150,29 +187,150 @@ EXERCISES = [
     ),
     Choose(
         "too_much_momentum",
-        "Momentum at $\\beta = 0.8$ beats plain descent on some problem. What will $\\beta = 0.999$ do?",
+        "On some bowl, momentum with $\\beta = 0.8$ comes to rest in about 40 steps. A friend keeps "
+        "the learning rate, and raises $\\beta$ to 0.999. What will the run do?",
         options=[
             Option(
-                "Arrive sooner still.",
+                "Come to rest sooner, since the boost is now 1,000.",
                 "It may pass the bottom sooner, but then it has to stop.",
             ),
             Option(
                 "Swing to and fro for thousands of steps.",
-                "The swings shrink by only √β a step, which is 0.9995.",
+                "Each step multiplies the size of the swings by √0.999, or 0.9995. "
+                "Even after 1,000 steps, 61% of it is left.",
             ),
             Option(
                 "Explode, even at the same learning rate.",
-                "Raising β, while it is below 1, never makes a bowl less stable. "
-                "It only removes the friction.",
+                "The swings still shrink, because √β is below 1. "
+                "On a bowl, raising β towards 1 does not make a run explode.",
             ),
         ],
         answer="b",
-        hints=["Look at the factor $\\sqrt\\beta$ above."],
+        hints=["Work out $\\sqrt\\beta$. What does it say about the swings?"],
+    ),
+    Algebra(
+        "momentum_rate_limit",
+        "On some bowl, plain descent explodes at any rate above 0.05. Above what rate does momentum "
+        "explode there, with $\\beta = 0.8$?",
+        answer="0.09",
+        hints=["Plain descent's limit is $2/\\lambda_{\\max}$. Find that inside momentum's limit."],
+        why="Momentum's limit is $1 + \\beta$ times plain descent's: $1.8 \\times 0.05 = 0.09$.",
+        mistakes=[
+            Mistake("0.25", "That uses the boost, 1/(1 − β). At the limit the slopes alternate."),
+            Mistake("0.01", "That multiplies by 1 − β. Memory raises the limit."),
+            Mistake("0.18", "The 0.05 is 2/λ, so it already holds the 2."),
+            Mistake("72", "That takes 0.05 as the curvature. It is the limit, 2/λ."),
+        ],
+    ),
+    Algebra(
+        "momentum_in_a_narrower_valley",
+        "Tuned momentum settles in 40 steps on some bowl. A change of units makes $\\kappa$ 25 times "
+        "as large. About how many steps will momentum need, once it is tuned again?",
+        answer="200",
+        hints=["If $\\kappa$ is multiplied by 25, what is $\\sqrt\\kappa$ multiplied by?"],
+        why="The count grows by about $\\sqrt{25} = 5$ times. Plain descent's would grow by 25 times.",
+        mistakes=[
+            Mistake("1000", "That grows like κ, as plain descent's count does."),
+            Mistake("5", "That is how many times the count grows. It was 40 before."),
+            Mistake("8", "A larger κ is a narrower valley, which takes more steps."),
+        ],
+    ),
+    Algebra(
+        "nesterov_step_by_hand",
+        "On $J = \\theta^2$, we are at $\\theta = 3$, and our last move was $-10$. With "
+        "$\\beta = 0.8$ and $\\alpha = 0.1$, where does Nesterov's rule take us next?",
+        answer="-4",
+        hints=["Repeat 0.8 of the last move. Then read the slope, $2\\theta$, at that point."],
+        why="The repeated move is $-8$, to $-5$. The slope there is $-10$, so the push is $+1$.",
+        mistakes=[
+            Mistake(
+                "-5.6", "That is momentum's step, with the slope read at 3. Read it further on."
+            ),
+            Mistake("-5", "That is the look-ahead point. Now add the slope's push."),
+            Mistake("-6", "The slope at −5 is negative, so its push is to the right."),
+        ],
+    ),
+    Algebra(
+        "rmsprop_step_by_hand",
+        "Part of the way through a run, a parameter is at $\\theta = 1$, with $s = 15$. Its new slope "
+        "is 5. With $\\beta_2 = 0.9$ and $\\alpha = 0.4$, where does RMSProp move it to?",
+        answer="0.5",
+        hints=[
+            "Update $s$ first, with the square of the slope. Then divide the slope by $\\sqrt s$."
+        ],
+        why="$s = 0.9 \\times 15 + 0.1 \\times 25 = 16$, so the direction is $5/4$, and the move "
+        "is $-0.5$.",
+        mistakes=[
+            Mistake("0.875", "That divides by s. The typical slope is the square root of s."),
+            Mistake("1 - 2/sqrt(15)", "That uses the old s. Update s first."),
+            Mistake("1 - 2/sqrt(14)", "Square the slope before it goes into s."),
+            Mistake("-1", "That is a plain step. Divide the slope by its typical size."),
+            Mistake("1.5", "The slope is positive, so θ must go down."),
+        ],
+    ),
+    Choose(
+        "rmsprop_on_a_larger_loss",
+        "A friend forgets to divide the loss by $m = 1000$, so every slope is 1,000 times too large. "
+        "What happens to RMSProp's steps?",
+        options=[
+            Option(
+                "They become 1,000 times as long.",
+                "Plain descent's steps would. What happens to the typical slope that we divide by?",
+            ),
+            Option(
+                "They become 1,000 times as short.",
+                "That would happen if we divided by s, which grows a million times. "
+                "We divide by its square root.",
+            ),
+            Option(
+                "They stay the same.",
+                "The slope and the typical slope both grow 1,000 times, so the direction is unchanged.",
+            ),
+        ],
+        answer="c",
+        hints=["Follow the 1,000 through $g^2$, then $s$, then $\\sqrt s$."],
+    ),
+    Algebra(
+        "corrected_running_mean",
+        "A running mean starts at 0, and keeps the share 0.5 at each step. It is given the slope 6, "
+        "and then the slope 12. What is its corrected value after those two steps?",
+        answer="10",
+        hints=[
+            "After the first slope, the running mean is 3. Carry on from that uncorrected value.",
+            "After two steps, what share still belongs to the starting zero?",
+        ],
+        why="The running mean goes 3, 7.5. Dividing by $1 - 0.5^2 = 0.75$ gives 10. That lies between "
+        "the two slopes, and nearer to the newer one.",
+        mistakes=[
+            Mistake("7.5", "That is the running mean. Now correct it."),
+            Mistake("15", "That divides by 1 − 0.5, which is the correction for step 1."),
+            Mistake("5.625", "That multiplies by the correction. The mean is too low, so divide."),
+            Mistake("30", "That divides by the zero's share, 0.25. Divide by the slopes' share."),
+            Mistake("12", "Carry on from the uncorrected mean, 3, and correct only at the end."),
+        ],
+    ),
+    Algebra(
+        "adam_first_step",
+        "A parameter starts at $\\theta = 3$, where its slope is $-200$. Adam has its usual "
+        "$\\beta_1$ and $\\beta_2$, and $\\alpha = 0.5$. Where is $\\theta$ after the first step?",
+        answer="3.5",
+        hints=[
+            "Line 2 gives $v = -20$, and line 3 gives $s = 40$.",
+            "At $t = 1$, the corrections divide by 0.1 and by 0.001.",
+        ],
+        why="$\\hat v = -200$ and $\\hat s = 40000$, so the direction is $-200/200 = -1$.",
+        mistakes=[
+            Mistake("2.5", "The slope is negative, so θ must go up."),
+            Mistake("103", "That is a plain step. Adam divides by the typical slope."),
+            Mistake("3 + 10/sqrt(40)", "That leaves out both corrections."),
+            Mistake("3.0025", "That divides by the corrected s. Take its square root first."),
+        ],
     ),
     Write(
         adam_direction,
         "`v` and `s` are Adam's running means after step `t` = 1, 2, …, with $\\beta_1 = 0.9$ and "
-        "$\\beta_2 = 0.999$. Correct both, and return the direction. Leave out the tiny $\\varepsilon$.",
+        "$\\beta_2 = 0.999$. Correct both, and return the direction, which line 5 multiplies by "
+        "$\\alpha$. Leave out the tiny $10^{-8}$.",
         cases=[
             (np.array([0.2, -0.5]), np.array([0.4, 0.9]), 2),
             (np.array([1.5, 0.3, -2.0]), np.array([3.0, 0.2, 7.0]), 10),
@@ -238,23 +396,67 @@ EXERCISES = [
     ),
     Choose(
         "what_adam_fixes",
-        "Which of these bowls does dividing each parameter's step by its own gradient size help most?",
+        "Here are three data sets for linear regression. On which one will RMSProp's scaling help most?",
         options=[
             Option(
-                "One feature is in grams, and an unrelated one is in tonnes.",
+                "Two unrelated features are centred, but one is in grams and the other in tonnes.",
                 "That valley lies along a parameter, so one scale for each parameter can undo it.",
             ),
             Option(
                 "Two standardised features are nearly copies of each other.",
                 "That valley runs diagonally. "
-                "Both parameters see gradients of the same size, so both are scaled alike.",
+                "Both weights have slopes of about the same size, so both are scaled alike.",
             ),
             Option(
-                "The bowl is already round.",
-                "Then plain descent lands in one step, and there is nothing to fix.",
+                "Two unrelated features are both standardised.",
+                "That bowl is round, so plain descent can land in one step. There is nothing to mend.",
             ),
         ],
         answer="a",
-        hints=["Which of them is the figure at 0°, and which at 45°?"],
+        hints=[
+            "A bowl is tilted when one weight can undo another. Which has a valley, but no tilt?"
+        ],
+    ),
+    Write(
+        steps_to_stay,
+        "Write the judge for a race. `distances[t]` is a run's distance from the bottom at step "
+        "`t` = 0, 1, 2, …, and the last one is inside the finish line. Return the first step from "
+        "which every distance is at most `line`.",
+        cases=[
+            ([9, 4, 0.5, 3, 2, 0.8, 0.2], 1),
+            ([50, 1, 20, 1.5, 0.3, 6, 2, 1, 0.1], 2),
+            ([8, 5, 3, 0.4, 0.1], 0.5),
+            ([0.3, 0.2, 0.1], 0.5),
+        ],
+        hints=[
+            "Go through the steps with `for t in range(len(distances)):`.",
+            "Whenever a distance is outside the line, the answer must be at least `t + 1`.",
+        ],
+        why="The run has settled one step after it was last outside the line.",
+        mistakes=[
+            Mistake(
+                lambda distances, line: int(np.argmax(np.array(distances) <= line)),
+                "That is the first step inside the line. The run may leave again.",
+            ),
+            Mistake(
+                lambda distances, line: max(steps_to_stay(distances, line) - 1, 0),
+                "That is the last step outside the line. The run settles one step later.",
+            ),
+            Mistake(
+                lambda distances, line: sum(distance > line for distance in distances),
+                "That counts the steps outside the line. An early visit inside does not shorten the run.",
+            ),
+        ],
+    ),
+    Algebra(
+        "best_beta_for_a_bowl",
+        "A bowl has the curvatures 2 and 32. Which $\\beta$ makes the floor just wide enough for both?",
+        answer="0.36",
+        hints=["Find $\\kappa$, and then $q$. Remember that $q$ is $\\sqrt\\beta$."],
+        why="$\\kappa = 16$, so $q = 3/5$, and $\\beta = q^2 = 0.36$.",
+        mistakes=[
+            Mistake("0.6", "That is the factor q, which is √β."),
+            Mistake("(15/17)**2", "The formula has √κ, where you have used κ."),
+        ],
     ),
 ]
