@@ -253,6 +253,10 @@ def test_rotate():
 def test_the_turned_race_is_as_the_lesson_says():
     counts = {line.get_gid(): line.get_ydata() for line in lab.turned_race().figure.axes[0].lines}
     assert [{*counts[name]} for name in ("plain", "momentum", "Nesterov")] == [{230}, {26}, {36}]
+    for name in ("plain", "momentum", "Nesterov"):
+        assert [races.tune(races.valley(100, a), name).steps for a in (15, 45)] == [
+            *counts[name][2::2]
+        ]
     assert counts["Adam"][0] == 6 and counts["Adam"][1] < 26 < counts["Adam"][2]
     assert 80 < counts["Adam"][-1] < 120 and 80 < counts["RMSProp"][-1] < 130
     assert max(*counts["Adam"], *counts["RMSProp"]) < 230

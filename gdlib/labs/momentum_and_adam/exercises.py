@@ -419,7 +419,7 @@ EXERCISES = [
     ),
     Write(
         steps_to_stay,
-        "Write the judge for a race. `distances[t]` is a run's distance from the bottom at step "
+        "Count the steps to settle. `distances[t]` is a run's distance from the bottom at step "
         "`t` = 0, 1, 2, …, and the last one is inside the finish line. Return the first step from "
         "which every distance is at most `line`.",
         cases=[
@@ -450,7 +450,7 @@ EXERCISES = [
     ),
     Algebra(
         "best_beta_for_a_bowl",
-        "A bowl has the curvatures 2 and 32. Which $\\beta$ makes the floor just wide enough for both?",
+        "A bowl has the curvatures 2 and 32. Which $\\beta$ makes the level stretch just wide enough for both?",
         answer="0.36",
         hints=["Find $\\kappa$, and then $q$. Remember that $q$ is $\\sqrt\\beta$."],
         why="$\\kappa = 16$, so $q = 3/5$, and $\\beta = q^2 = 0.36$.",

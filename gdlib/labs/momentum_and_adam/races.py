@@ -81,13 +81,15 @@ def run(bowl: Bowl, rule: Rule, rates: ArrayLike, steps: int) -> Array:
     return np.array(path)
 
 
-def steps_to_settle(bowl: Bowl, name: str, settings: Array, steps: int, scale: float = 1) -> Array:
+def steps_to_settle(
+    bowl: Bowl, name: str, settings: Array, steps: int, scale: ArrayLike = 1
+) -> Array:
     """The step from which each run stays inside the finish line, or infinity if it ends outside.
 
     `settings` has a column for each run: its rate, β and decay. `scale` multiplies the start.
     """
     rates, betas, decays = settings
-    offsets = np.outer(scale * bowl.start, np.ones(len(rates)))
+    offsets = np.outer(bowl.start, np.broadcast_to(scale, len(rates))).astype(float)
     line, rule = FINISH * bowl.distance(offsets), rule_for(name, betas)
     last_outside = np.zeros(len(rates))
     with np.errstate(all="ignore"):  # a run that explodes simply loses
@@ -118,15 +120,16 @@ def tune(
 
     # A run that settles by a step is inside the line at that step. So a short trial of every
     # setting leaves only a few to follow to the end, and cannot lose a winner that is that quick.
-    for trial in (most // 32, most // 8, most):
+    for trial in (most // 25, most // 8, most // 4, most):
         hopeful = settings
         for scale in scales:
             hopeful = hopeful[:, steps_to_settle(bowl, name, hopeful, trial, scale) <= trial]
             if not hopeful.size:
                 break
         else:
-            each = [steps_to_settle(bowl, name, hopeful, 2 * most, scale) for scale in scales]
-            counts = np.max(each, axis=0)
+            runs, starts = np.tile(hopeful, len(scales)), np.repeat(scales, hopeful.shape[1])
+            counts = steps_to_settle(bowl, name, runs, 2 * most, starts)
+            counts = counts.reshape(len(scales), -1).max(axis=0)
             if counts.min() <= trial:
                 return Setting(float(counts.min()), *map(float, hopeful[:, counts.argmin()]))
     return Setting(math.inf, math.nan, math.nan, math.nan)

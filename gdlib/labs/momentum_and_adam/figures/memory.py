@@ -157,21 +157,23 @@ def creep_land_swing() -> Live:
         theta = np.linspace(-11, 11, 89)
         valley(ground, theta, theta**2, ylim=(-8, 121), xlabel="θ", ylabel="loss J")
         ground.set_title("The run, on J = θ²")
-        history.set(xlim=(-2, steps + 2), ylim=(-11, 11), xlabel="step", ylabel="θ")
+        history.set(xlim=(-2, 1.3 * steps), ylim=(-11, 11), xlabel="step", ylabel="θ")
+        history.set_xticks(range(0, steps + 1, 20))
         history.set_title("How does θ come to rest at 0?")
-        history.axhline(0, **style.GUIDE)
+        history.plot([0, steps], [0, 0], **style.GUIDE)
         (plain,) = history.plot(*run(0).T, color=COLOURS[PLAIN], linewidth=1.4)
         tag(plain, "plain descent", "above right", 0.2, gap=3)
         trail = moving(ground, "trail", **dot(MOMENTUM) | {"markersize": 6, "alpha": 0.5})
         ball = moving(ground, "ball", **dot(MOMENTUM) | {"markersize": 14})
         curve = moving(history, "curve", color=COLOURS[MOMENTUM], linewidth=2.6)
         head = moving(history, "now", **dot(MOMENTUM))
-        tag(head, MOMENTUM, "below", gap=8)
+        name = tag(head, MOMENTUM, gap=8)
 
         def update(beta: float, step: float) -> str:
             counts, thetas = until(run(beta), step).T
             curve.set_data(counts, thetas)
             head.set_data(counts[-1:], thetas[-1:])
+            name.direction = np.array([1, 0] if step == steps else [0, -1])  # off the blue curve
             trail.set_data(thetas[-7:-1], thetas[-7:-1] ** 2)
             ball.set_data(thetas[-1:], thetas[-1:] ** 2)
             passed = f"It has gone past the bottom, as far as {fixed_text(thetas.min())}."

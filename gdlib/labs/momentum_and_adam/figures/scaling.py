@@ -251,8 +251,12 @@ def turned_race() -> Still:
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         for name, colour in COLOURS.items():
-            counts = [races.tune(races.valley(KAPPA, a), name, scales=scales).steps for a in angles]
-            (line,) = axes.plot(angles, counts, color=colour, marker="o", gid=name)
+            # The other rules' paths turn with the valley, so one tuning serves for every angle.
+            turns = angles if name in (RMSPROP, ADAM) else [0]
+            counts = [races.tune(races.valley(KAPPA, a), name, scales=scales).steps for a in turns]
+            (line,) = axes.plot(
+                angles, np.resize(counts, len(angles)), color=colour, marker="o", gid=name
+            )
             if counts[0] != counts[-1]:
                 tag(line, f"{counts[0]:.0f}", "left", 0)
             tag(line, f"{counts[-1]:.0f}  {name}")

@@ -171,7 +171,7 @@ def two_factors() -> Live:
     return Live(
         draw,
         "Left: a parabola that crosses zero at two factors. Right: momentum's factor against αλ has "
-        "a long level floor, where plain descent's has a single sharp dip.",
+        "a long level stretch, where plain descent's has a single sharp dip.",
         size=(9.4, 3.7),
         product=log_slider("αλ", 0.005, 4, 0.04),
         beta=slider("momentum β", 0, 0.98, 0.54, 0.02),
