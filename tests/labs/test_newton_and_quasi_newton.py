@@ -1,102 +1,344 @@
-"""Lesson 10: its figures recomputed, and the answers to its choices."""
+"""Lesson 10: its figures and numbers recomputed, its open code tried, and the answers to its choices."""
+
+import ast
+from functools import cache
 
 import numpy as np
-import pytest
+import sympy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.optimize import BFGS, brentq
 from scipy.special import expit
+from scipy.stats import zscore
 from statsmodels.api import Logit
 
-from gdlib.labs import newton_and_quasi_newton
+import gdlib as gd
+from gdlib.labs import newton_and_quasi_newton as lab
+from gdlib.live.controls import stops
 from tests.labs import reference as ref
-from tests.labs.reference import MALE, MASS, close
+from tests.labs.reference import MALE, MASS, PENGUINS, close
+from tools.catalogue import LESSONS, cells
 
-RIGHT_OPTIONS = {"convex_is_enough": "the step is enormous", "pick_a_solver": "L-BFGS"}
+RIGHT_OPTIONS = {
+    "convex_is_enough": "curvature 0.001",
+    "which_step_sets_off_uphill": "(-1, -5)",
+    "guess_that_fits_the_step": "(4, 1)",
+    "pair_that_bfgs_skips": "(1, -3)",
+    "pick_a_solver": "L-BFGS",
+}
+TURNED = "turned round, with line search"
+BOWL = np.array([[6, 4], [4, 6]])
+FEATURES = PENGUINS[["bill_depth", "body_mass"]].to_numpy()
+SEX = (PENGUINS.sex == "male").to_numpy() * 1.0
+quick = settings(max_examples=30, derandomize=True, deadline=None)
 
 
-def height(w):
-    return np.log(2 * np.cosh(w / 2))
+def three_measures(peer):
+    """The loss, its gradient and its Hessian, from a statsmodels model."""
+    m = len(peer.endog)
+    return lambda t: (-peer.loglike(t) / m, -peer.score(t) / m, -peer.hessian(t) / m)
 
 
-def parabola(at, w):
-    slope, curvature = np.tanh(at / 2) / 2, expit(at) * expit(-at)
-    return height(at) + slope * (w - at) + curvature * (w - at) ** 2 / 2
+def birds(w):
+    return [np.ravel(x)[0] for x in three_measures(Logit(MALE, MASS - 3.7))([w])]
+
+
+def both_ways(w):
+    return np.log(2 * np.cosh(w / 2)), np.tanh(w / 2) / 2, expit(w) * expit(-w)
+
+
+@cache
+def hump():
+    b = sympy.Symbol("b")
+    samples = zip([-10, -6, 1, 1.5, 2, 2.5, 7, 8, 9, 10], [0, 1, 0, 0, 0, 0, 1, 1, 1, 1])
+    J = sum((1 / (1 + sympy.exp(-b - x)) - y) ** 2 for x, y in samples) / 20
+    return sympy.lambdify(b, [J, J.diff(b), J.diff(b, 2)])
+
+
+def shows_the_parabola(figure, at, height, slope, curvature):
+    """Check both panels, and return where the parabola's slope is zero."""
+    x, y = figure["parabola"].get_data()
+    close(y, height + slope * (x - at) + curvature * (x - at) ** 2 / 2)
+    close(figure["line"].get_ydata(), slope + curvature * (x - at))
+    end = at - slope / curvature
+    close(figure["aim"].get_xydata(), [[end, height - slope**2 / curvature / 2]])
+    close(figure["zero"].get_xydata(), [[end, 0]])
+    close(figure["now"].get_xydata(), [[at, height]])
+    close(figure["slope now"].get_xydata(), [[at, slope]])
+    return end
+
+
+def takes_whole_steps(figure, measures, starts):
+    for start in starts:
+        at = start
+        for step in range(3):
+            at = shows_the_parabola(figure.set(start=start, step=step), at, *measures(at))
+
+
+def ends(figure, **values):
+    """For each start on the slider, where the run ends and what the caption then says."""
+    for start in stops(figure.controls["start"]):
+        figure.set(start=start, step=figure.controls["step"].max, **values)
+        yield start, figure["now"].get_xdata()[0], figure.caption
+
+
+def test_touch_and_jump():
+    figure = lab.touch_and_jump()
+    assert "slope is −0.169, and the curvature is 0.0522" in figure.caption
+    takes_whole_steps(figure, birds, [12, 0])
+    assert "6.97 → 7.65 → 7.73" in figure.set(step=5).caption
+
+
+def test_every_start_of_the_first_figure_arrives():
+    best = brentq(lambda w: birds(w)[1], 0, 12)
+    for _, end, caption in ends(lab.touch_and_jump()):
+        assert abs(end - best) < 0.001 and "arrived at a bottom" in caption
+
+
+def test_a_played_step_jumps_before_it_matches_the_next_parabola():
+    figure = lab.touch_and_jump()
+    now, aim, (_, slope, curvature) = figure["now"], figure["aim"], birds(0)
+    figure.frame([0, 0.25])
+    close([now.get_xdata()[0], aim.get_xdata()[0]], np.array([-0.5, -1]) * slope / curvature)
+    figure.frame([0, 0.8])
+    close([now.get_xdata()[0], aim.get_xdata()[0]], [3.23, 5.35], atol=0.005)
+
+
+def test_the_digits_double():
+    left, right = lab.doubling_digits().figure.axes
+    counts = [text.get_text() for text in left.texts if text.get_ha() == "right"]
+    assert counts == ["0", "0", "0", "1", "2", "5", "11", "all"]
+    distances = right.lines[1].get_ydata()
+    close(distances[-3:] / distances[-4:-1] ** 2, [0.15] * 3, atol=0.005)
 
 
 def test_local_parabola():
-    lab = newton_and_quasi_newton.local_parabola()
-    for start in (-1, 1.8, 2.3):
-        here = start
-        for step in (1, 2):
-            x, y = lab.set(start=start, step=step)["parabola"].get_data()
-            close(y, parabola(here, x))
-            there = here - np.sinh(here)
-            jump = [[here, height(here)], [there, parabola(here, there)]]
-            close(lab["jump"].get_xydata()[-3:-1], jump)
-            close(lab["bottom"].get_xydata(), jump[1:])
-            close(lab["now"].get_xydata(), [[there, height(there)]])
-            close(lab["path"].get_xydata()[-2:], [[step - 1, here], [step, there]])
-            here = there
-        close(lab["drag start"].get_xydata(), [[start, height(start)]])
-    assert "the parabola's bottom" in lab.set(start=5, step=0).caption
+    figure = lab.local_parabola()
+    takes_whole_steps(figure, both_ways, [-1, 1.5, 2.3])
+    assert "3 → −7.02 → 551" in figure.set(start=3).caption
+    assert "3 → −2.01\nThat step was cut to 1/2" in figure.set(steps="line search", step=1).caption
+    close([expit(3), *both_ways(3)[1:]], [0.9526, 0.4526, 0.0452], atol=5e-5)
 
 
-def test_the_parabola_moves_to_the_new_point_before_the_next_jump():
-    lab, landed = newton_and_quasi_newton.local_parabola(), 1.8 - np.sinh(1.8)
-    fitted, now = lab["parabola"], lab["now"]
-    x = fitted.get_xdata()
-    for step, share in [(1.15, 0.5), (1.35, 1)]:
-        lab.frame([1.8, 0, step])
-        close(fitted.get_ydata(), (1 - share) * parabola(1.8, x) + share * parabola(landed, x))
-        close(now.get_xdata(), [landed])
+def test_every_runaway_is_called_one_and_the_line_search_mends_it():
+    figure = lab.local_parabola()
+    for start, end, caption in ends(figure):
+        assert ("runaway" in caption) == (abs(start) > 2.15) == (abs(end) > 0.01)
+        assert ("runaway" in figure.set(step=1).caption) == (abs(start) > 2.15)
+    assert all(abs(end) < 0.01 for _, end, _ in ends(figure, steps="line search"))
 
 
-@pytest.mark.parametrize("start", [2.2, 2.3, 2.5, 3, 3.5, 5, -5])
-def test_every_far_start_diverges_unless_there_is_a_line_search(start):
-    lab = newton_and_quasi_newton.local_parabola()
-    assert "diverges" not in lab.set(start=start, step=0).caption
+def test_halving():
+    figure = lab.halving()
+    for start, needed in [(2, 0), (3, 1), (4, 2), (5, 3)]:
+        tries = start - np.sinh(start) / 2 ** np.arange(needed + 1)
+        points = np.column_stack([tries, both_ways(tries)[0]])
+        assert (points[:-1, 1] > both_ways(start)[0]).all() and abs(tries[-1]) < start
+        figure.set(start=start, halvings=3)
+        close(figure["refused"].get_xydata(), points[:-1])
+        close(figure["taken"].get_xydata(), points[-1:])
+        close(figure["try"].get_xdata(), [start, tries[-1]])
+    assert "too high" in figure.set(halvings=2).caption and not len(figure["taken"].get_xdata())
+
+
+def test_upside_down():
+    figure = lab.upside_down()
+    assert "0.042, and the curvature is −0.0195. Newton's step points uphill" in figure.caption
+    takes_whole_steps(figure, hump(), [-3, 4, 0])
+    assert "raised the loss." in figure.set(step=1).caption
+    assert "2.94\n" in figure.set(step=6).caption and "the top of a hump" in figure.caption
+    assert "stuck" in figure.set(steps="line search").caption
+    assert "turned round" in figure.set(steps=TURNED, step=1).caption
+    assert "−4.84\n" in figure.set(step=6).caption and "7.99\n" in figure.set(start=4).caption
+
+
+def test_on_the_hump_only_turned_steps_always_reach_a_bottom():
+    figure = lab.upside_down()
+    for _, end, caption in ends(figure):
+        assert ("runaway" in caption) == (not -14 <= end <= 16)
+    for _, end, _ in ends(figure, steps=TURNED):
+        assert min(abs(end + 4.84), abs(end - 7.99)) < 0.02
+    uphill = [c for start, _, c in ends(figure, steps="line search") if hump()(start)[2] < 0]
+    assert uphill and all("stuck" in caption for caption in uphill)
+
+
+def test_two_slopes():
+    figure = lab.two_slopes()
+    for start in (12, 4):
+        before, at = start - 4, start
+        for step in range(4):
+            (height, slope, _), old = birds(at), birds(before)[1]
+            close(figure.set(start=start, step=step)["before"].get_xydata(), [[before, old]])
+            guess = (slope - old) / (at - before)
+            before, at = at, shows_the_parabola(figure, at, height, slope, guess)
+    close([birds(4)[1], (birds(4)[1] - birds(0)[1]) / 4], [-0.031, 0.0345], atol=2.5e-4)
+    assert "arrived" not in figure.set(step=5).caption
+    assert "arrived" in lab.touch_and_jump().set(start=4, step=4).caption
+    assert all("arrived at a bottom" in caption for *_, caption in ends(figure))
+
+
+def test_matching_bowl():
+    figure, measures = lab.matching_bowl(), three_measures(Logit(MALE, ref.with_ones(MASS - 3)))
+    for start in ([0, 0], [-4, 8]):
+        here = np.array(start)
+        for step in range(3):
+            height, g, H = measures(here)
+            figure.set(b=start[0], w=start[1], step=step)
+            for points, level in [(figure["oval"].get_xydata(), height), (figure["band 3"].xy, 1)]:
+                s = points - here
+                close(height + s @ g + ((s @ H) * s).sum(axis=1) / 2, level)
+            way = np.diff(figure["downhill"].get_xydata(), axis=0)[0]
+            if figure["downhill"].get_visible():
+                close(way / np.hypot(*way), -g / np.hypot(*g))
+            close(figure["path"].get_xydata()[-1], here)
+            here = here - np.linalg.solve(H, g)
+            close(figure["aim"].get_xydata(), [here])
+    assert "raised the loss: a runaway" in figure.set(b=2, w=6).caption
+
+
+def test_who_counts():
+    figure, X1, theta = lab.who_counts(), ref.with_ones(*FEATURES.T), np.zeros(3)
+    assert len(figure["males 7"].get_xdata()) == SEX.sum()
     for step in range(1, 7):
-        assert "the run diverges" in lab.set(step=step).caption
-    assert (np.diff(np.abs(lab["path"].get_ydata())) > 0).all()
-    assert "Off the edge" in lab.caption and "e+" not in lab.caption
-    assert "reached the bottom" in lab.set(steps="line search").caption
+        _, g, H = three_measures(Logit(SEX, X1))(theta)
+        theta = theta - np.linalg.solve(H, g)
+        z = X1[SEX == 1] @ theta
+        c = expit(z) * expit(-z)
+        close(figure.set(step=step)["males"].get_xydata(), np.column_stack([z, c]))
+        close(figure["males 0"].get_xydata(), FEATURES[SEX == 1][c < 0.25 / 14])
+        close(ref.with_ones(*figure["boundary"].get_data()) @ theta, 0)
 
 
-def test_a_near_start_closes_in():
-    lab = newton_and_quasi_newton.local_parabola()
-    assert "1.8 → −1.14\nThis jump landed nearer" in lab.caption
-    assert "→ 0\nIt has reached the bottom" in lab.set(start=2.1, step=6).caption
-    assert "3 → −7.02 → 551" in lab.set(start=3).caption
+def corrected_by_scipy(steps):
+    peer = BFGS(init_scale=1.0, min_curvature=0)
+    peer.initialize(2, "hess")
+    for s in steps:
+        peer.update(s, BOWL @ s)
+    return peer.get_matrix()
+
+
+def test_learning_the_bowl():
+    figure = lab.learning_the_bowl()
+    close(figure.set(step=1)["path"].get_xydata(), [[-2.4, 1.6], [-0.4, 1.6]])
+    assert "the rows (6, 4) and (4, 3.67)" in figure.caption
+    assert np.hypot(*figure.set(step=3)["now"].get_xydata()[0]) < 0.05
+    for b, w in [(-2.4, 1.6), (3, 0.4), (-1, -2.6)]:
+        for step in (1, 2, 3):
+            path = figure.set(b=b, w=w, step=step)["path"].get_xydata()
+            steps = np.diff(path, axis=0)
+            guess, oval = corrected_by_scipy(steps), figure["guess"].get_xydata()
+            close(((oval @ guess) * oval).sum(axis=1), 2)
+            for touch in figure["touches"].get_xydata():
+                close([touch @ guess @ touch, touch @ BOWL @ touch], 2)
+            shares = steps[-1] / np.linalg.solve(corrected_by_scipy(steps[:-1]), -BOWL @ path[-2])
+            close(np.log2(shares[0]), np.round(np.log2(shares[0])))
+    assert "Step 0" in figure.set(b=0, w=0).caption
+
+
+def steps_to_stay(X1, y, path):
+    excess = ref.log_loss(X1, y, path) - ref.log_loss(X1, y, [Logit(y, X1).fit(disp=0).params])
+    return np.flatnonzero(excess > 1e-6)[-1] + 1
+
+
+def tuned(X1, y, start):
+    """Descent's fewest steps, over the lesson's 25 rates, and a rate that takes them."""
+    runs = {a: ref.descend(X1, y, a, 150, None, start, ref.entropy) for a in range(1, 26)}
+    return min((steps_to_stay(X1, y, path), a) for a, path in runs.items())
 
 
 def test_race():
-    X1 = ref.with_ones(MASS - 3)
-    lab, peer = newton_and_quasi_newton.race(), Logit(MALE, X1)
-    best = peer.fit(disp=False).params
-    for start in ([0, 0], [-2, 3], [-4, 6]):
-        lab.set(b=start[0], w=start[1], step=30)
-        close(lab["drag b w"].get_xydata(), [start])
-        close(
-            lab["Newton path"].get_xydata()[1],
-            start - np.linalg.solve(peer.hessian(start), peer.score(start)),
-        )
-        close(lab["BFGS path"].get_xydata()[-1], best, atol=1e-6)
-        path = ref.descend(X1, MALE, 16 / 2 ** (1 / 3), 30, None, start, ref.entropy)
-        close(lab["descent curve"].get_ydata(), np.linalg.norm(path - best, axis=1))
-        close(lab.set(step=4)["descent path"].get_xydata(), path[:5])
+    figure = lab.race()
+    assert "none yet" in figure.set(step=4).caption
+    for mass, x, start, finished in [
+        ("standardised", zscore(MASS), (1, 0), {"Newton": 5, "BFGS": 12, "descent": 16}),
+        ("standardised", zscore(MASS), (-2, 2), {"Newton": 5, "BFGS": 11, "descent": 6}),
+        ("measured from 3 kg", MASS - 3, (1, 0), {"Newton": 5, "BFGS": 10, "descent": 48}),
+    ]:
+        X1 = ref.with_ones(x)
+        figure.set(mass=mass, b=start[0], w=start[1], step=50)
+        for name, steps in finished.items():
+            path = figure[f"{name} path"].get_xydata()
+            close(path[0], start)
+            assert steps_to_stay(X1, MALE, path) == steps == len(path) - 1
+            assert f"{name} at step {steps}" in figure.caption
+        assert tuned(X1, MALE, start)[0] == finished["descent"]
 
 
-def test_the_race_reports_only_what_has_happened_so_far():
-    lab = newton_and_quasi_newton.race()
-    assert "descent 5, BFGS 8, Newton 7" in lab.caption and "arrived" not in lab.caption
-    assert lab.set(step=18).caption.endswith("\nNewton arrived at step 7.")
-    assert lab.set(step=30).caption.endswith("BFGS arrived at step 19.")
-    close(lab["descent curve"].get_ydata()[[0, -1]].round(2), [9.34, 0.14])
+def test_the_table_of_steps_on_all_the_penguins():
+    solvers = [gd.lbfgs, gd.bfgs, gd.newton]
+    for X, wanted, slack in [
+        (zscore(FEATURES), [10, 13, 5], 0),
+        (FEATURES, [45, 20, 5], [7, 4, 0]),
+    ]:
+        loss = gd.CrossEntropy(X, SEX)
+        steps = [steps_to_stay(loss.X1, SEX, solver(loss).path) for solver in solvers]
+        assert (np.abs(np.subtract(steps, wanted)) <= slack).all()
+    assert tuned(ref.with_ones(*zscore(FEATURES).T), SEX, None) == (34, 16)
+    rates, thetas = 10.0 ** np.arange(-9, 1), np.zeros((10, 3))
+    for _ in range(5000):
+        thetas -= rates[:, None] * ((expit(thetas @ loss.X1.T) - SEX) @ loss.X1) / len(SEX)
+    assert min(map(loss, thetas)) > 0.68  # it starts at 0.693, and the lowest is 0.247
 
 
-@pytest.mark.parametrize("start", [2.5, 3, -4, 5])
-def test_a_shortened_step_lands_on_the_loss_and_says_how_much_of_it_was_taken(start):
-    lab = newton_and_quasi_newton.local_parabola().set(steps="line search", start=start, step=1)
-    parts = next(k for k in (1, 2, 4, 8, 16) if height(start - np.sinh(start) / k) < height(start))
-    there = start - np.sinh(start) / parts
-    close(lab["jump"].get_xydata()[:2], [[start, height(start)], [there, height(there)]])
-    assert f"takes 1/{parts} of it" in lab.caption
-    assert lab.caption.partition("): ")[2] in ("", "the parabola's bottom.")  # the run is in view
+def test_steps_and_work():
+    figure = lab.steps_and_work()
+
+    def lengths(column):
+        names = ["descent", "L-BFGS", "BFGS", "Newton"]
+        return np.array([figure[f"{name} {column}"].get_xdata()[1] for name in names])
+
+    close(lengths("steps"), [34, 10, 13, 5])
+    for d, newton_is_dearer in [(10, False), (30, True), (100_000, True), (1000, True)]:
+        figure.set(parameters=d)
+        close(lengths("step"), [1, 1.0002, 1 + d / 50_000, 1 + d / 2 + d**2 / 600_000])
+        close(lengths("run"), lengths("steps") * lengths("step"))
+        assert (lengths("run")[3] > 34) == newton_is_dearer
+    assert round(lengths("run")[3], -2) == 2500
+    assert "80 GB" in figure.set(parameters=100_000).caption and "16 MB" in figure.caption
+
+
+@cache
+def notebook():
+    """The functions that the lesson defines in the open, and the source of its BFGS loop."""
+    lesson = next(path for path in LESSONS if path.name.startswith("10"))
+    names = {"np": np}
+    for node in (node for cell in cells(lesson) for node in ast.parse(cell.source).body):
+        if isinstance(node, ast.FunctionDef):
+            exec(ast.unparse(node), names)
+        elif isinstance(node, ast.For) and "np.outer" in ast.unparse(node):
+            names["bfgs_loop"] = ast.unparse(node)
+    return names
+
+
+def random_problem(kind, seed):
+    """A loss on 40 noisy labels, with two features, and a start."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(40, 2))
+    return kind(X, rng.random(40) < expit(X[:, 0])), rng.normal(0, 1.5, 3)
+
+
+@quick
+@given(st.integers(0, 10**6), st.floats(0.01, 100))
+def test_one_jump_solves_least_squares_in_any_unit(seed, unit):
+    rng = np.random.default_rng(seed)
+    loss = gd.SquaredError(rng.normal(3, 1, (9, 2)) * [unit, 1], rng.normal(size=9))
+    start = rng.normal(size=3)
+    best = np.linalg.lstsq(loss.X1, loss.y)[0]
+    close(start + notebook()["newton_jump"](loss, start), best, atol=1e-6)
+
+
+@quick
+@given(st.integers(0, 10**6))
+def test_a_safe_step_lowers_a_loss_that_is_not_convex(seed):
+    loss, start = random_problem(gd.SigmoidSquaredError, seed)
+    assert loss(start + notebook()["safe_step"](loss, start)) < loss(start)
+
+
+@quick
+@given(st.integers(0, 10**6))
+def test_the_open_bfgs_loop_finds_the_best_fit_and_its_guess_bends_upwards(seed):
+    loss, start = random_problem(gd.CrossEntropy, seed)
+    names = notebook() | {"scaled": loss, "theta": start, "guess": np.eye(3)}
+    exec(names["bfgs_loop"], names)
+    assert loss(names["theta"]) < loss(Logit(loss.y, loss.X1).fit(disp=0).params) + 1e-5
+    assert np.linalg.eigvalsh(names["guess"]).min() > 0

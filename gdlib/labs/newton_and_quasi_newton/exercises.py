@@ -1,5 +1,7 @@
 """Exercises for lesson 10."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from gdlib.exercises import Algebra, Choose, Mistake, Option, Write
@@ -7,6 +9,25 @@ from gdlib.exercises.cases import labels
 from gdlib.inputs import Array
 from gdlib.labs.likelihood_to_cross_entropy.exercises import cross_entropy_gradient as gradient
 from gdlib.losses import sigmoid
+
+
+def newton_square_root(a: float, steps: int) -> float:
+    theta = 1.0
+    for _ in range(steps):
+        theta = theta - (theta**2 - a) / (2 * theta)
+    return theta
+
+
+def _root_by(move: Callable[[float, float], float]) -> Callable[[float, int], float]:
+    """`newton_square_root` with another step, which is given θ and the slope there."""
+
+    def root(a: float, steps: int) -> float:
+        theta = 1.0
+        for _ in range(steps):
+            theta = theta + move(theta, theta**2 - a)
+        return theta
+
+    return root
 
 
 def newton_step(theta: Array, X1: Array, y: Array) -> Array:
@@ -27,44 +48,149 @@ def _jump(theta: Array, X1: Array, y: Array) -> Array:
 LESSON = "10"
 EXERCISES = [
     Algebra(
+        "newton_from_two_numbers",
+        "You stand at $\\theta = 7$. The slope there is 12, and the curvature is 4. "
+        "Where does one Newton step land?",
+        answer="4",
+        hints=["The slope is positive, so go left. How far must you go to lose 12 of slope?"],
+        why="The step is $-12/4 = -3$, and $7 - 3 = 4$.",
+        mistakes=[
+            Mistake("10", "The slope is positive, so the bottom is to the left."),
+            Mistake("-3", "That is the step. Add it to where you stand."),
+            Mistake("3", "That is how far you move. Where does that leave you?"),
+            Mistake("-41", "That multiplies the slope by the curvature. Divide by it."),
+            Mistake("20/3", "The fraction is upside down: divide the slope by the curvature."),
+        ],
+    ),
+    Algebra(
         "newton_by_hand",
-        "For $J = \\theta^4$, the slope is $4\\theta^3$ and the curvature is $12\\theta^2$. Where does "
-        "one Newton step from `theta` land?",
+        "For $J = \\theta^4$, the slope is $4\\theta^3$ and the curvature is $12\\theta^2$. "
+        "Where does one Newton step from $\\theta$ land? Give a formula in `theta`.",
         answer="2*theta/3",
-        hints=["Subtract slope divided by curvature."],
-        why="The step is $4\\theta^3 / 12\\theta^2 = \\theta/3$. This loss is no parabola, so it falls short.",
+        hints=["Divide the slope by the curvature, and cancel. Then subtract that from $\\theta$."],
+        why="Slope over curvature is $\\theta/3$. This loss is not a parabola, so the step falls "
+        "short of its bottom, at 0.",
         mistakes=[
             Mistake("4*theta/3", "Check the sign: the step goes against the slope."),
             Mistake(
-                "theta - 3/theta",
-                "The fraction is upside down: divide the slope by the curvature.",
+                "theta - 3/theta", "The fraction is upside down: divide the slope by the curvature."
             ),
             Mistake("theta/3", "That is how far it moves. Where does that leave it?"),
             Mistake("-theta/3", "That is the step. Add it to theta."),
             Mistake(
-                "0",
-                "That is the true bottom. Newton reaches it in one step only on a parabola.",
+                "0", "That is the true bottom. This loss is not a parabola, so the step misses."
             ),
             Mistake(
                 "3*theta/4",
-                "That divides the loss by its slope, which seeks a zero of J, not a bottom.",
+                "That divides the loss by its slope. Divide the slope by the curvature.",
             ),
+        ],
+    ),
+    Algebra(
+        "curvature_of_two_samples",
+        "A model with one weight has two samples. The first has $x = 2$ and $p = 0.5$. "
+        "The second has $x = -1$ and $p = 0.9$. What is the curvature of the cross-entropy loss?",
+        answer="0.545",
+        hints=["Find each sample's $c = p(1 - p)$, and multiply it by that sample's $x^2$."],
+        why="The samples give $0.25 \\times 4 = 1$ and $0.09 \\times 1 = 0.09$. Their mean is 0.545.",
+        mistakes=[
+            Mistake("1.09", "That is the sum. The loss is a mean, so its curvature is a mean too."),
+            Mistake("0.205", "Each x counts twice, so square it."),
+            Mistake("0.455", "The square of −1 is +1."),
+            Mistake(
+                "2.5", "That is the mean of x², as for squared error. Each sample needs its c."
+            ),
+            Mistake("0.17", "That is the mean of c. Multiply each c by its x² first."),
+        ],
+    ),
+    Write(
+        newton_square_root,
+        "Newton's method can find square roots. The loss $J = \\theta^3/3 - a\\theta$ has the slope "
+        "$\\theta^2 - a$, which is zero at $\\theta = \\sqrt{a}$. Start at $\\theta = 1$, take "
+        "`steps` Newton steps, and return $\\theta$. You must work out the curvature yourself. "
+        "Afterwards, try `newton_square_root(2, 3)`, and compare it with `2**0.5`.",
+        cases=[(9.0, 2), (2.0, 3), (0.3, 2), (30.0, 4)],
+        hints=[
+            "The curvature is the slope of $\\theta^2 - a$, and $a$ is a constant.",
+            "Work out both the slope and the curvature inside the loop, from the present `theta`.",
+        ],
+        why="The curvature is $2\\theta$. For $a = 2$ the steps give 1.5, 1.417 and 1.414216, "
+        "and $\\sqrt{2}$ is 1.414214.",
+        mistakes=[
+            Mistake(
+                _root_by(lambda theta, g: g / (2 * theta)),
+                "The step goes against the slope, so subtract.",
+            ),
+            Mistake(
+                _root_by(lambda theta, g: -g / 2),
+                "Your curvature is always 2. It depends on theta, so work it out at every step.",
+            ),
+            Mistake(
+                _root_by(lambda theta, g: -g / theta),
+                "Your curvature is half of what it should be. What is the slope of θ²?",
+            ),
+            Mistake(
+                _root_by(lambda theta, g: -g / 2 * theta),
+                "Python reads `g / 2 * theta` as `(g / 2) * theta`. Put the curvature in brackets.",
+            ),
+            Mistake(
+                lambda a, steps: a**0.5,
+                "That is the exact root. Return the point that `steps` Newton steps reach.",
+            ),
+        ],
+    ),
+    Algebra(
+        "newton_on_a_tilted_bowl",
+        "Where you stand, the gradient is $(-4, 3)$. The Hessian has the rows $(2, 1)$ and "
+        "$(1, 3)$. Solve $Hs = -g$. What is $s_w$, the step for the weight?",
+        answer="-2",
+        hints=[
+            "The first row gives $2s_b + s_w = 4$. Write the second equation in the same way.",
+            "Double the second equation, and subtract the first.",
+        ],
+        why="$2s_b + s_w = 4$ and $s_b + 3s_w = -3$ give $s_b = 3$ and $s_w = -2$.",
+        mistakes=[
+            Mistake("2", "Check the sign: the right-hand side is minus the gradient."),
+            Mistake(
+                "-1",
+                "That divides one slope by one curvature. The step for b changes the slope for w "
+                "too, so solve both equations together.",
+            ),
+            Mistake("3", "That is the step for b. What is the step for w?"),
+            Mistake("-5", "That multiplies −g by the Hessian. Solve the equations instead."),
+        ],
+    ),
+    Algebra(
+        "hessian_entry_for_two_weights",
+        "Now there are two features. One sample has the features $(2, 3)$ and $p = 0.5$. The other "
+        "has $(1, -5)$ and $p = 0.8$. Which number in the Hessian says how fast the slope for $w_1$ "
+        "rises with $w_2$?",
+        answer="0.35",
+        hints=["For each sample, multiply its $c$ by both of its features. Then take the mean."],
+        why="The samples give $0.25 \\times 2 \\times 3 = 1.5$ and "
+        "$0.16 \\times 1 \\times (-5) = -0.8$. Their mean is 0.35.",
+        mistakes=[
+            Mistake("0.7", "That is the sum. Every entry of the Hessian is a mean."),
+            Mistake("0.5", "That would be the entry for squared error. Each sample needs its c."),
+            Mistake("1.15", "Keep the minus sign of −5. Nothing is squared in this entry."),
+            Mistake("-0.5", "That weights each sample by p. Use c = p(1 − p)."),
         ],
     ),
     Write(
         newton_step,
-        "Return `theta` after one whole Newton step for logistic regression. `np.diag(c)` builds "
-        "$\\operatorname{diag}(c)$, and `np.linalg.solve(A, v)` finds the $s$ with $As = v$.",
+        "Return `theta` after one whole Newton step for logistic regression. `X1` is $\\tilde X$, "
+        "with its column of ones, and `y` holds the labels. `np.diag(c)` makes a matrix with the "
+        "numbers `c` down its diagonal, and zeros elsewhere.",
         cases=labels(),
         hints=[
-            "You need $p$, then the gradient, then the Hessian.",
-            "Both are means, so both divide by $m$.",
+            "Find $p$ from the scores, `X1 @ theta`. Then find the gradient, and then the Hessian.",
+            "The gradient is $\\tilde X^\\top(p - y)/m$. The Hessian divides by $m$ too.",
+            "`np.linalg.solve(H, -g)` gives the step.",
         ],
-        why="Solving $Hs = -g$ divides by the curvature along every axis of the bowl at once.",
+        why="The step $s$ solves $Hs = -g$, so it brings the matching bowl's gradient to zero.",
         mistakes=[
             Mistake(
-                lambda t, X, y: t - _jump(t, X, y),
-                "The step has the wrong sign, so it climbs.",
+                lambda t, X, y: t - _jump(t, X, y), "The step has the wrong sign, so it climbs."
             ),
             Mistake(lambda t, X, y: _jump(t, X, y), "That is the step. Add it to theta."),
             Mistake(
@@ -90,59 +216,164 @@ EXERCISES = [
             ),
             Mistake(
                 lambda t, X, y: t - np.linalg.solve(X.T @ X / len(y), gradient(t, X, y)),
-                "That is squared error's Hessian. Each sample needs its weight p(1 − p).",
+                "That is squared error's Hessian. Each sample needs its c = p(1 − p).",
             ),
         ],
     ),
     Choose(
         "convex_is_enough",
-        "Cross-entropy is convex. Must whole Newton steps therefore reach its bottom?",
+        "Three runs are on three convex losses. Each run is less than 10 away from its bottom. "
+        "Which one will be thrown far away by a whole Newton step?",
         options=[
             Option(
-                "Yes: a convex loss has only one valley.",
-                "There is one valley, but a step can leap across it.",
+                "The one with slope 50 and curvature 25.",
+                "That slope is steep, but the curvature is large too. The step is only −2.",
             ),
             Option(
-                "Yes: every step points downhill.",
-                "It sets off downhill. That says nothing about where it lands.",
+                "The one with slope 0.0001 and curvature 0.0002.",
+                "That curvature is tiny, but so is the slope. The step is only −0.5.",
             ),
             Option(
-                "No: where the loss is nearly straight, the step is enormous.",
-                "The step divides by the curvature, which is almost zero far out on a sigmoid.",
+                "The one with slope 0.5 and curvature 0.001.",
+                "The step is −500. The danger is a curvature that is small compared with the slope.",
             ),
         ],
         answer="c",
-        hints=["What is slope ÷ curvature, on a straight line?"],
+        hints=["Work out the length of each step."],
+    ),
+    Algebra(
+        "where_the_halving_lands",
+        "The loss is $J = \\theta^2$, and you stand at $\\theta = 3$. A badly chosen step of $-20$ "
+        "is handed to our line search. At what $\\theta$ do you end?",
+        answer="-2",
+        hints=["The loss at the start is 9. Try $3 - 20$, then $3 - 10$, and so on."],
+        why="The tries land at $-17$, $-7$ and $-2$. Their losses are 289, 49 and 4, and only 4 is "
+        "below 9.",
+        mistakes=[
+            Mistake("-5", "That is the step that passes. Add it to where you stand."),
+            Mistake("-7", "The loss there is 49, which is higher than at the start. Halve again."),
+            Mistake(
+                "0.5", "That is lower still, but the search stops at the first try that passes."
+            ),
+            Mistake("-2.125", "That halves the place where you land. Halve the step."),
+        ],
+    ),
+    Choose(
+        "which_step_sets_off_uphill",
+        "The gradient is $(4, -1)$. Which of these steps sets off uphill, and should be turned round?",
+        options=[
+            Option("$(1, 6)$", "It goes uphill in b, but further downhill in w: 4 − 6 = −2."),
+            Option("$(-1, -5)$", "The dot product is −4 + 5 = 1, which is positive."),
+            Option("$(-2, -3)$", "It goes uphill in w, but further downhill in b: −8 + 3 = −5."),
+        ],
+        answer="b",
+        hints=["Take each step's dot product with the gradient."],
     ),
     Algebra(
         "secant_curvature",
-        "With one parameter, a step from $\\theta = 1$ to $\\theta = 3$ changes the slope from $-10$ "
-        "to $-2$. Estimate the curvature from that, and take a Newton step from 3. Where do you land?",
+        "A step from $\\theta = 1$ to $\\theta = 3$ changes the slope from $-10$ to $-2$. "
+        "Guess the curvature from that, and use it for the next step, from 3. Where do you land?",
         answer="3.5",
-        hints=["Curvature is the change in slope divided by the change in $\\theta$."],
-        why="The curvature is about $8/2 = 4$, so the step is $2/4$.",
+        hints=["The guess is the change in the slope, divided by the change in $\\theta$."],
+        why="The guess is $8/2 = 4$, so the step is $2/4$.",
         mistakes=[
             Mistake("4", "That is the curvature. Now use it for the step."),
             Mistake("0.5", "That is the step. Add it to where you stand."),
             Mistake("2.5", "Check the sign: the slope is still negative, so θ should rise."),
             Mistake("11", "That multiplies by the curvature. Divide by it."),
+            Mistake("5.5", "That uses the old slope. At θ = 3 the slope is −2."),
+        ],
+    ),
+    Choose(
+        "guess_that_fits_the_step",
+        "On another loss, the step $s = (1, 1)$ changed the gradient by $u = (5, 3)$. "
+        "Which guess meets the secant condition?",
+        options=[
+            Option(
+                "The rows $(4, 1)$ and $(1, 2)$.", "It turns (1, 1) into (4 + 1, 1 + 2) = (5, 3)."
+            ),
+            Option("The rows $(5, 3)$ and $(3, 5)$.", "It turns (1, 1) into (8, 8)."),
+            Option("The rows $(5, 0)$ and $(0, 5)$.", "It turns (1, 1) into (5, 5)."),
+        ],
+        answer="a",
+        hints=["Multiply each guess by $s$: take the dot product of each row with $(1, 1)$."],
+    ),
+    Algebra(
+        "bfgs_corner_by_hand",
+        "The guess has the rows $(2, 1)$ and $(1, 2)$. The step $s = (0, 1)$ changes the gradient "
+        "by $u = (3, 5)$. What is the top left entry of the guess after BFGS has corrected it?",
+        answer="3.3",
+        hints=[
+            "First find what the guess expected, $v = \\hat H s$. Then find $s \\cdot v$ and "
+            "$s \\cdot u$.",
+            "The top left entry of an outer product is the first entry times the first entry.",
+        ],
+        why="The guess expected $v = (1, 2)$. So the entry becomes $2 - 1/2 + 9/5 = 3.3$.",
+        mistakes=[
+            Mistake("3.8", "That puts in what happened. Also take out what the guess expected."),
+            Mistake("1.5", "That takes out what the guess expected. Now put in what happened."),
+            Mistake(
+                "0.7", "The signs are swapped: subtract the part with v, and add the one with u."
+            ),
+            Mistake("10", "Divide each outer product by its dot product with s."),
+            Mistake("5", "That is the bottom right entry. What is the top left one?"),
+        ],
+    ),
+    Choose(
+        "pair_that_bfgs_skips",
+        "After which of these steps must BFGS leave its guess alone?",
+        options=[
+            Option(
+                "$s = (-1, -2)$, with $u = (-3, -1)$.",
+                "Every entry is negative, but the dot product is 3 + 2 = 5, so the loss bent upwards.",
+            ),
+            Option(
+                "$s = (3, -1)$, with $u = (1, 2)$.",
+                "The dot product is 3 − 2 = 1. That is positive, so the loss bent upwards.",
+            ),
+            Option(
+                "$s = (2, 1)$, with $u = (1, -3)$.",
+                "The dot product is 2 − 3 = −1. On the whole, the loss bent downwards along this step.",
+            ),
+        ],
+        answer="c",
+        hints=["Work out $s \\cdot u$ for each."],
+    ),
+    Algebra(
+        "descent_steps_for_newtons_work",
+        "A model has 200 parameters, and so many samples that the work of solving can be ignored. "
+        "Newton's method needs 8 steps. How many steps of descent take the same work as that run?",
+        answer="808",
+        hints=["Each Newton step needs one gradient and one Hessian."],
+        why="A Hessian costs $200/2 = 100$ gradients, so each step costs 101. If descent needs more "
+        "than $8 \\times 101 = 808$ steps, Newton's method is the cheaper.",
+        mistakes=[
+            Mistake("800", "Nearly. That counts the Hessians, and each step needs a gradient too."),
+            Mistake("101", "That is one Newton step. The run has eight."),
+            Mistake("1608", "A Hessian costs d/2 gradients, and not d."),
         ],
     ),
     Choose(
         "pick_a_solver",
-        "A smooth loss has a million parameters, and its exact gradient is affordable. Which solver fits?",
+        "Your laptop has 8 GB of memory. A smooth loss has 50,000 parameters and a long, narrow "
+        "valley. Its gradient over all the samples is quick to find. Which method will you try?",
         options=[
             Option(
-                "Newton, since it needs the fewest steps.",
-                "Its Hessian would hold 10¹² numbers, which is 8 terabytes.",
+                "Newton's method, since it needs the fewest steps.",
+                "Its Hessian has 2.5 billion entries. At 8 bytes each, that is 20 GB.",
             ),
-            Option("BFGS, since it needs no Hessian.", "It builds a matrix of the same size."),
             Option(
-                "L-BFGS.",
-                "Ten remembered pairs are 20 million numbers, and it still learns the curvature.",
+                "BFGS, since it needs no Hessian.",
+                "Its guess is a matrix of the same size as the Hessian, and would take 20 GB.",
+            ),
+            Option(
+                "L-BFGS, since it builds no matrix.",
+                "Ten pairs are a million numbers, or 8 MB, and it still learns some of the curvature.",
             ),
         ],
         answer="c",
-        hints=["How many numbers does each one store?"],
+        hints=[
+            "A number takes 8 bytes, and a GB is a billion bytes. How many numbers does each keep?"
+        ],
     ),
 ]

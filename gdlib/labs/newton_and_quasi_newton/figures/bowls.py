@@ -1,0 +1,249 @@
+"""Lesson 10: several parameters, and the bowls that Newton's method and BFGS put in the loss's place."""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from gdlib.data import load_penguins
+from gdlib.inputs import Array
+from gdlib.labs.examples import adelie
+from gdlib.labs.newton_and_quasi_newton.figures.pieces import (
+    ADELIE_LEVELS,
+    AIM,
+    BFGS,
+    MATCHING,
+    NEWTON,
+    adelie_map,
+    dot,
+    share_that_passes,
+)
+from gdlib.live import Live, Update, draggable, moving, playable, slider, style
+from gdlib.live.drawing import until
+from gdlib.live.labels import note, tag
+from gdlib.live.maps import RIM, contour_map, ovals, shades
+from gdlib.live.marks import arrowheads, moving_area, moving_dots
+from gdlib.live.numbers import short_text, vector_text
+from gdlib.losses import CrossEntropy, SquaredError
+from gdlib.solvers.second_order import newton
+
+TURNED_BOWL = np.array([[6.0, 4], [4, 6]])  # lesson 04's Hessian
+
+
+def matching_bowl() -> Live:
+    """Newton's method with a bias and a weight: the loss, beside the bowl that matches it."""
+    mass, male = adelie()
+    loss, steps = CrossEntropy(mass - 3, male), 6
+    view = (-10, 7), (-2.5, 12)
+    best, (low, high) = newton(loss).theta, np.transpose(view)
+
+    @lru_cache(maxsize=4)
+    def run(*start: float) -> tuple[Array, bool]:
+        """Whole steps, as far as the first that leaves the map; and whether they run away."""
+        trace = newton(loss, start, 20, damped=False)
+        path = np.pad(trace.path, [(0, steps + 1), (0, 0)], "edge")[: steps + 2]
+        is_off = ((path < low) | (path > high)).any(axis=1)
+        shown = is_off.argmax() + 1 if is_off.any() else len(path)
+        return path[:shown], not np.allclose(trace.theta, best)
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2, sharex=True, sharey=True)
+        adelie_map(left, loss, view, best, "The true loss")
+        right.set(aspect="equal", xlabel="bias b", title="The bowl that matches it at the dot")
+        colours = shades(len(ADELIE_LEVELS) + 1)
+        right.set_facecolor(colours[-1])
+        bands = [
+            moving_area(right, f"band {k}", colour, 1, edgecolor=RIM * above, lw=0.8, zorder=-k)
+            for k, (colour, above) in enumerate(zip(colours, colours[1:]))
+        ]
+        panels = {"": left, " on the bowl": right}.items()
+        rims = [moving(a, f"oval{n}", "the oval", True, **MATCHING) for n, a in panels]
+        aims = [moving(a, f"aim{n}", "the diamond", **AIM) for n, a in panels]
+        dots = [moving(a, f"now{n}", "the run", **dot(NEWTON)) for n, a in panels]
+        bottom_name = tag(aims[1], "its bottom", "left", gap=9)
+        arrows = arrowheads(moving(left, "path", "the run", **NEWTON))
+        jump = arrowheads(moving(right, "step", "the run", **NEWTON))
+        downhill = arrowheads(moving(right, "downhill", "the way down", True, **style.BATCH))
+        downhill_name = tag(downhill, "steepest way", "above right", gap=3)
+        draggable(left, x="b", y="w", side="below left")
+
+        def update(b: float, w: float, step: float) -> str:
+            path, runs_away = run(b, w)
+            done = min(math.floor(step), len(path) - 1)
+            k = min(done, len(path) - 2)  # off the map, the last bowl stays
+            here, aim = path[k], path[k + 1]
+            gradient, hessian = loss.gradient(here), loss.hessian(here)
+            depth = (aim - here) @ hessian @ (aim - here) / 2
+            rises = np.maximum(np.array(ADELIE_LEVELS) - loss(here) + depth, 0)
+            for band, oval in zip(bands, ovals(hessian, rises)):
+                band.set_xy(aim + oval)
+            so_far = until(path, math.floor(step) + min(1.6 * (step % 1), 1))  # then a pause
+            for rim, bottom, now in zip(rims, aims, dots):
+                rim.set_data(*(aim + ovals(hessian, [depth])[0]).T)
+                bottom.set_data(*aim[:, None])
+                now.set_data(*so_far[-1:].T)
+            bottom_name.set_visible(((low < aim) & (aim < high)).all())
+            arrows.set_data(*so_far.T)
+            jump.set_data(*path[k : k + 2].T)
+            is_far = math.dist(here, aim) > 0.3
+            way = -gradient / np.hypot(*gradient) if is_far else np.full(2, np.nan)
+            downhill.set_data(*np.transpose([here, here + 2.5 * way]))
+            downhill.set_visible(is_far)
+            downhill_name.direction = np.where(way < -0.1, -1, 1)
+            said = f"Step {done}: (b, w) = {vector_text(path[done])}, and the loss is "
+            said += f"{short_text(loss(path[done]), 4)}."
+            if done and loss(path[done]) > loss(path[done - 1]) + 1e-9:
+                return f"{said}\nThat step raised the loss{': a runaway' if runs_away else ''}."
+            if done > k:
+                return said
+            return f"{said}\nThe matching bowl's bottom is at {vector_text(aim)}."
+
+        return update
+
+    return Live(
+        draw,
+        "Left: a map of the loss, with a green oval through the start. Right: the bowl that matches "
+        "the loss there. Newton's step goes to the oval's middle, and the steepest way down does not.",
+        size=(9, 4.4),
+        b=slider("starting bias b", -8, 3, 0, 0.25),
+        w=slider("starting weight w", -2, 11, 0, 0.25),
+        step=playable(slider("step", 0, steps, 0), seconds=10, glide=True),
+    )
+
+
+def who_counts() -> Live:
+    """How much each penguin counts in the Hessian, as Newton's method runs."""
+    penguins, steps, sizes = load_penguins(), 6, 8
+    X = np.column_stack([penguins["bill_depth"], penguins["body_mass"]])
+    male = penguins["sex"] == "male"
+    loss = CrossEntropy(X, male)
+    path, depths = newton(loss, steps=steps, damped=False).path, np.array([12.5, 22])
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2, width_ratios=[1.3, 1])
+        left.set(xlim=depths, ylim=(2400, 6600), xlabel="bill depth (mm)", ylabel="body mass (g)")
+        left.set(title="Larger dots count for more")
+        z = np.linspace(-11, 11, 111)
+        right.plot(z, loss.curvature(z, z), color=style.PALE)
+        right.set(xlim=(-11, 11), ylim=(-0.01, 0.27), xlabel="score z", ylabel="c = p(1 − p)")
+        right.set(title="Each bird's curvature, c")
+        clouds, beads = [], []
+        for name, look, place in [
+            ("females", style.LABEL_0, (14.2, 3200)),
+            ("males", style.LABEL_1, (20, 5800)),
+        ]:
+            colour = look["color"]
+            note(left, *place, name, color=colour, weight="bold")
+            widths = 2 + 7 * np.sqrt(np.arange(sizes) / (sizes - 1))  # so that area shows c
+            clouds.append(
+                [
+                    moving_dots(left, f"{name} {k}", color=colour, markersize=width, alpha=0.7)
+                    for k, width in enumerate(widths)
+                ]
+            )
+            beads.append(moving_dots(right, name, color=colour, markersize=6, alpha=0.7))
+        boundary = moving(left, "boundary", "the boundary", True, **style.BOUNDARY)
+
+        def update(step: float) -> str:
+            theta = until(path, step)[-1]
+            scores = loss.X1 @ theta
+            c = loss.curvature(scores, loss.y)
+            size = np.round(c / 0.25 * (sizes - 1))
+            for cloud, bead, rows in zip(clouds, beads, [~male, male]):
+                bead.set_data(scores[rows], c[rows])
+                for k, dots in enumerate(cloud):
+                    dots.set_data(*X[rows & (size == k)].T)
+            masses = -(theta[0] + theta[1] * depths) / theta[2] if step else np.full(2, np.nan)
+            boundary.set(data=(depths, masses), visible=step > 0)
+            if not step:
+                return f"Step 0. Every score is 0, so all {loss.m} birds have p = 0.5 and c = 0.25."
+            return f"After step {math.ceil(step)}, {(c > 0.1).sum()} of the {loss.m} birds have c above 0.1."
+
+        return update
+
+    return Live(
+        draw,
+        "Left: the penguins by bill depth and mass, all drawn the same size at the start. Right: the "
+        "curve p(1 − p) against the score, with every bird at its top.",
+        size=(9, 3.8),
+        step=playable(slider("step", 0, steps, 0), seconds=7, glide=True),
+    )
+
+
+@lru_cache(maxsize=4)
+def _bfgs_run(loss: SquaredError, steps: int, *start: float) -> tuple[Array, Array]:
+    """Each θ and each guess at the Hessian, as the notebook's loop makes them."""
+    path, guesses = [np.array(start)], [np.eye(2)]
+    while len(path) <= steps and np.hypot(*(g := loss.gradient(path[-1]))) > 1e-6:
+        s = np.linalg.solve(guesses[-1], -g)
+        s = s * share_that_passes(loss, path[-1], s)
+        u, v = loss.gradient(path[-1] + s) - g, guesses[-1] @ s
+        path.append(path[-1] + s)
+        guesses.append(guesses[-1] - np.outer(v, v) / (s @ v) + np.outer(u, u) / (s @ u))
+    return np.array(path), np.array(guesses)
+
+
+def learning_the_bowl() -> Live:
+    """BFGS on lesson 04's turned bowl, with its guess at the bowl's shape beside the true one."""
+    rows = np.linalg.cholesky(2 * TURNED_BOWL).T  # two samples whose X̃ᵀX̃/m is that Hessian
+    loss, steps = SquaredError(rows, [0, 0], intercept=False), 6
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2)
+        view, names = (-3.2, 3.2), {"xlabel": "b", "ylabel": "w", "aspect": "equal"}
+        contour_map(left, loss, view, view, [0, 0], 60, [1, 4, 10, 20, 40], **names)
+        left.set(title="Each step measures one direction")
+        arrows = arrowheads(moving(left, "path", "the run", **BFGS | {"linestyle": "-"}))
+        now = moving(left, "now", "the run", **dot(BFGS))
+        draggable(left, x="b", y="w", side="below")
+        right.set(xlim=(-1.8, 1.8), ylim=(-1.8, 1.8), xticks=[], yticks=[], aspect="equal")
+        right.set(title="The guess at the bowl's shape")
+        right.spines[:].set_visible(False)
+        right.fill(*ovals(TURNED_BOWL, [1])[0].T, fc=style.LANDSCAPE(0.6), ec=style.SLATE, lw=1.5)
+        note(right, -0.33, 0.4, "true", color=style.SLATE, weight="bold", minor=True)
+        guessed = moving(right, "guess", "the guess", **BFGS | {"linestyle": "-", "linewidth": 3})
+        top = moving(right, "top", color=style.GOLD, linestyle="")
+        tag(top, "guess", "above")
+        direction = moving(right, "direction", **style.GUIDE)
+        tag(direction, "last step", "above right", 0.9, weight="normal")
+        touches = moving(right, "touches", **style.NOW | {"markersize": 8})
+
+        def update(b: float, w: float, step: float) -> str:
+            path, guesses = _bfgs_run(loss, steps, b, w)
+            step = min(step, len(path) - 1)
+            k = math.ceil(step)
+            # In the first half of a step the dot moves, and in the second the guess is corrected.
+            moved, corrected = np.clip([2 * (step - k) + 2, 2 * (step - k) + 1], 0, 1)
+            so_far, guess = until(path, k - 1 + moved), until(guesses, k - 1 + corrected)[-1]
+            arrows.set_data(*so_far.T)
+            now.set_data(*so_far[-1:].T)
+            oval = ovals(guess, [1])[0]
+            guessed.set_data(*oval.T)
+            top.set_data(*oval[[oval[:, 1].argmax()]].T)
+            ends = np.empty((0, 2))
+            if k:
+                s = path[k] - path[k - 1]
+                ends = np.outer([-1, 1], s)
+                direction.set_data(*(1.75 * ends / np.hypot(*s)).T)
+                ends = ends * np.sqrt(2 / (s @ TURNED_BOWL @ s))
+            direction.set_visible(k > 0)
+            touches.set_data(*ends.T)
+            return (
+                f"Step {k}: (b, w) = {vector_text(path[k])}.\nThe guess has the rows "
+                f"{' and '.join(map(vector_text, guesses[k]))}. The true Hessian has (6, 4) and (4, 6)."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Left: the start of a run on a tilted bowl. Right: the bowl's true shape is a tilted oval, "
+        "and BFGS's first guess is a large circle.",
+        size=(9, 4.2),
+        b=slider("starting b", -3, 3, -2.4, 0.2),
+        w=slider("starting w", -3, 3, 1.6, 0.2),
+        step=playable(slider("step", 0, steps, 0), seconds=14, glide=True),
+    )

@@ -1,0 +1,183 @@
+"""Lesson 10: how many steps each method takes, and what those steps cost."""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from gdlib.data import standardise
+from gdlib.inputs import Array
+from gdlib.labs.examples import adelie, all_penguins
+from gdlib.labs.newton_and_quasi_newton.figures.pieces import BFGS, NEWTON, adelie_map
+from gdlib.live import Live, Update, choice, draggable, moving, notches, playable, slider, style
+from gdlib.live.drawing import PathsAndCurves
+from gdlib.live.labels import note, tag
+from gdlib.live.numbers import short_text
+from gdlib.losses import CrossEntropy
+from gdlib.solvers.objective import losses_along
+from gdlib.solvers.second_order import bfgs, lbfgs, newton
+
+FINISH = 1e-6  # above the lowest loss
+FLOOR = 1e-9  # of the picture of the race
+RATES = np.arange(1, 26)
+STEPS = 50
+SAMPLES, PAIRS = 100_000, 10  # in the imagined large problem, and in L-BFGS's memory
+
+
+def _steps_to_stay(excess: Array) -> int:
+    """The step from which a run stays within the finish line. Past its end, if it does not."""
+    return int(np.flatnonzero(excess > FINISH).max(initial=-1)) + 1
+
+
+def _tuned_descent(loss: CrossEntropy, start: Array, best: Array) -> tuple[int, Array]:
+    """The best of `RATES`, and its path. Of runs that finish together, or never, the lowest wins."""
+    # Beyond lesson 04's limit, a run that reaches the bottom cannot stay there.
+    rates = RATES[RATES < 2 / np.linalg.eigvalsh(loss.hessian(best)).max()]
+    thetas = [np.tile(start, (len(rates), 1))]
+    for _ in range(STEPS):
+        p = (1 + np.tanh(thetas[-1] @ loss.X1.T / 2)) / 2  # the sigmoid, by a quicker route
+        thetas.append(thetas[-1] - rates[:, None] * ((p - loss.y) @ loss.X1) / loss.m)
+    paths = np.stack(thetas, axis=1)
+    excess = losses_along(loss, np.concatenate(paths)).reshape(len(rates), -1) - loss(best)
+    winner = min(range(len(rates)), key=lambda k: (_steps_to_stay(excess[k]), excess[k, -1]))
+    return rates[winner], paths[winner]
+
+
+def race() -> Live:
+    """Descent at its best rate, BFGS and Newton's method, on the Adelie penguins."""
+    masses, male = adelie()
+    losses = {
+        "standardised": CrossEntropy(standardise(masses), male),
+        "measured from 3 kg": CrossEntropy(masses - 3, male),
+    }
+    looks = {"descent": style.BATCH | {"linewidth": 1.5}, "BFGS": BFGS, "Newton": NEWTON}
+
+    def draw(figure: Figure, mass: str) -> Update:
+        loss = losses[mass]
+        best = newton(loss).theta
+        lowest = loss(best)
+
+        @lru_cache(maxsize=4)
+        def runs(*start: float) -> tuple[int, list[tuple[Array, Array]]]:
+            """Descent's rate; and each path until it finishes, with its heights above the lowest."""
+            rate, descent = _tuned_descent(loss, np.array(start), best)
+            results = []
+            for path in [descent, bfgs(loss, start, STEPS).path, newton(loss, start).path]:
+                excess = losses_along(loss, path) - lowest
+                shown = _steps_to_stay(excess) + 1
+                results.append((path[:shown], excess[:shown].clip(FLOOR)))
+            return rate, results
+
+        left, right = figure.subplots(1, 2, width_ratios=[1, 1.25])
+        adelie_map(left, loss, ((-7.5, 4), (-1.5, 10)), best, "Three ways to the bottom")
+        draggable(left, x="b", y="w", side="below")
+        panel = PathsAndCurves(left, right, looks)
+        right.axhspan(FLOOR / 3, FINISH, color=style.PALE, alpha=0.4, linewidth=0)
+        note(right, STEPS, FLOOR, "finished", "left", gap=0, minor=True)
+        right.set(xlim=(-1, STEPS + 1), ylim=(FLOOR / 3, 30), yscale="log", xlabel="step")
+        right.set(ylabel="loss above the lowest", title="Who finishes first?")
+        right.set_yticks([FINISH, 1e-3, 1])
+
+        def update(b: float, w: float, step: float) -> str:
+            rate, results = runs(b, w)
+            finished = []
+            for name, (path, excess) in zip(looks, results):
+                panel.show(name, path, excess, step)
+                if excess[-1] <= FINISH and len(path) - 1 <= step:
+                    finished.append((len(path) - 1, name))
+            order = ", ".join(f"{name} at step {k}" for k, name in sorted(finished))
+            return (
+                f"Step {math.ceil(step)}. Descent's best rate from this start is {rate}.\n"
+                f"Finished: {order or 'none yet'}."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Left: a map of the loss, with three methods at the same start. Right: how far each one's "
+        "loss is above the lowest, on a log axis, with a finish line at one millionth.",
+        size=(9, 4),
+        b=slider("starting bias b", -7, 3, 1, 0.25),
+        w=slider("starting weight w", -1, 9, 0, 0.25),
+        mass=choice("mass", [*losses]),
+        step=playable(slider("step", 0, STEPS, 0), seconds=14, glide=True),
+    )
+
+
+def _work_of_a_step(d: int) -> dict[str, float]:
+    """Roughly the multiplications in each method's step, as a multiple of a gradient's."""
+    gradient = 2 * SAMPLES * d
+    extra = {
+        "descent": 0,
+        "L-BFGS": 4 * PAIRS * d,
+        "BFGS": 4 * d**2,
+        "Newton": SAMPLES * d**2 + d**3 / 3,
+    }
+    return {name: 1 + work / gradient for name, work in extra.items()}
+
+
+def _memory_text(numbers: float) -> str:
+    """The room that so many numbers take, at 8 bytes each."""
+    thousands = min(int(math.log10(8 * numbers)) // 3, 3)
+    return (
+        f"{short_text(8 * numbers / 1000**thousands, 1)} {['bytes', 'kB', 'MB', 'GB'][thousands]}"
+    )
+
+
+def steps_and_work() -> Live:
+    """Each method's steps on all the penguins, times the work of a step as the parameters grow."""
+    loss = CrossEntropy(*all_penguins())
+    best = newton(loss).theta
+    lowest = loss(best)
+    paths = {
+        "descent": _tuned_descent(loss, np.zeros(3), best)[1],
+        "L-BFGS": lbfgs(loss).path,
+        "BFGS": bfgs(loss).path,
+        "Newton": newton(loss).path,
+    }
+    steps = {
+        name: _steps_to_stay(losses_along(loss, path) - lowest) for name, path in paths.items()
+    }
+    colours = [style.BLUE, style.GOLD, style.GOLD, style.WINE]
+    titles = {"steps": "Steps", "step": "× work in a step", "run": "= work in the whole run"}
+
+    def draw(figure: Figure) -> Update:
+        panels = figure.subplots(1, 3, sharey=True, width_ratios=[1, 1.7, 1.7])
+        bars = {}
+        for axes, (column, title) in zip(panels, titles.items()):
+            axes.set(xscale="log", xlim=(0.4, 3e8), xticks=[1, 100, 1e4, 1e6], title=title)
+            axes.set(xlabel="work, counted in gradients", ylim=(3.6, -0.6))
+            axes.set_yticks(range(4), [*steps])
+            axes.tick_params("y", length=0)
+            axes.minorticks_off()
+            for name, colour in zip(steps, colours):
+                bar = moving(axes, f"{name} {column}", color=colour, lw=20, solid_capstyle="butt")
+                bars[name, column] = bar, tag(bar, "")
+        panels[0].set(xlim=(0.4, 500), xticks=[1, 10, 100], xlabel="steps")
+
+        def update(parameters: int) -> str:
+            for row, (name, work) in enumerate(_work_of_a_step(parameters).items()):
+                for column, length in zip(titles, [steps[name], work, steps[name] * work]):
+                    bar, label = bars[name, column]
+                    bar.set_data([0.4, length], [row, row])
+                    label.text = short_text(float(f"{length:.3g}"), 1)
+            return (
+                f"With {parameters:,} parameters, a Hessian, or BFGS's guess at one, takes "
+                f"{_memory_text(parameters**2)} of memory.\nL-BFGS's {PAIRS} pairs take "
+                f"{_memory_text(2 * PAIRS * parameters)}."
+            )
+
+        return update
+
+    sizes = [3, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000]
+    return Live(
+        draw,
+        "Bars for descent, L-BFGS, BFGS and Newton's method with three parameters: the number of "
+        "steps, the work in one step, and their product.",
+        size=(9, 3),
+        parameters=playable(notches("parameters", [(f"{d:,}", d) for d in sizes], 3), seconds=9),
+    )
