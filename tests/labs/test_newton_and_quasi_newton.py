@@ -26,7 +26,7 @@ RIGHT_OPTIONS = {
     "pair_that_bfgs_skips": "(1, -3)",
     "pick_a_solver": "L-BFGS",
 }
-TURNED = "turned round, with line search"
+TURNED = "turned round"
 BOWL = np.array([[6, 4], [4, 6]])
 FEATURES = PENGUINS[["bill_depth", "body_mass"]].to_numpy()
 SEX = (PENGUINS.sex == "male").to_numpy() * 1.0

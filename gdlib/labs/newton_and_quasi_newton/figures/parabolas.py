@@ -179,7 +179,7 @@ def upside_down() -> Live:
     x, y = [-10, -6, 1, 1.5, 2, 2.5, 7, 8, 9, 10], [0, 1, 0, 0, 0, 0, 1, 1, 1, 1]
     loss, most = SigmoidSquaredError(x, y), 8
     curve = Curve(loss, "bias b", (-14, 16), (0, 0.3), (-0.06, 0.08), "left", held=(1,))
-    rules = {"taken whole": WHOLE, "line search": HALVED, "turned round, with line search": TURNED}
+    rules = {"taken whole": WHOLE, "line search": HALVED, "turned round": TURNED}
 
     def draw(figure: Figure) -> Update:
         titles = "The parabola can be upside down", "Then the slope is falling"

@@ -35,7 +35,7 @@ def _steps_to_stay(excess: Array) -> int:
 def _tuned_descent(loss: CrossEntropy, start: Array, best: Array) -> tuple[int, Array]:
     """The best of `RATES`, and its path. Of runs that finish together, or never, the lowest wins."""
     # Beyond lesson 04's limit, a run that reaches the bottom cannot stay there.
-    rates = RATES[RATES < 2 / np.linalg.eigvalsh(loss.hessian(best)).max()]
+    rates = RATES[RATES * np.linalg.eigvalsh(loss.hessian(best)).max() < 2]
     thetas = [np.tile(start, (len(rates), 1))]
     for _ in range(STEPS):
         p = (1 + np.tanh(thetas[-1] @ loss.X1.T / 2)) / 2  # the sigmoid, by a quicker route
