@@ -1,0 +1,5 @@
+"""Lesson 15: Backpropagation."""
+
+from gdlib.labs import figures_on_first_use
+
+__getattr__, __dir__ = figures_on_first_use(__name__)

@@ -1,0 +1,151 @@
+"""Lesson 15: what happens to the slopes, and to training, in a network of many layers."""
+
+from __future__ import annotations
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from gdlib.labs.backpropagation.figures.pieces import REACH, Regions, sample_map, step_slider, train
+from gdlib.labs.backpropagation.networks import ACTIVATIONS, RELU, SIGMOID, Network, signal_map
+from gdlib.live import Live, Still, Update, moving, notches, slider, style
+from gdlib.live.labels import blank, tag
+from gdlib.live.marks import arrowheads
+from gdlib.live.numbers import decimal_text, power_text
+
+WIDTH, DEEPEST = 18, 10
+COLOURS = {SIGMOID: style.INDIGO, RELU: style.GREEN}
+# The activation, the spread of the starting weights, and the rate that suits them best.
+RACERS = [(SIGMOID, 0.33, 0.3), (SIGMOID, 2, 0.3), (RELU, 0.33, 0.3), (RELU, 1, 0.001)]
+
+
+def _size_text(size: float) -> str:
+    if not 1e-4 <= size < 1e6:
+        return power_text(size, 2)
+    return decimal_text(size, 2) if size < 100 else f"{float(f'{size:.2g}'):,.0f}"
+
+
+def slope_by_layer(with_relu: bool = False) -> Live:
+    """The typical slope in each hidden layer's scores, before any training."""
+    X, y = signal_map()
+    names = [SIGMOID, RELU] if with_relu else [SIGMOID]
+
+    def draw(figure: Figure) -> Update:
+        axes = figure.subplots()
+        axes.set(xlim=(0.2, DEEPEST + 0.5), xticks=range(1, DEEPEST + 1), yscale="log")
+        top = 6 if with_relu else 2
+        axes.set(ylim=(1e-12, 10.0**top), yticks=10.0 ** np.arange(-12, top + 1, 2))
+        axes.set(xlabel="hidden layer (layer 1 is next to the features)")
+        axes.set(ylabel="typical slope (log scale)")
+        axes.set_title("How much slope reaches each layer?")
+        axes.minorticks_off()
+        axes.grid(axis="y", color=style.PALE, linewidth=0.6)
+        lines, dots, ends = {}, {}, {}
+        for name in names:
+            look: style.Style = {"color": COLOURS[name], "linewidth": 1.8}
+            lines[name] = arrowheads(moving(axes, f"{name} arrows", f"{name}'s slopes", **look))
+            dots[name] = moving(axes, name, f"{name}'s slopes", **style.NOW | look)
+            side = "above" if name == RELU else "below"
+            tag(dots[name], name, side, gap=9)
+            ends[name] = blank(axes, f"{name} first", side=side, color=COLOURS[name], gap=9)
+
+        def update(depth: int, spread: float) -> str:
+            said, layers = [], np.arange(1, depth + 1)
+            for name in names:
+                network = Network(X, y, [WIDTH] * depth, name)
+                slopes = network.backward(network.random_start(0, spread))[1][:-1]
+                sizes = np.array([np.sqrt(np.mean(G**2)) for G in slopes])
+                dots[name].set_data(layers, sizes)
+                # Each arrow stops short of the next dot, which would hide its head.
+                tips = sizes[1:] ** 0.13 * sizes[:-1] ** 0.87
+                gaps = np.full(depth - 1, np.nan)
+                lines[name].set_data(
+                    np.column_stack([layers[1:], layers[:-1] + 0.13, gaps]).ravel(),
+                    np.column_stack([sizes[1:], tips, gaps]).ravel(),
+                )
+                ends[name].move_to(1, sizes[0])
+                ends[name].text = _size_text(sizes[0])
+                factor = (sizes[0] / sizes[-1]) ** (1 / (depth - 1))
+                said.append(
+                    f"{name[0].upper()}{name[1:]}: {_size_text(sizes[-1])} in layer {depth}, and "
+                    f"{ends[name].text} in layer 1. Each layer multiplies it by about {factor:.2f}."
+                )
+            return "\n".join(said)
+
+        return update
+
+    return Live(
+        draw,
+        f"The typical slope in each hidden layer of a {' network and a '.join(names)} "
+        "network, on a logarithmic axis. Arrows show the backward pass.",
+        size=(9, 4.3),
+        depth=slider("hidden layers", 2, DEEPEST, DEEPEST if with_relu else 3),
+        spread=notches("spread of the weights", [0.1, 0.2, 0.33, 0.5, 1, 2, 4], 0.33),
+    )
+
+
+def two_activations() -> Still:
+    """The sigmoid and ReLU, and their slopes."""
+    u = np.linspace(-4, 4, 400)
+
+    def draw(figure: Figure) -> None:
+        left, right = figure.subplots(1, 2)
+        for name, (activate, slope_at) in ACTIVATIONS.items():
+            look: style.Style = {"color": COLOURS[name], "linewidth": 2.6}
+            slopes = 1.0 * slope_at(activate(u))
+            slopes[np.abs(np.diff(slopes, prepend=0)) > 0.5] = np.nan  # ReLU's slope jumps
+            tag(left.plot(u, activate(u), **look)[0], name, "above left", 0.97, gap=4)
+            tag(right.plot(u, slopes, **look)[0], name, "above right", 0.7)
+        left.set(
+            xlabel="score u", ylabel="activation a", title="ReLU never levels off on the right"
+        )
+        right.set(
+            xlabel="score u", ylabel="slope", title="There, its slope is 1", ylim=(-0.06, 1.2)
+        )
+        right.set_yticks([0, 0.25, 0.5, 0.75, 1])
+
+    return Still(
+        draw,
+        "ReLU is zero for negative scores and equal to the score for positive ones. Its slope is 0 "
+        "and then 1. The sigmoid's slope is never above a quarter.",
+        size=(9, 3.2),
+    )
+
+
+def deep_race() -> Live:
+    """Four networks of eight hidden layers train on the signal map, each at its own best rate."""
+    X, y = signal_map()
+    networks = [Network(X, y, [WIDTH] * 8, name) for name, _, _ in RACERS]
+    paths = [
+        train(network, rate, spread=spread).path
+        for network, (_, spread, rate) in zip(networks, RACERS)
+    ]
+
+    def draw(figure: Figure) -> Update:
+        regions, losses = [], []
+        for axes, (name, spread, rate) in zip(figure.subplots(1, 4), RACERS):
+            sample_map(axes, X, y, 0.65, xticks=[], yticks=[], xlabel=f"learning rate {rate}")
+            title = f"{name[0].upper()}{name[1:]}, spread {spread}"
+            axes.set_title(title, size=11, color=COLOURS[name])
+            regions.append(Regions(axes, f"{name} {spread}", 37))
+            losses.append(blank(axes, f"{name} {spread} loss", 0, REACH, "below", size=10, gap=1))
+
+        def update(step: int) -> str:
+            right = []
+            for region, loss, network, path in zip(regions, losses, networks, paths):
+                region.show_network(network, path[step])
+                loss.text = f"loss {network(path[step]):.2f}"
+                right.append(network.right(path[step]))
+            counts = "{}, {}, {} and {}".format(*right)
+            return (
+                f"Step {step}. From left to right, they label {counts} of the 100 places rightly."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Four copies of the signal map, each with the boundary of an untrained network of eight "
+        "hidden layers. Two use the sigmoid and two use ReLU, with small and large starting weights.",
+        size=(9, 2.8),
+        step=step_slider(),
+    )

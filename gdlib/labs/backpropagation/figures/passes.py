@@ -1,0 +1,280 @@
+"""Lesson 15: the forward and backward passes through a tiny network, as a graph and as matrices."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Polygon
+
+from gdlib.inputs import Array
+from gdlib.labs.diagrams import Grid, page, write
+from gdlib.live import Live, Still, Update, moving, playable, slider, style
+from gdlib.live.drawing import box
+from gdlib.live.labels import Label, blank, note
+from gdlib.live.marks import arrowheads, moving_area, still_arrow
+from gdlib.live.numbers import factor_text, short_text
+from gdlib.losses import sigmoid
+
+# The tiny network, and three samples. The graph follows the middle one.
+V, B, W = np.array([[-0.8, -6.1], [1.5, 2.5]]), -1.3, np.array([3.0, -4.0])
+X1, Y = np.array([[1.0, 1], [1, 2], [1, 3]]), np.array([0.0, 1, 0])
+U = X1 @ V
+A = sigmoid(U)
+Z = B + A @ W
+R = sigmoid(Z) - Y
+G = np.outer(R, W) * A * (1 - A)
+
+PARAMETERS = {"c₁": V[0, 0], "c₂": V[0, 1], "v₁": V[1, 0], "v₂": V[1, 1]}
+PARAMETERS |= {"b": B, "w₁": W[0], "w₂": W[1]}
+VALUES = PARAMETERS | {"x": X1[1, 1], "u₁": U[1, 0], "u₂": U[1, 1], "a₁": A[1, 0], "a₂": A[1, 1]}
+VALUES |= {"z": Z[1], "p": sigmoid(Z[1]), "C": -np.log(sigmoid(Z[1]))}
+PLACES = {"x": (1.3, 0), "z": (12.9, 0), "p": (16.7, 1.25), "C": (16.7, -1.25), "b": (14.3, 3.7)}
+for _k, _side in [("₁", 1), ("₂", -1)]:
+    PLACES |= {f"u{_k}": (5.0, 1.25 * _side), f"a{_k}": (9.1, 1.25 * _side)}
+    PLACES |= {f"{name}{_k}": (x, 3.7 * _side) for name, x in [("c", 3.6), ("v", 6.4), ("w", 11.5)]}
+HALF = np.array([1.12, 0.58])  # of a box
+
+# Each box in the order of the forward pass, the boxes that feed it, and its working.
+FORWARD = [
+    ("u₁", ["c₁", "v₁", "x"], "Neuron 1's score: u₁ = c₁ + v₁x = {c₁} + {v₁} × {x} = {u₁}."),
+    ("u₂", ["c₂", "v₂", "x"], "Neuron 2's score: u₂ = c₂ + v₂x = {c₂} + {v₂} × {x} = {u₂}."),
+    ("a₁", ["u₁"], "Neuron 1's activation: a₁ = σ({u₁}) ≈ {a₁}."),
+    ("a₂", ["u₂"], "Neuron 2's activation: a₂ = σ({u₂}) ≈ {a₂}."),
+    (
+        "z",
+        ["b", "w₁", "a₁", "w₂", "a₂"],
+        "The output's score: z = b + w₁a₁ + w₂a₂ ≈ {b} + {w₁} × {a₁} + ({w₂}) × {a₂} = {z}.",
+    ),
+    ("p", ["z"], "The probability of a signal: p = σ({z}) ≈ {p}."),
+    ("C", ["p"], "The label is 1, so the cost is C = −ln p = −ln {p} ≈ {C}."),
+]
+BEFORE_FORWARD = "x", list[str](), "We know the feature x, and the seven grey parameters."
+# Each stage in the order of the backward pass: from which box, to which, its slope, and why.
+BACKWARD = [
+    ("C", "z", R[1], "p − y"),
+    ("z", "b", 1, "1, as for any bias"),
+    ("z", "w₁", A[1, 0], "a₁, which w₁ multiplies"),
+    ("z", "w₂", A[1, 1], "a₂, which w₂ multiplies"),
+    ("z", "a₁", W[0], "w₁, which a₁ multiplies"),
+    ("z", "a₂", W[1], "w₂, which a₂ multiplies"),
+    ("a₁", "u₁", A[1, 0] * (1 - A[1, 0]), "the sigmoid's slope, a₁(1 − a₁)"),
+    ("a₂", "u₂", A[1, 1] * (1 - A[1, 1]), "the sigmoid's slope, a₂(1 − a₂)"),
+    ("u₁", "c₁", 1, "1, as for any bias"),
+    ("u₁", "v₁", X1[1, 1], "x, which v₁ multiplies"),
+    ("u₂", "c₂", 1, "1, as for any bias"),
+    ("u₂", "v₂", X1[1, 1], "x, which v₂ multiplies"),
+    ("u₁", "x", V[1, 0], "v₁, which x multiplies"),
+    ("u₂", "x", V[1, 1], "v₂, which x multiplies"),
+]
+
+
+def _corners(name: str) -> list[tuple[float, float]]:
+    (left, low), (right, high) = PLACES[name] - HALF, PLACES[name] + HALF
+    return box(left, right, low, high)
+
+
+def _arrow(source: str, target: str) -> Array:
+    """The two ends of an arrow between two boxes, just clear of both."""
+    start, end = np.array([PLACES[source], PLACES[target]])
+    share = 1 / np.abs((end - start) / (HALF + 0.12)).max()
+    return np.array([start + share * (end - start), end - share * (end - start)])
+
+
+def _graph(figure: Figure, title: str) -> tuple[Axes, Polygon]:
+    """A page with a box for each number, and a gold tint to lay on the box that is at work."""
+    axes = page(figure, title, (0, 18), (-4.4, 4.4))
+    for name in PLACES:
+        tint = style.PALE if name in PARAMETERS else "white"
+        axes.add_artist(Polygon(_corners(name), facecolor=(tint, 0.4), edgecolor=style.GREY))
+    note(axes, 16.7, -2.3, "label y = 1")
+    return axes, moving_area(axes, "at work", style.GOLD, 0.2, edgecolor=style.GOLD, linewidth=2.5)
+
+
+def _with_value(name: str) -> str:
+    return f"{name} = {short_text(VALUES[name])}"
+
+
+def forward_pass() -> Live:
+    """The tiny network works out its cost, one box at a time."""
+    texts = {name: short_text(value) for name, value in VALUES.items()}
+
+    def draw(figure: Figure) -> Update:
+        axes, at_work = _graph(figure, "The forward pass: numbers flow from left to right")
+        for name, sources, _ in FORWARD:
+            for source in sources:
+                tail, tip = _arrow(source, name)
+                still_arrow(axes, tip, style.PALE, tail, 1.8)
+        for name in [*PARAMETERS, "x"]:
+            note(axes, *PLACES[name], _with_value(name), size=12)
+        words = [blank(axes, name, *PLACES[name], size=12) for name, _, _ in FORWARD]
+        lit = arrowheads(moving(axes, "arrows", color=style.GOLD, linewidth=2.4))
+
+        def update(step: int) -> str:
+            for k, (label, (name, _, _)) in enumerate(zip(words, FORWARD)):
+                label.text = _with_value(name) if k < step else f"{name} = ?"
+            name, sources, working = FORWARD[step - 1] if step else BEFORE_FORWARD
+            at_work.set_xy(_corners(name))
+            points = [end for each in sources for end in [*_arrow(each, name), (np.nan, np.nan)]]
+            lit.set_data(*np.reshape(points, (-1, 2)).T)
+            return working.format(**texts)
+
+        return update
+
+    return Live(
+        draw,
+        "A graph of boxes and arrows. The feature feeds two hidden scores, each score feeds an "
+        "activation, and both feed the output's score, its probability and the cost.",
+        size=(9, 4.5),
+        step=playable(slider("step", 0, len(FORWARD), 0), seconds=18),
+    )
+
+
+def _beside(axes: Axes, source: str, target: str) -> Label:
+    """A place for a stage's slope, on the outer side of its arrow."""
+    x, y = _arrow(source, target).mean(axis=0)
+    if target in PARAMETERS:
+        side = "left" if PLACES[target][0] < PLACES[source][0] else "right"
+        side = "right" if target[0] == "w" and y < 0 else side
+    else:
+        side = "above" if y > 0 else "below"
+        if source == "C":  # a long label on a short arrow
+            x, y = x - 0.3, y - 0.15
+        elif source == "z":
+            x += 0.2
+    return blank(axes, f"{source} to {target}", x, y, side, color=style.BLUE, size=10.5, gap=7)
+
+
+def backward_pass() -> Live:
+    """The slope of the cost travels back through the tiny network, one stage at a time."""
+
+    def draw(figure: Figure) -> Update:
+        axes, at_work = _graph(figure, "The backward pass: slopes flow from right to left")
+        totals = {}
+        for name, (x, y) in PLACES.items():
+            note(axes, x, y + (0 if name == "p" else 0.25), _with_value(name))
+            totals[name] = blank(axes, name, x, y - 0.27, color=style.RED, size=10.5)
+        for source, target in [("z", "p"), ("p", "C")]:
+            axes.plot(*_arrow(source, target).T, ":", color=style.PALE)
+        for source, target, _, _ in BACKWARD:
+            tail, tip = _arrow(source, target)
+            still_arrow(axes, tip, style.PALE, tail, 1.8)
+        stages = [_beside(axes, source, target) for source, target, _, _ in BACKWARD]
+        lit = arrowheads(moving(axes, "arrow", color=style.GOLD, linewidth=2.4))
+
+        def update(step: int) -> str:
+            slopes: dict[str, Any] = {"C": 1.0}
+            said, latest = "We start at the cost. Its slope in itself is 1.", "C"
+            lit.set_data([], [])
+            for label in stages:
+                label.text = ""
+            for label, (source, latest, stage, why) in zip(stages, BACKWARD[:step]):
+                before, carried = slopes.get(latest), slopes[source] * stage
+                slopes[latest] = (before or 0) + carried
+                label.text = f"× {factor_text(stage)}"
+                lit.set_data(*_arrow(source, latest).T)
+                said = (
+                    f"This stage's slope is {why}.\nFrom {source} back to {latest}: "
+                    f"{short_text(slopes[source])} {label.text} ≈ {short_text(carried)}."
+                )
+                if before is not None:
+                    total = f"{short_text(before)} + {short_text(carried)}"
+                    said += f" The two routes add: {total} = {short_text(slopes[latest])}."
+                elif latest == "x":
+                    said += " Another route is still to come."
+            for name, label in totals.items():
+                label.text = f"slope {short_text(slopes[name])}" if name in slopes else ""
+            at_work.set_xy(_corners(latest))
+            return said
+
+        return update
+
+    return Live(
+        draw,
+        "The same graph with its values filled in, and its arrows turned round. Each box has room "
+        "for the slope of the cost in that number.",
+        size=(9, 4.5),
+        step=playable(slider("step", 0, len(BACKWARD), 1), seconds=42),
+    )
+
+
+MIDDLE_ROW = [["white"], [style.GOLD], ["white"]]
+BY_NEURON = [style.BLUE, style.GREEN]
+
+
+def _row_of_grids(figure: Figure, title: str, *items: Any) -> None:
+    """Matrices as (name, values, tints), with the signs that stand between them, left to right."""
+    axes = page(figure, title, (0, 11.8), (-2.2, 2.2))
+    axes.set_aspect("equal")
+    widths = [
+        0.8 + 0.13 * len(item) if isinstance(item, str) else item[1].size / len(item[1])
+        for item in items
+    ]
+    left = (11.8 - sum(widths)) / 2
+    for item, width in zip(items, widths):
+        if isinstance(item, str):
+            write(axes, left + width / 2, 0, item, 15)
+        else:
+            name, values, tints = item
+            Grid(values, left).draw(axes, name, tints)
+        left += width
+
+
+def hidden_scores() -> Still:
+    """One matrix product gives every hidden score of every sample."""
+    return Still(
+        lambda figure: _row_of_grids(
+            figure,
+            "A row for each sample, and a column for each hidden neuron",
+            ("X̃", X1, MIDDLE_ROW),
+            "@",
+            ("V", V, BY_NEURON),
+            "=",
+            ("U", U, MIDDLE_ROW),
+            "→ σ →",
+            ("A", A, MIDDLE_ROW),
+        ),
+        "Three samples times the hidden layer's parameters give a table of scores, and the sigmoid "
+        "turns it into a table of activations. The middle row is the sample worked by hand.",
+        size=(9, 3.4),
+    )
+
+
+def hidden_slopes() -> Still:
+    """The hidden neurons' slopes, for every sample at once."""
+    columns = "\N{EM SPACE}".join(f"× {factor_text(weight)}" for weight in W)
+    return Still(
+        lambda figure: _row_of_grids(
+            figure,
+            "Back through the weights, and then back through the sigmoids",
+            ("r", R, MIDDLE_ROW),
+            "→",
+            (columns, np.outer(R, W), MIDDLE_ROW),
+            "*",
+            ("A * (1 − A)", A * (1 - A), MIDDLE_ROW),
+            "=",
+            ("G", G, MIDDLE_ROW),
+        ),
+        "Each residual times each output weight makes a table. Multiplied entry by entry by the "
+        "sigmoids' slopes, it gives the table G.",
+        size=(9, 3.4),
+    )
+
+
+def hidden_gradient() -> Still:
+    """The slopes for the hidden layer's parameters."""
+    return Still(
+        lambda figure: _row_of_grids(
+            figure,
+            "Each column of G gives one hidden neuron its slopes",
+            ("X̃ᵀ", X1.T, "white"),
+            "@",
+            ("G", G, BY_NEURON),
+            "÷ 3  =",
+            ("slopes for V", X1.T @ G / 3, BY_NEURON),
+        ),
+        "The transposed features times G, divided by three, give a table with the shape of V.",
+        size=(9, 3.4),
+    )

@@ -1,0 +1,207 @@
+"""Lesson 15: training with the learner's gradient, from several starts, and on penguins."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from gdlib.exercises.running import OutOfTime, explain, run
+from gdlib.inputs import Array
+from gdlib.labs.backpropagation.figures.pieces import (
+    NEURON_COLOURS,
+    RATE,
+    STEPS,
+    Regions,
+    name_labels,
+    neuron_line,
+    sample_map,
+    step_slider,
+    train,
+)
+from gdlib.labs.backpropagation.networks import Network, four_fields, signal_map
+from gdlib.labs.learner_paths import SECONDS, Unusable
+from gdlib.live import Live, Still, Update, moving, style
+from gdlib.live.figure import ALERT
+from gdlib.live.labels import note, tag
+from gdlib.losses import sigmoid
+from gdlib.solvers.descent import gradient_descent
+
+HUGE = 1e6  # a run is stopped if a parameter passes this
+
+
+def _their_slopes(function: Callable[..., Any], network: Network, theta: Array) -> Array:
+    """What the learner's function gives for the hidden layer."""
+    V, output = network.layers(theta)
+    (X, A), z = network.forward(theta, network.X)
+    X1 = np.column_stack([np.ones(len(X)), X])
+    result = run(function, (X1, A, sigmoid(z), output[1:, 0], network.y), SECONDS)
+    if isinstance(result.error, OutOfTime):
+        raise Unusable("Your function took too long, and was stopped. Does a loop never end?")
+    if result.error:
+        raise Unusable(explain(result.error).replace("`", "").partition("\n")[0])
+    if result.numbers is None or result.numbers.shape != V.shape:
+        got = "no numbers" if result.numbers is None else f"shape {result.numbers.shape}"
+        raise Unusable(f"Your function must return the shape of V, {V.shape}, but it gave {got}.")
+    return result.numbers
+
+
+def _their_path(
+    function: Callable[..., Any] | None, network: Network, start: Array
+) -> tuple[list[Array], str]:
+    """Descent with the learner's slopes for V, or with none, and what stopped it, if anything did."""
+    path = [start]
+    try:
+        for _ in range(STEPS):
+            gradient = network.gradient(path[-1])
+            theirs = _their_slopes(function, network, path[-1]) if function else 0
+            network.layers(gradient)[0][:] = theirs
+            if not np.abs(gradient).max() < HUGE:
+                raise Unusable(f"Your slopes were huge, or not numbers, at step {len(path)}.")
+            path.append(path[-1] - RATE * gradient)
+    except Unusable as error:
+        return path, str(error)
+    return path, ""
+
+
+def your_network(hidden_layer_gradient: Callable[..., Any] | None = None) -> Live:
+    """A network trained with the learner's ``hidden_layer_gradient``, beside the true one."""
+    X, y = four_fields()
+    network = Network(X, y, [4])
+    true = train(network).path
+    theirs, problem = _their_path(hidden_layer_gradient, network, true[0])
+    other = "With your slopes for V" if hidden_layer_gradient else "If V never moves"
+
+    def draw(figure: Figure) -> Update:
+        regions = []
+        titles = {"true": "With the true slopes for V", "your": other}
+        for axes, (name, title) in zip(figure.subplots(1, 2), titles.items()):
+            sample_map(axes, X, y, title=title, xlabel="x₁", ylabel="x₂")
+            name_labels(axes, "label 0", "label 1")
+            regions.append(Regions(axes, name))
+
+        def update(step: int) -> str:
+            thetas = true[step], theirs[min(step, len(theirs) - 1)]
+            for region, theta in zip(regions, thetas):
+                region.show_network(network, theta)
+            if problem:
+                return f"{ALERT} {problem}"
+            left, right = (
+                f"{network.right(theta)} of {len(y)} right, and loss {network(theta):,.2f}"
+                for theta in thetas
+            )
+            if not hidden_layer_gradient:
+                verdict = "Answer the exercise above, then run this figure's cell again."
+            elif np.allclose(theirs[: step + 1], true[: step + 1], atol=1e-4):
+                verdict = "The two runs agree." if step else "Both runs start here."
+            else:
+                verdict = "Your run has left the true one. The exercise's check may say why."
+            return f"Step {step}. First map: {left}. Second map: {right}.\n{verdict}"
+
+        return update
+
+    return Live(
+        draw,
+        "Two maps of four clouds of samples, in which opposite clouds share a label. A network "
+        "trains on each: one with the true gradient, and one with yours.",
+        size=(9, 4),
+        step=step_slider(STEPS),
+    )
+
+
+def equal_start() -> Live:
+    """Three hidden neurons train from zeros, and from random weights."""
+    X, y = signal_map()
+    network, steps = Network(X, y, [3]), 1000
+    starts = {"zeros": np.zeros(network.size), "random weights": network.random_start(0)}
+    paths = {k: gradient_descent(network, RATE, steps, start=at).path for k, at in starts.items()}
+    # Each leaves gaps for those beneath, so that all three show when they lie on one another.
+    looks: list[style.Style] = [
+        {"color": colour, "linestyle": dashes, "linewidth": 2.6, "zorder": 5}
+        for colour, dashes in zip(NEURON_COLOURS, ["-", (0, (4, 2)), (0, (2, 4))])
+    ]
+
+    def draw(figure: Figure) -> Update:
+        regions, lines, weights, ends = {}, {}, {}, {}
+        for (top, bottom), name in zip(figure.subplots(2, 2, height_ratios=[1.7, 1]).T, paths):
+            sample_map(top, X, y, 0.8, title=f"From {name}", xticks=[], yticks=[])
+            bottom.set(xlim=(-30, 1.35 * steps), ylim=(-8, 8), xticks=range(0, steps + 1, 500))
+            bottom.set(xlabel="step", title="Each hidden neuron's weight for x₂")
+            regions[name] = Regions(top, name, 35)
+            lines[name] = [moving(top, f"{name} line {k}", **x) for k, x in enumerate(looks)]
+            weights[name] = [moving(bottom, f"{name} weight {k}", **x) for k, x in enumerate(looks)]
+            ends[name] = moving(bottom, f"{name} now", **style.NOW | {"markersize": 6, "zorder": 6})
+            for k, side in enumerate(["above right", "right", "below right"]):
+                tag(weights[name][k], f"neuron {k + 1}", side, size=10)
+
+        def update(step: int) -> str:
+            said = []
+            for name, path in paths.items():
+                regions[name].show_network(network, path[step])
+                shown = np.arange(0, step + 1, 10)
+                V = path[shown, :9].reshape(-1, 3, 3)
+                for k, (line, weight) in enumerate(zip(lines[name], weights[name])):
+                    line.set_data(*neuron_line(V[-1, :, k]))
+                    weight.set_data(shown, V[:, 2, k])
+                ends[name].set_data([step] * 3, V[-1, 2])
+                said.append(f"From {name}: {network.right(path[step])} of {len(y)} right.")
+            return f"Step {step:,}. {' '.join(said)}"
+
+        return update
+
+    return Live(
+        draw,
+        "Two networks of three hidden neurons, before training: one with every parameter zero, and "
+        "one with random weights. Each has a map, and a panel that will trace three weights.",
+        size=(9, 5.5),
+        step=step_slider(0, steps),
+    )
+
+
+def four_seeds() -> Still:
+    """Where training ends from four random starts, with few hidden neurons and with many."""
+    X, y = four_fields()
+
+    def draw(figure: Figure) -> None:
+        for row, neurons in zip(figure.subplots(2, 4), [2, 8]):
+            network = Network(X, y, [neurons])
+            row[0].set_ylabel(f"{neurons} hidden neurons", weight="bold")
+            for seed, axes in enumerate(row):
+                theta = train(network, seed=seed).theta
+                sample_map(axes, X, y, 0.65, xticks=[], yticks=[])
+                axes.set_title(f"Seed {seed}: {network.right(theta)} right", size=11)
+                axes.set_xlabel(f"loss {network(theta):.2f}")
+                Regions(axes, f"{neurons} {seed}").show_network(network, theta)
+
+    return Still(
+        draw,
+        "Eight trained networks on the four clouds. With two hidden neurons, the four seeds end with "
+        "different boundaries and losses. With eight, every seed labels all 80 samples rightly.",
+        size=(9, 5.2),
+    )
+
+
+def penguin_boundaries(X: Array, labels: Array, line: Array, theta: Array) -> Still:
+    """The boundaries of one neuron, `line`, and of a network, `theta`, among the penguins."""
+    network = Network(X, labels, [(len(theta) - 1) // 4])
+
+    def draw(figure: Figure) -> None:
+        left, right = figure.subplots(1, 2)
+        for axes, title in [(left, "One neuron"), (right, "The network")]:
+            sample_map(axes, X, labels, 0.75, title=title)
+            axes.set(xlabel="bill length (standardised)", ylabel="flipper length (standardised)")
+            name_labels(axes, "females", "males")
+        for species, x, y in [("Adelie", -1.6, -2.4), ("Chinstrap", 1.5, -1.8), ("Gentoo", 2.2, 1)]:
+            note(left, x, y, species, size=10)
+        straight = Regions(left, "neuron")
+        straight.show(line[0] + straight.grid @ line[1:])
+        Regions(right, "network", 90).show_network(network, theta)
+
+    return Still(
+        draw,
+        "The penguins lie in three clusters. One neuron's straight boundary passes between the "
+        "clusters, and the network's boundary bends so as to cut through each of them.",
+        size=(9, 4.2),
+    )
