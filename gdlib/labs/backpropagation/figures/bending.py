@@ -97,10 +97,11 @@ def bending_boundary() -> Live:
             hidden, output = network.layers(theta)
             wiring(hidden[1:], output[1:, 0])
             regions.show_network(network, theta)
+            has_settled = trace.losses[step] < 0.1  # early leaps then need no warning
             return (
                 f"{losses.show(trace, step)}, with {network.right(theta)} of the {len(y)} places "
                 f"labelled rightly. The network has {network.size} parameters.\n"
-                f"{losses.warning(trace, step)}"
+                f"{'' if has_settled else losses.warning(trace, step)}"
             )
 
         return update

@@ -7,9 +7,10 @@ from matplotlib.figure import Figure
 
 from gdlib.labs.backpropagation.figures.pieces import REACH, Regions, sample_map, step_slider, train
 from gdlib.labs.backpropagation.networks import ACTIVATIONS, RELU, SIGMOID, Network, signal_map
+from gdlib.labs.diagrams import page
 from gdlib.live import Live, Still, Update, moving, notches, slider, style
-from gdlib.live.labels import blank, tag
-from gdlib.live.marks import arrowheads
+from gdlib.live.labels import blank, note, tag
+from gdlib.live.marks import arrowheads, still_arrow
 from gdlib.live.numbers import decimal_text, power_text
 
 WIDTH, DEEPEST = 18, 10
@@ -22,6 +23,33 @@ def _size_text(size: float) -> str:
     if not 1e-4 <= size < 1e6:
         return power_text(size, 2)
     return decimal_text(size, 2) if size < 100 else f"{float(f'{size:.2g}'):,.0f}"
+
+
+def sigmoid_chain() -> Still:
+    """The slope at each neuron of a chain, with weights of 1 and every sigmoid at its steepest."""
+    names = ["layer 1", "layer 2", "layer 3", "layer 4", "output"]
+    slopes = 0.64 / 4.0 ** np.arange(len(names))[::-1]
+
+    def draw(figure: Figure) -> None:
+        title = "At best, a quarter of the slope gets through each sigmoid"
+        axes = page(figure, title, (-0.4, 4.4), (-0.45, 0.78))
+        axes.bar(range(len(names)), slopes, 0.3, color=style.RED)
+        axes.axhline(0, color=style.PALE, linewidth=0.8, zorder=0)
+        for x, (name, slope) in enumerate(zip(names, slopes)):
+            note(axes, x, slope, decimal_text(slope), "above", color=style.RED, weight="bold")
+            axes.plot(x, -0.19, "o", ms=27, mfc="white", mec=style.INK, mew=1.6)
+            note(axes, x, -0.19, "σ", size=13)
+            note(axes, x, -0.39, name)
+            if x:
+                still_arrow(axes, (x - 0.84, -0.19), style.GREY, (x - 0.16, -0.19), 1.8)
+                note(axes, x - 0.5, -0.19, "× 1 × 0.25", "above", color=style.BLUE, weight="bold")
+
+    return Still(
+        draw,
+        "Five neurons in a chain, with a bar for the slope at each. Going back from the output, "
+        "each bar is a quarter as tall as the last, and the fifth can hardly be seen.",
+        size=(9, 3),
+    )
 
 
 def slope_by_layer(with_relu: bool = False) -> Live:

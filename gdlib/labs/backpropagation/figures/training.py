@@ -192,7 +192,7 @@ def penguin_boundaries(X: Array, labels: Array, line: Array, theta: Array) -> St
         for axes, title in [(left, "One neuron"), (right, "The network")]:
             sample_map(axes, X, labels, 0.75, title=title)
             axes.set(xlabel="bill length (standardised)", ylabel="flipper length (standardised)")
-            name_labels(axes, "females", "males")
+        name_labels(left, "females", "males")
         for species, x, y in [("Adelie", -1.6, -2.4), ("Chinstrap", 1.5, -1.8), ("Gentoo", 2.2, 1)]:
             note(left, x, y, species, size=10)
         straight = Regions(left, "neuron")
