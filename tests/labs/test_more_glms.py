@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from matplotlib.path import Path
 from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax, softmax
-from scipy.stats import binom, poisson, zscore
+from scipy.special import expit, log_softmax, logit, softmax
+from scipy.stats import bernoulli, binom, poisson, zscore
 from sklearn.linear_model import LogisticRegression, PoissonRegressor
 
 import gdlib as gd
@@ -74,20 +74,28 @@ def notebook():
 
 def test_town():
     figure = lab.town()
-    for people in (300, 1200):
+    for people in (1200, 300):
         figure.set(people=f"{people:,} people", hour=10_000)
         places, heights = tops(figure["histogram"])
         shares = heights / heights.sum()
         close(places, range(11))
         close(shares[:10], binom.pmf(range(10), people, 3 / people), atol=0.01)
         close(shares[:10], poisson.pmf(range(10), 3), atol=0.01)
-        assert [round(shares[0], 2), round(shares[3], 2)] == [0.05, 0.22]
+    assert [round(shares[0], 2), round(shares[3], 4)] == [0.05, 0.2257]
     counts = []
     for hour in range(1, 13):
         counts.append(len(np.unique(figure.set(hour=hour)["riders"].get_xydata(), axis=0)))
         assert f"count is {counts[-1]} " in figure.caption
     heights = tops(figure["histogram"])[1]
     close(heights / heights.sum(), np.bincount(counts, minlength=11) / 12)
+
+
+def test_the_two_towns_have_their_own_luck():
+    small, large = (
+        [len(town.set(hour=hour)["riders"].get_xdata()) for hour in range(1, 30)]
+        for town in (lab.town(), lab.town().set(people="1,200 people"))
+    )
+    assert np.equal(small, large).mean() < 0.4  # independent towns agree in one hour of six
 
 
 def test_poisson_bars():
@@ -100,7 +108,7 @@ def test_poisson_bars():
 
 def test_bars_along_the_curve():
     figure = lab.bars_along_the_curve()
-    for b, w in [(1.6, 0.03), (2.3, 0.03), (2.5, 0.046)]:
+    for b, w in [(2.3, 0.03), (3, 0.03), (2.5, 0.046)]:
         x, curve = figure.set(b=b, w=w)["curve"].get_data()
         close(np.log(curve), b + w * x)
         for at in (0, 10, 20, 30):
@@ -108,6 +116,8 @@ def test_bars_along_the_curve():
             close((ends - at) / 40, poisson.pmf(counts, np.exp(b + w * at)))
     miss = np.abs(np.exp(2.5 + 0.046 * HEAT) - COUNT)[~OFF].mean()
     assert f"{miss:.1f}" == "12.7" and "by 12.7 riders" in figure.caption
+    close(figure["days"].get_xydata(), np.c_[HEAT, COUNT][~OFF])
+    assert (COUNT[~OFF] > figure["days"].axes.get_ylim()[1]).sum() == 1  # the caption names one
     assert (len(COUNT), OFF.sum(), (COUNT == 0).sum()) == (364, 115, 2)
 
 
@@ -140,6 +150,9 @@ def test_the_rate_must_stay_below_two_over_the_curvature_at_the_star():
     best = np.r_[fit.intercept_, fit.coef_]
     hessian = WORKING.T * np.exp(WORKING @ best) @ WORKING / len(y)
     assert (round(y.mean()), round(np.linalg.eigvalsh(hessian).max())) == (30, 43)
+    assert hessian[0, 0] == pytest.approx(y.mean())
+    year = ref.with_ones(zscore(HEAT), zscore(1.0 * OFF))
+    assert round(np.linalg.eigvalsh(year.T * MEANS @ year / len(year)).max()) == 109
     away = {
         rate: np.abs(ref.descend(WORKING, y, rate, steps, None, (2, -0.5), poisson_slope) - best)
         for rate, steps in [(0.04, 25), (0.05, 500), (0.1, 2)]
@@ -172,6 +185,7 @@ def test_riders_shows_that_the_effects_multiply():
     assert line.min() < 0
     for ends in (HEAT < 3, HEAT > 31):
         assert np.abs(apart - COUNT)[ends].mean() < np.abs(MEANS - COUNT)[ends].mean()
+        assert MEANS[ends].mean() > 1.25 * COUNT[ends].mean()
 
 
 def test_band_of_days():
@@ -204,11 +218,16 @@ def test_three_scores():
 def test_regions():
     figure = lab.regions()
     X1 = ref.with_ones(zscore(PENGUINS.bill_length), zscore(PENGUINS.bill_depth))
-    for steps in (0, 7, 50):
-        Theta = np.array([[0, 0, 0], [0, 0, 1], [0, -1, 0.5]])
-        for _ in range(steps):
-            Theta[:, 1:] -= 0.7 * (X1.T @ (softmax(X1 @ Theta, axis=1) - ONE_HOT))[:, 1:] / 333
-        figure.set(step=steps, length=1, depth=-0.5)
+    for rate, steps in [(100, 1), (0.1, 7), (0.7, 0), (0.7, 7), (0.7, 50)]:
+        Theta, losses = np.array([[0, 1, 1.2], [0, 1, 0], [0, 0, -1]]), []
+        for step in range(steps + 1):
+            if step:
+                Theta[:, 1:] -= rate * (X1.T @ (softmax(X1 @ Theta, axis=1) - ONE_HOT))[:, 1:] / 333
+            losses.append(-log_softmax(X1 @ Theta, axis=1)[ONE_HOT].mean())
+        figure.set(rate=rate, step=steps, length=1, depth=-0.5)
+        close(figure["curve"].get_ydata(), losses)
+        close(figure["whole curve"].get_ydata()[: steps + 1], losses)
+        assert (losses[-1] > losses[0]) == (rate == 100) == ("too long" in figure.caption)
         close(species_bars(figure, "probability"), softmax([1, 1, -0.5] @ Theta))
         verdicts = (X1 @ Theta).argmax(axis=1)
         for k, name in enumerate(SPECIES):
@@ -231,17 +250,18 @@ def test_one_bird_learns():
         figure.set(species=name, step=8)
         close(np.transpose([figure[f"{each} path"].get_ydata() for each in SPECIES]), path)
         close(species_bars(figure, "probability"), softmax(path[-1]))
+        close(figure["true class ahead"].get_ydata(), np.array(path)[:, k])
         assert vector_text(path[1] - path[0], 3) in figure.set(step=1).caption
 
 
-def test_the_tables_of_a_step_end_on_the_slopes_of_the_summed_costs():
+def test_the_tables_end_on_the_slopes_of_the_summed_costs():
     X1, Theta = ref.with_ones([-1, 0, 1, 2]), np.array([[0, 1, -1], [0, 1, 2]])
 
     def costs(nudge):
         return -log_softmax(X1 @ (Theta + nudge), axis=1)[range(4), [0, 1, 1, 2]].sum()
 
     slopes = [(costs(h) - costs(-h)) / 2e-5 for h in 1e-5 * np.eye(6).reshape(6, 2, 3)]
-    shown = [words.get_text() for words in lab.tables_of_a_step().figure.axes[1].texts]
+    shown = [words.get_text() for words in lab.tables_to_slopes().figure.axes[1].texts]
     end = shown.index("sums of slopes")
     close([float(x.replace("−", "-")) for x in shown[end - 6 : end]], slopes, atol=0.02)
 
@@ -250,8 +270,9 @@ def test_the_open_softmax_loop_is_the_librarys_and_heads_for_scikit_learns_fit()
     X, Y, train, test, Theta = (notebook()[name] for name in ["X", "Y", "train", "test", "Theta"])
     labels = Y[train].argmax(axis=1)
     close(Theta.T[1:].ravel(), gd.gradient_descent(gd.Softmax(X[train], labels), 1, 2000).theta)
-    best = LogisticRegression(C=1e12, tol=1e-10, max_iter=1000).fit(X[train], labels).coef_
-    assert ((best[1:] - best[0]) / Theta[1:, 1:].T > 1).all()
+    best = LogisticRegression(C=1e12, tol=1e-10, max_iter=1000).fit(X[train], labels)
+    assert ((best.coef_[1:] - best.coef_[0]) / Theta[1:, 1:].T > 1).all()
+    assert (best.predict(X[test]) == Y[test].argmax(axis=1)).sum() == 80
     assert [f"{x.mean():.0%}" for x in (notebook()["right"], Y[test, 0])] == ["96%", "43%"]
 
 
@@ -273,7 +294,14 @@ def test_one_line_divides_the_gentoos_from_the_rest():
 
 def test_the_numerical_answers():
     bias = minimize_scalar(lambda b: -poisson.logpmf([2, 5, 17], np.exp(b)).sum())
+
+    def three_birds(w):
+        """Their mean surprise. A Gentoo probability's log-odds move just as its score does."""
+        p = expit(logit([0.2, 0.6, 0.4]) + w * np.array([1, 3, -2]))
+        return -bernoulli.logpmf([0, 1, 0], p).mean()
+
     answers = {
+        "slope_for_three_birds": f"{slope_of(three_birds, 0):.3f}",
         "spread_of_a_busy_hour": f"{poisson.std(400):.0f}",
         "chance_of_four_goals": f"{poisson.pmf(4, 2):.4f}",
         "best_bias_for_counts": f"{bias.x:.2f}",
@@ -282,6 +310,19 @@ def test_the_numerical_answers():
         "parameters_for_ten_digits": str(gd.Softmax(np.ones((500, 64)), np.arange(500) % 10).size),
     }
     assert not [name for name, x in answers.items() if not gd.exercise(name).check(x).passed]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        lambda z: np.exp(z - z.max(1)) / np.exp(z - z.max(1)).sum(1),
+        lambda z: softmax(z - z.max(1), axis=1),
+        lambda z: np.exp(z - z.max(1)[:, None]) / np.exp(z - z.max(1)[:, None]).sum(1),
+    ],
+    ids=["both", "max", "sum"],
+)
+def test_a_missing_keepdims_is_named(answer):
+    assert "add `keepdims=True`" in gd.exercise("softmax").check(answer).message
 
 
 @given(

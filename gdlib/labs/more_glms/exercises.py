@@ -27,6 +27,10 @@ def softmax_cost(z: Array, y: Array) -> float:
 
 
 WHOLE_TABLE = "Your whole table adds up to 1. Divide each row by its own total."
+KEEPDIMS = (
+    "Your results for the rows are lying flat, so they are applied to the columns. "
+    "Wherever you use `axis=1`, add `keepdims=True`."
+)
 
 LESSON = "12"
 EXERCISES = [
@@ -46,7 +50,7 @@ EXERCISES = [
         "chance_of_four_goals",
         "A football team's goals in a match are a Poisson count, with a mean of 2. What is the "
         "probability of exactly 4 goals? Give four decimal places, or type the calculation itself, "
-        "with `exp(u)` for $e^u$ and the factorial multiplied out.",
+        "with `exp(u)` for $e^u$.",
         answer="2**4 * exp(-2) / 24",
         hints=["Here $\\mu = 2$ and $y = 4$.", "$4! = 1 \\times 2 \\times 3 \\times 4$."],
         why="$2^4 = 16$, $4! = 24$ and $e^{-2} = 0.1353$, which give 0.0902.",
@@ -93,13 +97,12 @@ EXERCISES = [
     ),
     Algebra(
         "poisson_cost",
-        "Steps 2 and 3. In your exponential, the term with no $y$ is $-A$. Write $A$ in terms of "
-        "$\\eta$, and put the score in place of $\\eta$. What is one day's cost, without the term "
-        "that has no score in it? Give a formula in `z` and `y`.",
+        "Steps 2 and 3. Match the rest of your exponent with the pattern, to find $A$ as a formula in "
+        "$\\eta$. What then is one day's cost, $A(z) - yz$? Give a formula in `z` and `y`.",
         answer="exp(z) - y*z",
         hints=[
-            "The term with no $y$ is $-\\mu$. Solve your last answer for $\\mu$.",
-            "Now use step 3 of the recipe.",
+            "The pattern's exponent ends in $-A$, and yours ends in $-\\mu$.",
+            "Solve your last answer for $\\mu$. Then put $z$ in place of $\\eta$.",
         ],
         why="$A = \\mu = e^\\eta$, so $A(z) - yz$ is $e^z - yz$.",
         mistakes=[
@@ -117,6 +120,26 @@ EXERCISES = [
         without=["log"],
         domains={"y": (0, np.inf)},
     ),
+    Algebra(
+        "best_bias_for_counts",
+        "A Poisson model has a bias and no features, so every score is $b$. It is trained on three "
+        "days, with 2, 5 and 17 riders. At which $b$ does descent come to rest? "
+        "Give two decimal places, or use `ln`.",
+        answer="log(8)",
+        hints=[
+            "Descent rests where the slope for $b$ is zero. That slope is the mean residual.",
+            "Which prediction makes the mean residual zero? And which score gives that prediction?",
+        ],
+        why="The prediction must be the mean count, 8. So $e^b = 8$, and $b = \\ln 8 = 2.08$.",
+        mistakes=[
+            Mistake("8", "That is the best prediction. Which score gives it?"),
+            Mistake("log(24)", "24 is the total. The model predicts one day's riders."),
+            Mistake(
+                "log(170)/3",
+                "That is the mean of the logarithms. The residuals use the counts themselves.",
+            ),
+        ],
+    ),
     Write(
         poisson_gradient,
         "Return the gradient of the Poisson loss, which is the mean of the days' costs. "
@@ -124,7 +147,7 @@ EXERCISES = [
         cases=[(theta, X1, np.abs(y).round()) for theta, X1, y in amounts()],
         hints=[
             "The scores are `X1 @ theta`. Turn them into predicted counts.",
-            "Find the residuals, multiply them by `X1.T`, and divide by `len(y)`.",
+            "Find the residuals. Multiply the transpose, `X1.T`, by them, and divide by `len(y)`.",
         ],
         why="Only the prediction is new. It is $e^z$, where logistic regression had $\\sigma(z)$.",
         mistakes=[
@@ -151,26 +174,6 @@ EXERCISES = [
         ],
     ),
     Algebra(
-        "best_bias_for_counts",
-        "A Poisson model has a bias and no features, so every score is $b$. It is trained on three "
-        "days, with 2, 5 and 17 riders. At which $b$ does descent come to rest? "
-        "Give two decimal places, or use `ln`.",
-        answer="log(8)",
-        hints=[
-            "Descent rests where the slope for $b$ is zero. That slope is the mean residual.",
-            "Which prediction makes the mean residual zero? And which score gives that prediction?",
-        ],
-        why="The prediction must be the mean count, 8. So $e^b = 8$, and $b = \\ln 8 = 2.08$.",
-        mistakes=[
-            Mistake("8", "That is the best prediction. Which score gives it?"),
-            Mistake("log(24)", "24 is the total. The model predicts one day's riders."),
-            Mistake(
-                "log(170)/3",
-                "That is the mean of the logarithms. The residuals use the counts themselves.",
-            ),
-        ],
-    ),
-    Algebra(
         "riders_on_a_wet_day",
         "Another Poisson model has a feature that is 1 if it rains, and 0 if not. Its weight is "
         "$-0.5$. For one dry day, the model predicts 200 riders. How many would it predict if that "
@@ -180,6 +183,10 @@ EXERCISES = [
         why="The factor is $e^{-0.5} = 0.607$, which leaves 121.3 riders.",
         mistakes=[
             Mistake("100", "The factor is the exponential of the weight, which is not a half."),
+            Mistake(
+                "199.5",
+                "The weight is added to the score, so it multiplies the riders by exp(−0.5).",
+            ),
             Mistake("200*exp(0.5)", "The weight is negative, so the factor is below 1."),
             Mistake("exp(-0.5)", "That is the factor. Now apply it to the 200 riders."),
         ],
@@ -267,16 +274,21 @@ EXERCISES = [
         softmax,
         "`z` is a table with a row of scores for each sample. Return the table of probabilities. "
         "It must be right even when one row has scores near 800, and another near −800.",
+        # Square tables come first: on others a missing `keepdims` is an error, and cannot be named.
         cases=[
             (np.array([[0.0, 1, 2], [1, 1, 0], [3, 0, 1]]),),
-            (np.array([[0.5, -1.0], [2, 0.3], [1, 4], [-2, 0]]),),
+            (np.array([[0.5, -1.0], [2, 0.3]]),),
         ],
         edges=[
+            (
+                (np.array([[0.5, -1.0], [2, 0.3], [1, 4], [-2, 0]]),),
+                "It is right for a square table, but there may be more samples than classes.",
+            ),
             (
                 (np.array([[800.0, 799, 0], [-800, -801, -800], [0, 1, 800], [0, 800, 1]]),),
                 "It is right for small scores, but far from zero the amounts overflow, or all become "
                 "0. Subtract each row's own largest score first.",
-            )
+            ),
         ],
         hints=[
             "`z.max(axis=1, keepdims=True)` is a column with each row's largest score.",
@@ -288,12 +300,33 @@ EXERCISES = [
             Mistake(
                 lambda z: (a := np.exp(z - z.max(axis=1, keepdims=True))) / a.sum(), WHOLE_TABLE
             ),
+            Mistake(lambda z: (a := np.exp(z - z.max(axis=1))) / a.sum(axis=1), KEEPDIMS),
+            Mistake(lambda z: softmax(z - z.max(axis=1)), KEEPDIMS),
+            Mistake(
+                lambda z: (a := np.exp(z - z.max(axis=1, keepdims=True))) / a.sum(axis=1), KEEPDIMS
+            ),
+            Mistake(lambda z: np.exp(z) / np.exp(z).sum(axis=1), KEEPDIMS),
             Mistake(lambda z: softmax(z.T).T, "Your columns add up to 1. For rows, use `axis=1`."),
             Mistake(
                 lambda z: z / z.sum(axis=1, keepdims=True),
                 "You share out the scores themselves. Turn them into amounts first, with `np.exp`.",
             ),
             Mistake(sigmoid, "That is the sigmoid of each score, so a row need not add up to 1."),
+        ],
+    ),
+    Algebra(
+        "slope_for_a_wrong_species",
+        "A Gentoo has a standardised bill length of 1.5. The model gives it the probabilities 0.1 "
+        "for Adelie, 0.6 for Chinstrap and 0.3 for Gentoo. What is the slope of its cost for the "
+        "weight of bill length in the **Chinstrap** score?",
+        answer="0.9",
+        hints=["Find the slope in the Chinstrap score first. What is $y_1$ for this bird?"],
+        why="The Chinstrap residual is $0.6 - 0$, and $0.6 \\times 1.5 = 0.9$. Descent lowers this weight.",
+        mistakes=[
+            Mistake("0.6", "That is the slope in the score. Multiply it by the weight's feature."),
+            Mistake("-0.6", "The bird is not a Chinstrap, so its label's Chinstrap entry is 0."),
+            Mistake("-1.05", "That is the slope for the weight in the Gentoo score."),
+            Mistake("0", "The cost depends on a wrong class's score too, through the total."),
         ],
     ),
     Write(
@@ -324,6 +357,11 @@ EXERCISES = [
                 "You took the largest score out of A. Add it back after the logarithm.",
             ),
             Mistake(
+                lambda z, y: softmax_cost(z, y) + z.max(),
+                "It is too high by the largest score. If you subtract that from the true class's "
+                "score too, then nothing needs adding back.",
+            ),
+            Mistake(
                 lambda z, y: softmax_cost(z, y) + y @ z,
                 "That is A alone. Now subtract the true class's score.",
             ),
@@ -332,21 +370,6 @@ EXERCISES = [
                 lambda z, y: np.exp(-softmax_cost(z, y)),
                 "That is the true class's probability. The cost is −ln of it.",
             ),
-        ],
-    ),
-    Algebra(
-        "slope_for_a_wrong_species",
-        "A Gentoo has a standardised bill length of 1.5. The model gives it the probabilities 0.1 "
-        "for Adelie, 0.6 for Chinstrap and 0.3 for Gentoo. What is the slope of its cost for the "
-        "weight of bill length in the **Chinstrap** score?",
-        answer="0.9",
-        hints=["Find the slope in the Chinstrap score first. What is $y_1$ for this bird?"],
-        why="The Chinstrap residual is $0.6 - 0$, and $0.6 \\times 1.5 = 0.9$. Descent lowers this weight.",
-        mistakes=[
-            Mistake("0.6", "That is the slope in the score. Multiply it by the weight's feature."),
-            Mistake("-0.6", "The bird is not a Chinstrap, so its label's Chinstrap entry is 0."),
-            Mistake("-1.05", "That is the slope for the weight in the Gentoo score."),
-            Mistake("0", "The cost depends on a wrong class's score too, through the total."),
         ],
     ),
     Algebra(
@@ -365,6 +388,25 @@ EXERCISES = [
         ],
     ),
     Algebra(
+        "slope_for_three_birds",
+        "We train on just three birds, whose one feature is 1, 3 and $-2$. The model's probabilities "
+        "that they are Gentoos are 0.2, 0.6 and 0.4. Only the second really is one. What is the "
+        "slope of the loss $J$ for the weight in the Gentoo score?",
+        answer="-0.6",
+        hints=[
+            "The Gentoo column of $Y$ is $(0, 1, 0)$. Find the Gentoo column of residuals.",
+            "Multiply each residual by its bird's feature, and take the mean.",
+        ],
+        why="The residuals are 0.2, $-0.4$ and 0.4. Times the features, they are 0.2, $-1.2$ and "
+        "$-0.8$, whose mean is $-0.6$.",
+        mistakes=[
+            Mistake("-1.8", "That is the sum of the slopes. The loss is a mean, so divide by m."),
+            Mistake("0.6", "Check the signs. A residual is the probability minus the label."),
+            Mistake("0.2/3", "That is the slope for the bias. For the weight, use the features."),
+            Mistake("-1.2", "That is the Gentoo's own slope. The other two birds count as well."),
+        ],
+    ),
+    Algebra(
         "slope_with_an_offset",
         "A count $y$ was made over $t$ hours, and the model gives it the score $z$, before the "
         "offset is added. What is the slope of its cost in $z$? Give a formula in `t`, `z` and `y`, "
@@ -380,6 +422,9 @@ EXERCISES = [
                 "exp(z) - y/t",
                 "That is too small by a factor of t. A longer count is more evidence, and pulls harder.",
             ),
+            Mistake(
+                "t*(exp(z) - y)", "y is already the count for all t hours, so it needs no factor t."
+            ),
             Mistake("exp(z + t) - y", "The offset is ln t, so that the mean is multiplied by t."),
         ],
         without=["log"],
@@ -393,7 +438,7 @@ EXERCISES = [
                 "No. It uses the logarithm of the mean, and never the logarithm of a count.",
                 "Two of our days had no riders, and ln 0 does not exist. Even without zeros the two "
                 "differ: for the counts 1 and 100, Poisson regression with only a bias predicts "
-                "50.5, and the mean of the logarithms gives 10.",
+                "50.5. The mean of their logarithms is 2.303, which predicts exp(2.303) = 10.",
             ),
             Option(
                 "Yes, because its link is the logarithm.",
@@ -402,7 +447,7 @@ EXERCISES = [
             Option(
                 "Yes, as long as no count is 0.",
                 "Try a bias alone, with the counts 1 and 100. Their mean is 50.5, but the mean of "
-                "their logarithms is ln 10.",
+                "their logarithms is 2.303, which predicts exp(2.303) = 10.",
             ),
         ],
         answer="a",

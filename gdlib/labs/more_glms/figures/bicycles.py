@@ -37,21 +37,22 @@ def bars_along_the_curve() -> Live:
     """The mean exp(b + wx) over the working days, with Poisson bars at four temperatures."""
     temperature, off, count = bike_days()
     x, y = temperature[~off], count[~off]
-    grid, stations, counts = np.linspace(*SPAN, 70), np.array([0, 10, 20, 30]), np.arange(130)
+    grid, stations, counts = np.linspace(*SPAN, 70), np.array([0, 10, 20, 30]), np.arange(93)
     length = 40  # °C of bar for a probability of 1
 
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
-        axes.plot(x, y, **DAY)
-        axes.vlines(stations, 0, 106, color=style.PALE, linewidth=0.8)
-        axes.set(xlim=SPAN, ylim=(-2, 130), xlabel=f"x = {TEMPERATURE}", ylabel=RIDERS)
+        moving_dots(axes, "days", f"a day with {y.max():.0f} riders", **DAY).set_data(x, y)
+        axes.vlines(stations, 0, 85, color=style.PALE, linewidth=0.8)
+        axes.set(xlim=SPAN, ylim=(-1, 93), xlabel=f"x = {TEMPERATURE}", ylabel=RIDERS)
         axes.set_title("Each temperature has its own Poisson bars, around the curve")
-        thin: style.Style = {"color": style.SKY, "linewidth": 1.5, "solid_capstyle": "butt"}
+        thin: style.Style = {"color": style.SKY, "linewidth": 2, "solid_capstyle": "butt"}
         sideways = [moving(axes, f"bars at {at}", **thin) for at in stations]
         curve = moving(axes, "curve", "the curve", **style.MODEL)
-        numbers = [blank(axes, f"mean at {at}", at, 112, color=style.BLUE) for at in stations]
-        draggable(axes, y="b", at=lambda b: (0, np.exp(b)), says="")
-        draggable(axes, y="w", at=lambda b, w: (30, np.exp(b + 30 * w)), says="")
+        numbers = [blank(axes, f"mean at {at}", at, 88.5, color=style.BLUE) for at in stations]
+        # The rings stand beyond the bars, so as to hide none.
+        draggable(axes, y="b", at=lambda b, w: (-4, np.exp(b - 4 * w)), says="")
+        draggable(axes, y="w", at=lambda b, w: (36, np.exp(b + 36 * w)), says="")
 
         def update(b: float, w: float) -> str:
             curve.set_data(grid, np.exp(b + w * grid))
@@ -72,8 +73,8 @@ def bars_along_the_curve() -> Live:
         draw,
         "Riders against temperature on working days, with a rising curve that lies too low. Four "
         "sets of Poisson bars lie on their sides along the curve.",
-        size=(9, 4.5),
-        b=slider("bias b", 1.2, 3.5, 1.6, 0.05),
+        size=(9, 4.8),
+        b=slider("bias b", 1.2, 3.5, 2.3, 0.05),
         w=slider("weight w", 0, 0.07, 0.03, 0.001),
     )
 

@@ -3,27 +3,43 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Polygon
 
 from gdlib.data import load_penguins, standardise
 from gdlib.inputs import Array
 from gdlib.labs.classifiers import Confidence
-from gdlib.labs.diagrams import Grid, write
+from gdlib.labs.diagrams import Grid, page, write
 from gdlib.labs.more_glms.figures.pieces import COLOURS, SPECIES, bars
-from gdlib.live import Live, Still, Update, choice, draggable, moving, playable, slider, style
-from gdlib.live.drawing import until
+from gdlib.live import (
+    Live,
+    Still,
+    Update,
+    choice,
+    draggable,
+    log_slider,
+    moving,
+    playable,
+    slider,
+    style,
+)
+from gdlib.live.drawing import trouble, until
 from gdlib.live.labels import blank, note, tag
 from gdlib.live.marks import arrowheads, moving_area, still_arrow
 from gdlib.live.numbers import fixed_text, vector_text
 from gdlib.losses import Softmax, softmax
 from gdlib.solvers.descent import gradient_descent
+from gdlib.solvers.trace import Trace
 
 SCORES = np.array([1.0, 0, -1])  # of the bird that the lesson follows by hand
 WIDTH = 0.7  # of a species' bar
+FOUR_BIRDS = np.array([[1, -1], [1, 0], [1, 1], [1, 2]])  # a column of ones, and one feature
+THETA = np.array([[0, 1, -1], [0, 1, 2]])
 
 
 class _SpeciesBars:
@@ -43,8 +59,8 @@ class _SpeciesBars:
             words.direction = np.array([0, -1 if height < 0 else 1])
 
 
-def _probability_bars(axes: Axes, title: str) -> _SpeciesBars:
-    return _SpeciesBars(axes, "probability", title=title, ylim=(0, 1.14), yticks=[0, 0.5, 1])
+def _probability_bars(axes: Axes, title: str, top: float = 1.14) -> _SpeciesBars:
+    return _SpeciesBars(axes, "probability", title=title, ylim=(0, top), yticks=[0, 0.5, 1])
 
 
 def three_scores() -> Live:
@@ -90,27 +106,44 @@ def regions() -> Live:
     penguins, steps = load_penguins(), 50
     X = standardise(np.column_stack([penguins["bill_length"], penguins["bill_depth"]]))
     loss = Softmax(X, np.unique(penguins["species"], return_inverse=True)[1])
-    path = gradient_descent(loss, 0.7, steps, start=[0, 0, -1, 0, 1, 0.5]).path
+
+    @lru_cache(maxsize=16)
+    def run(rate: float) -> Trace:
+        # The start is poor, but leaves each name on its own region, where it cannot mislead.
+        return gradient_descent(loss, rate, steps, start=[1, 1, 0, 1.2, 0, -1])
 
     def draw(figure: Figure) -> Update:
-        plane, bird = figure.subplots(1, 2, width_ratios=[1.9, 1])
+        panels = figure.subplot_mosaic("PB;PL", width_ratios=[1.75, 1])
+        plane, losses = panels["P"], panels["L"]
         plane.set(title="Each region goes to the highest score", xlim=(-3, 3), ylim=(-3, 3))
         plane.set(xlabel="bill length (standardised)", ylabel="bill depth (standardised)")
         _birds(plane, X, penguins["species"], [(-1.9, 2.4), (1.7, 2.25), (0.5, -2.45)])
         tints = Confidence(plane, COLOURS, edgecolor=style.INK, linewidth=1.4, zorder=1)
         draggable(plane, x="length", y="depth", says="your bird")
-        shares = _probability_bars(bird, "Your bird's softmax")
+        shares = _probability_bars(panels["B"], "Your bird's softmax", top=1.25)
+        losses.set(title="The loss at each step", xlabel="step", ylabel="loss J", yscale="log")
+        losses.set(xlim=(-2, steps + 2), ylim=(0.05, 20))
+        losses.set_yticks([0.1, 1, 10], ["0.1", "1", "10"])
+        whole = moving(losses, "whole curve", color=style.PALE)
+        curve = moving(losses, "curve", "the loss", **style.CROSS_ENTROPY)
+        dot = moving(losses, "now", **style.NOW | {"color": style.INDIGO})
 
-        def update(length: float, depth: float, step: float) -> str:
-            now = math.ceil(step)
-            parameters = np.vstack([np.zeros(3), until(path, step)[-1].reshape(2, 3)])
+        def update(length: float, depth: float, rate: float, step: float) -> str:
+            trace, now = run(rate), math.ceil(step)
+            parameters = np.vstack([np.zeros(3), until(trace.path, step)[-1].reshape(2, 3)])
             tints.show(parameters)
             z = parameters @ [1, length, depth]
             shares.show(softmax(z), 2)
-            right = loss.predict(path[now]).argmax(axis=1) == loss.y
+            heights = np.column_stack([range(steps + 1), trace.losses])
+            so_far = until(heights, step)
+            whole.set_data(*heights.T)
+            curve.set_data(*so_far.T)
+            dot.set_data(*so_far[-1:].T)
+            right = loss.predict(trace.path[now]).argmax(axis=1) == loss.y
             return (
-                f"Step {now}: {right.mean():.0%} of the birds are in their own species' region. "
-                f"Your bird's scores are {vector_text(z)}."
+                f"Step {now}: the loss is {trace.losses[now]:.2f}, and {right.mean():.0%} of the "
+                "birds are in their own species' region.\n"
+                f"Your bird's scores are {vector_text(z)}. {trouble(trace, step=now)}"
             )
 
         return update
@@ -118,10 +151,12 @@ def regions() -> Live:
     return Live(
         draw,
         "Three species of penguin by bill length and depth, over three tinted regions that do not "
-        "yet match them. Bars give the three probabilities for one more bird.",
-        size=(9, 4.2),
+        "yet match them. Bars give the three probabilities for one more bird, and a pale curve "
+        "shows how the loss will fall.",
+        size=(9, 4.8),
         length=slider("your bird's bill length", -2.8, 2.8, -1.3, 0.05),
         depth=slider("your bird's bill depth", -2.8, 2.8, -2.0, 0.05),
+        rate=log_slider("learning rate", 0.03, 300, 0.7),
         step=playable(slider("step", 0, steps, 0), seconds=14, glide=True),
     )
 
@@ -138,11 +173,13 @@ def one_bird_learns() -> Live:
         left, right = figure.subplots(1, 2, width_ratios=[1.5, 1])
         left.set(title="Descent moves the three scores", xlabel="step", ylabel="score")
         left.set(xlim=(-0.3, steps + 2.6), xticks=range(steps + 1), ylim=(-2, 3))
+        left.hlines(SCORES, 0, steps, color=style.PALE, linewidth=1, linestyle=":")
+        ahead = moving(left, "true class ahead", alpha=0.25)
         lines, dots = [], []
         for name, colour in COLOURS.items():
             lines.append(arrowheads(moving(left, f"{name} path", color=colour)))
             dots.append(moving(left, f"{name} now", **style.NOW | {"color": colour}))
-            tag(dots[-1], name)
+            tag(dots[-1], name, "above right" if name == "Adelie" else "below right", gap=2)
         shares = _probability_bars(right, "The probabilities follow")
         target = moving_area(right, "label", style.PALE, 0.5, zorder=0)
         words = blank(right, "truth", side="above", weight="normal", gap=2)
@@ -153,6 +190,7 @@ def one_bird_learns() -> Live:
             for line, dot, scores in zip(lines, dots, so_far.T[1:]):
                 line.set_data(so_far[:, 0], scores)
                 dot.set_data(so_far[-1:, 0], scores[-1:])
+            ahead.set(data=(range(steps + 1), path @ y), color=COLOURS[species])
             shares.show(softmax(so_far[-1, 1:]), 3)
             target.set_xy(bars([y.argmax()], [1], WIDTH))
             words.move_to(int(y.argmax()), 1)
@@ -168,48 +206,86 @@ def one_bird_learns() -> Live:
 
     return Live(
         draw,
-        "One bird's three scores before any step of descent, and its three probabilities. A "
-        "grey bar of height 1 marks the true species.",
+        "One bird's three scores before any step of descent, with a pale line for the rise of the "
+        "true species' score. Beside them are its three probabilities.",
         size=(9, 3.5),
         species=choice("true species", ["Chinstrap", "Adelie", "Gentoo"]),
         step=playable(slider("step", 0, steps, 0), seconds=8, glide=True),
     )
 
 
-def tables_of_a_step() -> Still:
-    """Four birds, one feature and three classes: the tables on the way to the gradient."""
-    X1 = np.array([[1, -1], [1, 0], [1, 1], [1, 2]])
-    Theta, Y = np.array([[0, 1, -1], [0, 1, 2]]), np.eye(3)[[0, 1, 1, 2]]
-    predicted = softmax(X1 @ Theta)
-    residuals, tints = (predicted - Y).round(2), list(COLOURS.values())
+def _tables(axes: Axes, tables: dict[str, Grid], signs: dict[float, str]) -> None:
+    """A row of tables with signs between them. A table with a column for each class is tinted."""
+    for name, grid in tables.items():
+        grid.draw(axes, name, list(COLOURS.values()) if grid.table.shape[1] == 3 else "white")
+    for words in axes.texts:  # a residual's five characters must fit in a cell
+        words.set_fontsize(min(words.get_fontsize(), 12))
+    for x, sign in signs.items():
+        write(axes, x, 0, sign)
+
+
+def _outline(axes: Axes, *blocks: Array) -> None:
+    """Pick out the cells that the lesson follows by hand."""
+    for corners in blocks:
+        axes.add_artist(Polygon(corners, fill=False, edgecolor=style.INK, linewidth=2.2))
+
+
+def _name_rows(axes: Axes, grid: Grid) -> None:
+    for row, name in enumerate(["bias", "weight"]):
+        x, y = grid.centre(row, 2.6)
+        axes.text(x, y, name, size=10.5, color=style.SLATE, va="center")
+
+
+def tables_to_predictions() -> Still:
+    """Four birds, one feature and three classes: from the parameters to the predictions."""
+    X1, Theta, Z = Grid(FOUR_BIRDS, 0), Grid(THETA, 2.9), Grid(FOUR_BIRDS @ THETA, 8)
+    predicted = Grid(softmax(Z.values), 12.9)
 
     def draw(figure: Figure) -> None:
-        top, bottom = figure.subplots(2, 1)
-        titles = ["From the parameters to the predictions", "From the residuals to the slopes"]
-        for axes, title in zip([top, bottom], titles):
-            axes.set(xlim=(-0.2, 15.4), ylim=(-2.8, 2.9), title=title)
-            axes.set_axis_off()
-        Grid(X1, 0).draw(top, "X̃")
-        Grid(Theta, 3).draw(top, "Θ", tints)
-        Grid(X1 @ Theta, 7).draw(top, "scores Z", tints)
-        Grid(predicted, 12.2).draw(top, "predictions Ŷ", tints)
-        still_arrow(top, (11.9, 0), style.INK, (10.3, 0), width=1.6)
-        write(top, 11.1, 0.6, "softmax", 11)
-        Grid(Y, 0).draw(bottom, "labels Y", tints)
-        Grid(X1.T, 3.6).draw(bottom, "X̃ᵀ")
-        Grid(residuals, 8.4).draw(bottom, "residuals Ŷ − Y", tints)
-        Grid(X1.T @ residuals, 12.2).draw(bottom, "sums of slopes", tints)
-        for axes, x, sign in [(top, 2.5, "@"), (top, 6.5, "="), (bottom, 8, "@")]:
-            write(axes, x, 0, sign)
-        write(bottom, 11.8, 0, "=")
-        for words in [*top.texts, *bottom.texts]:  # five characters must fit in a cell
-            words.set_fontsize(min(words.get_fontsize(), 11.5))
+        axes = page(figure, "From the parameters to the predictions", (-0.2, 16), (-2.8, 2.9))
+        tables = {"X̃": X1, "Θ": Theta, "scores Z": Z, "predictions Ŷ": predicted}
+        _tables(axes, tables, {2.45: "@", 7.55: "="})
+        _name_rows(axes, Theta)
+        still_arrow(axes, (12.6, 0), style.INK, (11.25, 0), width=1.6)
+        write(axes, 11.95, 0.6, "softmax", 11)
+        bird, blue = range(3, 4), range(2, 3)
+        _outline(axes, X1.outline(bird, range(2)), Theta.outline(range(2), blue))
+        _outline(axes, Z.outline(bird, blue), predicted.outline(bird, blue))
 
     return Still(
         draw,
-        "Tables with their shapes. Features times parameters give the scores, and the softmax "
-        "turns each row into predictions. The transposed features times the residuals give a "
-        "table shaped like the parameters.",
+        "Tables with their shapes. The features times the parameters give the scores, and the "
+        "softmax turns each row of scores into predictions.",
+        size=(9, 2.6),
+    )
+
+
+def tables_to_slopes() -> Still:
+    """The same four birds: from the predictions to the residuals, and on to the slopes."""
+    predicted, Y = softmax(FOUR_BIRDS @ THETA), np.eye(3)[[0, 1, 1, 2]]
+    residuals = (predicted - Y).round(2)  # so that arithmetic on the digits shown comes out right
+    features, R = Grid(FOUR_BIRDS.T, 0), Grid(residuals, 4.8)
+    sums = Grid(features.values @ residuals, 8.6)
+
+    def draw(figure: Figure) -> None:
+        top, bottom = figure.subplots(2, 1)
+        titles = ["1. Subtract the labels", "2. Multiply by the features, and add over the birds"]
+        for axes, title in zip([top, bottom], titles):
+            axes.set(xlim=(-0.1, 12.6), ylim=(-2.8, 2.9), title=title)
+            axes.set_axis_off()
+        tables = {"predictions Ŷ": Grid(predicted, 1), "labels Y": Grid(Y, 4.8)}
+        _tables(top, tables | {"residuals": Grid(residuals, 8.6)}, {4.4: "−", 8.2: "="})
+        tables = {"X̃ᵀ": features, "residuals": R, "sums of slopes": sums}
+        _tables(bottom, tables, {4.4: "@", 8.2: "="})
+        _name_rows(bottom, sums)
+        weight, blue = range(1, 2), range(2, 3)
+        _outline(bottom, features.outline(weight, range(4)), R.outline(range(4), blue))
+        _outline(bottom, sums.outline(weight, blue))
+
+    return Still(
+        draw,
+        "Tables with their shapes. The predictions minus the labels give the residuals. The "
+        "transposed features times the residuals give a table shaped like the parameters.",
         size=(9, 5),
     )
 

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from gdlib.labs.more_glms.figures.pieces import bars, log_factorials, poisson
+from gdlib.labs.more_glms.figures.pieces import RIDERS, bars, log_factorials, poisson
 from gdlib.live import Live, Update, choice, draggable, moving, notches, playable, slider, style
 from gdlib.live.drawing import segments, valley
 from gdlib.live.labels import blank, tag
@@ -29,7 +29,8 @@ def town() -> Live:
         across, up = TOWNS[people]
         homes = np.indices([across, up]).reshape(2, -1)
         size = across * up
-        counts = np.random.default_rng(12).binomial(size, MEAN / size, HOURS)
+        # A seed for each town. With one seed, the two would have the same count in most hours.
+        counts = np.random.default_rng(size).binomial(size, MEAN / size, HOURS)
 
         left, right = figure.subplots(1, 2, width_ratios=[1, 1.45])
         left.plot(*homes, "o", color=style.PALE, markersize=130 / across, markeredgewidth=0)
@@ -37,7 +38,7 @@ def town() -> Live:
         left.set_axis_off()
         hirers = moving(left, "riders", **style.NOW | {"color": style.RED, "markersize": 12})
         right.set(title="How many hours had each count?", xlim=(-0.6, LAST_BAR + 0.6))
-        right.set(xlabel="riders in the hour", ylim=(0, 1.12), yticks=[])
+        right.set(xlabel=RIDERS, ylim=(0, 1.12), yticks=[])
         right.set_xticks(places, [*map(str, places[:-1]), f"{LAST_BAR}+"])
         right.spines["left"].set_visible(False)
         histogram = moving_area(right, "histogram", style.SKY, 0.8)
