@@ -154,6 +154,7 @@ class EdgeMarks(Companion):
 
     def __init__(self, line: Line2D, called: str, endless: bool) -> None:
         super().__init__(line, zorder=7)
+        self.set_animated(True)  # even for a still line: the exits are found with each frame
         self.called, self.endless = called, endless
         self.exits = np.empty((0, 2))
 

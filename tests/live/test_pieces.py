@@ -17,7 +17,7 @@ from gdlib.live import Live, Still, draggable, log_slider, moving, slider, style
 from gdlib.live.drawing import trouble, troubles, until
 from gdlib.live.labels import Label, note, tag
 from gdlib.live.maps import MovingBowl, contour_map
-from gdlib.live.marks import EdgeMarks, moving_dots, visible_parts
+from gdlib.live.marks import EdgeMarks, moving_dots, visible_parts, watch
 from gdlib.live.numbers import decimal_text, fixed_text, power_text, short_text, vector_text
 
 
@@ -261,6 +261,16 @@ def with_lines(lines, tagged=False):
 )
 def test_the_caption_shows_the_mark_as_it_points(x, y, symbol):
     assert with_lines({"dot": ([x], [y])}).caption == f"Off the edge ({symbol}): dot."
+
+
+@pytest.mark.parametrize("top, marks", [(0.9, 0), (2, 1)])
+def test_a_still_lines_edge_mark_reaches_the_browser(top, marks):
+    def draw(figure):
+        watch(*blank(figure).plot([0.5, 0.5], [0.5, top], color="#123456"), "the line")
+        return lambda x: ""
+
+    lab = Live(draw, "A line that never moves.", x=slider("x", 0, 1, 0))
+    assert lab.frame(lab.key)["svg"].count("fill: #123456") == marks
 
 
 def test_every_crossing_of_a_zigzag_is_marked_but_not_twice_in_one_place():
