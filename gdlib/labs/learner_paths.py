@@ -127,6 +127,17 @@ def _outcome(theirs: Trace, step: int) -> str:
     return ""
 
 
+def _warning(true: Trace, step: int) -> str:
+    """What has gone wrong with the true run so far."""
+    if trouble(true, step=step):
+        stopped = f" It was stopped at step {true.steps}." if step > true.steps else ""
+        return f"Even the true run needs a lower rate.{stopped}"
+    losses = true.losses[: step + 1]
+    if (np.diff(losses) > 0.001 * np.abs(losses[:-1])).any():
+        return "Even the true run overshoots: some of its steps raise the loss."
+    return ""
+
+
 def compare_paths(
     next_theta: NextTheta | None,
     loss: Loss,
@@ -188,9 +199,7 @@ def compare_paths(
             true, theirs, path, problem = runs(rate, b, w)
             now = math.ceil(step)
             panel.show("true", true.path, true.losses, step)
-            warning = "Even the true run needs a lower rate." if trouble(true, step=now) else ""
-            if now > true.steps:
-                warning += f" It was stopped at step {true.steps}."
+            warning = _warning(true, now)
             if next_theta:
                 panel.show(other, theirs.path, theirs.losses, step)
             if not answered:
