@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from scipy.special import expit, logit
 from scipy.stats import binom
 from sklearn import metrics
+from sklearn.base import clone
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import KFold, PredefinedSplit, cross_val_score
@@ -22,13 +23,15 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 import gdlib as gd
 from gdlib.labs import judging_a_model as lab
 from gdlib.labs.judging_a_model import exercises
+from gdlib.labs.judging_a_model.figures import choosing
 from tests.labs.reference import HOUSES, close
 from tools.catalogue import LESSONS, ROOT, cells
 
 RIGHT_OPTIONS = {
     "what_the_filter_promises": "a precision of 99%",
     "an_area_far_below_half": "0.9",
-    "one_more_look_at_the_test": "too hopeful",
+    "every_probability_halved": "the same, and the recall falls",
+    "one_more_look_at_the_test": "More than",
     "which_model_overfits": "Training loss 5,",
     "where_the_folds_leak": "one step",
 }
@@ -138,18 +141,26 @@ def test_two_shares():
     figure = lab.two_shares()
     for threshold in (0.008, 0.1, 0.5, 0.75):
         flagged = threshold <= P
-        shows_the_matrix(figure.set(threshold=threshold), Y, flagged)
-        close(right_edge(figure["precision"]), metrics.precision_score(Y, flagged))
-        close(right_edge(figure["recall"]), metrics.recall_score(Y, flagged))
+        figure.set(threshold=threshold)
+        for name, score in [
+            ("precision", metrics.precision_score),
+            ("recall", metrics.recall_score),
+        ]:
+            close(figure[name].get_xydata(), [[logit(threshold), score(Y, flagged)]])
+            close(figure[f"{name} curve"].get_xydata()[-1:], figure[name].get_xydata())
+    *shares, thresholds = metrics.precision_recall_curve(Y, P)
+    for name, share in zip(["precision", "recall"], shares):
+        corners = figure.set(threshold=0)[f"{name} curve"].get_xydata()[::2]
+        close(corners[::-1], np.c_[logit(thresholds), share[:-1]], atol=1e-6)
     assert 0.008 <= P[Y == 1].min() < 0.01 and 0.7 <= P[Y == 0].max() < 0.75
     says(f"only {Y[P >= 0.008].mean():.0%}: we flag {(P >= 0.008).sum()} houses")
     says(f"only {(P >= 0.75).sum()} of the 23, a recall of {(P >= 0.75).sum() / 23:.0%}")
-    assert words(figure.set(threshold=1), "precision heading") == "no precision"
+    assert "no precision" in figure.set(threshold=1).caption
 
 
 def test_staircase():
     figure = lab.staircase()
-    assert not len(figure["steps up"].get_xdata())
+    close(figure["point"].get_xydata(), [[1 / 6, 2 / 4]])
     for threshold in figure.controls["threshold"].options:
         figure.set(threshold=threshold)
         close(figure["point"].get_xydata(), roc_point(TEN_Y, threshold <= TEN_P))
@@ -165,11 +176,23 @@ def test_every_measure():
         shows_the_matrix(figure.set(threshold=threshold), Y, flagged)
         close(figure["point"].get_xydata(), roc_point(Y, flagged))
         close(right_edge(figure["precision"]), metrics.precision_score(Y, flagged))
+        bars = [right_edge(figure[name]) for name in ("false-alarm rate", "recall")]
+        close([bars], roc_point(Y, flagged))
+    assert words(figure.set(threshold=1), "precision heading") == "no precision"
     curve = max(figure["point"].axes.lines, key=lambda line: len(line.get_xdata()))
     close(curve.get_data(), metrics.roc_curve(Y, P, drop_intermediate=False)[:2])
     ((rate, recall),), (false_alarms, hits) = roc_point(Y, flagged), np.bincount(Y[flagged])
     says(f"recall of {recall:.0%} and a false-alarm rate of only {rate:.0%}")
     says(f"precision is {Y[flagged].mean():.0%}", f"same {false_alarms} false", f"the {hits} hits")
+
+
+def test_two_models():
+    bedrooms = HOUSES[["bedrooms"]].to_numpy()
+    rival = clone(CLASSIFIER).fit(bedrooms[TRAIN], LUXURY[TRAIN]).predict_proba(bedrooms[VALID])
+    figure = lab.two_models()
+    for axes, p in zip(figure.figure.axes, [P, rival[:, 1]], strict=True):
+        close(axes.lines[0].get_data(), metrics.roc_curve(Y, p, drop_intermediate=False)[:2])
+        assert f"{metrics.roc_auc_score(Y, p):.2f}." in repr(figure)
 
 
 def test_pairs():
@@ -183,7 +206,9 @@ def test_pairs():
         assert len(figure["ticks"].get_xdata()) / 4 == int(24 * area + 1e-9)
         across, up = figure["crosses"].get_data()
         assert (up > np.interp(across, x, y)).all()
-    says(f"AUC is about {metrics.roc_auc_score(Y, P):.2f}")
+    names = notebook()
+    estimate = (names["luxury_p"] > names["ordinary_p"]).mean()
+    assert round(estimate, 2) == round(metrics.roc_auc_score(Y, P), 2) == 0.93
 
 
 def test_cost_of_mistakes():
@@ -209,6 +234,7 @@ def test_calibration():
     says(f"expects {p.sum():.0f} luxury", f"{bill(Y, P, 0.1):,} dollars to {bill(Y, p, 0.1):,}")
     odd = (P > 0.3) & (P < 0.7)
     assert (odd.sum(), round(P[odd].sum()), Y[odd].sum()) == (12, 6, 3)
+    assert metrics.recall_score(Y, P / 2 >= 0.1) < metrics.recall_score(Y, P >= 0.1)
     says(f"about {binom.cdf(3, 12, 0.5):.0%} of the time")
 
 
@@ -233,11 +259,16 @@ def test_rising_degree():
     close(figure["validation days"].get_ydata(), RIDERS[POOL[20:]])
     assert (np.diff(training) < 0).all() and validation.argmin() == 2 and validation[-1] > 1e6
     says(f"from {training[0]:.0f} to {training[-1]:.0f}", f"{validation[2]:.0f} at degree 3")
+    days = POOL[20:]
+    hottest = days[X[days].argmax()]
+    assert 0 < 20 * (X[hottest, 0] - X[POOL[:20]].max()) < 1
+    assert round(models[-1].predict(X[[hottest]])[0], -3) == 9000
+    assert 35_000 < loss(models[-1], days[days != hottest]) < 0.05 * validation[-1]
 
 
 def test_penalty():
     figure = lab.penalty()
-    for degree, s in [(2, 1), (12, 0), (12, 100), (12, 0.1)]:
+    for degree, s in [(2, 1), (12, 0), (12, 100), (12, 0.05)]:
         model = fitted(degree, s, POOL[:20])
         shows_the_curve(figure.set(degree=degree, s=s), model)
         close(figure["training now"].get_ydata(), loss(model, POOL[:20]))
@@ -247,13 +278,14 @@ def test_penalty():
     places, losses = figure["validation"].get_data()
     close(10 ** places[losses.argmin()], 0.05)
     assert round(abs(fitted(12, 0, POOL[:20])[-1].coef_).max(), -4) == 190_000
+    assert max(loss(fitted(d, 0.05, POOL[:20]), POOL[20:]) for d in range(3, 13)) < 700
     assert RIDERS.max() < 250
 
 
 def test_overfitting_and_its_cure_are_not_one_shuffles_luck():
     for seed in range(10):
         train, valid = np.split(np.random.default_rng(seed).permutation(POOL), [20])
-        wild, cubic, calmed = (fitted(*each, train) for each in [(12, 0), (3, 0), (12, 0.1)])
+        wild, cubic, calmed = (fitted(*each, train) for each in [(12, 0), (3, 0), (12, 0.05)])
         assert loss(wild, train) < min(loss(cubic, train), loss(calmed, train))
         assert loss(wild, valid) > max(loss(cubic, valid), loss(calmed, valid))
 
@@ -269,8 +301,9 @@ def test_one_split():
         close(figure.set(split=split)["losses"].get_ydata(), losses)
         winners.append(np.argmin(losses))
     close(figure["tally"].get_xdata(), winners)
-    assert set(winners) == {0, 1, 2, 3}
-    says(f"A single split did so {np.isin(winners, [1, 2]).sum()} times")
+    wins = np.bincount(winners)
+    says(f"0.1 wins {wins[2]} times", f"weaker, wins {wins[0]} times")
+    assert [words(figure, f"tally {k}") for k in range(5)] == ["7", "1", "9", "3", "0"]
 
 
 def test_folds():
@@ -282,10 +315,13 @@ def test_folds():
         shows_the_curve(figure, fitted(12, 0.01, POOL[training]))
     close(figure["mean"].get_ydata(), losses.mean(axis=1))
     assert losses.mean(axis=1).argsort()[:2].tolist() == [1, 2]
+    close(figure["winner"].get_xydata(), [[0.01, losses[1].mean()]])
+    assert [words(figure, f"mean {k}") for k in range(5)] == [f"{v:,.0f}" for v in losses.mean(1)]
+    assert not figure.set(fold=4)["winner"].get_visible()
 
 
-def test_folds_choose_more_steadily_than_one_split():
-    names, steady = notebook(), 0
+def test_split_against_folds():
+    names, winners = notebook(), []
     for rows in shuffles():
         totals = [
             sum(
@@ -294,8 +330,19 @@ def test_folds_choose_more_steadily_than_one_split():
             )
             for s in STRENGTHS
         ]
-        steady += np.argmin(totals) in (1, 2)
-    says(f"those two strengths {steady} times")
+        winners.append(np.argmin(totals))
+    figure = lab.split_against_folds()
+    close(figure["cross-validation"].get_xdata(), winners)
+    close(figure["one split"].get_data(), lab.one_split().set(split=20)["tally"].get_data())
+    assert np.bincount(winners).tolist() == [2, 3, 15]
+    says("0.1, in 15 of the 20")
+
+
+def test_folds_choose_more_steadily_on_other_shuffles_too():
+    rng = np.random.default_rng(100)
+    losses = np.array([choosing._fold_losses(rng.permutation(60)) for _ in range(100)])
+    one, five = (np.bincount(k.argmin(axis=1)).max() for k in (losses[:, 0], losses.mean(axis=1)))
+    assert one < 50 < five
 
 
 def test_the_notebooks_search_is_scikit_learns():
@@ -306,7 +353,10 @@ def test_the_notebooks_search_is_scikit_learns():
             close(notebook()["cross_validate"](degree, s), losses[degree, s])
     assert min(losses, key=losses.get) == (3, 0.001)
     baseline = by_folds(DummyRegressor(), X[POOL], RIDERS[POOL]).mean()
-    says(f"Its loss is {losses[3, 0.001]:.0f}", f"by folds it was {baseline:,.0f}")
+    says(f"Its loss is {losses[3, 0.001]:.0f}", f"gives {baseline:,.0f}")
+    names = notebook()
+    close(exercises.baseline_by_folds(names["riders"][names["pool"]], names["fold"], 5), baseline)
+    says(f"{baseline:,.0f} by folds to {names['loss_on'](TEST_DAYS, names['baseline']):,.0f}")
 
 
 def test_the_five_lines_of_scikit_learn_are_the_lessons_model(capsys):
@@ -384,3 +434,12 @@ def test_ridge_finds_the_bottom_of_the_loss_with_a_penalty(seed, s):
     for nudge in np.eye(4):
         up, down = (exercises.loss_with_penalty(best + way * nudge, X1, y, s) for way in (1, -1))
         assert up == pytest.approx(down)
+
+
+@pytest.mark.parametrize("half", [1, 0.5])
+def test_a_summed_loss_is_not_blamed_on_the_penalty(half):
+    def summed(theta, X1, y, s):
+        return half * ((X1 @ theta - y) ** 2).sum() + s / 2 * (theta[1:] ** 2).sum()
+
+    reply = gd.exercise("loss_with_penalty").check(summed).message
+    assert reply.startswith("J adds up") and "Also" not in reply

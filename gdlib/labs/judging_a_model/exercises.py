@@ -22,7 +22,8 @@ def precision_and_recall(y: Array, p: Array, threshold: float) -> list[float]:
 
 
 def false_alarm_rate(y: Array, p: Array, threshold: float) -> float:
-    return (p[y == 0] >= threshold).mean()
+    false_alarms = ((y == 0) & (p >= threshold)).sum()
+    return false_alarms / (y == 0).sum()
 
 
 def share_of_pairs(y: Array, p: Array) -> float:
@@ -188,8 +189,8 @@ EXERCISES = [
         "a sample is flagged if its $p$ is at least `threshold`.",
         cases=_scored(),
         hints=["Count the false alarms. Then divide by the number of samples with label 0."],
-        why="`p[y == 0]` keeps only the samples with label 0. The mean of some Trues and Falses "
-        "is the share that are True.",
+        why="Each sample with label 0 is a false alarm or is left alone, so those two counts add up "
+        "to `(y == 0).sum()`.",
         mistakes=[
             Mistake(
                 lambda y, p, t: 1 - y[p >= t].mean(),
@@ -231,6 +232,7 @@ EXERCISES = [
             ),
             Mistake("90/990", "That is hits over false alarms. The flagged people include both."),
             Mistake("90/1090", "Only the 9,900 healthy people can be false alarms."),
+            Mistake("0.08", "That is close, but rounded. Give the fraction: hits over flagged."),
             Mistake("11/12", "That is the share of the flagged people who are healthy."),
         ],
     ),
@@ -315,6 +317,7 @@ EXERCISES = [
         "At what $p$ do flagging and not flagging cost the same? Give a formula in `V` and `M`.",
         answer="V/M",
         solve_for="p",
+        domains={"V": {50, 100, 150}, "M": {400, 700, 900}},
         hints=[
             "Flagging now costs the same for every house, whatever its $p$.",
             "Not flagging has the same expected cost as before. Set the two equal.",
@@ -327,27 +330,51 @@ EXERCISES = [
         ],
     ),
     Choose(
-        "one_more_look_at_the_test",
-        "A colleague tries 99 thresholds on the **test** houses, and finds one with a lower bill "
-        "than ours. He wants to tell the agency to expect that bill. What is wrong?",
+        "every_probability_halved",
+        "A fault in the agency's program halves every house's $p$. The threshold stays at 0.1. "
+        "What happens on our validation houses?",
         options=[
             Option(
-                "His bill is likely to be too hopeful.",
-                "He picked the threshold that best suits the accidents of those 300 houses, and "
-                "new houses will have other accidents. His test rows have become validation rows.",
+                "The AUC falls, and so does the recall.",
+                "Take a pair with p = 0.6 and p = 0.2, and halve both. Has its order changed?",
             ),
             Option(
-                "Nothing, since the model never trained on those houses.",
-                "The weights did not learn from them, but his threshold did.",
+                "The AUC stays the same, and so does the recall.",
+                "Take a luxury house with p = 0.16. Is it still flagged?",
             ),
             Option(
-                "His threshold is certain to do worse than ours on new houses.",
-                "It may do better or worse. The trouble is that he has no untouched rows left "
-                "to tell him which.",
+                "The AUC stays the same, and the recall falls.",
+                "Every pair keeps its order. But a house now needs an old p of 0.2 to be flagged, "
+                "so the luxury houses between 0.1 and 0.2 become misses.",
+            ),
+        ],
+        answer="c",
+        hints=["Which measure depends only on the order? Which houses still reach 0.1?"],
+    ),
+    Choose(
+        "one_more_look_at_the_test",
+        "A colleague deals the three piles ten times, with ten seeds. Each time he trains, chooses "
+        "a threshold and tests, just as we did. He reports the lowest of his ten test bills, and "
+        "hands over that model. What bill should the agency expect for 300 new houses?",
+        options=[
+            Option(
+                "More than he reports.",
+                "The lowest of ten bills probably came from an easy pile, with few luxury houses "
+                "to miss. He used the test rows to make a choice, so they are no longer a fair test.",
+            ),
+            Option(
+                "About what he reports, since each model's test rows were held out.",
+                "Any one of the ten bills, picked without looking, would be fair. "
+                "How did he pick this one?",
+            ),
+            Option(
+                "Less than he reports, since he kept the best of ten models.",
+                "The ten bills came from different piles of houses. Does the lowest show the best "
+                "model, or the easiest pile?",
             ),
         ],
         answer="a",
-        hints=["Why did we not report our own validation bill?"],
+        hints=["Our own two piles gave very different bills. Why?"],
     ),
     Algebra(
         "predict_with_powers",
@@ -412,6 +439,14 @@ EXERCISES = [
                 "The penalty is right, but J has lost its half.",
             ),
             Mistake(
+                lambda t, X, y, s: len(y) * loss_with_penalty(t, X, y, s / len(y)),
+                "J adds up the squared errors, where it should take their mean.",
+            ),
+            Mistake(
+                lambda t, X, y, s: 2 * len(y) * loss_with_penalty(t, X, y, s / (2 * len(y))),
+                "J adds up the squared errors, where it should take half of their mean.",
+            ),
+            Mistake(
                 lambda t, X, y, s: loss_with_penalty(t, X, y, s / len(y)),
                 "The penalty is divided by the number of samples. Add it after taking the mean.",
             ),
@@ -436,6 +471,7 @@ EXERCISES = [
         mistakes=[
             Mistake("10.3", "That is the step with no penalty."),
             Mistake("9.5", "That is the shrinking alone. Now step against the slope of J."),
+            Mistake("9.785", "That steps first, and so shrinks the step too. Shrink only the 10."),
             Mistake("9.2", "The slope is negative, so stepping against it raises the weight."),
             Mistake("5.3", "The penalty's slope is multiplied by α too."),
             Mistake("10.05", "The half has gone from the penalty's slope, which is s times w."),

@@ -16,7 +16,7 @@ from gdlib.inputs import Array
 from gdlib.labs import measures
 from gdlib.live import draggable, moving, notches, style
 from gdlib.live.drawing import box
-from gdlib.live.labels import blank, note, tag
+from gdlib.live.labels import blank, note
 from gdlib.live.marks import moving_area
 from gdlib.losses import CrossEntropy, sigmoid
 from gdlib.solvers.second_order import newton
@@ -32,18 +32,23 @@ KINDS = ["ordinary", "luxury"]
 TEN_P = np.arange(5, 100, 10) / 100
 TEN_Y = np.array([0, 0, 0, 1, 0, 0, 1, 0, 1, 1])
 
+LARGE = [look | {"markersize": 2 * look["markersize"]} for look in (style.LABEL_0, style.LABEL_1)]
+
 TRAINING: style.Style = {"color": style.INK, "marker": "o", "markersize": 5.5}
 VALIDATION: style.Style = {"color": style.GREEN, "marker": "s", "markersize": 4.5}
+LOOKS = {"training": TRAINING, "validation": VALIDATION}
 STRENGTH = "strength s (log scale)"
+DAYS = np.arange(60)
+HIGHEST_DEGREE = 12
 
 
 @cache
-def validation_houses() -> tuple[Array, Array]:
-    """The labels of the 300 validation houses, and the scores that the trained model gives them."""
+def validation_houses(feature: str = "area") -> tuple[Array, Array]:
+    """The labels of the 300 validation houses, and their scores from a model of one feature."""
     houses = load_houses()
-    area, luxury = houses["area"], (houses["price"] >= 1000).astype(int)
-    train, valid, _ = np.split(np.random.default_rng(0).permutation(len(area)), [481, 781])
-    x = (area - area[train].mean()) / area[train].std()
+    raw, luxury = houses[feature], (houses["price"] >= 1000).astype(int)
+    train, valid, _ = np.split(np.random.default_rng(0).permutation(len(raw)), [481, 781])
+    x = (raw - raw[train].mean()) / raw[train].std()
     b, w = newton(CrossEntropy(x[train], luxury[train])).theta
     return luxury[valid], b + w * x[valid]
 
@@ -60,7 +65,7 @@ def threshold_slider(value: float) -> Any:
 
 
 def lay_out(axes: Axes, title: str, split: float = 0.5) -> None:
-    """A row for the ordinary houses, above a row for the luxury ones. They meet at `split`."""
+    """A strip for the ordinary houses, above one for the luxury ones. They meet at `split`."""
     axes.set(ylim=(0, 1), title=title, xlabel="p, the model's probability of luxury")
     axes.set_yticks([(1 + split) / 2, split / 2], KINDS)
     for word, look in zip(axes.get_yticklabels(), [style.LABEL_0, style.LABEL_1]):
@@ -70,14 +75,14 @@ def lay_out(axes: Axes, title: str, split: float = 0.5) -> None:
 
 
 class Houses:
-    """Houses laid out by p, in a row for each label. A threshold cuts the rows into four boxes."""
+    """Houses laid out by p, in a strip for each label. A threshold cuts them into four boxes."""
 
     def __init__(self, axes: Axes, title: str, split: float, narrowest: float) -> None:
         """A box's count is left out if the box has less than `narrowest` of the panel's width."""
         lay_out(axes, title, split)
         axes.set(ylim=(0, 1.2))  # room for the ring
         axes.hlines([split, 1], *axes.get_xlim(), color=style.PALE, linewidth=1)
-        self.ends, self.rows = axes.get_xlim(), [(split, 1.0), (0.0, split)]
+        self.ends, self.strips = axes.get_xlim(), [(split, 1.0), (0.0, split)]
         self.narrowest = narrowest * np.ptp(self.ends)
         self.areas = [moving_area(axes, name, colour, 0.12) for name, colour in BOXES.items()]
         self.words = [blank(axes, f"{name} count", color=c) for name, c in BOXES.items()]
@@ -98,7 +103,7 @@ class Houses:
         self.flagged.move_to(at, 1.1)
         self.flagged.text = "flagged →" if right - at > 0.8 * self.narrowest else ""
         for k, count in enumerate(counts.flat):
-            (start, end), (low, high) = [(left, at), (at, right)][k % 2], self.rows[k // 2]
+            (start, end), (low, high) = [(left, at), (at, right)][k % 2], self.strips[k // 2]
             self.areas[k].set_xy(box(start, end, low, high))
             self.words[k].move_to((start + end) / 2, high - 0.09)
             self.words[k].text = f"{names[k]}: {count}" if end - start > self.narrowest else ""
@@ -110,9 +115,9 @@ class TenHouses(Houses):
     def __init__(self, axes: Axes, title: str) -> None:
         axes.set(xlim=(-0.03, 1.03))
         super().__init__(axes, title, split=0.5, narrowest=0.29)
-        for label, (look, height) in enumerate([(style.LABEL_0, 0.67), (style.LABEL_1, 0.17)]):
+        for label, height in enumerate([0.67, 0.17]):
             p = TEN_P[label == TEN_Y]
-            axes.plot(p, np.full(len(p), height), **look | {"markersize": 2 * look["markersize"]})
+            axes.plot(p, np.full(len(p), height), **LARGE[label])
             for each in p:
                 note(axes, each, height, f"{each}", "below", size=9.5, gap=7)
 
@@ -131,7 +136,7 @@ class RealHouses(Houses):
         self.y, z = validation_houses()
         self.p = sigmoid(z)
         for label, look in enumerate([style.LABEL_0, style.LABEL_1]):
-            scores, (floor, _) = np.sort(z[self.y == label]), self.rows[label]
+            scores, (floor, _) = np.sort(z[self.y == label]), self.strips[label]
             gap, rise, size = [(0.115, 0.031, 4.4), (0.19, 0.058, 5.4)][label]
             heights = floor + 0.05 + rise * _piled(scores, gap)
             small: style.Style = {"markersize": size, "markeredgewidth": 0}
@@ -174,40 +179,48 @@ class Matrix:
 
 
 class Shares:
-    """Precision and recall as bars. The rest of each bar is the mistake that it counts."""
+    """Precision, recall and the false-alarm rate as bars, each made of the two boxes that it counts."""
+
+    BARS = (
+        ("precision", "hits", "false alarms", "flagged"),
+        ("recall", "hits", "misses", "luxury"),
+        ("false-alarm rate", "false alarms", "left alone", "ordinary"),
+    )
 
     def __init__(self, axes: Axes) -> None:
-        axes.set(xlim=(0, 1), ylim=(0, 2), title="What share are hits?")
+        axes.set(xlim=(0, 1), ylim=(0, 3), title="Three shares")
         axes.set_axis_off()
-        self.bars = []
-        for name, rest, low in [("precision", "false alarms", 1.06), ("recall", "misses", 0.02)]:
-            hits = moving_area(axes, name, BOXES["hits"], 0.75)
-            others = moving_area(axes, f"{name}'s {rest}", BOXES[rest], 0.35)
-            heading = blank(axes, f"{name} heading", 0, low + 0.72, "right", gap=0)
-            detail = blank(axes, f"{name} detail", 0, low + 0.45, "right", gap=0, weight="normal")
-            self.bars.append((low, hits, others, heading, detail))
+        self.drawn = [
+            (
+                low,
+                moving_area(axes, name, BOXES[part], 0.75),
+                moving_area(axes, f"{name}'s {rest}", BOXES[rest], 0.35),
+                blank(axes, f"{name} heading", 0, low + 0.68, "right", gap=0),
+                blank(axes, f"{name} detail", 0, low + 0.44, "right", gap=0, weight="normal"),
+            )
+            for (name, part, rest, _), low in zip(self.BARS, [2.06, 1.04, 0.02])
+        ]
 
     def show(self, counts: Array) -> None:
-        shares = measures.precisions(counts)[1], measures.recalls(counts)[1]
-        wholes = f"{counts[:, 1].sum()} flagged", f"{counts[1].sum()} luxury"
-        for (low, hits, others, heading, detail), share, whole in zip(self.bars, shares, wholes):
-            edge, end = (0, 0) if np.isnan(share) else (share, 1)
-            hits.set_xy(box(0, edge, low, low + 0.28))
-            others.set_xy(box(edge, end, low, low + 0.28))
-            heading.text = f"{hits.get_gid()} {share:.0%}" if end else "no precision"
-            detail.text = f"{counts[1, 1]} of the {whole}" if end else "nothing is flagged"
+        count = dict(zip(BOXES, counts.flat))
+        for (name, part, rest, whole), drawn in zip(self.BARS, self.drawn):
+            low, first, second, heading, detail = drawn
+            total = count[part] + count[rest]
+            share, end = (count[part] / total, 1) if total else (0, 0)
+            first.set_xy(box(0, share, low, low + 0.28))
+            second.set_xy(box(share, end, low, low + 0.28))
+            heading.text = f"{name} {share:.0%}" if total else f"no {name}"
+            detail.text = f"{count[part]} of the {total} {whole}" if total else "nothing is flagged"
 
 
-def roc_panel(axes: Axes, title: str) -> Line2D:
-    """The axes of an ROC curve. Returns a dot, for the present threshold."""
+def roc_panel(axes: Axes, title: str) -> None:
     axes.set(xlim=(-0.05, 1.05), ylim=(-0.05, 1.05), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
     axes.set(xlabel="false-alarm rate", ylabel="recall", title=title, aspect="equal")
+
+
+def roc_dot(axes: Axes) -> Line2D:
+    """A dot for the present threshold."""
     return moving(axes, "point", **style.NOW | {"zorder": 6, "markersize": 11})
-
-
-def guessing_line(axes: Axes) -> None:
-    (diagonal,) = axes.plot([0, 1], [0, 1], **style.GUIDE)
-    tag(diagonal, "guessing", "below right", 0.4, weight="normal")
 
 
 def roc_point(counts: Array) -> Array:
@@ -220,7 +233,7 @@ def days_off() -> tuple[Array, Array]:
     """The temperature and the riders on the 60 days off that are not kept for the test."""
     bikes = load_bikes()
     off = np.flatnonzero(bikes["working_day"] == 0)
-    rows = np.random.default_rng(1).permutation(off)[:60]
+    rows = np.random.default_rng(1).permutation(off)[DAYS]
     return bikes["temperature"][rows], bikes["riders"][rows]
 
 

@@ -1,15 +1,17 @@
-"""Lesson 14: what a threshold does to a classifier's measures, and how to choose one."""
+"""Lesson 14: what a threshold does to a classifier's measures."""
 
 from __future__ import annotations
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import PercentFormatter
 
 from gdlib.inputs import Array
 from gdlib.labs import measures
 from gdlib.labs.judging_a_model.figures.pieces import (
     BOXES,
+    LARGE,
     TEN_P,
     TEN_Y,
     Matrix,
@@ -17,21 +19,17 @@ from gdlib.labs.judging_a_model.figures.pieces import (
     Shares,
     TenHouses,
     counts_at,
-    guessing_line,
     lay_out,
+    roc_dot,
     roc_panel,
     roc_point,
     threshold_slider,
     validation_houses,
 )
-from gdlib.live import Live, Update, draggable, moving, notches, playable, slider, style
+from gdlib.live import Live, Still, Update, draggable, moving, notches, playable, slider, style
 from gdlib.live.drawing import box, segments
 from gdlib.live.labels import blank, note, tag
 from gdlib.live.marks import arrowheads, moving_area
-from gdlib.live.numbers import short_text
-from gdlib.losses import sigmoid
-
-ALARM_COST, MISS_COST = 100, 900  # dollars
 
 
 def _found(threshold: float, counts: Array) -> str:
@@ -42,8 +40,15 @@ def _found(threshold: float, counts: Array) -> str:
     )
 
 
-def _bill(counts: Array, miss_cost: int) -> int:
-    return ALARM_COST * counts[0, 1] + miss_cost * counts[1, 0]
+def _grid(axes: Axes) -> None:
+    """A column for each of the six ordinary houses, and a row for each of the four luxury ones."""
+    axes.vlines(np.linspace(0, 1, 7), 0, 1, color=style.PALE, linewidth=0.8)
+    axes.hlines(np.linspace(0, 1, 5), 0, 1, color=style.PALE, linewidth=0.8)
+
+
+def _guessing_line(axes: Axes) -> None:
+    (diagonal,) = axes.plot([0, 1], [0, 1], **style.GUIDE)
+    tag(diagonal, "guessing", "below right", 0.3, weight="normal")
 
 
 def rare_class() -> Live:
@@ -98,35 +103,64 @@ def ten_houses() -> Live:
 
     return Live(
         draw,
-        "Ten houses in two rows, cut by a threshold into four boxes. A table counts each box.",
+        "Ten houses in two strips, cut by a threshold into four boxes. A table counts each box.",
         size=(9, 3.2),
         threshold=slider("threshold", 0, 1, 0.5, 0.02),
     )
 
 
 def two_shares() -> Live:
-    """Precision and recall on the validation houses."""
+    """Precision and recall on the validation houses, drawn as far as the threshold has fallen."""
+    y, z = validation_houses()
+    order = np.argsort(-z)
+    hits = y[order].cumsum()
+    # Houses of equal area are flagged together, so only the last of them is a point of the curves.
+    is_last = np.r_[np.diff(z[order]) < 0, True]
+    scores = z[order][is_last]
+    shares = {
+        "precision": (hits / np.arange(1, len(y) + 1))[is_last],
+        "recall": (hits / y.sum())[is_last],
+    }
 
     def draw(figure: Figure) -> Update:
-        grid = figure.add_gridspec(2, 1, height_ratios=[1.3, 1], hspace=0.07)
-        houses = RealHouses(figure.add_subplot(grid[0]), "One threshold sets both shares")
-        below = grid[1].subgridspec(1, 2, width_ratios=[1, 1.7], wspace=0.1)
-        left, right = (figure.add_subplot(below[k]) for k in range(2))
-        matrix, shares = Matrix(left), Shares(right)
+        top, below = figure.subplots(
+            2, sharex=True, height_ratios=[1.25, 1], gridspec_kw={"hspace": 0.06}
+        )
+        houses = RealHouses(top, "One threshold sets both shares")
+        below.set(ylim=(-0.08, 1.12), yticks=[0, 0.5, 1], ylabel="share that are hits")
+        below.set(xlabel="threshold", title="The falling threshold draws two curves")
+        below.yaxis.set_major_formatter(PercentFormatter(1))
+        top.tick_params(labelbottom=True)
+        curves, dots, words = {}, {}, {}
+        for name, mistake in zip(shares, ["false alarms", "misses"]):
+            curves[name] = moving(below, f"{name} curve", color=BOXES[mistake], linewidth=2.4)
+            dots[name] = moving(below, name, **style.NOW | {"color": BOXES[mistake]})
+            words[name] = tag(dots[name], "", "left", gap=9)
 
         def update(threshold: float) -> str:
-            counts = counts_at(houses.y, houses.p, threshold)
+            counts, at = counts_at(houses.y, houses.p, threshold), houses.place(threshold)
             houses.show(threshold, counts)
-            matrix.show(counts)
-            shares.show(counts)
-            return _found(threshold, counts)
+            now = measures.precisions(counts)[1], measures.recalls(counts)[1]
+            passed = scores >= at
+            for name, share in zip(shares, now):
+                across = np.r_[np.repeat(scores[passed], 2), at][1:]
+                curves[name].set_data(across, np.repeat(shares[name][passed], 2))
+                dots[name].set_data([at], [share])
+                words[name].text = f"{name} {share:.0%}"
+            found, flagged = counts[1, 1], counts[:, 1].sum()
+            if not flagged:
+                return "Nothing is flagged, so there is no precision, and the recall is 0."
+            return (
+                f"At a threshold of {threshold:g}, the precision is {found}/{flagged}, "
+                f"and the recall is {found}/{y.sum()}."
+            )
 
         return update
 
     return Live(
         draw,
-        "The validation houses and a threshold, above the confusion matrix and a bar each for "
-        "precision and recall.",
+        "The validation houses and a threshold. Below them, as the threshold falls to 0.5, the "
+        "recall climbs and the precision drops. The rest of both curves is not yet drawn.",
         size=(9, 5.5),
         threshold=threshold_slider(0.5),
     )
@@ -139,9 +173,9 @@ def staircase() -> Live:
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1.8, 1])
         houses = TenHouses(left, "The threshold passes one house at a time")
-        point = roc_panel(right, "Each house is one step")
-        right.vlines(np.linspace(0, 1, 7), 0, 1, color=style.PALE, linewidth=0.8)
-        right.hlines(np.linspace(0, 1, 5), 0, 1, color=style.PALE, linewidth=0.8)
+        roc_panel(right, "Each house is one step")
+        _grid(right)
+        point = roc_dot(right)
         steps = [
             arrowheads(moving(right, name, color=look["color"], linewidth=2.6))
             for name, look in [("steps right", style.LABEL_0), ("steps up", style.LABEL_1)]
@@ -164,10 +198,10 @@ def staircase() -> Live:
 
     return Live(
         draw,
-        "The ten houses, with the threshold above them all. Beside them is a grid of recall against "
-        "false-alarm rate, with a dot at its bottom left corner.",
+        "The threshold has passed three of the ten houses. On a grid of recall against false-alarm "
+        "rate, a dot has stepped up twice, and right once.",
         size=(9, 3.5),
-        threshold=playable(notches("threshold", [k / 10 for k in range(10, -1, -1)], 1), seconds=9),
+        threshold=playable(notches("threshold", [k / 10 for k in range(10, -1, -1)], 0.7), 9),
     )
 
 
@@ -175,13 +209,14 @@ def every_measure() -> Live:
     """One threshold moves the confusion matrix, precision, recall and the point on the ROC curve."""
 
     def draw(figure: Figure) -> Update:
-        grid = figure.add_gridspec(2, 1, height_ratios=[1, 1.05], hspace=0.07)
+        grid = figure.add_gridspec(2, 1, height_ratios=[1, 1.25], hspace=0.05)
         houses = RealHouses(figure.add_subplot(grid[0]), "One threshold moves everything")
-        below = grid[1].subgridspec(1, 3, width_ratios=[1.1, 1, 1], wspace=0.06)
+        below = grid[1].subgridspec(1, 3, width_ratios=[1, 1, 1.25], wspace=0.03)
         left, middle, right = (figure.add_subplot(below[k]) for k in range(3))
-        matrix, shares, point = Matrix(left), Shares(middle), roc_panel(right, "The ROC curve")
+        matrix, shares, point = Matrix(left), Shares(middle), roc_dot(right)
+        roc_panel(right, "The ROC curve")
         right.plot(*measures.roc(houses.y, houses.p), color=style.INDIGO)
-        guessing_line(right)
+        _guessing_line(right)
 
         def update(threshold: float) -> str:
             counts = counts_at(houses.y, houses.p, threshold)
@@ -189,34 +224,60 @@ def every_measure() -> Live:
             matrix.show(counts)
             shares.show(counts)
             point.set_data(*roc_point(counts))
-            return f"{_found(threshold, counts)}\nThe false-alarm rate is {roc_point(counts)[0, 0]:.0%}."
+            return _found(threshold, counts)
 
         return update
 
     return Live(
         draw,
-        "The validation houses and a threshold, above the confusion matrix, bars for precision and "
-        "recall, and the ROC curve with a dot for this threshold.",
-        size=(9, 6.1),
+        "The validation houses and a threshold, above the confusion matrix, bars for precision, "
+        "recall and the false-alarm rate, and the ROC curve with a dot for this threshold.",
+        size=(9, 6.5),
         threshold=threshold_slider(0.5),
+    )
+
+
+def two_models() -> Still:
+    """The ROC curves of a model that knows each house's area, and one that knows its bedrooms."""
+
+    def draw(figure: Figure) -> None:
+        left, right = figure.subplots(1, 2)
+        for axes, feature, colour, title in [
+            (left, "area", style.INDIGO, "Our model knows the size"),
+            (right, "bedrooms", style.SLATE, "Its rival knows the bedrooms"),
+        ]:
+            roc_panel(axes, title)
+            houses = validation_houses(feature)
+            curve = measures.roc(*houses)
+            axes.plot(*curve, color=colour, linewidth=2.6)
+            axes.fill_between(*curve, color=colour, alpha=0.15, linewidth=0)
+            _guessing_line(axes)
+            note(axes, 0.74, 0.1, f"AUC {measures.area_under_roc(*houses):.2f}", weight="bold")
+        (ours,) = right.plot(*left.lines[0].get_data(), color=style.INDIGO, linewidth=1)
+        tag(ours, "ours", "above left", 0.3, weight="normal")
+
+    return Still(
+        draw,
+        "Two ROC curves, each shaded beneath. Our model's curve bulges further towards the top "
+        "left, with an AUC of 0.93. Its rival has 0.73.",
+        size=(8, 3.6),
     )
 
 
 def pairs() -> Live:
     """Each square under the ten houses' ROC curve is a pair that is in the right order."""
     ordinary, movable = TEN_P[TEN_Y == 0][::-1], 3
-    big = [look | {"markersize": 2 * look["markersize"]} for look in (style.LABEL_0, style.LABEL_1)]
     across, up = (np.arange(6) + 0.5) / 6, (np.arange(4) + 0.5) / 4
 
     def draw(figure: Figure) -> Update:
         left, grid = figure.subplots(1, 2, width_ratios=[1.2, 1])
         lay_out(left, "One luxury house, and its six pairs")
         left.set(xlim=(-0.03, 1.03))
-        left.plot(ordinary, np.full(6, 0.75), **big[0])
-        left.plot(TEN_P[TEN_Y == 1][1:], np.full(3, 0.25), **big[1], alpha=0.4)
+        left.plot(ordinary, np.full(6, 0.75), **LARGE[0])
+        left.plot(TEN_P[TEN_Y == 1][1:], np.full(3, 0.25), **LARGE[1], alpha=0.4)
         right_pairs = moving(left, "right pairs", color=style.GREEN)
         other_pairs = moving(left, "other pairs", color=style.RED, linestyle="--")
-        house = moving(left, "house", **big[1], zorder=5)
+        house = moving(left, "house", **LARGE[1], zorder=5)
         draggable(left, x="p", at=lambda p: (p, 0.25))
 
         grid.set(xlim=(-0.2, 1.02), ylim=(-0.02, 1.02), yticks=[], title="A square for each pair")
@@ -224,8 +285,7 @@ def pairs() -> Live:
         grid.set_xticks(across, [f"{p}" for p in ordinary])
         grid.tick_params(length=0)
         grid.spines[:].set_visible(False)
-        grid.vlines(np.linspace(0, 1, 7), 0, 1, color=style.PALE, linewidth=0.8)
-        grid.hlines(np.linspace(0, 1, 5), 0, 1, color=style.PALE, linewidth=0.8)
+        _grid(grid)
         area = moving_area(grid, "area", style.GREEN, 0.15)
         curve = moving(grid, "curve", color=style.INDIGO, linewidth=3)
         ticks = moving(grid, "ticks", color=style.GREEN, linewidth=2.2)
@@ -265,101 +325,4 @@ def pairs() -> Live:
         "right order have ticks, and they are the squares under the ROC curve.",
         size=(9, 3.6),
         p=slider("p of the movable house", 0.01, 0.99, 0.35, 0.02),
-    )
-
-
-def cost_of_mistakes() -> Live:
-    """The expected cost of each verdict on one house, and the validation houses' total bill."""
-    y, z = validation_houses()
-    thresholds = np.arange(101) / 100
-    counts = np.array([counts_at(y, sigmoid(z), each) for each in thresholds]).transpose(1, 2, 0)
-
-    def draw(figure: Figure) -> Update:
-        one, every = figure.subplots(1, 2)
-        one.set(xlim=(0, 1), ylim=(0, 250), title="One house: take the lower line")
-        one.set(xlabel="p, the house's probability of luxury", ylabel="expected cost ($)")
-        (flag,) = one.plot([0, 1], [ALARM_COST, 0], color=BOXES["false alarms"], linewidth=2.6)
-        tag(flag, "flag it", "above right", 0.75, gap=3)
-        leave = moving(one, "leave", "the red line", True, color=BOXES["misses"], linewidth=2.6)
-        tag(leave, "do not flag it", "above right")
-        drop = moving(one, "drop", **style.GUIDE)
-        crossing = moving(one, "crossing", **style.NOW)
-
-        every.set(xlim=(-0.02, 1.02), ylim=(0, 31_000), title="All 300 houses: the real bill")
-        every.set(xlabel="threshold", ylabel="cost of all the mistakes ($)")
-        every.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-        bill = moving(every, "bill", color=style.INDIGO)
-        carried = moving(every, "crossing carried over", **style.GUIDE)
-        tag(carried, "the crossing", "right", 0.93, weight="normal")
-        lowest = moving(every, "lowest", **style.BEST | {"markersize": 18}, zorder=6)
-
-        def update(miss_cost: int) -> str:
-            even, bills = ALARM_COST / (ALARM_COST + miss_cost), _bill(counts, miss_cost)
-            best = np.argmin(bills)
-            leave.set_data([0, 1], [0, miss_cost])
-            crossing.set_data([even], [even * miss_cost])
-            drop.set_data([even, even], [0, even * miss_cost])
-            bill.set_data(thresholds, bills)
-            carried.set_data([even, even], [0, 31_000])
-            lowest.set_data([thresholds[best]], [np.min(bills)])
-            return (
-                f"The lines cross at p = {short_text(even)}. The lowest bill, marked by the star, "
-                f"is ${np.min(bills):,}, at a threshold of {thresholds[best]:g}."
-            )
-
-        return update
-
-    return Live(
-        draw,
-        "The expected costs of flagging a house and of not flagging it are two lines that cross. "
-        "Beside them, the bill for the validation houses is lowest near that crossing.",
-        miss_cost=slider("cost of a miss ($)", 100, 1300, MISS_COST, 50),
-    )
-
-
-def calibration() -> Live:
-    """Adding to every score spoils the probabilities, and leaves the ROC curve as it was."""
-    y, z = validation_houses()
-    group = np.digitize(sigmoid(z), [0.1, 0.3, 0.7])
-    sizes = np.bincount(group)
-    found = np.bincount(group, y) / sizes
-
-    def draw(figure: Figure) -> Update:
-        left, right = figure.subplots(1, 2, width_ratios=[1.5, 1])
-        left.set(xlim=(-0.03, 1.03), ylim=(-0.05, 1.05), title="Do the probabilities come true?")
-        left.set(xlabel="the group's mean p", ylabel="share that are luxury houses")
-        left.plot([0, 1], [0, 1], **style.GUIDE)
-        note(left, 0.2, 0.9, "p is too low", color=style.GREY)
-        note(left, 0.85, 0.08, "p is too high", color=style.GREY)
-        groups = moving(left, "groups", **style.LABEL_1 | {"markersize": 8})
-        names = [
-            blank(left, f"group {k}", side=side, weight="normal", gap=9)
-            for k, side in enumerate(["right", "above", "right", "below"])
-        ]
-        point = roc_panel(right, "The ROC curve")
-        curve = moving(right, "curve", color=style.INDIGO)
-        tag(point, "threshold 0.1", "below right", weight="normal")
-
-        def update(shift: float) -> str:
-            p = sigmoid(z + shift)
-            said, counts = np.bincount(group, p) / sizes, counts_at(y, p, 0.1)
-            groups.set_data(said, found)
-            for words, across, up, size in zip(names, said, found, sizes):
-                words.move_to(across, up)
-                words.text = f"{round(up * size)} of {size}"
-            curve.set_data(*measures.roc(y, p))
-            point.set_data(*roc_point(counts))
-            return (
-                f"The model expects {p.sum():.0f} luxury houses, and there are {y.sum()}. "
-                f"The AUC is {measures.area_under_roc(y, p):.2f}.\n"
-                f"At a threshold of 0.1, the bill is ${_bill(counts, MISS_COST):,}."
-            )
-
-        return update
-
-    return Live(
-        draw,
-        "Four groups of houses: the share that are luxury houses, against the mean probability that "
-        "the model gave them. They lie near the diagonal. The ROC curve is beside them.",
-        shift=slider("add to every score", -3, 3, 0, 0.25),
     )
