@@ -10,23 +10,99 @@ def scale_test(X_train: Array, X_test: Array) -> Array:
     return (X_test - X_train.mean(axis=0)) / X_train.std(axis=0)
 
 
+def baseline_miss(y_train: Array, y_test: Array) -> float:
+    r = y_train.mean() - y_test
+    return np.sqrt((r**2).mean())
+
+
 TRAINING = "Use the training mean and spread, one of each for every column."
 
 LESSON = "13"
 EXERCISES = [
+    Choose(
+        "trouble_in_an_overview",
+        "The overview of a table of adult patients has these three lines. Which column should you "
+        "check before you fit anything?",
+        options=[
+            Option(
+                "`age`: numbers, 18 to 97",
+                "Both ends are believable ages for adults.",
+            ),
+            Option(
+                "`height`: numbers, 1.58 to 191",
+                "No unit makes both ends believable. Probably some heights are in metres and "
+                "others in centimetres. A model would take them all as they stand.",
+            ),
+            Option(
+                "`smoker`: text, 2 different",
+                "Two different words, such as yes and no, are just what we expect here.",
+            ),
+        ],
+        answer="b",
+        hints=["Imagine the patient at each end of each range."],
+    ),
+    Choose(
+        "family_for_numbered_depots",
+        "A delivery firm records which of its four depots sent each parcel, as 1, 2, 3 or 4. You "
+        "want to predict the depot. Which family suits this target?",
+        options=[
+            Option(
+                "gaussian, since the target is a number.",
+                "It could predict depot 2.5, and would think that depot 2 lies between 1 and 3. "
+                "These numbers are only names.",
+            ),
+            Option(
+                "poisson, since the target is a whole number.",
+                "Nothing is being counted. Depot 4 is not twice as much of anything as depot 2.",
+            ),
+            Option(
+                "softmax, since the target is one of several labels.",
+                "The depots could as well be called A, B, C and D. Left alone, `gd.prepare` would "
+                "see numbers and guess gaussian, so you must tell it.",
+            ),
+        ],
+        answer="c",
+        hints=["Would anything change if the firm renumbered its depots?"],
+    ),
+    Algebra(
+        "messy_houses_miss",
+        "Follow the advice until the report on `messy_houses.csv` appears. No house has −999 "
+        "bedrooms, a total is not a house, and the agent's fee is known only after the sale. What "
+        "is the model's typical miss on the held-out rows, as the report gives it?",
+        answer="229",
+        hints=[
+            "The report stops three times. Keep each line that you paste, and add the next below it.",
+            "The three settings are `na_values=[-999]`, `drop_rows=True` and `leave_out=['agent_fee']`.",
+        ],
+        why="That is in thousands of dollars. It is a large miss, but smaller than the 359 that we "
+        "get by guessing the mean price every time.",
+        mistakes=[
+            Mistake("359", "That is the miss of always guessing the mean. Read the model's."),
+            Mistake("251", "That is the miss on the training rows. Read the held-out one."),
+            Mistake(
+                "244", "You have trusted the −999s as real numbers of bedrooms. Use `na_values`."
+            ),
+            Mistake(
+                "0.00644",
+                "That is too good to be true: the model reads the price from the agent's fee. "
+                "Leave that column out.",
+            ),
+        ],
+    ),
     Algebra(
         "one_hot_columns",
         "A table has 2 features that are numbers, one text feature with 4 categories, and another "
         "with 3. How many weights will a gaussian model have, not counting the bias?",
         answer="7",
-        hints=["Each text feature's first category gets no column."],
+        hints=["Each column gets one weight. How many columns did the three species need?"],
         why="It is $2 + 3 + 2$. The bias covers the two reference categories.",
         mistakes=[
+            Mistake("9", "That gives every category a column. Each reference category needs none."),
             Mistake(
-                "9",
-                "A column for every category would add up to the ones column, and be collinear.",
+                "4",
+                "That is one column for each feature. Numbering the categories 0, 1, 2 … in one "
+                "column would claim that they have an order.",
             ),
-            Mistake("4", "Numbering the categories 0, 1, 2 … would claim that they have an order."),
             Mistake(
                 "8",
                 "That is one too many. Both text features lose a column, and the bias is not counted.",
@@ -35,8 +111,8 @@ EXERCISES = [
     ),
     Write(
         scale_test,
-        "Both arguments are arrays with a column for each feature. Return `X_test`, standardised "
-        "for a model that was trained on the standardised `X_train`.",
+        "Both arguments are arrays with a row for each sample and a column for each feature. "
+        "Return `X_test`, standardised for a model that was trained on the standardised `X_train`.",
         cases=[
             (np.array([[1.0, 10], [2, 40], [6, 10]]), np.array([[3.0, 30], [5, 0]])),
             (
@@ -44,7 +120,10 @@ EXERCISES = [
                 np.array([[2.0, 2, 2], [9, 1, 0]]),
             ),
         ],
-        hints=["`X_train.mean(axis=0)` gives a mean for each column."],
+        hints=[
+            "As in lesson 07, `.mean(axis=0)` gives a mean for each column, and `.std(axis=0)` a spread.",
+            "Both come from `X_train`. Subtract the one from `X_test`, and divide by the other.",
+        ],
         why="The test rows stand in for the future, so nothing may be learned from them.",
         mistakes=[
             Mistake(
@@ -65,21 +144,124 @@ EXERCISES = [
             ),
             Mistake(
                 lambda a, b: (b - a.mean(0)) / a.std(0, ddof=1),
-                "That spread divides by m − 1. We use `ddof=0`.",
+                "That spread divides by m − 1. Ours divides by m, so leave out `ddof=1`.",
+            ),
+        ],
+    ),
+    Algebra(
+        "odds_from_a_weight",
+        "Another model predicts whether a student passes an exam. Its weight for hours of study "
+        "is 0.2. With the other features held still, by what number do 5 more hours multiply the "
+        "odds of passing? You may use `exp`.",
+        answer="exp(1)",
+        hints=["First find how much 5 hours add to the score.", "The odds are $e^z$."],
+        why="The score rises by $5 \\times 0.2 = 1$, so the odds are multiplied by $e^1 \\approx 2.72$.",
+        mistakes=[
+            Mistake(
+                "1", "That is what is added to the score. The odds are e to the power of the score."
+            ),
+            Mistake("exp(0.2)", "That is the factor for one hour. There are five."),
+            Mistake(
+                "5*exp(0.2)",
+                "Each hour multiplies the odds again, so the five factors multiply. They do not add.",
+            ),
+        ],
+    ),
+    Algebra(
+        "weight_for_one_spread",
+        "A model of rents has a weight of 0.04 for the distance to a road, in metres, and 30 for "
+        "the number of rooms. The distances have a standard deviation of 1,500, and the rooms of "
+        "0.8. For one standard deviation of each, the distance changes the prediction how many "
+        "times as much as the rooms do?",
+        answer="2.5",
+        hints=["One standard deviation of distance is 1,500 metres, and each metre adds 0.04."],
+        why="The distance adds $0.04 \\times 1500 = 60$, and the rooms add $30 \\times 0.8 = 24$.",
+        mistakes=[
+            Mistake("0.04/30", "That compares one metre with one room. Use the spreads too."),
+            Mistake("0.4", "That is upside down. Divide the distance's change by the rooms'."),
+            Mistake("60", "That is the distance's change. Now divide it by the rooms'."),
+        ],
+    ),
+    Write(
+        baseline_miss,
+        "`y_train` and `y_test` hold the training and the held-out targets, which are amounts. "
+        "Return the baseline's typical miss on the held-out rows. `np.sqrt` takes a square root.",
+        cases=[
+            (np.array([2.0, 4, 9]), np.array([1.0, 7, 8, 12])),
+            (np.array([10.0, 30, 35, 45, 90]), np.array([20.0, 70, 15])),
+        ],
+        hints=[
+            "The baseline predicts one number for every row. Which rows may it learn that from?",
+            "Find the residuals. Then square them, take the mean, and take the root.",
+        ],
+        why="Even the baseline may learn only from the training rows.",
+        mistakes=[
+            Mistake(
+                lambda a, b: b.std(),
+                "That predicts the held-out rows' own mean, which we would not know in advance.",
+            ),
+            Mistake(lambda a, b: a.std(), "That is the miss on the training rows."),
+            Mistake(
+                lambda a, b: baseline_miss(a, b) ** 2,
+                "That is the mean of the squares. Take its square root.",
+            ),
+            Mistake(
+                lambda a, b: np.abs(a.mean() - b).mean(),
+                "That is the mean size of the residuals. Square them first, and take the root last.",
             ),
         ],
     ),
     Choose(
-        "clinic_explodes",
-        "Case 1: what is wrong?",
+        "accuracy_with_rare_faults",
+        "In a factory, 3 parts in every 100 are faulty. A model labels parts as faulty or sound, "
+        "with an accuracy of 96% on held-out rows. What does that tell you?",
         options=[
             Option(
-                "The data is separable.",
-                "That is a trouble of classifiers, and it makes the loss fall, not rise.",
+                "It is right less often than the baseline.",
+                "Calling every part sound scores 97%. The model may still be useful, if it finds "
+                "many of the faults, but accuracy cannot tell us. The next section can.",
             ),
             Option(
-                "The rate is above the limit for these unscaled features.",
-                "Raw areas make λmax tens of thousands, so the limit 2/λmax is tiny. Standardise.",
+                "It finds 96% of the faulty parts.",
+                "Accuracy counts all the parts together, and nearly all are sound. The model could "
+                "miss every fault, and still score 96%.",
+            ),
+            Option(
+                "It is far better than the baseline's 50%.",
+                "The baseline does not toss a coin. It always gives the commonest label.",
+            ),
+        ],
+        answer="a",
+        hints=["What would the baseline say about each part, and how often would it be right?"],
+    ),
+    Algebra(
+        "precision_of_a_junk_filter",
+        "Of 200 held-out emails, 40 are junk. A filter marks 30 of those as junk, and also 20 of "
+        "the good ones. What is its precision for junk?",
+        answer="0.6",
+        hints=["Start from all the emails that the filter marked as junk. How many are there?"],
+        why="It marked $30 + 20 = 50$ emails, and 30 of them were junk.",
+        mistakes=[
+            Mistake(
+                "0.75",
+                "That is the recall: 30 of the 40 true junk emails. Start from the verdicts.",
+            ),
+            Mistake("0.85", "That is the accuracy, over all 200 emails."),
+            Mistake("0.4", "That is the share of the junk verdicts that are wrong."),
+        ],
+    ),
+    Choose(
+        "clinic_explodes",
+        "Case 1: the loss is multiplied at every step, although the rate looks small. What is wrong?",
+        options=[
+            Option(
+                "The run started too far from the best line.",
+                "On this bowl, whether a run diverges does not depend on how far away it starts.",
+            ),
+            Option(
+                "The rate is above the limit for a feature with such large values.",
+                "Areas in the hundreds make the curvature tens of thousands, so the limit 2/λmax "
+                "is tiny.",
             ),
             Option("The model needs more steps.", "Every step makes it worse."),
         ],
@@ -91,9 +273,9 @@ EXERCISES = [
         "Case 2: the same data, with the rate lowered until it is stable. What is wrong now?",
         options=[
             Option(
-                "The valley is narrow: the scaling is still bad.",
-                "The rate suits the sharp axis, and the bias barely moves along the gentle one. "
-                "Standardise.",
+                "The valley is narrow, and the run is crawling along its floor.",
+                "The rate has to suit the steep direction, so the bias hardly moves along the "
+                "gentle one.",
             ),
             Option(
                 "Nothing, since the loss has stopped falling.",
@@ -101,11 +283,11 @@ EXERCISES = [
             ),
             Option(
                 "It is stuck in a local minimum.",
-                "Squared error on a line is convex: there is one bottom.",
+                "Squared error on a line is convex, so it has no false valleys.",
             ),
         ],
         answer="a",
-        hints=["Which parameter has hardly left zero?"],
+        hints=["Would a run that had arrived disagree with `gd.fit`?"],
     ),
     Choose(
         "clinic_two_answers",
@@ -116,71 +298,113 @@ EXERCISES = [
                 "Their losses are equal, and both are the lowest possible.",
             ),
             Option(
-                "The loss is not convex.",
-                "It is convex, but its bottom is a level trough rather than a point.",
+                "The loss has two valleys, with a hump between them.",
+                "Squared error on a linear model is convex, so there is no hump.",
             ),
             Option(
-                "The two columns are collinear.",
-                "They say the same thing, so only the sum of their weights matters. "
-                "Drop one, or add `l2`.",
+                "Many pairs of weights make exactly the same predictions.",
+                "Once standardised, the two columns are the same, so only the sum of their "
+                "weights matters.",
             ),
         ],
         answer="c",
         hints=["Add up the two weights in each run."],
     ),
+    Algebra(
+        "one_penalised_step",
+        "A weight is 4, and the slope of $J$ for that weight is $-1$. The learning rate is 0.1, "
+        "and the penalty's strength is 0.5. What is the weight after one step?",
+        answer="3.9",
+        hints=["Shrink the weight first. Then take the usual step, against the slope of $J$."],
+        why="It is $(1 - 0.05) \\times 4 + 0.1 = 3.9$. The data asks for a larger weight, but here "
+        "the penalty pulls harder.",
+        mistakes=[
+            Mistake("4.1", "That is the step with no penalty."),
+            Mistake("3.7", "The slope is negative, so stepping against it adds 0.1."),
+            Mistake("3.8", "That is only the shrinking. Take the usual step too."),
+            Mistake("2.1", "The penalty's slope is multiplied by the learning rate too."),
+        ],
+    ),
     Choose(
         "clinic_never_stops",
-        "Case 4: accuracy is perfect, yet the weights grow however long we train. What should we do?",
+        "Case 4: every verdict is right, yet the weights grow however long we train. What should we do?",
         options=[
             Option(
                 "Lower the rate, since it is diverging.",
-                "The loss is falling, so this is not divergence.",
+                "The loss is falling, so this is not divergence. A lower rate only slows the growth.",
             ),
             Option(
-                "Add a penalty, since the classes are separable.",
-                "Surer is always better here, so there is no bottom until `l2` makes one.",
+                "Add a penalty, since this loss has no lowest point.",
+                "When every verdict is right, being surer always lowers the loss. A penalty makes "
+                "very large weights cost more than they gain.",
             ),
             Option(
                 "Train until they settle.",
-                "They never will: doubling them always lowers the loss.",
+                "They never will: doubling all the parameters always lowers the loss.",
             ),
         ],
         answer="b",
-        hints=["What does doubling $\\theta$ do, when every sample is on its right side?"],
+        hints=[
+            "What does doubling $\\theta$ do to the loss, when every bird is on its right side?"
+        ],
     ),
     Choose(
         "clinic_too_good",
-        "Case 5: the row number predicts the species, even on held-out rows. Will it work on a new bird?",
+        "Case 5: a bird's number, which is its row in the file, predicts its species, even on "
+        "held-out rows. Will it work on a new bird?",
         options=[
-            Option("Yes: that is what held-out rows prove.", "They share the same sorted file."),
-            Option("No: the model has overfitted.", "One weight cannot memorise hundreds of rows."),
             Option(
-                "No: the file was sorted, so the ID leaks the answer.",
-                "A new bird's number says nothing about it. "
-                "Use only what you would know at the time of predicting.",
+                "Yes: that is what held-out rows prove.",
+                "They prove it only for rows like themselves, and they come from the same file.",
+            ),
+            Option(
+                "No: the model has learned each training bird by heart.",
+                "Then it would fail on the held-out birds. And one weight cannot hold hundreds of answers.",
+            ),
+            Option(
+                "No: the number tells us only how this file was sorted.",
+                "Someone listed the Adelies first. A new bird's number says nothing about its species.",
             ),
         ],
         answer="c",
-        hints=["What row number would tomorrow's bird get?"],
+        hints=["What number would tomorrow's bird get?"],
     ),
     Choose(
         "clinic_memorised",
-        "Case 6: the training error is tiny, and the test error is huge. What helps?",
+        "Case 6: the miss is small on the training rows, and large on the held-out rows. What helps?",
         options=[
             Option(
-                "A penalty, fewer features, or more rows.",
-                "It has overfitted: with nearly as many weights as rows, it learned the noise.",
+                "Fewer features, more rows, or a penalty.",
+                "With nearly as many parameters as rows, the model has fitted the noise.",
             ),
             Option(
-                "More steps, or a better solver.",
-                "It is already at the very bottom of the training loss. That is the trouble.",
+                "More steps, or a better learning rate.",
+                "It is already at the very bottom of the training loss.",
             ),
             Option(
                 "More features.",
-                "That gives it still more ways to memorise the training rows.",
+                "That gives it still more ways to match the training rows by accident.",
             ),
         ],
         answer="a",
-        hints=["Count the weights, and count the rows."],
+        hints=["Count the parameters, and count the training rows."],
+    ),
+    Algebra(
+        "strength_from_scikit_learn",
+        "A friend trains scikit-learn's `LogisticRegression` on 400 rows, with `C=0.1`. Which "
+        "`l2` makes `gd.fit` give the same weights on those rows?",
+        answer="0.025",
+        hints=[
+            "Compare the last line of the working with our penalised loss. What stands where $s$ does?"
+        ],
+        why="It is $s = 1/(Cm) = 1/40$. A smaller $C$ means a stronger penalty.",
+        mistakes=[
+            Mistake("0.1", "That is C itself. A smaller C means a stronger penalty."),
+            Mistake("10", "That is 1/C. Our loss is a mean, so the number of rows comes in too."),
+            Mistake(
+                "0.0125", "The half is already in our penalty, so it is not part of the strength."
+            ),
+            Mistake("0.0025", "That is 1/m, which is right only for C = 1."),
+        ],
     ),
 ]

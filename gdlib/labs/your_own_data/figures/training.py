@@ -1,26 +1,32 @@
-"""Figures for lesson 13."""
+"""Lesson 13: descent against the best fit, and the weights that it finds."""
 
 from __future__ import annotations
 
 import math
 from contextlib import suppress
 from functools import lru_cache
-from unicodedata import east_asian_width
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from gdlib.fitting import FitError, Model, fit
+from gdlib.fitting.prepared import Prepared
 from gdlib.inputs import Array
-from gdlib.live import Live, Update, log_slider, moving, notches, playable, slider, style
+from gdlib.labs.your_own_data.figures.pieces import (
+    bare_bars,
+    number_text,
+    padded,
+    plain_ticks,
+    shortened,
+)
+from gdlib.live import Live, Still, Update, log_slider, moving, notches, playable, slider, style
 from gdlib.live.drawing import segments, trouble, until
 from gdlib.live.labels import note, tag
 from gdlib.losses import Loss
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.trace import Trace
-from gdlib.tables.preparing import Prepared
 
-SAMPLE, SHOWN, STEPS = 500, 7, 100
+SAMPLE, STEPS = 500, 100
 
 
 def _rows_and_their_fit(whole: Loss, model: Model) -> tuple[Loss, Array]:
@@ -39,14 +45,24 @@ def _rows_and_their_fit(whole: Loss, model: Model) -> tuple[Loss, Array]:
     return whole, model.theta
 
 
-def _shortened(name: object, room: int) -> str:
-    """A name on one line, without its middle if it is too long. A Chinese letter counts double."""
-    text = " ".join(str(name).split())
-    ends = np.cumsum([0, *(2 if east_asian_width(letter) in "WF" else 1 for letter in text)])
-    if ends[-1] <= room:
-        return text
-    head, tail = np.searchsorted(ends, [room // 2 - 1, ends[-1] - room // 2 + 1])
-    return f"{text[:head]}…{text[tail:]}"
+def _largest(data: Prepared, model: Model, theta: Array, most: int) -> tuple[Array, list[str]]:
+    """The places in the flattened θ of its largest weights, and a name for each."""
+    places = np.flatnonzero(np.arange(theta.size) % theta.shape[1])
+    places = places[np.argsort(-np.abs(theta.ravel()[places]), kind="stable")[:most]]
+    names = []
+    for score, column in zip(*np.divmod(places, theta.shape[1])):
+        whose = f" ({shortened(data.classes[score + 1], 12)})" if data.family == "softmax" else ""
+        names.append(shortened(model.names[column - 1], 36 - len(whose)) + whose)
+    return places, names
+
+
+def _safe_rate(loss: Loss, ends: list[Array]) -> float:
+    """About 1/λmax at the sharper end of a run. With many classes, the Hessian is too large."""
+    curvature = max(
+        loss.curvature(loss.scores(end, loss.X1), loss.y).T.mean(0).max() for end in ends
+    )
+    sharpest = np.linalg.eigvalsh(loss.X1.T @ loss.X1 / loss.m).max()
+    return 1 / (curvature * sharpest + loss.penalty.max())
 
 
 def train(data: Prepared, model: Model) -> Live:
@@ -56,17 +72,12 @@ def train(data: Prepared, model: Model) -> Live:
     rows = f", both on a sample of {loss.m:,} of the {whole.m:,} rows" if loss.m < whole.m else ""
     start = np.zeros_like(best)
     start[:, 0] = fit(np.empty((loss.m, 0)), loss.y, data.family).intercept
-    classes = [""]
-    if data.family == "softmax":
-        classes = [f" ({_shortened(label, 14)})" for label in data.classes[1:]]
-    names = [_shortened(name, 44 - len(c)) + c for c in classes for name in ["", *model.names]]
-    weights = np.flatnonzero(np.arange(best.size) % best.shape[1])
+    shown, names = _largest(data, model, best, 8)
     best, start = best.ravel(), start.ravel()
-    shown = weights[np.argsort(-np.abs(best[weights]), kind="stable")[:SHOWN]]
     places, reach = -np.arange(len(shown)), 1.25 * np.abs(best[shown]).max() or 1
     first, last = loss(start), loss(best)
     gap = first - last or 1
-    safe = 1 / np.linalg.eigvalsh(loss.hessian(start)).max()
+    safe = _safe_rate(loss, [start, best])
 
     @lru_cache(maxsize=8)
     def run(rate: float, batch: int) -> Trace:
@@ -76,6 +87,7 @@ def train(data: Prepared, model: Model) -> Live:
         left, right = figure.subplots(1, 2, width_ratios=[1, 1.25])
         left.set(xlim=(-3, STEPS + 4), ylim=(last - 0.16 * gap, first + 0.25 * gap))
         left.set(xlabel="step", ylabel="training loss J", title="How low does the loss get?")
+        plain_ticks(left.yaxis)
         left.axhspan(last - gap, last, color=style.PALE, alpha=0.35, linewidth=0)
         left.axhline(last, gid="lowest", **style.GUIDE)
         note(left, STEPS / 2, last - 0.08 * gap, "the best fit: nothing goes lower")
@@ -84,17 +96,17 @@ def train(data: Prepared, model: Model) -> Live:
         method = tag(now, "", "above right", gap=9)
 
         right.set(xlim=(-reach, reach), ylim=(places[-1] - 0.4, 0.75), yticks=[])
-        right.set(xlabel="the largest weights, on scaled features")
+        right.set(xlabel="the largest weights, on standardised features")
         right.set(title="Do the bars reach the best weights (★)?")
+        plain_ticks(right.xaxis)
         right.spines["left"].set_visible(False)
         right.hlines(places, -reach, reach, color=style.PALE, linewidth=0.8)
         right.plot(*segments(0, places - 0.22, 0, places + 0.22), color=style.GREY, linewidth=1)
-        for place, k in zip(places, shown):  # inside the axes, so that no font can push them off
-            right.text(-reach, place + 0.28, names[k], size=11, clip_on=True, in_layout=False)
+        for place, name in zip(places, names):  # inside the axes, so that no font can push them off
+            right.text(-reach, place + 0.24, name, size=10.5, clip_on=True, in_layout=False)
         bars = moving(right, "weights", "some of the bars", linewidth=9, solid_capstyle="butt")
-        tips = moving(
-            right, "tips", "some of the bars", color=style.INK, linestyle=""
-        )  # a mark for each
+        # The tips have no ink. They give each bar that leaves the view its own triangle.
+        tips = moving(right, "tips", "some of the bars", color=style.INK, linestyle="")
         moving(right, "best", **style.BEST, zorder=5).set_data(best[shown], places)
 
         def update(rate: float, batch: int, step: float) -> str:
@@ -109,8 +121,8 @@ def train(data: Prepared, model: Model) -> Live:
             tips.set_data(theta, places)
             reached = min(math.ceil(step), trace.steps)
             return (
-                f"Step {reached}. Loss {trace.losses[reached]:.5g}, "
-                f"against the best fit's {last:.5g}{rows}.\n{trouble(trace, step=step)}"
+                f"Step {reached}. Loss {number_text(trace.losses[reached], 4)}, "
+                f"against the best fit's {number_text(last, 4)}{rows}.\n{trouble(trace, step=step)}"
             )
 
         return update
@@ -118,11 +130,39 @@ def train(data: Prepared, model: Model) -> Live:
     return Live(
         draw,
         "Left: the loss falls towards that of the best fit. Right: a bar for each of the largest "
-        "weights has grown from zero towards a star at its best value.",
-        size=(9.4, 3.9),
+        "weights grows from zero towards a star at its best value.",
+        size=(9.4, 4.1),
         rate=log_slider("learning rate", safe / 300, safe * 100, float(f"{safe:.1g}")),
         batch=notches(
             "batch size", [size for size in (1, 4, 16, 64) if size < loss.m] + [loss.m], loss.m
         ),
-        step=playable(slider("step", 0, STEPS, STEPS), seconds=8, glide=True),
+        step=playable(slider("step", 0, STEPS, 3), seconds=8, glide=True),
+    )
+
+
+def weights(data: Prepared, model: Model) -> Still:
+    """The largest weights, in the file's own units and for one standard deviation."""
+    shown, names = _largest(data, model, model.theta, 12)
+    count = model.weights.size
+    whose = shortened(data.classes[1] if data.family == "bernoulli" else data.target, 24)
+    some = f" (the largest {len(shown)} of {count:,} weights)" if len(shown) < count else ""
+    panels = {"For one unit": data.in_own_units(model), "For one standard deviation": model}
+
+    def draw(figure: Figure) -> None:
+        both = figure.subplots(1, 2, sharey=True)
+        for axes, (title, each) in zip(both, panels.items()):
+            values = each.theta.ravel()[shown]
+            colours = np.where(values > 0, style.BLUE, style.RED)
+            bars = axes.barh(range(len(shown)), values, 0.62, color=colours)
+            axes.bar_label(bars, [*map(number_text, values)], padding=4, size=10.5, in_layout=False)
+            axes.axvline(0, color=style.GREY, linewidth=1)
+            bare_bars(axes, xlim=padded(np.r_[values, 0], 0.42), title=title)
+        both[0].set_yticks(range(len(shown)), names, size=10.5)
+        both[0].set(ylim=(len(shown) - 0.4, -0.6))
+        figure.supxlabel(f"change in the score for {whose}{some}", size=11.5)
+
+    return Still(
+        draw,
+        "A bar for each weight, twice: for one unit of its feature, and for one standard deviation.",
+        (9, 1.1 + 0.3 * len(shown)),
     )

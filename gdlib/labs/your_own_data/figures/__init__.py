@@ -1,0 +1,1 @@
+"""Figures for lesson 13."""
