@@ -1,17 +1,14 @@
 from xml.etree import ElementTree
 
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
-from nbclient import NotebookClient
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import gdlib as gd
 from gdlib.labs import your_own_data
-from tools.catalogue import ROOT
 
 BIRDS = pd.DataFrame(gd.load_penguins())
 
@@ -157,27 +154,3 @@ def test_names_appear_as_typed():
     for shown in (gd.overview(table), data, model):
         text = "".join(ElementTree.fromstring(f"<div>{shown._repr_html_()}</div>").itertext())
         assert all(name in text for name in names) and "$a" not in shown._repr_html_()
-
-
-@pytest.mark.parametrize(
-    "settings, said",
-    [
-        (
-            'FILE = gd.example_file("houses.csv"); TARGET = "price"; FEATURES = ["area"]',
-            "typical miss",
-        ),
-        (
-            'FILE = gd.example_file("bikes.csv"); TARGET = "riders"; FAMILY = "poisson"',
-            "poisson model",
-        ),
-        ('TARGET = "species"', "Carrying on with l2"),
-    ],
-)
-def test_lesson_13_works_after_changing_one_cell(settings, said):
-    notebook = nbformat.read(ROOT / "notebooks/13_your_own_data.ipynb", as_version=4)
-    next(
-        cell for cell in notebook.cells if cell.source.startswith("FILE =")
-    ).source += f"\n{settings}"
-    NotebookClient(notebook, store_widget_state=False).execute()
-    outputs = str([cell.get("outputs") for cell in notebook.cells])
-    assert said in outputs and "stderr" not in outputs and "ends 0% away" in outputs

@@ -182,6 +182,29 @@ EXERCISES = [
             Mistake("60", "That is the distance's change. Now divide it by the rooms'."),
         ],
     ),
+    Choose(
+        "accuracy_with_rare_faults",
+        "In a factory, 3 parts in every 100 are faulty. A model labels parts as faulty or sound, "
+        "with an accuracy of 96% on held-out rows. What does that tell you?",
+        options=[
+            Option(
+                "It is right less often than the baseline.",
+                "Calling every part sound scores 97%. The model may still be useful, if it finds "
+                "many of the faults, but accuracy cannot tell us. The next section can.",
+            ),
+            Option(
+                "It finds 96% of the faulty parts.",
+                "Accuracy counts all the parts together, and nearly all are sound. The model could "
+                "miss every fault, and still score 96%.",
+            ),
+            Option(
+                "It is far better than the baseline's 50%.",
+                "The baseline does not toss a coin. It always gives the commonest label.",
+            ),
+        ],
+        answer="a",
+        hints=["What would the baseline say about each part, and how often would it be right?"],
+    ),
     Write(
         baseline_miss,
         "`y_train` and `y_test` hold the training and the held-out targets, which are amounts. "
@@ -210,29 +233,6 @@ EXERCISES = [
                 "That is the mean size of the residuals. Square them first, and take the root last.",
             ),
         ],
-    ),
-    Choose(
-        "accuracy_with_rare_faults",
-        "In a factory, 3 parts in every 100 are faulty. A model labels parts as faulty or sound, "
-        "with an accuracy of 96% on held-out rows. What does that tell you?",
-        options=[
-            Option(
-                "It is right less often than the baseline.",
-                "Calling every part sound scores 97%. The model may still be useful, if it finds "
-                "many of the faults, but accuracy cannot tell us. The next section can.",
-            ),
-            Option(
-                "It finds 96% of the faulty parts.",
-                "Accuracy counts all the parts together, and nearly all are sound. The model could "
-                "miss every fault, and still score 96%.",
-            ),
-            Option(
-                "It is far better than the baseline's 50%.",
-                "The baseline does not toss a coin. It always gives the commonest label.",
-            ),
-        ],
-        answer="a",
-        hints=["What would the baseline say about each part, and how often would it be right?"],
     ),
     Algebra(
         "precision_of_a_junk_filter",

@@ -16,7 +16,7 @@ def typical_miss(predictions: Array | float, y: Array) -> float:
 
 def baseline(data: Prepared) -> float:
     """The number of the commonest training label, or the training mean."""
-    return np.bincount(data.y_train).argmax() if data.classes else data.y_train.mean()
+    return float(np.bincount(data.y_train).argmax() if data.classes else data.y_train.mean())
 
 
 def results(data: Prepared, model: Model) -> Array:

@@ -135,7 +135,7 @@ def _judgement(data: Prepared, best: Model) -> list[Any]:
     parts = [
         _says(
             "Is it any good? (Section 7)",
-            "The baseline ignores the features. Go by the held-out bars.",
+            "The baseline ignores the features. Judge by the held-out bars.",
         ),
         judging.against_baseline(data, best),
     ]

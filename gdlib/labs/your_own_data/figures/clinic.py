@@ -379,7 +379,9 @@ def case_6() -> Live:
             ("held out", HELD_OUT, 3.5, 0.4),
             ("training", style.INK, 6, 1),
         ]:
-            clouds[name] = moving_dots(left, name, color=colour, markersize=size, alpha=alpha)
+            clouds[name] = moving_dots(
+                left, name, "some houses", color=colour, markersize=size, alpha=alpha
+            )
             bars[name] = moving(
                 right, f"{name} miss", color=colour, linewidth=25, solid_capstyle="butt"
             )

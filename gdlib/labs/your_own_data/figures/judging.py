@@ -77,7 +77,7 @@ def _predicted_and_true(data: Prepared, model: Model) -> Still:
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         heights = predictions[rows].clip(max=1e100)
-        (dots,) = axes.plot(y[rows], heights, **DOT, color=HELD_OUT, alpha=0.55, gid="held out")
+        (dots,) = axes.plot(y[rows], heights, **DOT, color=HELD_OUT, alpha=0.7, gid="held out")
         watch(dots, "a wild prediction")
         tag(axes.plot(limits, limits, color=style.INK, linewidth=1.3)[0], "perfect", "left", 0.93)
         tag(axes.plot(limits, [baseline(data)] * 2, **style.GUIDE)[0], "baseline", "below left")
@@ -146,7 +146,7 @@ def _confusion_matrix(data: Prepared, model: Model) -> Still:
         draw,
         "The confusion matrix has a row for each true label and a column for each verdict. Beside "
         "it are each class's recall and precision.",
-        (9, max(1.1 + 0.65 * min(k, 5), 1.1 + 0.19 * k)),
+        (9, max(1.1 + 0.65 * min(k, 5), 1.1 + 0.21 * k)),
     )
 
 

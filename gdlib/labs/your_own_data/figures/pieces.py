@@ -93,7 +93,7 @@ def target_up_the_side(axes: Axes, data: Prepared, y: Array) -> None:
 
 def size_for(data: Prepared, height: float) -> tuple[float, float]:
     """A figure's size in inches: this tall, or taller if there are many classes to name."""
-    return 9, max(height, 1.3 + 0.19 * len(data.classes))
+    return 9, max(height, 1.3 + 0.21 * len(data.classes))
 
 
 def bare_bars(axes: Axes, **settings: Any) -> None:

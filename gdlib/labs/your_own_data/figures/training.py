@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
+from copy import copy
 from functools import lru_cache
 
 import numpy as np
@@ -56,13 +57,11 @@ def _largest(data: Prepared, model: Model, theta: Array, most: int) -> tuple[Arr
     return places, names
 
 
-def _safe_rate(loss: Loss, ends: list[Array]) -> float:
-    """About 1/λmax at the sharper end of a run. With many classes, the Hessian is too large."""
-    curvature = max(
-        loss.curvature(loss.scores(end, loss.X1), loss.y).T.mean(0).max() for end in ends
-    )
-    sharpest = np.linalg.eigvalsh(loss.X1.T @ loss.X1 / loss.m).max()
-    return 1 / (curvature * sharpest + loss.penalty.max())
+def _trouble(trace: Trace, lowest: float, step: float) -> str:
+    """`trouble` compares losses by their ratio, so lift any that can be negative, as Poisson's can."""
+    lifted = copy(trace)
+    lifted.losses = trace.losses - min(lowest, 0)
+    return trouble(lifted, step=step)
 
 
 def train(data: Prepared, model: Model) -> Live:
@@ -77,7 +76,7 @@ def train(data: Prepared, model: Model) -> Live:
     places, reach = -np.arange(len(shown)), 1.25 * np.abs(best[shown]).max() or 1
     first, last = loss(start), loss(best)
     gap = first - last or 1
-    safe = _safe_rate(loss, [start, best])
+    safe = 1 / max(np.linalg.eigvalsh(loss.hessian(end)).max() for end in (start, best))
 
     @lru_cache(maxsize=8)
     def run(rate: float, batch: int) -> Trace:
@@ -122,7 +121,7 @@ def train(data: Prepared, model: Model) -> Live:
             reached = min(math.ceil(step), trace.steps)
             return (
                 f"Step {reached}. Loss {number_text(trace.losses[reached], 4)}, "
-                f"against the best fit's {number_text(last, 4)}{rows}.\n{trouble(trace, step=step)}"
+                f"against the best fit's {number_text(last, 4)}{rows}.\n{_trouble(trace, last, step)}"
             )
 
         return update
@@ -154,9 +153,11 @@ def weights(data: Prepared, model: Model) -> Still:
             values = each.theta.ravel()[shown]
             colours = np.where(values > 0, style.BLUE, style.RED)
             bars = axes.barh(range(len(shown)), values, 0.62, color=colours)
-            axes.bar_label(bars, [*map(number_text, values)], padding=4, size=10.5, in_layout=False)
+            words = [*map(number_text, values)]
+            axes.bar_label(bars, words, padding=4, size=10.5, in_layout=False)
             axes.axvline(0, color=style.GREY, linewidth=1)
-            bare_bars(axes, xlim=padded(np.r_[values, 0], 0.42), title=title)
+            low, high = padded(np.r_[values, 0], 0.08 * max(map(len, words)))  # room for the words
+            bare_bars(axes, xlim=(low if values.min() < 0 else -high / 20, high), title=title)
         both[0].set_yticks(range(len(shown)), names, size=10.5)
         both[0].set(ylim=(len(shown) - 0.4, -0.6))
         figure.supxlabel(f"change in the score for {whose}{some}", size=11.5)
