@@ -452,7 +452,7 @@ def follow_advice(run, text):
 
 
 def markup(part):
-    return f"<div>{part._repr_html_().replace('<br>', '<br/>')}</div>"
+    return part._repr_html_().removesuffix(reporting.COME_INTO_VIEW).replace("<br>", "<br/>")
 
 
 def test_the_practice_file_takes_three_pieces_of_advice(run):
@@ -619,10 +619,13 @@ def test_a_message_is_on_screen_and_no_old_report_stays(tmp_path, chromium):
         expect(cell).to_be_in_viewport()
         retype("target=", f'target="y"\n{advice}')
         page.keyboard.press("Shift+Enter")
-        expect(cell.get_by_text("Your report on bad.csv")).to_be_in_viewport(timeout=60_000)
-        expect(stops).to_have_count(0, timeout=30_000)
+        expect(stops).to_have_count(0, timeout=60_000)
+        browser.wait_until_idle(page)
+        expect(cell.get_by_text("Your report on bad.csv")).to_be_in_viewport()
 
         retype("file=", 'file="missing.csv"')
         page.keyboard.press("Shift+Enter")
-        expect(stops.first).to_be_in_viewport(timeout=30_000)
+        expect(stops).to_have_count(2, timeout=60_000)
+        browser.wait_until_idle(page)
+        expect(stops.first).to_be_in_viewport(ratio=1)
         expect(cell.locator("img")).to_have_count(0)

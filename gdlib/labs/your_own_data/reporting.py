@@ -30,6 +30,16 @@ TEXT = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 SETTING = rf"\w+=(?:True|False|\d+(?:\.\d+)?|{TEXT}|\[(?:{TEXT}|[^]])*\]|\{{(?:{TEXT}|[^}}])*\}})"
 ADVICE = re.compile(rf"\b({SETTING}(?:, {SETTING})*)")
 WAY_BACK = '<a href="#3.-Bring-your-own-file">section 3</a>'
+# Shift+Enter leaves the view below a long report, and after Run All it can slip off the last cell.
+# Both make this cell or the next one active, which opening a saved notebook does not.
+COME_INTO_VIEW = """<script>{
+  const message = document.currentScript.parentElement;
+  const show = () => {
+    if (message.closest(".jp-Cell")?.matches(".jp-mod-active, :has(+ .jp-mod-active)"))
+      message.scrollIntoView({block: "center"});
+  };
+  for (const wait of [0, 500]) setTimeout(show, wait);
+}</script>"""
 FAMILIES = {
     "gaussian": "an amount",
     "bernoulli": "one of two labels",
@@ -219,11 +229,14 @@ def report(settings: str) -> Study:
         paste = "<br><i>Settings go in the cell above, each on a line of its own.</i>"
         parts = [_stop(study.problem, paste if ADVICE.search(study.problem) else "")]
         parts += [] if study.table is None else [_columns(study.table)]
+    _reminder = Passage()
+    if study.settings != PRACTICE:  # that stop is part of the lesson, and needs no attention
+        parts[0].html += COME_INTO_VIEW
+        if study.problem:
+            _reminder = _stop(study.problem, f"<br><i>Your settings are in {WAY_BACK}.</i>")
+            _reminder.html += COME_INTO_VIEW
     for part in parts:
         display(part)
-    is_waiting = study.problem and study.settings != PRACTICE
-    way_back = f"<br><i>Your settings are in {WAY_BACK}.</i>"
-    _reminder = _stop(study.problem, way_back) if is_waiting else Passage()
     if _is_reminder_shown:
         display(_reminder, display_id=__name__, update=True)
     return study
