@@ -20,7 +20,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 import gdlib as gd
 from gdlib.labs import your_own_data as lab
 from gdlib.labs.your_own_data import reporting
-from gdlib.labs.your_own_data.figures import clinic
+from gdlib.labs.your_own_data.figures import false_health
 from gdlib.labs.your_own_data.figures.pieces import number_text, share_text
 from gdlib.labs.your_own_data.settings import SUPPLIED, accepted_by, read_settings
 from gdlib.live import Live
@@ -170,7 +170,7 @@ def test_look():
     places = figure.set(feature=1)["dots 1"].get_xdata()
     species = np.array(words(figure, 1))[(3 * places).astype(int)]
     assert list(species) == list(birds.species[birds.sex == "male"])
-    assert "46% for Adelie to 57% for Gentoo" in figure.caption
+    assert "46% for “Adelie” to 57% for “Gentoo”" in figure.caption
 
 
 def test_look_at_an_amount_keeps_the_extremes_and_pools_rare_categories():
@@ -274,7 +274,7 @@ def test_roc_curve():
     for threshold, found, alarms in [(0.5, 38, 4), (0.18, 42, 8), (1, 0, 0)]:
         assert np.bincount(y[p >= threshold], minlength=2).tolist() == [alarms, found]
         close(figure.set(threshold=threshold)["now"].get_xydata(), [[alarms / 41, found / 42]])
-        assert f"finds {found} of the 42 male" in figure.caption
+        assert f"finds {found} of the 42 rows labelled “male”" in figure.caption
 
 
 def test_case_1():
@@ -356,7 +356,7 @@ def misses_with_30_houses(X, price, s):
 
 
 def test_case_6():
-    figure, (X, price) = lab.case_6(), clinic._noisy_houses(clinic.FAIR_SEED)
+    figure, (X, price) = lab.case_6(), false_health._noisy_houses(false_health.FAIR_SEED)
     close([X[:30].mean(axis=0), X[:30].std(axis=0) - 1], 0)
     for measure in (np.mean, np.std):
         assert measure(price[:30]) == pytest.approx(measure(price[30:]), rel=0.1)
@@ -373,7 +373,7 @@ def test_case_6():
 
 @pytest.mark.parametrize("seed", range(6))
 def test_case_6_is_not_one_seeds_luck(seed):
-    X, price = clinic._noisy_houses(seed)
+    X, price = false_health._noisy_houses(seed)
     penalised = min(misses_with_30_houses(X, price, s)[1] for s in (0.3, 1, 3))
     assert misses_with_30_houses(X[:, :1], price, 0)[1] < penalised
     assert penalised < miss(price[:30].mean(), price[30:]) < misses_with_30_houses(X, price, 0)[1]

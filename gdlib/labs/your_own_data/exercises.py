@@ -171,8 +171,8 @@ EXERCISES = [
         "weight_for_one_spread",
         "A model of rents has a weight of 0.04 for the distance to a road, in metres, and 30 for "
         "the number of rooms. The distances have a standard deviation of 1,500, and the rooms of "
-        "0.8. For one standard deviation of each, the distance changes the prediction how many "
-        "times as much as the rooms do?",
+        "0.8. Find how much one standard deviation of each feature changes the prediction. What is "
+        "the distance's change divided by the rooms' change?",
         answer="2.5",
         hints=["One standard deviation of distance is 1,500 metres, and each metre adds 0.04."],
         why="The distance adds $0.04 \\times 1500 = 60$, and the rooms add $30 \\times 0.8 = 24$.",
@@ -270,7 +270,7 @@ EXERCISES = [
     ),
     Choose(
         "clinic_crawls",
-        "Case 2: the same data, with the rate lowered until it is stable. What is wrong now?",
+        "Case 2: the same data, and this time the loss levels off. What is wrong now?",
         options=[
             Option(
                 "The valley is narrow, and the run is crawling along its floor.",

@@ -90,7 +90,7 @@ def _marked_up(text: str) -> str:
 
 def _says(title: str, text: str, colour: str = "", ending: str = "") -> Passage:
     """A paragraph with a bold beginning. A `colour` puts a bar beside it, and `ending` is HTML."""
-    bar = f"border-left:5px solid {colour};padding:0.4em 0.9em;" if colour else ""
+    bar = f"border-left:5px solid {colour};padding:0.4em 0.9em;" if colour else "margin-top:1.8em;"
     gap = "<br>" if colour else " "
     html = f"<b>{plain(title)}</b>{gap}{_marked_up(text)}{ending}"
     return Passage(f"{title}\n{text}", f'<p style="{bar}overflow-wrap:anywhere">{html}</p>')
@@ -144,7 +144,7 @@ def _headline(file: str, data: Prepared, best: Model) -> Passage:
 def _judgement(data: Prepared, best: Model) -> list[Any]:
     parts = [
         _says(
-            "Is it any good? (Section 7)",
+            "Against the baseline (section 7).",
             "The baseline ignores the features. Judge by the held-out bars.",
         ),
         judging.against_baseline(data, best),
@@ -180,12 +180,18 @@ def _work_through(study: Study, text: str) -> list[Any]:
     best = fit(data.X_train, data.y_train, data.family, **meant_for(fit, settings))
     study.model = data.in_own_units(best)
     negative = " A Poisson loss can be below zero." if data.family == "poisson" else ""
-    reference = f" Scores are measured against {listed(data.classes[:1])}." if data.classes else ""
+    reference = (
+        f" Scores are measured against the label {listed(data.classes[:1])}."
+        if data.classes
+        else ""
+    )
     return [
         _headline(path.name, data, best),
         _says("The columns (section 2).", "Compare these with what you know of the file."),
         _columns(table),
-        _says("Before fitting (section 1).", "Look for trends, bends and stray dots."),
+        _says(
+            "Before fitting (section 1).", "Black lines mark means. Look for trends and stray dots."
+        ),
         looking.look(data),
         _says("The split (section 4).", "A setting such as seed=1 picks other rows."),
         looking.split(data),

@@ -19,6 +19,7 @@ from gdlib.labs.your_own_data.figures.pieces import (
     number_text,
     padded,
     plain_ticks,
+    quoted,
     rows_to_draw,
     shaken,
     share_text,
@@ -153,7 +154,7 @@ def _confusion_matrix(data: Prepared, model: Model) -> Still:
 def roc_curve(data: Prepared, model: Model) -> Live:
     """For two labels, both among the held-out rows: a threshold, and its point on the ROC curve."""
     y, p = data.y_test, model.predict(data.X_test)
-    names, rows = [shortened(name, 14) for name in data.classes], rows_to_draw(y, 2)
+    names, rows = [quoted(name, 14) for name in data.classes], rows_to_draw(y, 2)
     false_alarms, found = roc(y, p)
 
     def draw(figure: Figure) -> Update:
@@ -163,7 +164,7 @@ def roc_curve(data: Prepared, model: Model) -> Live:
             left.plot(p[chosen], shaken(y[chosen], label, 0.27), **DOT, color=colour, alpha=0.8)
         left.set(xlim=(-0.03, 1.03), ylim=(-0.5, 1.7), title="The held-out rows, and a threshold")
         left.set_xlabel(f"the model's probability of {names[1]}")
-        left.set_yticks([0, 1], names)
+        left.set_yticks([0, 1], [shortened(name, 14) for name in data.classes])
         beyond = moving_area(left, "beyond", CLASS_COLOURS[1], 0.1)
         cut = moving(left, "threshold", **style.BOUNDARY)
         tag(cut, f"verdict: {names[1]} →", "below right", weight="normal", gap=4)
@@ -187,7 +188,7 @@ def roc_curve(data: Prepared, model: Model) -> Live:
             cut.set_data([threshold] * 2, [-0.5, 1.7])
             now.set_data(*(said / totals)[:, None])
             wrongly, rightly = (
-                f"{part:,} of the {whole:,} {name} rows ({share_text(part / whole)})"
+                f"{part:,} of the {whole:,} rows labelled {name} ({share_text(part / whole)})"
                 for part, whole, name in zip(said, totals, names)
             )
             return (

@@ -22,6 +22,7 @@ from gdlib.labs.your_own_data.figures.pieces import (
     number_text,
     padded,
     plain_ticks,
+    quoted,
     rows_to_draw,
     shaken,
     share_text,
@@ -56,7 +57,7 @@ def _group_means(values: Array, groups: Array) -> Array:
 
 
 def _extremes(values: Array, names: list[Any], write: Any) -> str:
-    ends = [f"{write(values[k])} for {shortened(names[k], 18)}" for k in values.argsort()[[0, -1]]]
+    ends = [f"{write(values[k])} for {quoted(names[k], 18)}" for k in values.argsort()[[0, -1]]]
     return f"from {ends[0]} to {ends[1]}"
 
 
@@ -93,7 +94,7 @@ def _view_of_categories(data: Prepared, name: Any, known: list[str], rows: Array
         said += f" The mean target runs {_extremes(_group_means(y, codes), known, number_text)}."
     elif len(data.classes) == 2:
         shares = _extremes(_group_means(y, codes), known, share_text)
-        said += f" The share of {shortened(data.classes[1], 18)} runs {shares}."
+        said += f" The share of {quoted(data.classes[1], 18)} runs {shares}."
     if len(known) > MOST_TICKS:
         commonest = np.argsort(-np.bincount(codes), kind="stable")[: MOST_TICKS - 1]
         places = np.full(len(known), MOST_TICKS - 1)

@@ -19,6 +19,8 @@ MOST_DOTS = 600
 CLASS_COLOURS = [look["color"] for look in (style.LABEL_0, style.LABEL_1, style.LABEL_2)]
 DOT: style.Style = {"linestyle": "", "marker": "o", "markersize": 4.5, "markeredgewidth": 0}
 TRAINING, HELD_OUT = style.GREY, style.RED
+SYMPTOM, CURE = "the symptom", "the cure"
+CLINIC_SIZE = (9, 3.5)
 
 
 def shortened(name: object, room: int) -> str:
@@ -29,6 +31,11 @@ def shortened(name: object, room: int) -> str:
         return text
     head, tail = np.searchsorted(ends, [room // 2 - 1, ends[-1] - room // 2 + 1])
     return f"{text[:head]}…{text[tail:]}"
+
+
+def quoted(name: object, room: int) -> str:
+    """A shortened name for a sentence, where a label such as 1 or "no" would otherwise be misread."""
+    return f"“{shortened(name, room)}”"
 
 
 def number_text(value: float, digits: int = 3) -> str:

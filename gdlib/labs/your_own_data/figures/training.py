@@ -18,6 +18,7 @@ from gdlib.labs.your_own_data.figures.pieces import (
     number_text,
     padded,
     plain_ticks,
+    quoted,
     shortened,
 )
 from gdlib.live import Live, Still, Update, log_slider, moving, notches, playable, slider, style
@@ -143,7 +144,7 @@ def weights(data: Prepared, model: Model) -> Still:
     """The largest weights, in the file's own units and for one standard deviation."""
     shown, names = _largest(data, model, model.theta, 12)
     count = model.weights.size
-    whose = shortened(data.classes[1] if data.family == "bernoulli" else data.target, 24)
+    whose = quoted(data.classes[1] if data.family == "bernoulli" else data.target, 24)
     some = f" (the largest {len(shown)} of {count:,} weights)" if len(shown) < count else ""
     panels = {"For one unit": data.in_own_units(model), "For one standard deviation": model}
 

@@ -1,0 +1,191 @@
+"""Lesson 13: cases 4 to 6 of the clinic, which look better than they are."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from gdlib.data import load_houses, load_penguins
+from gdlib.fitting import fit
+from gdlib.inputs import Array
+from gdlib.labs.classifiers import Confidence
+from gdlib.labs.examples import PRICE, all_penguins
+from gdlib.labs.your_own_data.figures.pieces import (
+    CLINIC_SIZE,
+    CURE,
+    DOT,
+    HELD_OUT,
+    SYMPTOM,
+    TRAINING,
+    bare_bars,
+    shaken,
+)
+from gdlib.labs.your_own_data.judgement import typical_miss
+from gdlib.live import Live, Update, choice, moving, notches, playable, slider, style
+from gdlib.live.labels import blank, note, tag
+from gdlib.live.marks import moving_dots
+from gdlib.losses import CrossEntropy
+from gdlib.solvers.descent import gradient_descent
+
+TRIAL = "a trial"
+FAIR_SEED = 27  # its first 30 houses have about the same mean and spread of price as the rest
+
+
+def _dose(strengths: list[float]) -> Any:
+    """A slider that does not say what the cure is."""
+    return slider("dose of the cure", 0, len(strengths) - 1, 0)
+
+
+def _prescription(strength: float) -> str:
+    return f"With a penalty of strength {strength:g}. " if strength else ""
+
+
+def case_4() -> Live:
+    """Gentoos against the rest, which a line separates, so the weights never stop growing."""
+    X, gentoo = all_penguins()[0], load_penguins()["species"] == "Gentoo"
+    strengths, steps = [0, 0.001, 0.01], 1000
+    paths = [gradient_descent(CrossEntropy(X, gentoo, l2=s), 5, steps).path for s in strengths]
+    stops = [1, 2, 3, 5, 7, *(n * 10**k for k in (0, 1) for n in (10, 15, 20, 30, 50, 70)), steps]
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2)
+        left.set(xlim=(-2.6, 2.6), ylim=(-2.5, 3), title="The birds, and how sure the model is")
+        left.set(xlabel="bill depth (standardised)", ylabel="body mass (standardised)")
+        colours = {"others": style.GOLD, "Gentoos": style.BLUE}
+        shading = Confidence(left, colours)
+        for (name, colour), rows, at in zip(
+            colours.items(), [~gentoo, gentoo], [(1.9, -2.1), (-1.8, 2.6)]
+        ):
+            moving_dots(left, name, color=colour, markersize=4).set_data(*X[rows].T)
+            blank(left, f"{name} name", *at, color=colour).text = name
+        right.set(xscale="log", xlim=(0.8, 1.25 * steps), ylim=(0, 10), xlabel="step")
+        right.set(ylabel="length of w", title="The size of the weights")
+        curve = moving(right, "length", **style.BATCH, marker="o", markevery=[-1])
+
+        def update(dose: int, step: int) -> str:
+            path = paths[dose][1 : step + 1]
+            lengths = np.hypot(*path[:, 1:].T)
+            curve.set_data(range(1, step + 1), lengths)
+            shading.show(np.array([np.zeros(3), path[-1]]))
+            right_verdicts = ((path[-1, 0] + X @ path[-1, 1:] >= 0) == gentoo).sum()
+            return (
+                f"{_prescription(strengths[dose])}At step {step:,}, w has length {lengths[-1]:.1f}, "
+                f"and {right_verdicts} of the {len(X)} verdicts are right."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "Left: two groups of birds, with the model's shading. Right: the length of the weights is "
+        "still rising after a thousand steps.",
+        CLINIC_SIZE,
+        dose=_dose(strengths),
+        step=playable(notches("step", stops, steps)),
+    )
+
+
+def case_5() -> Live:
+    """A row number that predicts the species, because the file is sorted."""
+    birds = load_penguins()
+    adelie, m = birds["species"] == "Adelie", len(birds["species"])
+    train, test = np.split(np.random.default_rng(0).permutation(m), [250])
+
+    def draw(figure: Figure, show: str) -> Update:
+        x = birds["bill_length"] if show == CURE else np.arange(float(m))
+        model = fit(x[train], adelie[train], "bernoulli", l2=0 if show == CURE else 1)
+        held = m + np.arange(len(test)) if show == TRIAL else x[test]
+        grid = np.linspace(*((30, 61) if show == CURE else (-10, 430)), 300)
+        axes = figure.subplots()
+        axes.set(xlim=grid[[0, -1]], ylim=(-0.2, 1.2), title="Is this bird an Adelie?")
+        axes.set_xlabel("bill length (mm)" if show == CURE else "bird number")
+        axes.set_yticks([0, 0.5, 1], ["no: 0", "0.5", "yes: 1"])
+        (seen,) = axes.plot(
+            x[train], shaken(adelie[train], 0, 0.1), **DOT, color=TRAINING, alpha=0.5
+        )
+        note(axes, grid[5], 0.78, "● training birds", "right", color=seen.get_color())
+        note(axes, grid[5], 0.66, "● held-out birds", "right", color=HELD_OUT)
+        moving(axes, "held out", **DOT, color=HELD_OUT).set_data(held, shaken(adelie[test], 1, 0.1))
+        curve = moving(axes, "curve", **style.MODEL)
+        curve.set_data(grid, model.predict(grid))
+        middle = -model.intercept / model.weights[0]
+        note(axes, middle, 0.5, "the model's probability", "right", color=style.BLUE, gap=14)
+        right = (model.classify(held) == adelie[test]).sum()
+        how = {SYMPTOM: "", TRIAL: "Numbered as newcomers, ", CURE: "From bill length, "}[show]
+        said = f"{how}{right} of the {len(test)} held-out birds get the right verdict"
+        return lambda: f"{said}: {right / len(test):.0%}."
+
+    return Live(
+        draw,
+        "Birds laid out by their numbers. The model's curve passes through nearly all of them, "
+        "training and held-out alike.",
+        (9, 3.2),
+        show=choice("show", [SYMPTOM, TRIAL, CURE]),
+    )
+
+
+def _noisy_houses(seed: int) -> tuple[Array, Array]:
+    """The houses shuffled: their area and 27 random columns, scaled by the first 30; and prices."""
+    houses, rng = load_houses(), np.random.default_rng(seed)
+    order = rng.permutation(len(houses["area"]))
+    X = np.column_stack([houses["area"][order], rng.normal(size=(len(order), 27))])
+    return (X - X[:30].mean(axis=0)) / X[:30].std(axis=0), houses["price"][order]
+
+
+def case_6() -> Live:
+    """Nearly as many weights as training houses."""
+    X, price = _noisy_houses(FAIR_SEED)
+    strengths = [0, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100]
+    parts = {"training": slice(30), "held out": slice(30, None)}
+    baseline = typical_miss(price[:30].mean(), price[30:])
+
+    @lru_cache
+    def predictions_with(strength: float) -> Array:
+        return fit(X[:30], price[:30], l2=strength).predict(X)
+
+    def draw(figure: Figure) -> Update:
+        left, right = figure.subplots(1, 2, width_ratios=[1.2, 1])
+        left.set(xlim=(0, 3500), ylim=(-3900, 3900), xlabel=f"true {PRICE}", ylabel="predicted")
+        left.set_title("Predicted against true")
+        (diagonal,) = left.plot([0, 3500], [0, 3500], color=style.INK, linewidth=1.1)
+        tag(diagonal, "perfect", "below right", 0.8, weight="normal")
+        right.set_yticks(range(3), [*parts, "baseline,\nheld out"])
+        bare_bars(right, xlim=(0, 1300), ylim=(2.6, -0.6), title="The typical miss")
+        right.bar_label(right.barh(2, baseline, 0.4, color=style.PALE), fmt="%.0f", padding=6)
+        clouds, bars, words = {}, {}, {}
+        for name, colour, size, alpha in [
+            ("held out", HELD_OUT, 3.5, 0.4),
+            ("training", style.INK, 6, 1),
+        ]:
+            clouds[name] = moving_dots(
+                left, name, "some houses", color=colour, markersize=size, alpha=alpha
+            )
+            bars[name] = moving(
+                right, f"{name} miss", color=colour, linewidth=25, solid_capstyle="butt"
+            )
+            words[name] = tag(bars[name], "", gap=4)
+
+        def update(dose: int) -> str:
+            predictions = predictions_with(strengths[dose])
+            for k, (name, rows) in enumerate(parts.items()):
+                miss = typical_miss(predictions[rows], price[rows])
+                clouds[name].set_data(price[rows], predictions[rows])
+                bars[name].set_data([0, miss], [k, k])
+                words[name].text = f"{miss:,.0f}"
+            return (
+                f"{_prescription(strengths[dose])}The typical miss is {words['training'].text} on "
+                f"the 30 training houses, and {words['held out'].text} on the rest."
+            )
+
+        return update
+
+    return Live(
+        draw,
+        "The 30 training houses lie close to the line of perfect predictions. The held-out houses "
+        "are scattered far above and below it.",
+        CLINIC_SIZE,
+        dose=_dose(strengths),
+    )
