@@ -26,6 +26,7 @@ RIGHT_OPTIONS = {
 BEST = np.linalg.lstsq(ref.HUNDREDS, PRICE)[0]
 CURVATURES, AXES = np.linalg.eigh(ref.HUNDREDS.T @ ref.HUNDREDS / 1081)
 UPRIGHT = np.diag([1.0, 100])
+SCALED = ("RMSProp", "Adam")
 seeded = settings(max_examples=25, derandomize=True, deadline=None)
 
 
@@ -123,9 +124,19 @@ def test_creep_land_swing():
         runs[beta] = rolled(0.02, beta, [10], 120, lambda theta: 2 * theta)
         close(figure.set(beta=beta)["curve"].get_ydata(), runs[beta][:, 0])
         close(figure["ball"].get_xydata(), [runs[beta][-1] ** [1, 2]])
+        assert f"at rest from step {settled(runs[beta])}." in figure.caption
+        assert ("passed the bottom" in figure.caption) == (beta > 0.64)
     assert runs[0.64].min() > 0 > runs[0.66].min() > runs[0.68].min() > -0.1
-    assert settled(runs[0.68]) < settled(runs[0.64]) < settled(runs[0.3])
-    assert runs[0.9].argmin() in (15, 16) and "as far as −4.36" in figure.caption
+    assert runs[0.9].argmin() == 15 and "as far as −4.36" in figure.caption
+    counts = [settled(rolled(0.02, k / 50, [10], 600, lambda theta: 2 * theta)) for k in range(50)]
+    assert (counts[32], counts[34], np.argmin(counts)) == (30, 22, 34)
+    assert f"from step {counts[-1]}." in figure.set(beta=0.98).caption
+
+
+def test_the_velocity_hops_and_the_swings_halve_as_the_lesson_says():
+    close(lfilter([1], [1, -0.5], [6, -6] * 20)[[0, 1, 2, 3, -2, -1]], [6, -3, 4.5, -3.75, 4, -4])
+    for beta, steps in [(0.8, 6), (0.9, 13), (0.95, 27)]:
+        assert round(np.log(0.5) / np.log(abs(np.roots([1, 0.5 - 1 - beta, beta])[0]))) == steps
 
 
 def test_settle_map():
@@ -179,9 +190,13 @@ def shows_the_division(figure, name):
     for rate, b, w, step in [(0.1, -4, 1, 2), (0.3, 1.2, -0.5, 9), (0.1, -4, 1, 40)]:
         path, tops, typical = scaled(name, UPRIGHT, (b, w), [rate] * step)
         close(figure.set(rate=rate, b=b, w=w, step=step)[f"{name} path"].get_xydata(), path)
-        bars = {"top": tops[-1], "typical": typical[-1], "direction": tops[-1] / typical[-1]}
+        bars = {
+            "slopes of b": (tops[-1, 0], typical[-1, 0]),
+            "slopes of w": (tops[-1, 1], typical[-1, 1]),
+            "direction": tops[-1] / typical[-1],
+        }
         for bar, values in bars.items():
-            close(figure[bar].get_xdata()[[1, 4]], abs(values))
+            close(figure[bar].get_xdata()[[1, 4]], values)
     return path, tops, typical
 
 
@@ -191,6 +206,7 @@ def test_rmsprop_steps():
         np.c_[slopes, typical, slopes / typical][:2, ::2].round(2),
         [[-4, 1.26, -3.16], [-3.68, 1.67, -2.2]],
     )
+    close(path[1:3, 0].round(2), [-3.68, -3.46])
     assert abs(path[20:, 1]).max() < 0.03 and np.diff(path[:, 0]).min() > 0.04
 
 
@@ -216,6 +232,9 @@ def test_never_settles():
         assert abs(np.diff(thetas[-20:])).mean() == pytest.approx(rates[-10], rel=0.25)
     thetas = figure.set(rate=0.2, schedule="fixed")["θ"].get_ydata()
     assert abs(thetas[14:48]).max() < 0.001 and abs(thetas[50:56]).max() > 0.3
+    assert np.argmax(figure["in effect"].get_ydata() > 1) + 1 == 25
+    for rate in np.arange(3, 16) / 50:
+        assert abs(figure.set(rate=rate)["θ"].get_ydata()[-20:]).max() > rate / 4
 
 
 def test_starting_from_zero():
@@ -239,13 +258,13 @@ def test_rotate():
         close(figure.set(angle=angle, rate=rate)["plain path"].get_data(), [plain.real, plain.imag])
         steep = np.array([-turn.imag, turn.real])
         hessian, start = np.eye(2) + 99 * np.outer(steep, steep), (plain[0].real, plain[0].imag)
-        for name in ("RMSProp", "Adam"):
+        for name in SCALED:
             path = figure[f"{name} path"].get_xydata()
             close(path[:11], scaled(name, hessian, start, [rate] * 10)[0], atol=1e-5)
             left[name, angle, rate] = np.hypot(*path[-1])
         assert "plain 0.82" in figure.caption
-    assert all(0.03 < left[name, a, 0.15] < 0.07 for name in ("RMSProp", "Adam") for a in (0, 90))
-    assert 8 < left["RMSProp", 45, 0.15] / left["RMSProp", 0, 0.15] < 14
+    assert all(0.03 < left[name, a, 0.15] < 0.07 for name in SCALED for a in (0, 90))
+    assert round(left["RMSProp", 45, 0.15], 2) == 0.48
     assert left["Adam", 45, 0.15] > math.hypot(4, 1) / 2 > 10 * left["Adam", 45, 1]
     assert races.tune(races.valley(100), "plain").rate == pytest.approx(0.0197, abs=5e-5)
 
@@ -254,24 +273,36 @@ def test_the_turned_race_is_as_the_lesson_says():
     counts = {line.get_gid(): line.get_ydata() for line in lab.turned_race().figure.axes[0].lines}
     assert [{*counts[name]} for name in ("plain", "momentum", "Nesterov")] == [{230}, {26}, {36}]
     for name in ("plain", "momentum", "Nesterov"):
-        assert [races.tune(races.valley(100, a), name).steps for a in (15, 45)] == [
+        assert [races.tune(races.valley(100, a), name).steps for a in (15, 40)] == [
             *counts[name][2::2]
         ]
-    assert counts["Adam"][0] == 6 and counts["Adam"][1] < 26 < counts["Adam"][2]
-    assert 80 < counts["Adam"][-1] < 120 and 80 < counts["RMSProp"][-1] < 130
-    assert max(*counts["Adam"], *counts["RMSProp"]) < 230
-    level, turned = (
-        races.tune(races.valley(100, angle), "Adam", scales=(1, 0.5, 1.5), betas=[0.9]).steps
-        for angle in (0, 45)
-    )
-    assert 65 <= level <= 75 and 85 <= turned <= 95
-    best = races.tune(races.valley(100), "Adam", scales=(1, 0.5, 1.5))
+    assert [counts[name][[0, -1]].tolist() for name in SCALED] == [[4, 223], [6, 90]]
+    assert all(counts[name][2] > 26 and (np.diff(counts[name]) > 0).all() for name in SCALED)
+    assert len(races.BETAS) == 24 and len(races.SHARES) == 44 and len(races.STRIDES) == 40
+
+
+def tuned(name, angle, betas=races.BETAS):
+    return races.tune(races.valley(100, angle), name, scales=(1, 0.5, 1.5), betas=betas)
+
+
+def test_the_turned_race_ends_at_an_angle_that_is_no_fluke():
+    for name, count in zip(SCALED, [223, 90]):
+        assert [tuned(name, a).steps for a in (39, 41)] == pytest.approx([count] * 2, rel=0.02)
+    before, at, after = (tuned("RMSProp", angle).steps for angle in (44, 45, 46))
+    assert at == 105 and min(before, after) > 200
+
+
+def test_the_turned_race_depends_on_beta_as_the_lesson_says():
+    assert [tuned(name, a, [0.9]).steps for a in (0, 40) for name in SCALED] == [35, 67, 223, 93]
+    assert tuned("Adam", 40, [0]).steps > 200  # without its momentum
+    assert tuned("RMSProp", 0, [0.999]).steps == 4 < tuned("RMSProp", 0, races.BETAS[:-2]).steps
+    best = tuned("Adam", 0)
     rates = best.rate / (1 + np.arange(200) / best.decay)
     runs = [
         races.run(races.Bowl(UPRIGHT, k * np.r_[-4, 1]), gd.adam(best.beta), rates, 200)
         for k in (1, 0.5, 1.5)
     ]
-    assert best.beta <= 0.2 and max(map(settled, runs)) == 6
+    assert best.beta == 0.1 and max(map(settled, runs)) == 6
 
 
 def test_the_houses_race_is_as_the_lesson_says():
@@ -279,7 +310,7 @@ def test_the_houses_race_is_as_the_lesson_says():
         [x.text for x in axes.findobj(Label)] for axes in lab.houses_race().figure.axes
     )
     assert raw[:4] == ["over 1,000"] * 4 and 500 < int(raw[4]) < 600
-    assert standard[:2] == ["16", "8"] and max(map(int, standard)) < 40
+    assert standard[:2] == ["16", "8"] and max(map(int, standard)) < 30
     X = ref.HOUSES[["area", "bedrooms", "bathrooms"]].to_numpy()
     assert np.linalg.cond(ref.with_ones(*X.T)) ** 2 == pytest.approx(700_000, rel=0.02)
     best = races.tune(races.bowl_of(gd.SquaredError(zscore(X), PRICE), np.zeros(4), True), "plain")

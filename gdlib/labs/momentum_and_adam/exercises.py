@@ -49,6 +49,13 @@ def _looking_ahead(
     return theta
 
 
+def _first_gradient_only(
+    theta: Array, X1: Array, y: Array, rate: float, beta: float, steps: int
+) -> Array:
+    first = mse_gradient(theta, X1, y)
+    return _velocity(lambda v, g, beta, a: beta * v + first)(theta, X1, y, rate, beta, steps)
+
+
 def adam_direction(v: Array, s: Array, t: int) -> Array:
     return (v / (1 - 0.9**t)) / np.sqrt(s / (1 - 0.999**t))
 
@@ -77,6 +84,7 @@ EXERCISES = [
         why="$v$ goes 10, $-1$, 9.1. A gradient that keeps turning round never builds up any speed.",
         mistakes=[
             Mistake("10", "That is the plain sum. The old velocity fades by β at each step."),
+            Mistake("-1", "That is v after the second gradient. There is one more to add."),
             Mistake("27.1", "That is for three gradients of +10. Mind the sign of the second."),
             Mistake(
                 "0.91",
@@ -90,8 +98,10 @@ EXERCISES = [
         "On a long, straight hillside, the slope is 3 at every step. With $\\beta = 0.95$, at what "
         "value does the velocity level off?",
         answer="60",
-        hints=["What share of the velocity fades at each step? That loss must equal the 3 gained."],
-        why="Each step loses 0.05 of the velocity, and gains 3. They balance at $3/0.05 = 60$.",
+        hints=[
+            "At each step, a share of the velocity fades away. When is that as much as the 3 gained?"
+        ],
+        why="Each step takes away 0.05 of the velocity, and adds 3. They balance at $3/0.05 = 60$.",
         mistakes=[
             Mistake("20", "That is the boost. Multiply it by the slope."),
             Mistake("3/0.95", "That divides by β. The share that fades is 1 − β."),
@@ -152,6 +162,10 @@ EXERCISES = [
             Mistake(
                 _looping(lambda v, g, beta, a: (beta * v + g, g + beta * (beta * v + g))),
                 "That is Nesterov's rule, which steps against g + βv. Plain momentum steps against v.",
+            ),
+            Mistake(
+                _first_gradient_only,
+                "Every step uses the gradient from the start. Find it afresh inside the loop.",
             ),
             Mistake(
                 _looking_ahead,
@@ -236,21 +250,6 @@ EXERCISES = [
         ],
     ),
     Algebra(
-        "nesterov_step_by_hand",
-        "On $J = \\theta^2$, we are at $\\theta = 3$, and our last move was $-10$. With "
-        "$\\beta = 0.8$ and $\\alpha = 0.1$, where does Nesterov's rule take us next?",
-        answer="-4",
-        hints=["Repeat 0.8 of the last move. Then read the slope, $2\\theta$, at that point."],
-        why="The repeated move is $-8$, to $-5$. The slope there is $-10$, so the push is $+1$.",
-        mistakes=[
-            Mistake(
-                "-5.6", "That is momentum's step, with the slope read at 3. Read it further on."
-            ),
-            Mistake("-5", "That is the look-ahead point. Now add the slope's push."),
-            Mistake("-6", "The slope at −5 is negative, so its push is to the right."),
-        ],
-    ),
-    Algebra(
         "rmsprop_step_by_hand",
         "Part of the way through a run, a parameter is at $\\theta = 1$, with $s = 15$. Its new slope "
         "is 5. With $\\beta_2 = 0.9$ and $\\alpha = 0.4$, where does RMSProp move it to?",
@@ -261,6 +260,8 @@ EXERCISES = [
         why="$s = 0.9 \\times 15 + 0.1 \\times 25 = 16$, so the direction is $5/4$, and the move "
         "is $-0.5$.",
         mistakes=[
+            Mistake("-0.5", "That is the move. Add it to θ."),
+            Mistake("1.25", "That is the direction. Now step against it, by α times as much."),
             Mistake("0.875", "That divides by s. The typical slope is the square root of s."),
             Mistake("1 - 2/sqrt(15)", "That uses the old s. Update s first."),
             Mistake("1 - 2/sqrt(14)", "Square the slope before it goes into s."),
@@ -318,9 +319,12 @@ EXERCISES = [
             "Line 2 gives $v = -20$, and line 3 gives $s = 40$.",
             "At $t = 1$, the corrections divide by 0.1 and by 0.001.",
         ],
-        why="$\\hat v = -200$ and $\\hat s = 40000$, so the direction is $-200/200 = -1$.",
+        why="$\\hat v = -200$ and $\\hat s = 40000$, so the direction is $-200/200 = -1$, "
+        "and $\\theta$ moves up by 0.5.",
         mistakes=[
             Mistake("2.5", "The slope is negative, so θ must go up."),
+            Mistake("0.5", "That is the move. Add it to θ."),
+            Mistake("-1", "That is the direction. Now step against it, by α times as much."),
             Mistake("103", "That is a plain step. Adam divides by the typical slope."),
             Mistake("3 + 10/sqrt(40)", "That leaves out both corrections."),
             Mistake("3.0025", "That divides by the corrected s. Take its square root first."),
@@ -446,6 +450,21 @@ EXERCISES = [
                 lambda distances, line: sum(distance > line for distance in distances),
                 "That counts the steps outside the line. An early visit inside does not shorten the run.",
             ),
+        ],
+    ),
+    Algebra(
+        "nesterov_step_by_hand",
+        "On $J = \\theta^2$, we are at $\\theta = 3$, and our last move was $-10$. With "
+        "$\\beta = 0.8$ and $\\alpha = 0.1$, where does Nesterov's rule take us next?",
+        answer="-4",
+        hints=["Repeat 0.8 of the last move. Then read the slope, $2\\theta$, at that point."],
+        why="The repeated move is $-8$, to $-5$. The slope there is $-10$, so the push is $+1$.",
+        mistakes=[
+            Mistake(
+                "-5.6", "That is momentum's step, with the slope read at 3. Read it further on."
+            ),
+            Mistake("-5", "That is the look-ahead point. Now add the slope's push."),
+            Mistake("-6", "The slope at −5 is negative, so its push is to the right."),
         ],
     ),
     Algebra(

@@ -17,7 +17,7 @@ from gdlib.solvers.rules import Rule, adam, momentum, nesterov, rmsprop
 PLAIN, MOMENTUM, NESTEROV, RMSPROP, ADAM = "plain", "momentum", "Nesterov", "RMSProp", "Adam"
 FINISH = 0.01  # the finish line, as a share of the starting distance
 
-BETAS = np.r_[np.arange(19) / 20, 0.92, 0.95, 0.98]
+BETAS = np.r_[np.arange(19) / 20, 0.92, 0.95, 0.98, 0.99, 0.999]
 # Shares of a rule's limit. They crowd in just below it, where a narrow valley's best rate lies.
 SHARES = 1 - np.geomspace(0.9, 0.0002, 44)
 STRIDES = np.geomspace(0.003, 3, 40)  # RMSProp's and Adam's rates, in starting distances

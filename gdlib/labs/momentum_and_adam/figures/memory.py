@@ -30,7 +30,7 @@ from gdlib.live.numbers import fixed_text, short_text, vector_text
 
 
 def _side_by_side(
-    names: list[str], rate: float, beta: float, step: int, alt: str, height: float
+    titles: dict[str, str], rate: float, beta: float, step: int, alt: str, height: float
 ) -> Live:
     """A map of the houses' valley for each rule, all with one start and one rate."""
     loss, steps = houses_in_hundreds(), 30
@@ -45,17 +45,17 @@ def _side_by_side(
         return offsets, bool(rate > races.limit(name, beta, bowl))
 
     def draw(figure: Figure) -> Update:
-        panels, paths = figure.subplots(1, len(names), sharey=True), {}
-        for axes, name in zip(panels, names):
+        panels, paths = figure.subplots(1, len(titles), sharey=True), {}
+        for axes, (name, title) in zip(panels, titles.items()):
             houses_map(axes)
             axes.label_outer()
-            axes.set_title(TITLES[name], color=COLOURS[name])
+            axes.set_title(title, color=COLOURS[name])
             paths[name] = path_on(axes, name)
         draggable(panels[0], x="b", y="w", side="above")
 
         def update(rate: float, beta: float, b: int, w: int, step: float) -> str:
             said, now = [], math.ceil(step)
-            for name in names:
+            for name in titles:
                 offsets, is_over = run(name, rate, 0 if name == PLAIN else beta, b, w)
                 paths[name](best + until_far(offsets), step)
                 distance = math.hypot(*offsets[now])
@@ -84,7 +84,11 @@ def with_memory() -> Live:
         "Two maps of one long valley, eight steps into a run. Plain descent zigzags from wall to "
         "wall. Momentum's zigzag is dying out, and it has gone further along the valley."
     )
-    return _side_by_side([PLAIN, MOMENTUM], 0.36, 0.6, 8, alt, 3.5)
+    titles = {
+        PLAIN: "Plain descent forgets each move",
+        MOMENTUM: "Momentum repeats part of each move",
+    }
+    return _side_by_side(titles, 0.36, 0.6, 8, alt, 3.5)
 
 
 def heavy_ball() -> Live:
@@ -92,7 +96,12 @@ def heavy_ball() -> Live:
     alt = (
         "Three maps of one valley. Momentum swings across it for longer than Nesterov's rule does."
     )
-    return _side_by_side([PLAIN, MOMENTUM, NESTEROV], 0.2, 0.8, 15, alt, 2.7)
+    titles = {
+        PLAIN: "Plain: no memory",
+        MOMENTUM: "Momentum: remembers",
+        NESTEROV: "Nesterov: looks ahead",
+    }
+    return _side_by_side(titles, 0.2, 0.8, 15, alt, 2.7)
 
 
 def fading_arrows() -> Live:
@@ -111,7 +120,7 @@ def fading_arrows() -> Live:
         tag(newest, "newest", "right", 0.5, gap=8)
         tag(total, "sum, v", "right", gap=8)
         parts.set(xlim=(0, 1.3 * steps), ylim=(-4, 10.5), xticks=[0, 10, 20, 30], xlabel="step")
-        parts.set(ylabel="part of v", title="The two parts of the sum")
+        parts.set(ylabel="part of v", title="Which part builds up?")
         parts.axhline(0, **style.GUIDE)
         along = moving(parts, "along", color=style.GOLD, linewidth=2.6, marker="o", markersize=3)
         across = moving(parts, "across", color=style.SLATE, linewidth=1, marker="o", markersize=3)
@@ -147,6 +156,8 @@ def fading_arrows() -> Live:
 def creep_land_swing() -> Live:
     """Momentum on J = θ², from θ = 10, at a small rate."""
     bowl, rate, steps = races.Bowl(np.array([[2.0]]), np.array([10.0])), 0.02, 120
+    grid = np.array(np.meshgrid(rate, np.arange(50) / 50, math.inf)).reshape(3, -1)
+    at_rest = races.steps_to_settle(bowl, MOMENTUM, grid, 600)  # for each β on the slider
 
     @lru_cache(maxsize=4)
     def run(beta: float) -> Array:
@@ -156,7 +167,7 @@ def creep_land_swing() -> Live:
         ground, history = figure.subplots(1, 2, width_ratios=[1, 1.9])
         theta = np.linspace(-11, 11, 89)
         valley(ground, theta, theta**2, ylim=(-8, 121), xlabel="θ", ylabel="loss J")
-        ground.set_title("The run, on J = θ²")
+        ground.set_title("θ rolls down J = θ²")
         history.set(xlim=(-2, 1.3 * steps), ylim=(-11, 11), xlabel="step", ylabel="θ")
         history.set_xticks(range(0, steps + 1, 20))
         history.set_title("How does θ come to rest at 0?")
@@ -176,9 +187,11 @@ def creep_land_swing() -> Live:
             name.direction = np.array([1, 0] if step == steps else [0, -1])  # off the blue curve
             trail.set_data(thetas[-7:-1], thetas[-7:-1] ** 2)
             ball.set_data(thetas[-1:], thetas[-1:] ** 2)
-            passed = f"It has gone past the bottom, as far as {fixed_text(thetas.min())}."
-            return f"Step {math.ceil(step)}. θ = {fixed_text(thetas[-1])}. " + (
-                passed if thetas.min() <= -0.005 else ""
+            passed = f" It has passed the bottom, as far as {fixed_text(thetas.min(), 3)}."
+            return (
+                f"Step {math.ceil(step)}. θ = {fixed_text(thetas[-1])}. "
+                f"This run is at rest from step {at_rest[round(50 * beta)]:.0f}."
+                + (passed if thetas.min() <= -0.001 else "")
             )
 
         return update

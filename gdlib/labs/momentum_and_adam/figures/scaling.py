@@ -36,25 +36,26 @@ def _running_means(readings: Array, beta: float) -> Array:
 
 
 def _two_bars(
-    axes: Axes, name: str, title: str, longest: float, colour: str
+    axes: Axes, name: str, title: str, rows: list[str], longest: float, colour: str
 ) -> Callable[[Array], None]:
-    """Bars for the sizes of b's number and w's, each with the number itself beside it."""
-    axes.set(xlim=(0, longest), ylim=(1.6, -0.6), title=title)
-    axes.set_yticks([0, 1], ["b", "w"])
+    """A bar from zero for each of two numbers, with the number on the other side of zero."""
+    axes.set(xlim=(-longest, longest), ylim=(1.6, -0.6), title=title)
+    axes.set_yticks([0, 1], rows)
+    axes.axvline(0, **style.GUIDE)
     bars = moving(axes, name, "a bar", color=colour, linewidth=15, solid_capstyle="butt")
-    labels = [blank(axes, f"{name} {row}", side="right", weight="normal") for row in "bw"]
+    labels = [blank(axes, f"{name} {row}", 0, row, weight="normal", gap=3) for row in (0, 1)]
 
     def show(values: Array) -> None:
-        bars.set_data(*segments(0, [0, 1], np.abs(values), [0, 1]))
-        for row, (label, value) in enumerate(zip(labels, values)):
+        bars.set_data(*segments(0, [0, 1], values, [0, 1]))
+        for label, value in zip(labels, values):
             label.text = fixed_text(value)
-            label.move_to(min(abs(value), 0.65 * longest), row)
+            label.direction = np.array([1 if value < 0 else -1, 0])
 
     return show
 
 
-def _divided_steps(name: str, rate: float, steps: int, top: str, longest: float, alt: str) -> Live:
-    """A run in the upright valley, over bars that show the division behind its latest step."""
+def _divided_steps(name: str, top: str, longest: float, step: int, steps: int, alt: str) -> Live:
+    """A run in the valley that lies along b, over bars that show the division behind its latest step."""
     hessian = races.valley(KAPPA).hessian
     loss = SquaredError(np.sqrt(2 * hessian), [0, 0], intercept=False)
 
@@ -74,13 +75,16 @@ def _divided_steps(name: str, rate: float, steps: int, top: str, longest: float,
         ground, colour = panels["M"], COLOURS[name]
         contour_map(ground, loss, (-5, 2), (-0.85, 1.25), (0, 0), levels=[2, 10, 25, 50])
         ground.set(aspect="equal", xlabel="b", ylabel="w", yticks=[0, 1])
-        ground.set_title(f"{name}, in a valley with κ = {KAPPA}", color=colour)
+        ground.set_title(f"{name} divides each {top} by the typical slope", color=colour)
         show_path = path_on(ground, name)
         draggable(ground, x="b", y="w", says="drag the start", side="right")
+        rows = [top.split()[0], "typical"]
         bars = [
-            _two_bars(panels["A"], "top", top, 150, style.GREY),
-            _two_bars(panels["B"], "typical", "÷ typical slope", 150, style.GREY),
-            _two_bars(panels["C"], "direction", "= direction", longest, colour),
+            _two_bars(panels["A"], "slopes of b", "For b", rows, 5.5, style.GREY),
+            _two_bars(panels["B"], "slopes of w", "For w, on a wider axis", rows, 125, style.GREY),
+            _two_bars(
+                panels["C"], "direction", "Divided: the direction", ["b", "w"], longest, colour
+            ),
         ]
 
         def update(rate: float, b: float, w: float, step: int) -> str:
@@ -88,7 +92,7 @@ def _divided_steps(name: str, rate: float, steps: int, top: str, longest: float,
             last = step - 1
             show_path(path, step)
             direction = (path[last] - path[step]) / rate
-            for show, values in zip(bars, [tops[last], typical[last], direction]):
+            for show, values in zip(bars, [*np.c_[tops[last], typical[last]], direction]):
                 show(values)
             return (
                 f"At step {step}, the move is −{short_text(rate)} × {vector_text(direction)} "
@@ -101,29 +105,29 @@ def _divided_steps(name: str, rate: float, steps: int, top: str, longest: float,
         draw,
         alt,
         size=(9, 4.9),
-        rate=slider("learning rate", 0.02, 0.4, rate, 0.02),
+        rate=slider("learning rate", 0.02, 0.4, 0.1, 0.02),
         b=slider("starting b", -4.8, 1.8, -4, 0.2),
         w=slider("starting w", -0.7, 1.1, 1, 0.1),
-        step=playable(slider("step", 1, steps, 2), seconds=12),
+        step=playable(slider("step", 1, steps, step), seconds=12),
     )
 
 
 def rmsprop_steps() -> Live:
     """RMSProp divides each slope by its own typical size."""
     alt = (
-        "A narrow, level valley, with RMSProp's first two steps. Below, bars show that w's slope "
-        "and typical slope are far larger than b's, and that the two quotients are alike."
+        "A narrow valley along b, with RMSProp's first two steps. Below, bars show each "
+        "parameter's slope and typical slope. Those of w are far larger, yet the directions are alike in size."
     )
-    return _divided_steps(RMSPROP, 0.1, 50, "Slope", 5, alt)
+    return _divided_steps(RMSPROP, "slope", 3.4, 2, 50, alt)
 
 
 def adam_steps() -> Live:
     """Adam divides the mean slope by the typical slope."""
     alt = (
-        "The same valley, with Adam's first two steps. Below, bars show each parameter's mean "
+        "The same valley, with Adam's first six steps. Below, bars show each parameter's mean "
         "slope, its typical slope, and their quotient."
     )
-    return _divided_steps(ADAM, 0.1, 80, "Mean slope", 1.6, alt)
+    return _divided_steps(ADAM, "mean slope", 1.3, 6, 80, alt)
 
 
 def never_settles() -> Live:
@@ -142,7 +146,7 @@ def never_settles() -> Live:
         history.set_title("Does RMSProp stay at the bottom?")
         history.axhline(0, **style.GUIDE)
         rates.set(xlim=(-3, steps + 3), ylim=(0, 5), xlabel="step", ylabel="α ÷ typical slope")
-        rates.set_title("The rate in effect")
+        rates.set_title("Is the rate in effect safe?")
         tag(rates.axhline(1, **style.BOUNDARY), "limit", "above right", 0, gap=2, weight="normal")
         look = {"color": COLOURS[RMSPROP], "linewidth": 1.3}
         curve, head = moving(history, "θ", "θ", **look), moving(history, "now", **dot(RMSPROP))
@@ -155,7 +159,7 @@ def never_settles() -> Live:
             in_effect.set_data(np.arange(1, step + 1), effective[:step])
             return (
                 f"Step {step}. θ = {fixed_text(thetas[step], 3)}, "
-                f"and the rate in effect is {effective[step - 1]:.2f}."
+                f"and the rate in effect is {fixed_text(effective[step - 1])}."
             )
 
         return update
@@ -214,17 +218,22 @@ def rotate() -> Live:
     names, steps = [PLAIN, RMSPROP, ADAM], 80
 
     def draw(figure: Figure) -> Update:
-        bowls, paths = [], {}
-        for axes, name in zip(figure.subplots(1, 3, sharey=True), names):
-            axes.set(xlim=(-4.9, 1.9), ylim=(-4.9, 1.9), aspect="equal", xlabel="b", ylabel="w")
-            axes.label_outer()
-            axes.set_title(f"{TITLES[name]}: {steps} steps", color=COLOURS[name])
-            bowls.append(MovingBowl(axes, [10, 150], "below right"))
-            paths[name] = path_on(axes, name, 0.8 if name == PLAIN else 1.5)
+        panels, bowls, paths = figure.subplots(1, 3), [], {}
+        figure.suptitle("Which rules notice when the valley turns?", size=12, weight="bold")
+        for axes, name in zip(panels, names):
+            # The view follows the run, so that the run can fill it. Ticks could not follow.
+            axes.set(aspect="equal", xlabel="b", ylabel="w", xticks=[], yticks=[])
+            axes.spines[:].set_visible(False)
+            axes.set_title(TITLES[name], color=COLOURS[name])
+            bowls.append(MovingBowl(axes, [20, 70, 150], "above right"))
+            paths[name] = path_on(axes, name, 0.8 if name == PLAIN else 1.8)
 
         def update(angle: float, rate: float) -> str:
             bowl, said = races.valley(KAPPA, angle), []
-            for name, shown in zip(names, bowls):
+            middle = -1.8 * np.array([math.cos(math.radians(angle)), math.sin(math.radians(angle))])
+            across, up = middle[:, None] + [-2.6, 2.6]
+            for axes, name, shown in zip(panels, names, bowls):
+                axes.set(xlim=across, ylim=up)
                 beta, alpha = (0, PLAIN_RATE) if name == PLAIN else (0.9, rate)
                 path = races.run(bowl, races.rule_for(name, beta), alpha, steps)
                 shown.show(bowl.hessian)
@@ -236,9 +245,9 @@ def rotate() -> Live:
 
     return Live(
         draw,
-        "Three maps of a level valley. Plain descent zigzags, and stops short of the bottom. "
+        "Three maps of a valley that lies along b. Plain descent zigzags, and stops short of the bottom. "
         "RMSProp and Adam both reach it.",
-        size=(9.4, 3.6),
+        size=(9.4, 3.8),
         angle=playable(slider("turn (°)", 0, 90, 0, 3), seconds=8),
         rate=slider("rate of RMSProp and Adam", 0.05, 1, 0.15, 0.05),
     )
@@ -246,7 +255,8 @@ def rotate() -> Live:
 
 def turned_race() -> Still:
     """Each rule's steps to settle, tuned afresh at each angle of the valley."""
-    angles, scales = [0, 5, 15, 30, 45], (1, 0.5, 1.5)
+    # Not 45°, where exact symmetry lets one setting of RMSProp take half the steps of 44° or 46°.
+    angles, scales = [0, 5, 15, 30, 40], (1, 0.5, 1.5)
 
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
@@ -261,15 +271,16 @@ def turned_race() -> Still:
                 tag(line, f"{counts[0]:.0f}", "left", 0)
             tag(line, f"{counts[-1]:.0f}  {name}")
         axes.set(
-            xlim=(-4, 58), xticks=angles, yscale="log", ylim=(4, 400), yticks=[10, 30, 100, 300]
+            xlim=(-3, 52), xticks=angles, yscale="log", ylim=(3, 400), yticks=[3, 10, 30, 100, 300]
         )
         axes.set(xlabel="turn of the valley (°)", ylabel="steps to settle (log scale)")
-        axes.set_title("Only RMSProp and Adam care which way the valley lies")
+        axes.set_title("RMSProp and Adam lose their lead as the valley turns")
 
     return Still(
         draw,
         "Steps to settle against the valley's angle. The lines of plain descent, momentum and "
-        "Nesterov are level. Adam is quickest at 0°, but it and RMSProp are well behind momentum at 45°.",
+        "Nesterov are level. RMSProp and Adam are far the quickest at 0°. At 40°, both are well "
+        "behind momentum, and RMSProp is about as slow as plain descent.",
         size=(8.5, 4.2),
     )
 
@@ -278,7 +289,7 @@ def houses_race() -> Still:
     """Each rule's steps to settle on the real houses, tuned, before and after standardising."""
     houses = load_houses()
     raw = np.column_stack([houses["area"], houses["bedrooms"], houses["bathrooms"]])
-    tables = {"Unscaled: only Adam settles": raw, "Standardised: all are quick": standardise(raw)}
+    tables = {"Unscaled: all are slow": raw, "Standardised: all are quick": standardise(raw)}
 
     def draw(figure: Figure) -> None:
         for axes, (title, X) in zip(figure.subplots(1, 2, sharey=True), tables.items()):
@@ -288,13 +299,14 @@ def houses_race() -> Still:
                 length, has_settled = min(count, 1000), count < math.inf
                 axes.barh(row, length, 0.65, color=colour, alpha=1 if has_settled else 0.3)
                 note(axes, length, row, f"{count:.0f}" if has_settled else "over 1,000", "right")
-            axes.set(xlim=(0, 1400), xticks=[0, 500, 1000], ylim=(4.6, -0.6), title=title)
-            axes.set(xlabel="steps to settle")
+            axes.set(xscale="log", xlim=(1, 15_000), xticks=[1, 10, 100, 1000], title=title)
+            axes.set(xlabel="steps to settle (log scale)", ylim=(4.6, -0.6))
+            axes.minorticks_off()
             axes.set_yticks(range(len(TITLES)), list(TITLES.values()))
 
     return Still(
         draw,
         "Two bar charts. On the unscaled features, only Adam settles within 1,000 steps. "
-        "On standardised features, every rule settles within 40.",
+        "On standardised features, every rule settles within 30.",
         size=(9, 2.9),
     )

@@ -27,6 +27,8 @@ from gdlib.live.drawing import chart
 from gdlib.live.labels import blank, note, tag
 from gdlib.live.numbers import fixed_text, short_text
 
+PALE_RED = "#F9E3DD"  # behind the settings that explode
+
 
 def settle_map() -> Live:
     """Momentum's steps to settle in the houses' valley, for every learning rate and β."""
@@ -43,7 +45,7 @@ def settle_map() -> Live:
         key = axes.figure.colorbar(bands, ax=axes, ticks=levels[1:-1], pad=0.02, aspect=28)
         key.ax.set_title("Steps")
         edge = races.limit(MOMENTUM, betas, bowl)
-        axes.fill_betweenx(betas, edge, 1, color="#F9E3DD", linewidth=0)
+        axes.fill_betweenx(betas, edge, 1, color=PALE_RED, linewidth=0)
         axes.plot(edge, betas, **style.BOUNDARY)
         note(axes, 0.66, 0.25, "explodes", color=style.RED, weight="bold")
         axes.plot([rates[0], edge[0]], [0, 0], color=COLOURS[PLAIN], linewidth=4)
@@ -140,7 +142,7 @@ def two_factors() -> Live:
         right.set(xscale="log", xlim=(products[0], products[-1]), ylim=(0, 1.25))
         right.set(xlabel="αλ (log scale)", ylabel="size of the factor")
         right.set_title("How much is left after each step?")
-        right.axhspan(1, 2, color="#F9E3DD", linewidth=0)
+        right.axhspan(1, 2, color=PALE_RED, linewidth=0)
         note(right, 0.03, 1.15, "explodes", color=style.RED)
         (plain,) = right.plot(products, slower(0, products), color=COLOURS[PLAIN], linewidth=1.4)
         tag(plain, "plain descent", "left", 0.8)
