@@ -138,6 +138,8 @@ def troubles(traces: Mapping[str, Trace], step: float) -> str:
 
 def _fault(trace: Trace, step: float) -> str:
     losses = trace.losses[: math.ceil(min(step, trace.steps)) + 1]
+    if losses[0] < 0:  # Poisson's can be, and the tests below compare ratios
+        losses = losses - 2 * losses[0]
     start = 1.001 * losses[0]  # a rise smaller than this is too small to see
     if trace.diverged and len(losses) > trace.steps:
         return "diverged, and had to be stopped early"

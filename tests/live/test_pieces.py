@@ -202,6 +202,14 @@ def test_trouble_judges_the_whole_run_so_far(path, step, said):
     assert said in sentence and bool(sentence) == bool(said)
 
 
+@pytest.mark.parametrize("end, said", [(3, ""), (1.9, "got worse"), (12, "diverged")])
+@pytest.mark.filterwarnings("ignore::gdlib.DivergenceWarning")
+def test_trouble_judges_a_loss_that_is_below_zero(end, said):
+    loss = gd.Poisson([1], [20], intercept=False)
+    trace = gd.Trace(loss, np.array([[2.0], [end]]), np.arange(2))
+    assert trace.losses[0] < 0 and said in trouble(trace) and bool(trouble(trace)) == bool(said)
+
+
 # Machado, Oliveira and Fernandes (2009), at full severity. They act on linear RGB.
 EYES = {
     "usual": np.eye(3),
