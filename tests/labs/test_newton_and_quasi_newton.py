@@ -2,6 +2,7 @@
 
 import ast
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import sympy
@@ -15,6 +16,7 @@ from statsmodels.api import Logit
 import gdlib as gd
 from gdlib.labs import newton_and_quasi_newton as lab
 from gdlib.live.controls import stops
+from gdlib.solvers.line_search import evaluate, line_search
 from tests.labs import reference as ref
 from tests.labs.reference import MALE, MASS, PENGUINS, close
 from tools.catalogue import LESSONS, cells
@@ -108,14 +110,20 @@ def test_the_digits_double():
     left, right = lab.doubling_digits().figure.axes
     counts = [text.get_text() for text in left.texts if text.get_ha() == "right"]
     assert counts == ["0", "0", "0", "1", "2", "5", "11", "all"]
-    distances = right.lines[1].get_ydata()
-    close(distances[-3:] / distances[-4:-1] ** 2, [0.15] * 3, atol=0.005)
+    newton, at_120, at_245 = (line.get_ydata() for line in right.lines)
+    factors = newton[3:6] / newton[2:5]
+    close(newton[2:6] / [1.39, 0.274, 0.0112, 0.000019], 1, atol=0.005)
+    close(factors / [0.197, 0.041, 0.0017], 1, atol=0.005)
+    close(factors / newton[2:5], 0.15, atol=0.01)
+    close(1 - np.array([120, 245]) * birds(7.730275)[2], [0.5, 0], atol=0.011)
+    assert 0.5 < at_120[-1] / at_120[-2] < 0.55 and (at_245[1:] < newton[1:]).all()
 
 
 def test_local_parabola():
     figure = lab.local_parabola()
     takes_whole_steps(figure, both_ways, [-1, 1.5, 2.3])
     assert "3 → −7.02 → 551" in figure.set(start=3).caption
+    close(figure["visited"].get_xdata(), [3, 3 - np.sinh(3)])
     assert "3 → −2.01\nThat step was cut to 1/2" in figure.set(steps="line search", step=1).caption
     close([expit(3), *both_ways(3)[1:]], [0.9526, 0.4526, 0.0452], atol=5e-5)
 
@@ -162,6 +170,14 @@ def test_on_the_hump_only_turned_steps_always_reach_a_bottom():
     assert uphill and all("stuck" in caption for caption in uphill)
 
 
+def test_squared_error_on_the_birds_has_one_valley_and_a_shelf():
+    w = np.arange(-70, 70, 0.01)
+    losses = ((expit(np.outer(w, MASS - 3.7)) - MALE) ** 2).mean(axis=1) / 2
+    (bottom,) = np.flatnonzero((losses[1:-1] < losses[:-2]) & (losses[1:-1] < losses[2:]))
+    close(w[bottom + 1], 6.76)
+    assert np.ptp(losses[w < -30]) < 0.01 and np.diff(losses, 2)[np.searchsorted(w, -2)] < 0
+
+
 def test_two_slopes():
     figure = lab.two_slopes()
     for start in (12, 4):
@@ -198,7 +214,7 @@ def test_matching_bowl():
 
 def test_who_counts():
     figure, X1, theta = lab.who_counts(), ref.with_ones(*FEATURES.T), np.zeros(3)
-    assert len(figure["males 7"].get_xdata()) == SEX.sum()
+    assert len(figure.set(step=0)["males 7"].get_xdata()) == SEX.sum()
     for step in range(1, 7):
         _, g, H = three_measures(Logit(SEX, X1))(theta)
         theta = theta - np.linalg.solve(H, g)
@@ -221,6 +237,8 @@ def test_learning_the_bowl():
     figure = lab.learning_the_bowl()
     close(figure.set(step=1)["path"].get_xydata(), [[-2.4, 1.6], [-0.4, 1.6]])
     assert "the rows (6, 4) and (4, 3.67)" in figure.caption
+    oval = figure.set(step=2)["guess"].get_xydata()
+    close(np.sqrt(((oval @ BOWL) * oval).sum(axis=1) / 2), 1, atol=0.04)
     assert np.hypot(*figure.set(step=3)["now"].get_xydata()[0]) < 0.05
     for b, w in [(-2.4, 1.6), (3, 0.4), (-1, -2.6)]:
         for step in (1, 2, 3):
@@ -240,19 +258,25 @@ def steps_to_stay(X1, y, path):
     return np.flatnonzero(excess > 1e-6)[-1] + 1
 
 
-def tuned(X1, y, start):
-    """Descent's fewest steps, over the lesson's 25 rates, and a rate that takes them."""
-    runs = {a: ref.descend(X1, y, a, 150, None, start, ref.entropy) for a in range(1, 26)}
-    return min((steps_to_stay(X1, y, path), a) for a, path in runs.items())
+def descent_steps(X1, y, start):
+    """For each rate in tenths from 1 to 25 that the bottom can hold, descent's steps to stay."""
+    _, _, H = three_measures(Logit(y, X1))(best := Logit(y, X1).fit(disp=0).params)
+    rates = np.arange(10, 251) / 10
+    rates = rates[rates < 2 / np.linalg.eigvalsh(H).max()]
+    thetas, steps = np.tile(start, (len(rates), 1)), np.zeros(len(rates))
+    for step in range(100):
+        steps[ref.log_loss(X1, y, thetas) - ref.log_loss(X1, y, [best]) > 1e-6] = step + 1
+        thetas = thetas - rates[:, None] * ((expit(thetas @ X1.T) - y) @ X1) / len(y)
+    return dict(zip(rates, steps))
 
 
 def test_race():
     figure = lab.race()
     assert "none yet" in figure.set(step=4).caption
     for mass, x, start, finished in [
-        ("standardised", zscore(MASS), (1, 0), {"Newton": 5, "BFGS": 12, "descent": 16}),
+        ("standardised", zscore(MASS), (-6, 4), {"Newton": 6, "BFGS": 12, "descent": 19}),
         ("standardised", zscore(MASS), (-2, 2), {"Newton": 5, "BFGS": 11, "descent": 6}),
-        ("measured from 3 kg", MASS - 3, (1, 0), {"Newton": 5, "BFGS": 10, "descent": 48}),
+        ("measured from 3 kg", MASS - 3, (-6, 4), {"Newton": 6, "BFGS": 13, "descent": 33}),
     ]:
         X1 = ref.with_ones(x)
         figure.set(mass=mass, b=start[0], w=start[1], step=50)
@@ -261,23 +285,39 @@ def test_race():
             close(path[0], start)
             assert steps_to_stay(X1, MALE, path) == steps == len(path) - 1
             assert f"{name} at step {steps}" in figure.caption
-        assert tuned(X1, MALE, start)[0] == finished["descent"]
+        steps = descent_steps(X1, MALE, start)
+        assert min(k for rate, k in steps.items() if rate % 1 == 0) == finished["descent"]
+        if start == (-2, 2):
+            assert [steps[rate] for rate in (10, 11, 11.1, 12)] == [16, 6, 4, 14]
+        else:
+            assert min(steps.values()) >= finished["descent"] - 1
 
 
 def test_the_table_of_steps_on_all_the_penguins():
-    solvers = [gd.lbfgs, gd.bfgs, gd.newton]
-    for X, wanted, slack in [
-        (zscore(FEATURES), [10, 13, 5], 0),
-        (FEATURES, [45, 20, 5], [7, 4, 0]),
-    ]:
+    solvers = [gd.bfgs, gd.newton]
+    for X, wanted, slack in [(zscore(FEATURES), [13, 5], 0), (FEATURES, [20, 5], [4, 0])]:
         loss = gd.CrossEntropy(X, SEX)
         steps = [steps_to_stay(loss.X1, SEX, solver(loss).path) for solver in solvers]
         assert (np.abs(np.subtract(steps, wanted)) <= slack).all()
-    assert tuned(ref.with_ones(*zscore(FEATURES).T), SEX, None) == (34, 16)
+    steps = descent_steps(ref.with_ones(*zscore(FEATURES).T), SEX, np.zeros(3))
+    assert min(steps.values()) == steps[16] == 34
     rates, thetas = 10.0 ** np.arange(-9, 1), np.zeros((10, 3))
     for _ in range(5000):
         thetas -= rates[:, None] * ((expit(thetas @ loss.X1.T) - SEX) @ loss.X1) / len(SEX)
     assert min(map(loss, thetas)) > 0.68  # it starts at 0.693, and the lowest is 0.247
+
+
+def test_a_short_memory_ties_with_bfgs_unless_it_resizes_its_first_guess():
+    loss = gd.CrossEntropy(zscore(FEATURES), SEX)
+    points = [evaluate(loss, np.zeros(3))]
+    for _ in range(15):
+        peer = BFGS(init_scale=1.0, min_curvature=0)
+        peer.initialize(3, "inv_hess")
+        for old, new in pairwise(points[-11:]):
+            peer.update(new.theta - old.theta, new.gradient - old.gradient)
+        points.append(line_search(loss, points[-1], -peer.dot(points[-1].gradient)))
+    assert steps_to_stay(loss.X1, SEX, [point.theta for point in points]) == 13
+    assert steps_to_stay(loss.X1, SEX, gd.lbfgs(loss).path) == 10
 
 
 def test_steps_and_work():
@@ -287,7 +327,7 @@ def test_steps_and_work():
         names = ["descent", "L-BFGS", "BFGS", "Newton"]
         return np.array([figure[f"{name} {column}"].get_xdata()[1] for name in names])
 
-    close(lengths("steps"), [34, 10, 13, 5])
+    close(lengths("steps"), [34, 13, 13, 5])
     for d, newton_is_dearer in [(10, False), (30, True), (100_000, True), (1000, True)]:
         figure.set(parameters=d)
         close(lengths("step"), [1, 1.0002, 1 + d / 50_000, 1 + d / 2 + d**2 / 600_000])

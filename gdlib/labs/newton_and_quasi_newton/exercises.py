@@ -140,6 +140,20 @@ EXERCISES = [
         ],
     ),
     Algebra(
+        "slope_after_a_step_on_a_bowl",
+        "A bowl's Hessian has the rows $(5, 2)$ and $(2, 1)$. Where you stand, the gradient is "
+        "$(-6, 3)$. You take the step $s = (3, -1)$. What is the slope for $b$ where you land?",
+        answer="7",
+        hints=["The first row says how the slope for $b$ changes: take its dot product with $s$."],
+        why="The slope for $b$ changes by $5 \\times 3 + 2 \\times (-1) = 13$, from $-6$ to 7.",
+        mistakes=[
+            Mistake("13", "That is the change. Add it to the slope that you had."),
+            Mistake("9", "That counts only the move in b. The move in w changes this slope too."),
+            Mistake("8", "That is the slope for w. Use the first row for b."),
+            Mistake("-19", "The step adds Hs to the gradient."),
+        ],
+    ),
+    Algebra(
         "newton_on_a_tilted_bowl",
         "Where you stand, the gradient is $(-4, 3)$. The Hessian has the rows $(2, 1)$ and "
         "$(1, 3)$. Solve $Hs = -g$. What is $s_w$, the step for the weight?",
@@ -251,6 +265,7 @@ EXERCISES = [
         "below 9.",
         mistakes=[
             Mistake("-5", "That is the step that passes. Add it to where you stand."),
+            Mistake("-17", "That is the whole step. The loss there is 289, so halve the step."),
             Mistake("-7", "The loss there is 49, which is higher than at the start. Halve again."),
             Mistake(
                 "0.5", "That is lower still, but the search stops at the first try that passes."
@@ -281,6 +296,7 @@ EXERCISES = [
             Mistake("0.5", "That is the step. Add it to where you stand."),
             Mistake("2.5", "Check the sign: the slope is still negative, so θ should rise."),
             Mistake("11", "That multiplies by the curvature. Divide by it."),
+            Mistake("3.25", "The slope rose by 8 over 2 units. Divide by 2 to get the curvature."),
             Mistake("5.5", "That uses the old slope. At θ = 3 the slope is −2."),
         ],
     ),
@@ -339,20 +355,6 @@ EXERCISES = [
         answer="c",
         hints=["Work out $s \\cdot u$ for each."],
     ),
-    Algebra(
-        "descent_steps_for_newtons_work",
-        "A model has 200 parameters, and so many samples that the work of solving can be ignored. "
-        "Newton's method needs 8 steps. How many steps of descent take the same work as that run?",
-        answer="808",
-        hints=["Each Newton step needs one gradient and one Hessian."],
-        why="A Hessian costs $200/2 = 100$ gradients, so each step costs 101. If descent needs more "
-        "than $8 \\times 101 = 808$ steps, Newton's method is the cheaper.",
-        mistakes=[
-            Mistake("800", "Nearly. That counts the Hessians, and each step needs a gradient too."),
-            Mistake("101", "That is one Newton step. The run has eight."),
-            Mistake("1608", "A Hessian costs d/2 gradients, and not d."),
-        ],
-    ),
     Choose(
         "pick_a_solver",
         "Your laptop has 8 GB of memory. A smooth loss has 50,000 parameters and a long, narrow "
@@ -372,8 +374,21 @@ EXERCISES = [
             ),
         ],
         answer="c",
-        hints=[
-            "A number takes 8 bytes, and a GB is a billion bytes. How many numbers does each keep?"
+        hints=["How many numbers does each method keep, and how many bytes is that?"],
+    ),
+    Algebra(
+        "descent_steps_for_newtons_work",
+        "A model has 200 parameters, and so many samples that the work of solving can be ignored. "
+        "Newton's method needs 8 steps. How many steps of descent take the same work as that run?",
+        answer="808",
+        hints=["Each Newton step needs one gradient and one Hessian."],
+        why="A Hessian costs $200/2 = 100$ gradients, so each step costs 101. If descent needs more "
+        "than $8 \\times 101 = 808$ steps, Newton's method is the cheaper.",
+        mistakes=[
+            Mistake("800", "Nearly. That counts the Hessians, and each step needs a gradient too."),
+            Mistake("101", "That is one Newton step. The run has eight."),
+            Mistake("1600", "A Hessian costs d/2 gradients, and each step needs a gradient too."),
+            Mistake("1608", "A Hessian costs d/2 gradients, and not d."),
         ],
     ),
 ]

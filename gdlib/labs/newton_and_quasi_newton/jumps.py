@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
 from gdlib.inputs import Array
@@ -16,11 +17,11 @@ from gdlib.live.drawing import segments, until, valley
 from gdlib.live.labels import tag
 from gdlib.live.maps import Span
 from gdlib.live.marks import arrowheads
-from gdlib.live.numbers import decimal_text, short_text
+from gdlib.live.numbers import short_text
 from gdlib.losses import Loss
 from gdlib.solvers.objective import losses_along
 
-WHOLE, HALVED, TURNED = "whole", "halved", "turned downhill, and halved"
+WHOLE, HALVED, TURNED = "whole steps", "line search", "turned round"
 ARRIVED = 0.0005  # a step shorter than this would change no digit of the caption
 LANDED, MATCHED = 0.5, 0.7  # how far through a step's film the dot lands, and gets a new parabola
 
@@ -125,7 +126,8 @@ class JumpPanels:
         rising = np.flatnonzero((slopes[:-1] < 0) & (slopes[1:] >= 0))
         bottoms = np.array([np.interp(0, slopes[k : k + 2], self.grid[k : k + 2]) for k in rising])
         left.plot(bottoms, curve.along(bottoms), **style.BEST)
-        self.right.plot(self.grid, slopes, color=style.SLATE, linewidth=1.7)
+        (true_slope,) = self.right.plot(self.grid, slopes, color=style.SLATE, linewidth=1.7)
+        tag(true_slope, "loss", "below", 0.93, gap=11)
         self.right.set(xlim=curve.span, ylim=curve.slopes, ylabel="slope")
         for axes, title in zip([left, self.right], titles):
             axes.set(xlabel=curve.name, title=title)
@@ -135,8 +137,12 @@ class JumpPanels:
         self.aim = moving(left, "aim", "the diamond", **AIM)
         self.zero = moving(self.right, "zero", "the diamond", **AIM)
         tag(self.parabola, "parabola", "above left", 1, gap=4)
-        self.arrows = arrowheads(moving(left, "jumps", "the run", **look))
-        self.rises = moving(left, "rises", "the run", **look | {"linestyle": ":"})
+        tag(self.line, "parabola", "above left", 1, gap=5)
+        faded = look | {"color": to_rgba(look["color"], 0.3)}
+        self.earlier = arrowheads(moving(left, "earlier jumps", "the run", **faded))
+        self.arrow = arrowheads(moving(left, "jump", "the run", **look))
+        self.visited = moving(left, "visited", **dot(look) | {"markersize": 7})
+        self.rises = moving(left, "rises", "the run", **look | {"linestyle": ":", "linewidth": 1.5})
         self.now = moving(left, "now", "the run", **dot(look))
         self.slope_now = moving(self.right, "slope now", **dot(look))
         draggable(left, x="start", at=lambda start: (start, curve(start)), side=curve.ring_side)
@@ -161,7 +167,10 @@ class JumpPanels:
         route = until(
             self._route(jumps), 2 * done + np.interp(part, [0, LANDED, MATCHED], range(3))
         )
-        self.arrows.set_data(*segments(*route[:-1:2].T, *route[1::2].T))
+        tails, tips = route[:-1:2], route[1::2]
+        self.earlier.set_data(*segments(*tails[:-1].T, *tips[:-1].T))
+        self.arrow.set_data(*segments(*tails[-1:].T, *tips[-1:].T))
+        self.visited.set_data(*tails.T)
         rises = route[1:][[self.curve.shows(at) for at in route[1:, 0]]]
         self.rises.set_data(*segments(*rises[:-1:2].T, *rises[1::2].T))
         self.now.set(data=route[-1:].T, visible=self.curve.shows(route[-1, 0]))
@@ -196,7 +205,9 @@ class JumpPanels:
 def _next_step(jump: Jump, curvature: str) -> str:
     if jump.has_arrived:
         return f"It has arrived at {'a bottom' if jump.curvature > 0 else 'the top of a hump'}."
-    slope, size = (decimal_text(x).replace("-", "−") for x in (jump.slope, jump.curvature))
+    slope, size = (  # to three significant digits
+        short_text(x, 2 - math.floor(math.log10(abs(x)))) for x in (jump.slope, jump.curvature)
+    )
     said = f"Here the slope is {slope}, and the {curvature} is {size}."
     if not jump.share:
         return f"{said} The step points uphill: the run is stuck."

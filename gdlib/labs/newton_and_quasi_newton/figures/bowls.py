@@ -63,11 +63,14 @@ def matching_bowl() -> Live:
         rims = [moving(a, f"oval{n}", "the oval", True, **MATCHING) for n, a in panels]
         aims = [moving(a, f"aim{n}", "the diamond", **AIM) for n, a in panels]
         dots = [moving(a, f"now{n}", "the run", **dot(NEWTON)) for n, a in panels]
-        bottom_name = tag(aims[1], "its bottom", "left", gap=9)
         arrows = arrowheads(moving(left, "path", "the run", **NEWTON))
         jump = arrowheads(moving(right, "step", "the run", **NEWTON))
-        downhill = arrowheads(moving(right, "downhill", "the way down", True, **style.BATCH))
-        downhill_name = tag(downhill, "steepest way", "above right", gap=3)
+        jump_name = tag(jump, "Newton's step", "below left", 0.2, gap=9)
+        downhills = [
+            arrowheads(moving(a, f"downhill{n}", "the way down", True, **style.BATCH))
+            for n, a in panels
+        ]
+        downhill_name = tag(downhills[1], "steepest way", "above right", gap=3)
         draggable(left, x="b", y="w", side="below left")
 
         def update(b: float, w: float, step: float) -> str:
@@ -85,13 +88,13 @@ def matching_bowl() -> Live:
                 rim.set_data(*(aim + ovals(hessian, [depth])[0]).T)
                 bottom.set_data(*aim[:, None])
                 now.set_data(*so_far[-1:].T)
-            bottom_name.set_visible(((low < aim) & (aim < high)).all())
             arrows.set_data(*so_far.T)
             jump.set_data(*path[k : k + 2].T)
             is_far = math.dist(here, aim) > 0.3
             way = -gradient / np.hypot(*gradient) if is_far else np.full(2, np.nan)
-            downhill.set_data(*np.transpose([here, here + 2.5 * way]))
-            downhill.set_visible(is_far)
+            for downhill in downhills:
+                downhill.set(data=np.transpose([here, here + 2.5 * way]), visible=is_far)
+            jump_name.set_visible(is_far)
             downhill_name.direction = np.where(way < -0.1, -1, 1)
             said = f"Step {done}: (b, w) = {vector_text(path[done])}, and the loss is "
             said += f"{short_text(loss(path[done]), 4)}."
@@ -166,10 +169,10 @@ def who_counts() -> Live:
 
     return Live(
         draw,
-        "Left: the penguins by bill depth and mass, all drawn the same size at the start. Right: the "
-        "curve p(1 − p) against the score, with every bird at its top.",
+        "Left: the penguins by bill depth and mass after two steps, drawn larger near the boundary. "
+        "Right: the birds lie along the curve p(1 − p) against the score, which is highest at 0.",
         size=(9, 3.8),
-        step=playable(slider("step", 0, steps, 0), seconds=7, glide=True),
+        step=playable(slider("step", 0, steps, 2), seconds=7, glide=True),
     )
 
 
@@ -195,13 +198,14 @@ def learning_the_bowl() -> Live:
         left, right = figure.subplots(1, 2)
         view, names = (-3.2, 3.2), {"xlabel": "b", "ylabel": "w", "aspect": "equal"}
         contour_map(left, loss, view, view, [0, 0], 60, [1, 4, 10, 20, 40], **names)
-        left.set(title="Each step measures one direction")
+        left.set(title="BFGS on the turned bowl")
         arrows = arrowheads(moving(left, "path", "the run", **BFGS | {"linestyle": "-"}))
         now = moving(left, "now", "the run", **dot(BFGS))
         draggable(left, x="b", y="w", side="below")
-        right.set(xlim=(-1.8, 1.8), ylim=(-1.8, 1.8), xticks=[], yticks=[], aspect="equal")
-        right.set(title="The guess at the bowl's shape")
-        right.spines[:].set_visible(False)
+        right.set(xlim=(-1.8, 1.8), ylim=(-1.8, 1.8), xticks=[], yticks=[])
+        right.set(title="Its guess learns the bowl's shape", **names)
+        right.plot(*ovals(np.eye(2), [1])[0].T, color=style.PALE, linewidth=1.5)
+        note(right, 0, -1.42, "first guess", "below", color=style.GREY, gap=3, minor=True)
         right.fill(*ovals(TURNED_BOWL, [1])[0].T, fc=style.LANDSCAPE(0.6), ec=style.SLATE, lw=1.5)
         note(right, -0.33, 0.4, "true", color=style.SLATE, weight="bold", minor=True)
         guessed = moving(right, "guess", "the guess", **BFGS | {"linestyle": "-", "linewidth": 3})
@@ -240,10 +244,10 @@ def learning_the_bowl() -> Live:
 
     return Live(
         draw,
-        "Left: the start of a run on a tilted bowl. Right: the bowl's true shape is a tilted oval, "
-        "and BFGS's first guess is a large circle.",
+        "Left: the first step of a run on a tilted bowl, along b. Right: BFGS's guess has changed "
+        "from a large circle to a long oval, which meets the true oval in the direction of that step.",
         size=(9, 4.2),
         b=slider("starting b", -3, 3, -2.4, 0.2),
         w=slider("starting w", -3, 3, 1.6, 0.2),
-        step=playable(slider("step", 0, steps, 0), seconds=14, glide=True),
+        step=playable(slider("step", 0, steps, 1), seconds=14, glide=True),
     )

@@ -25,6 +25,7 @@ from gdlib.live.labels import tag
 from gdlib.live.marks import arrowheads
 from gdlib.live.numbers import fixed_text
 from gdlib.losses import CrossEntropy, SigmoidSquaredError
+from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.second_order import newton
 
 SIZE = (9, 3.8)
@@ -85,16 +86,19 @@ def doubling_digits() -> Still:
         left.axhline(len(w) - 0.5, color=style.GREY, linewidth=0.8)
 
         distances = np.abs(w - best)[:-1]  # the last is lost in rounding
-        halving = distances[0] / 2 ** np.arange(len(distances))
-        tag(right.plot(halving, **style.GUIDE)[0], "a fixed factor of 0.5", "above", 0.72, gap=12)
-        tag(right.plot(distances, **NEWTON, marker="o")[0], "Newton", "left", 0.85, gap=12)
-        right.set(yscale="log", ylim=(1e-11, 100), yticks=[1e-9, 1e-6, 1e-3, 1], xlabel="step")
-        right.set(ylabel="distance from the best w", title="The distance falls ever faster")
+        tag(right.plot(distances, **NEWTON, marker="o")[0], "Newton", "right", 0.78, gap=12)
+        for rate, side, along in [(120, "above", 0.7), (245, "below left", 0.72)]:
+            path = gradient_descent(loss, learning_rate=rate, steps=len(w) - 2, start=w[:1]).path
+            (line,) = right.plot(np.abs(path[:, 0] - best), **style.BATCH | {"linewidth": 1.5})
+            tag(line, f"descent at {rate}", side, along, gap=8, weight="normal")
+        right.set(yscale="log", ylim=(1e-12, 100), yticks=[1e-9, 1e-6, 1e-3, 1], xlabel="step")
+        right.set(ylabel="distance from the best w", title="Newton's distance falls ever faster")
 
     return Still(
         draw,
         "Left: the weight after each step, with 1, 2, 5 and then 11 digits correct. Right: on a log "
-        "axis its distance from the best bends downwards, where a fixed factor gives a straight line.",
+        "axis its distance from the best bends downwards. Descent is far slower at a rate of 120, "
+        "and a little quicker at 245.",
         size=(9, 3.5),
     )
 
@@ -102,16 +106,11 @@ def doubling_digits() -> Still:
 def local_parabola() -> Live:
     """The parabola that Newton's method sees on a convex loss with nearly straight sides."""
     curve, most = _both_ways(), 8
-    rules = {"taken whole": WHOLE, "line search": HALVED}
 
     def draw(figure: Figure) -> Update:
         titles = "A convex loss, shaped like a V", "Its slope levels off"
         panels = JumpPanels(figure, curve, titles, NEWTON)
-
-        def update(start: float, steps: str, step: float) -> str:
-            return panels.show(newton_jumps(curve, start, rules[steps], most), step)
-
-        return update
+        return lambda start, steps, step: panels.show(newton_jumps(curve, start, steps, most), step)
 
     return Live(
         draw,
@@ -119,7 +118,7 @@ def local_parabola() -> Live:
         "w = 1.5. Right: the loss's slope levels off on both sides, and the parabola's is straight.",
         size=SIZE,
         start=slider("starting weight", -5, 5, 1.5, 0.1),
-        steps=choice("steps", [*rules]),
+        steps=choice("rule", [WHOLE, HALVED]),
         step=playable(slider("step", 0, most, 0), seconds=12, glide=True),
     )
 
@@ -179,16 +178,11 @@ def upside_down() -> Live:
     x, y = [-10, -6, 1, 1.5, 2, 2.5, 7, 8, 9, 10], [0, 1, 0, 0, 0, 0, 1, 1, 1, 1]
     loss, most = SigmoidSquaredError(x, y), 8
     curve = Curve(loss, "bias b", (-14, 16), (0, 0.3), (-0.06, 0.08), "left", held=(1,))
-    rules = {"taken whole": WHOLE, "line search": HALVED, "turned round": TURNED}
 
     def draw(figure: Figure) -> Update:
         titles = "The parabola can be upside down", "Then the slope is falling"
         panels = JumpPanels(figure, curve, titles, NEWTON)
-
-        def update(start: float, steps: str, step: float) -> str:
-            return panels.show(newton_jumps(curve, start, rules[steps], most), step)
-
-        return update
+        return lambda start, steps, step: panels.show(newton_jumps(curve, start, steps, most), step)
 
     return Live(
         draw,
@@ -196,7 +190,7 @@ def upside_down() -> Live:
         "is upside down. Right: the slope of the loss is falling there.",
         size=SIZE,
         start=slider("starting bias", -11, 12, 0, 0.25),
-        steps=choice("steps", [*rules]),
+        steps=choice("rule", [WHOLE, HALVED, TURNED]),
         step=playable(slider("step", 0, most, 0), seconds=12, glide=True),
     )
 

@@ -18,7 +18,7 @@ from gdlib.live.labels import note, tag
 from gdlib.live.numbers import short_text
 from gdlib.losses import CrossEntropy
 from gdlib.solvers.objective import losses_along
-from gdlib.solvers.second_order import bfgs, lbfgs, newton
+from gdlib.solvers.second_order import bfgs, newton
 
 FINISH = 1e-6  # above the lowest loss
 FLOOR = 1e-9  # of the picture of the race
@@ -47,7 +47,7 @@ def _tuned_descent(loss: CrossEntropy, start: Array, best: Array) -> tuple[int, 
 
 
 def race() -> Live:
-    """Descent at its best rate, BFGS and Newton's method, on the Adelie penguins."""
+    """Descent at a tuned rate, BFGS and Newton's method, on the Adelie penguins."""
     masses, male = adelie()
     losses = {
         "standardised": CrossEntropy(standardise(masses), male),
@@ -73,8 +73,9 @@ def race() -> Live:
 
         left, right = figure.subplots(1, 2, width_ratios=[1, 1.25])
         adelie_map(left, loss, ((-7.5, 4), (-1.5, 10)), best, "Three ways to the bottom")
-        draggable(left, x="b", y="w", side="below")
+        draggable(left, x="b", y="w", side="above")
         panel = PathsAndCurves(left, right, looks)
+        panel.labels["BFGS"].direction = np.array([1, -1])  # descent may finish just to its right
         right.axhspan(FLOOR / 3, FINISH, color=style.PALE, alpha=0.4, linewidth=0)
         note(right, STEPS, FLOOR, "finished", "left", gap=0, minor=True)
         right.set(xlim=(-1, STEPS + 1), ylim=(FLOOR / 3, 30), yscale="log", xlabel="step")
@@ -90,7 +91,7 @@ def race() -> Live:
                     finished.append((len(path) - 1, name))
             order = ", ".join(f"{name} at step {k}" for k, name in sorted(finished))
             return (
-                f"Step {math.ceil(step)}. Descent's best rate from this start is {rate}.\n"
+                f"Step {math.ceil(step)}. Descent's best whole-number rate from here is {rate}.\n"
                 f"Finished: {order or 'none yet'}."
             )
 
@@ -98,13 +99,13 @@ def race() -> Live:
 
     return Live(
         draw,
-        "Left: a map of the loss, with three methods at the same start. Right: how far each one's "
+        "Left: a map of the loss, with the first two steps of three methods. Right: how far each one's "
         "loss is above the lowest, on a log axis, with a finish line at one millionth.",
         size=(9, 4),
-        b=slider("starting bias b", -7, 3, 1, 0.25),
-        w=slider("starting weight w", -1, 9, 0, 0.25),
+        b=slider("starting bias b", -7, 3, -6, 0.25),
+        w=slider("starting weight w", -1, 9, 4, 0.25),
         mass=choice("mass", [*losses]),
-        step=playable(slider("step", 0, STEPS, 0), seconds=14, glide=True),
+        step=playable(slider("step", 0, STEPS, 2), seconds=14, glide=True),
     )
 
 
@@ -135,8 +136,8 @@ def steps_and_work() -> Live:
     lowest = loss(best)
     paths = {
         "descent": _tuned_descent(loss, np.zeros(3), best)[1],
-        "L-BFGS": lbfgs(loss).path,
-        "BFGS": bfgs(loss).path,
+        # gdlib's L-BFGS is quicker only by resizing its first guess, which BFGS could do too.
+        **dict.fromkeys(["L-BFGS", "BFGS"], bfgs(loss).path),
         "Newton": newton(loss).path,
     }
     steps = {
