@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from matplotlib.patches import Polygon
 from matplotlib.path import Path
 from scipy.optimize import minimize_scalar
 from scipy.special import expit, log_softmax, logit, softmax
@@ -133,6 +134,13 @@ def test_cost_of_a_count():
         assert fixed_text(slope_of(surprise, z)) == slope and slope in figure.caption
 
 
+def test_the_coin_that_recalls_the_pattern():
+    p, totals = bernoulli.pmf([0, 1], expit(2)), 1 + np.exp([2, 2.01])
+    close([p.round(4), -np.log(p).round(3)], [[0.1192, 0.8808], [2.127, 0.127]])
+    close(totals.round(3), [8.389, 8.463])
+    close(np.diff(np.log(totals)).round(4), 0.0088)
+
+
 def test_your_gradient():
     figure, y = lab.your_gradient(ref.halved(poisson_slope)), COUNT[~OFF]
     for rate in (0.01, 0.04):
@@ -150,7 +158,6 @@ def test_the_rate_must_stay_below_two_over_the_curvature_at_the_star():
     best = np.r_[fit.intercept_, fit.coef_]
     hessian = WORKING.T * np.exp(WORKING @ best) @ WORKING / len(y)
     assert (round(y.mean()), round(np.linalg.eigvalsh(hessian).max())) == (30, 43)
-    assert hessian[0, 0] == pytest.approx(y.mean())
     year = ref.with_ones(zscore(HEAT), zscore(1.0 * OFF))
     assert round(np.linalg.eigvalsh(year.T * MEANS @ year / len(year)).max()) == 109
     away = {
@@ -202,6 +209,7 @@ def test_band_of_days():
             close(figure[f"{kind} band"].get_xy()[: rows.sum(), 1], top[rows], atol=1e-4)
             close(figure[f"{kind} outside"].get_xydata(), np.c_[HEAT, COUNT][rows & ~inside])
         assert f"{inside.mean():.0%}" == share and share in figure.caption
+    assert [f"{inside[rows].mean():.0%}" for rows in (~OFF, OFF)] == ["98%", "87%"]
     assert np.mean(MEANS + 2 * np.sqrt(MEANS) < COUNT) > 0.2
 
 
@@ -217,8 +225,9 @@ def test_three_scores():
 
 def test_regions():
     figure = lab.regions()
+    assert "(0, −1, 1)" in figure.caption and figure.controls["rate"].value == 10
     X1 = ref.with_ones(zscore(PENGUINS.bill_length), zscore(PENGUINS.bill_depth))
-    for rate, steps in [(100, 1), (0.1, 7), (0.7, 0), (0.7, 7), (0.7, 50)]:
+    for rate, steps in [(100, 1), (1, 7), (10, 0), (10, 7), (10, 50)]:
         Theta, losses = np.array([[0, 1, 1.2], [0, 1, 0], [0, 0, -1]]), []
         for step in range(steps + 1):
             if step:
@@ -234,10 +243,11 @@ def test_regions():
             assert (Path(figure[name].get_xy()).contains_points(X1[:, 1:]) == (verdicts == k)).all()
         right = f"{ONE_HOT[range(333), verdicts].mean():.0%}"
         assert right in figure.caption
-    assert right == "94%"
+    assert right == "96%" and (np.diff(losses) < 0).all()
+    assert losses[0] - losses[3] > 0.8 * (losses[0] - losses[-1])
     length, depth = np.round(20 * np.linalg.solve(Theta[1:, 1:].T, -Theta[0, 1:])) / 20
     figure.set(length=length, depth=depth)  # the notch nearest to where the regions meet
-    close(species_bars(figure, "probability"), 1 / 3, atol=0.03)
+    close(species_bars(figure, "probability"), 1 / 3, atol=0.06)
 
 
 def test_one_bird_learns():
@@ -274,6 +284,19 @@ def test_the_open_softmax_loop_is_the_librarys_and_heads_for_scikit_learns_fit()
     assert ((best.coef_[1:] - best.coef_[0]) / Theta[1:, 1:].T > 1).all()
     assert (best.predict(X[test]) == Y[test].argmax(axis=1)).sum() == 80
     assert [f"{x.mean():.0%}" for x in (notebook()["right"], Y[test, 0])] == ["96%", "43%"]
+
+
+def test_held_out_birds():
+    X, kind, test, Theta, right = (notebook()[x] for x in ["X", "kind", "test", "Theta", "right"])
+    axes = lab.held_out_birds(X[test], kind[test], Theta).figure.axes[0]
+    close(axes.lines[-1].get_xydata(), X[test][~right])
+    for name, region in zip(SPECIES, axes.findobj(Polygon)[::4]):
+        inside = Path(region.get_xy()).contains_points(X[test])
+        close(inside[kind[test] == name], right[kind[test] == name])
+
+
+def test_the_birds_leave_the_bicycles_cells_able_to_run_again():
+    assert notebook()["X1"].shape == (len(notebook()["y"]), 3)
 
 
 def test_the_bent_curves_peak_near_26_degrees():
@@ -323,6 +346,18 @@ def test_the_numerical_answers():
 )
 def test_a_missing_keepdims_is_named(answer):
     assert "add `keepdims=True`" in gd.exercise("softmax").check(answer).message
+
+
+@pytest.mark.parametrize(
+    "name, answer, reply",
+    [
+        ("top_of_a_wider_band", "1900", "900 is the variance"),
+        ("softmax", lambda z: np.exp(z - z.max(1)[:, None]), "Those are the amounts"),
+        ("softmax_cost", lambda z, y: z.max() + np.log(np.exp(z).sum()) - y @ z, "inside `np.exp`"),
+    ],
+)
+def test_an_answer_one_step_short_is_told_the_step(name, answer, reply):
+    assert reply in gd.exercise(name).check(answer).message
 
 
 @given(

@@ -27,6 +27,7 @@ def softmax_cost(z: Array, y: Array) -> float:
 
 
 WHOLE_TABLE = "Your whole table adds up to 1. Divide each row by its own total."
+AMOUNTS = "Those are the amounts. Now divide each row by its own total."
 KEEPDIMS = (
     "Your results for the rows are lying flat, so they are applied to the columns. "
     "Wherever you use `axis=1`, add `keepdims=True`."
@@ -97,8 +98,9 @@ EXERCISES = [
     ),
     Algebra(
         "poisson_cost",
-        "Steps 2 and 3. Match the rest of your exponent with the pattern, to find $A$ as a formula in "
-        "$\\eta$. What then is one day's cost, $A(z) - yz$? Give a formula in `z` and `y`.",
+        "Finish step 1. Match the rest of your exponent with the pattern, which gives $A$ in terms of "
+        "$\\mu$. Use your last answer to change $\\mu$ into $\\eta$. Now do step 3: what is one day's "
+        "cost, $A(z) - yz$? Give a formula in `z` and `y`.",
         answer="exp(z) - y*z",
         hints=[
             "The pattern's exponent ends in $-A$, and yours ends in $-\\mu$.",
@@ -142,7 +144,7 @@ EXERCISES = [
     ),
     Write(
         poisson_gradient,
-        "Return the gradient of the Poisson loss, which is the mean of the days' costs. "
+        "The Poisson loss is the mean of the days' costs. Return its gradient. "
         "`X1` is $\\tilde X$, and `y` holds the counts.",
         cases=[(theta, X1, np.abs(y).round()) for theta, X1, y in amounts()],
         hints=[
@@ -226,6 +228,7 @@ EXERCISES = [
             Mistake(
                 "280", "The variance is 9 times as large, so the band is only √9 times as wide."
             ),
+            Mistake("1900", "900 is the variance. The standard deviation is its square root."),
             Mistake("130", "That is one standard deviation above the prediction."),
             Mistake("60", "That is two standard deviations. Add them to the prediction."),
         ],
@@ -311,6 +314,8 @@ EXERCISES = [
                 lambda z: z / z.sum(axis=1, keepdims=True),
                 "You share out the scores themselves. Turn them into amounts first, with `np.exp`.",
             ),
+            Mistake(np.exp, AMOUNTS),
+            Mistake(lambda z: np.exp(z - z.max(axis=1, keepdims=True)), AMOUNTS),
             Mistake(sigmoid, "That is the sigmoid of each score, so a row need not add up to 1."),
         ],
     ),
@@ -327,49 +332,6 @@ EXERCISES = [
             Mistake("-0.6", "The bird is not a Chinstrap, so its label's Chinstrap entry is 0."),
             Mistake("-1.05", "That is the slope for the weight in the Gentoo score."),
             Mistake("0", "The cost depends on a wrong class's score too, through the total."),
-        ],
-    ),
-    Write(
-        softmax_cost,
-        "Return one sample's cost. `z` is a flat array of its scores, and `y` is its one-hot label. "
-        "It must be right for scores such as 800 and −800 too.",
-        cases=[
-            (np.array([2.0, 0, 1]), np.array([0.0, 0, 1])),
-            (np.array([0.5, -1.2, 3, 0.4]), np.array([0.0, 1, 0, 0])),
-            (np.array([-0.7, -2.0, -1.5, -3, -1]), np.array([1.0, 0, 0, 0, 0])),
-        ],
-        edges=[
-            (
-                (np.array(z), np.array([0.0, 0, 1])),
-                "It is right for small scores, but far from zero an amount overflows, or becomes 0. "
-                "Find A with the largest score taken out, and never take ln of a probability.",
-            )
-            for z in ([800.0, 799, -800], [-800.0, -801, -802])
-        ],
-        hints=[
-            "Keep `z.max()` in a variable. Subtract it before `np.exp`, and add it back after `np.log`.",
-            "The true class's score is the dot product `y @ z`.",
-        ],
-        why="The total inside the logarithm is between 1 and the number of classes, so it is safe.",
-        mistakes=[
-            Mistake(
-                lambda z, y: softmax_cost(z, y) - z.max(),
-                "You took the largest score out of A. Add it back after the logarithm.",
-            ),
-            Mistake(
-                lambda z, y: softmax_cost(z, y) + z.max(),
-                "It is too high by the largest score. If you subtract that from the true class's "
-                "score too, then nothing needs adding back.",
-            ),
-            Mistake(
-                lambda z, y: softmax_cost(z, y) + y @ z,
-                "That is A alone. Now subtract the true class's score.",
-            ),
-            Mistake(lambda z, y: np.exp(z).sum() - y @ z, "A is the logarithm of the total."),
-            Mistake(
-                lambda z, y: np.exp(-softmax_cost(z, y)),
-                "That is the true class's probability. The cost is −ln of it.",
-            ),
         ],
     ),
     Algebra(
@@ -429,6 +391,49 @@ EXERCISES = [
         ],
         without=["log"],
         domains={"t": (0, np.inf)},
+    ),
+    Write(
+        softmax_cost,
+        "Return one sample's cost. `z` is a flat array of its scores, and `y` is its one-hot label. "
+        "It must be right for scores such as 800 and −800 too.",
+        cases=[
+            (np.array([2.0, 0, 1]), np.array([0.0, 0, 1])),
+            (np.array([0.5, -1.2, 3, 0.4]), np.array([0.0, 1, 0, 0])),
+            (np.array([-0.7, -2.0, -1.5, -3, -1]), np.array([1.0, 0, 0, 0, 0])),
+        ],
+        edges=[
+            (
+                (np.array(z), np.array([0.0, 0, 1])),
+                "It is right for small scores, but far from zero an amount overflows, or becomes 0. "
+                "Find A with the largest score taken out, and never take ln of a probability.",
+            )
+            for z in ([800.0, 799, -800], [-800.0, -801, -802])
+        ],
+        hints=[
+            "Keep `z.max()` in a variable. Subtract it before `np.exp`, and add it back after `np.log`.",
+            "The true class's score is the dot product `y @ z`.",
+        ],
+        why="The total inside the logarithm is between 1 and the number of classes, so it is safe.",
+        mistakes=[
+            Mistake(
+                lambda z, y: softmax_cost(z, y) - z.max(),
+                "You took the largest score out of A. Add it back after the logarithm.",
+            ),
+            Mistake(
+                lambda z, y: softmax_cost(z, y) + z.max(),
+                "It is too high by the largest score. Subtract that once, inside `np.exp`, and add it "
+                "back once. Use the original `z` in `y @ z`.",
+            ),
+            Mistake(
+                lambda z, y: softmax_cost(z, y) + y @ z,
+                "That is A alone. Now subtract the true class's score.",
+            ),
+            Mistake(lambda z, y: np.exp(z).sum() - y @ z, "A is the logarithm of the total."),
+            Mistake(
+                lambda z, y: np.exp(-softmax_cost(z, y)),
+                "That is the true class's probability. The cost is −ln of it.",
+            ),
+        ],
     ),
     Choose(
         "line_through_logarithms",

@@ -101,6 +101,14 @@ def _birds(axes: Axes, X: Array, species: Array, names_at: list[tuple[float, flo
         note(axes, *place, name, color=look["color"], weight="bold").set_animated(True)
 
 
+def _bill_plane(axes: Axes, title: str, X: Array, species: Array) -> Confidence:
+    """Birds by their standardised bills, over tints for a model's three regions."""
+    axes.set(title=title, xlim=(-3, 3), ylim=(-3, 3))
+    axes.set(xlabel="bill length (standardised)", ylabel="bill depth (standardised)")
+    _birds(axes, X, species, [(-1.9, 2.4), (1.7, 2.25), (0.5, -2.45)])
+    return Confidence(axes, COLOURS, edgecolor=style.INK, linewidth=1.4, zorder=1)
+
+
 def regions() -> Live:
     """Which species wins where as training goes on, and the softmax for a bird that can be moved."""
     penguins, steps = load_penguins(), 50
@@ -115,10 +123,7 @@ def regions() -> Live:
     def draw(figure: Figure) -> Update:
         panels = figure.subplot_mosaic("PB;PL", width_ratios=[1.75, 1])
         plane, losses = panels["P"], panels["L"]
-        plane.set(title="Each region goes to the highest score", xlim=(-3, 3), ylim=(-3, 3))
-        plane.set(xlabel="bill length (standardised)", ylabel="bill depth (standardised)")
-        _birds(plane, X, penguins["species"], [(-1.9, 2.4), (1.7, 2.25), (0.5, -2.45)])
-        tints = Confidence(plane, COLOURS, edgecolor=style.INK, linewidth=1.4, zorder=1)
+        tints = _bill_plane(plane, "Each region goes to the highest score", X, penguins["species"])
         draggable(plane, x="length", y="depth", says="your bird")
         shares = _probability_bars(panels["B"], "Your bird's softmax", top=1.25)
         losses.set(title="The loss at each step", xlabel="step", ylabel="loss J", yscale="log")
@@ -154,9 +159,9 @@ def regions() -> Live:
         "yet match them. Bars give the three probabilities for one more bird, and a pale curve "
         "shows how the loss will fall.",
         size=(9, 4.8),
-        length=slider("your bird's bill length", -2.8, 2.8, -1.3, 0.05),
-        depth=slider("your bird's bill depth", -2.8, 2.8, -2.0, 0.05),
-        rate=log_slider("learning rate", 0.03, 300, 0.7),
+        length=slider("your bird's bill length", -2.8, 2.8, -2.0, 0.05),
+        depth=slider("your bird's bill depth", -2.8, 2.8, 0.2, 0.05),
+        rate=log_slider("learning rate", 0.03, 300, 10),
         step=playable(slider("step", 0, steps, 0), seconds=14, glide=True),
     )
 
@@ -179,7 +184,7 @@ def one_bird_learns() -> Live:
         for name, colour in COLOURS.items():
             lines.append(arrowheads(moving(left, f"{name} path", color=colour)))
             dots.append(moving(left, f"{name} now", **style.NOW | {"color": colour}))
-            tag(dots[-1], name, "above right" if name == "Adelie" else "below right", gap=2)
+            tag(dots[-1], name)
         shares = _probability_bars(right, "The probabilities follow")
         target = moving_area(right, "label", style.PALE, 0.5, zorder=0)
         words = blank(right, "truth", side="above", weight="normal", gap=2)
@@ -287,6 +292,25 @@ def tables_to_slopes() -> Still:
         "Tables with their shapes. The predictions minus the labels give the residuals. The "
         "transposed features times the residuals give a table shaped like the parameters.",
         size=(9, 5),
+    )
+
+
+def held_out_birds(X: Array, species: Array, Theta: Array) -> Still:
+    """A trained model's regions under the held-out birds, with a ring round each that it misnames."""
+    verdicts = np.array(list(SPECIES))[(Theta[0] + X @ Theta[1:]).argmax(axis=1)]
+    missed = X[verdicts != species]
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        title = f"The model misnames {len(missed)} of the {len(X)} held-out birds (ringed)"
+        _bill_plane(axes, title, X, species).show(Theta.T)
+        axes.plot(*missed.T, "o", color=style.RED, markersize=13, fillstyle="none", zorder=4)
+
+    return Still(
+        draw,
+        "The held-out birds by bill length and depth, over the trained model's three regions. The "
+        "few birds that are outside their own species' region are ringed.",
+        size=(6.5, 4.4),
     )
 
 
