@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import product
 
 import numpy as np
 import pytest
@@ -37,7 +38,8 @@ def scores(theta, X, widths, activation="sigmoid", nudge=(None, 0)):
     """A plain forward pass. `nudge` is a hidden layer's number, and what to add to its scores."""
     for k, width in enumerate([*widths, 1]):
         count = (X.shape[1] + 1) * width
-        U = with_ones(*X.T) @ theta[:count].reshape(-1, width) + (k == nudge[0]) * nudge[1]
+        U = with_ones(*X.T) @ theta[:count].reshape(-1, width)
+        U = U + nudge[1] if k == nudge[0] else U
         theta, X = theta[count:], PLAIN[activation](U)
     return U[:, 0]
 
@@ -246,13 +248,20 @@ def test_the_tables_of_slopes_match_nudges():
     theta, X, y = np.array([-0.8, -6.1, 1.5, 2.5, -1.3, 3, -4]), np.c_[1:4], np.array([0, 1, 0])
     G = nudged(lambda e: costs(scores(theta, X, [2], nudge=(0, e)), y), np.zeros(2))
     for_V = nudged(lambda theta: costs(scores(theta, X, [2]), y).mean(), theta)[:4]
+    close(scores(theta, X, [2]).round(1), [0.6, 0.4, -1.6])
+    close(expit(scores(theta, X, [2])).round(2), [0.65, 0.6, 0.17])
     for still, wanted in [(lab.hidden_slopes(), np.ravel(G, "F")), (lab.hidden_gradient(), for_V)]:
-        cells_drawn = still.figure.axes[0].texts[-2 - len(wanted) : -2]
+        cells_drawn = still.figure.axes[0].texts[-3 - len(wanted) : -3]
         close([last_number(text.get_text()) for text in cells_drawn], np.round(wanted, 2))
 
 
 def test_your_network():
-    start, solution = random_start([4]), exercises.hidden_layer_gradient
+    starts = [np.random.default_rng(seed).normal(size=17) for seed in range(9)]
+    trained, frozen = (
+        [right(descend(CLOUDS, start, frozen=k)[-1], CLOUDS) for start in starts] for k in (0, 1)
+    )
+    assert set(trained) == {80} and np.median(frozen) <= frozen[0] < 80  # the seed shown is fair
+    start, solution = starts[0], exercises.hidden_layer_gradient
     figure = lab.your_network()
     assert is_the_boundary(figure["true boundary"], descend(CLOUDS, start)[-1], [4])
     assert is_the_boundary(figure["your boundary"], descend(CLOUDS, start, frozen=True)[-1], [4])
@@ -276,7 +285,7 @@ def test_a_function_that_cannot_train_is_explained(function, said):
 
 def test_equal_start():
     figure = lab.equal_start().set(step=1000)
-    for name, start in [("random weights", random_start([3])), ("zeros", np.zeros(13))]:
+    for name, start in [("random weights", random_start([3], 6)), ("zeros", np.zeros(13))]:
         path = descend(SIGNAL, start, steps=1000)
         V = path[::10, :9].reshape(-1, 3, 3)
         for k in range(3):
@@ -307,15 +316,15 @@ def test_seeds_matter_less_with_spare_neurons():
     assert costs(scores(end, CLOUDS[0], [2]), CLOUDS[1]).mean().round(2) == 0.35
 
 
-def lead_of_the_network(features, shuffle):
-    """How many more held-out penguins the notebook's network gets right than one neuron does."""
+def held_out_right(features, shuffle):
+    """How many held-out penguins one neuron gets right, and how many the notebook's network does."""
     raw, male = PENGUINS[features].to_numpy(), (PENGUINS.sex == "male").to_numpy() * 1.0
     train, test = np.split(np.random.default_rng(shuffle).permutation(333), [250])
     X = (raw - raw[train].mean(axis=0)) / raw[train].std(axis=0)
     theta = descend((X[train], male[train]), notebook()[0]["start"], 2, 2000)[-1]
     line = gd.newton(gd.CrossEntropy(X[train], male[train])).theta
     straight = ((with_ones(*X[test].T) @ line >= 0) == male[test]).sum()
-    return right(theta, (X[test], male[test])) - straight
+    return straight, right(theta, (X[test], male[test]))
 
 
 def test_the_penguins():
@@ -323,11 +332,48 @@ def test_the_penguins():
     assert ((names["z"] >= 0) == names["labels"][names["test"]]).sum() == 66
     close(names["line"], gd.newton(names["one_neuron"]).theta, 1e-6)
     assert len(names["gaps"]) == 33 and max(names["gaps"]) < 1e-9
-    leads = [lead_of_the_network(["bill_length", "flipper_length"], k) for k in range(10)]
-    assert leads[0] == 66 - 41 and min(leads) > 0 and round(np.mean(leads)) == 17, leads
-    assert (
-        abs(np.mean([lead_of_the_network(["bill_depth", "body_mass"], k) for k in range(10)])) < 1
+    lengths, sizes = (
+        np.array([held_out_right(features, shuffle) for shuffle in range(10)])
+        for features in (["bill_length", "flipper_length"], ["bill_depth", "body_mass"])
     )
+    assert [*lengths[0]] == [41, 66] and [*lengths.mean(axis=0).round()] == [48, 65]
+    assert np.diff(lengths).min() > 0 and abs(np.diff(sizes).mean()) < 1
+
+
+@pytest.mark.parametrize("K, count", [(1, 59), (3, 63), (20, 64)])
+def test_the_penguins_with_other_widths(K, count):
+    names, rng = notebook()[0], np.random.default_rng(0)
+    X, male, loss, test = (names[name] for name in ["X", "labels", "loss", "test"])
+    start = loss.pack(rng.normal(0, 1, (3, K)), 0, rng.normal(0, 1, K))
+    theta = gd.gradient_descent(loss, 2, 2000, start=start).theta
+    assert right(theta, (X[test], male[test])) == count
+    figure = lab.penguin_boundaries(X, male, names["line"], theta).figure
+    (boundary,) = figure.findobj(lambda artist: artist.get_gid() == "network boundary")
+    assert is_the_boundary(boundary, theta, [K])
+    if K == 1:
+        p = expit(scores(theta, X, [1]))[PENGUINS.species == "Adelie"]
+        assert p.max() < 0.5 and p.min().round(1) == 0.4
+
+
+def test_the_step_between_hidden_layers_matches_nudges():
+    (line,) = re.findall(
+        r"G_earlier = (.*)", "\n".join(k.source for k in cells(LESSON, "markdown"))
+    )
+    (X, y), theta = SIGNAL, np.random.default_rng(0).normal(size=30)
+    earlier, later = (
+        nudged(lambda e, k=k: costs(scores(theta, X, [3, 4], nudge=(k, e)), y), np.zeros(width))
+        for k, width in enumerate([3, 4])
+    )
+    A, W = expit(with_ones(*X.T) @ theta[:9].reshape(3, 3)), theta[13:25].reshape(3, 4)
+    close(eval(line, {"G_later": np.transpose(later), "W": W, "A": A}).T, earlier, 1e-6)
+    drawn = {label.text for label in lab.between_layers().figure.findobj(Label)}
+    assert {"the routes add up to 0.4", "g = 0.064"} < drawn
+
+
+def test_routes_with_random_signs_add_up_by_a_square_root():
+    four, nine = (np.sum([*product([1, -1], repeat=routes)], axis=1) for routes in (4, 9))
+    assert [*np.bincount(np.abs(four))] == [6, 0, 8, 0, 2]
+    assert [np.mean(four**2), np.mean(nine**2)] == [4, 9]
 
 
 def test_slope_by_layer():
@@ -339,6 +385,8 @@ def test_slope_by_layer():
             for k in range(3)
         ]
         close(figure[name].get_ydata(), np.sqrt(np.mean(np.square(G), axis=(1, 2))))
+    first, *_, last = figure.set(depth=10, spread=1)["sigmoid"].get_ydata()
+    assert first < last / 20  # the spread below 2 is not yet level
 
 
 @pytest.mark.parametrize(
@@ -346,7 +394,6 @@ def test_slope_by_layer():
     [
         ("sigmoid", 0.33, "0.31", 1 / 45_000, 1 / 35_000),
         ("sigmoid", 2, "0.96", 0.5, 1),
-        ("sigmoid", 4, "1.34", 10, 20),
         ("ReLU", 0.1, "0.28", 0, 1e-4),
         ("ReLU", 0.33, "0.92", 0.4, 1),
         ("ReLU", 1, "2.84", 1e4, 2e4),
@@ -367,32 +414,47 @@ def test_each_layers_factor_is_as_quoted_and_no_luck(name, spread, factor, low, 
 def test_deep_race():
     figure, widths = lab.deep_race().set(step=60), [18] * 8
     network = Network(*SIGNAL, widths, "ReLU")
-    theta = random_start(widths, 0, 0.33)
+    theta = random_start(widths, 2, 0.33)
     for _ in range(60):
         theta = theta - 0.3 * network.gradient(theta)
     assert is_the_boundary(figure["ReLU 0.33 boundary"], theta, widths, "ReLU")
-    assert "label 60, 100, 100 and 100 of" in figure.set(step=300).caption
+    assert figure["ReLU 0.33 loss"].get_ydata()[-1] == pytest.approx(network(theta))
+    counts = [re.findall(r"\d+", figure.set(step=step).caption)[2:] for step in range(0, 301, 3)]
+    all_right = np.array(counts) == "100"
+    assert [*all_right[all_right.any(axis=1)][0]] == [False, False, True, False]
+    assert counts[-1][:3] == ["60", "100", "100"]
     ragged, smooth = (len(points_of(figure[f"ReLU {k} boundary"])) for k in (1, 0.33))
     assert ragged > 2 * smooth
     with pytest.warns(UserWarning, match="diverged"):
-        gd.gradient_descent(network, 0.3, 300, start=random_start(widths))
+        gd.gradient_descent(network, 0.3, 300, start=random_start(widths, 2))
 
 
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:The run")
-@pytest.mark.parametrize("racer, steps", [*zip(RACERS, [np.inf, 120, 30, 100])])
-def test_each_deep_network_races_at_its_best_rate(racer, steps):
+@pytest.mark.parametrize(
+    "racer, learned, steps, share",
+    [*zip(RACERS, [0, 5, 5, 4], [None, (90, 170), (20, 40), (40, 110)], [None, 1, 1, 0.92])],
+)
+def test_each_deep_network_races_at_its_best_rate(racer, learned, steps, share):
     name, spread, best = racer
-    network = Network(*SIGNAL, [18] * 8, name)
+    network, new = Network(*SIGNAL, [18] * 8, name), Network(*signal_map(2000, 1), [18] * 8, name)
 
     def steps_to_stay(rate, seed):
         run = gd.gradient_descent(network, rate, 300, start=network.random_start(seed, spread))
         last_above = np.flatnonzero(~(run.losses < 0.1))[-1]
-        return np.inf if last_above == run.steps else last_above + 1
+        return np.inf if last_above == run.steps else last_above + 1, new.right(run.theta) / 2000
 
     rates = [float(f"{first}e{power}") for power in range(-4, 2) for first in (1, 3)]
-    medians = {rate: np.median([steps_to_stay(rate, seed) for seed in range(5)]) for rate in rates}
-    assert medians[best] == min(medians.values()) == pytest.approx(steps, rel=0.15), medians
+    results = {rate: np.array([steps_to_stay(rate, seed) for seed in range(5)]) for rate in rates}
+    medians = {rate: np.median(result[:, 0]) for rate, result in results.items()}
+    assert medians[best] == min(medians.values()), medians
+    finished = {rate: result[np.isfinite(result[:, 0])] for rate, result in results.items()}
+    assert len(finished[best]) == learned
+    assert max(map(len, finished.values())) == (5 if learned else 0)
+    if learned:
+        taken, shares = finished[best].T
+        assert (taken.min(), taken.max()) == pytest.approx(steps, abs=10)
+        assert shares.mean() == pytest.approx(share, abs=0.01 if share < 1 else 0.002)
 
 
 def test_the_tape_finds_the_slopes_of_the_graph():

@@ -37,6 +37,7 @@ def _cases() -> tuple[list[tuple], list[tuple], list[tuple]]:
         forward.append((V, 0.7, w, X1))
         backward.append((X1, sigmoid(X1 @ V), p, w, y))
         relu.append(((X1 @ V).round(3), (p - y).round(2), w))
+    relu[-1][0][0, 0] = 0  # a score at ReLU's corner
     return forward, backward, relu
 
 
@@ -45,6 +46,11 @@ FORWARD_CASES, BACKWARD_CASES, RELU_CASES = _cases()
 
 def _with_slopes(X1: Array, G: Array) -> Array:
     return X1.T @ G / len(X1)
+
+
+def _however_rounded(forms: str, reply: str) -> list[Mistake]:
+    """One mistake in each of the forms that a learner may write it in."""
+    return [Mistake(form, reply) for form in forms.split()]
 
 
 LESSON = "15"
@@ -117,7 +123,9 @@ EXERCISES = [
                 "-6", "The hidden scores must go through the sigmoid before they are weighted."
             ),
             Mistake("-3", "Did you leave out the bias b, or take σ(0) to be 0? It is 0.5."),
-            Mistake("0.119", "That is p. We want the score z, before the last sigmoid."),
+            *_however_rounded(
+                "0.119 0.12", "That is p. We want the score z, before the last sigmoid."
+            ),
         ],
     ),
     Algebra(
@@ -136,6 +144,7 @@ EXERCISES = [
             Mistake("-0.224", "That is the slope in u. One more stage leads back to v."),
             Mistake("0.56", "The slope must also pass back through the output weight w."),
             Mistake("-5.6", "The sigmoid's slope has two factors, a and 1 − a."),
+            Mistake("0.48", "That takes the label to be 1. Here y = 0."),
             Mistake("1.12", "Check the signs. The residual is p − y, and w is negative."),
         ],
     ),
@@ -207,31 +216,6 @@ EXERCISES = [
             ),
         ],
     ),
-    Choose(
-        "shape_of_hidden_slopes",
-        "A network has 4 features, a hidden layer of 7 neurons, and then a **second** hidden layer "
-        "of 3. That second layer keeps its biases and weights in a matrix, just as $V$ does. With "
-        "50 samples, what shape has the table of slopes for that matrix?",
-        options=[
-            Option(
-                "`(50, 3)`",
-                "That is the shape of the second layer's G. The slopes for its parameters are "
-                "means over the samples, so the 50 disappears.",
-            ),
-            Option(
-                "`(5, 3)`",
-                "The second layer never sees the 4 features. It is given the first layer's "
-                "activations.",
-            ),
-            Option(
-                "`(8, 3)`",
-                "Its features are the 7 activations, with a column of ones. (8, 50) times (50, 3) "
-                "gives (8, 3): a bias and 7 weights for each of the 3 neurons.",
-            ),
-        ],
-        answer="c",
-        hints=["What plays the part of $\\tilde X$ for the second layer?"],
-    ),
     Write(
         hidden_layer_gradient,
         "Return the slopes of the loss $J$ for all of $V$. The forward pass has been done for "
@@ -299,6 +283,7 @@ EXERCISES = [
             Mistake("0.5", "That is the new b. The slope for a weight includes its activation."),
             Mistake("-0.25", "Check the sign. Descent steps against the slope."),
             Mistake("-0.125", "That is the slope. Now take the step."),
+            Mistake("0.125", "The step is the slope times the learning rate, which is 2 here."),
         ],
     ),
     Choose(
@@ -347,6 +332,31 @@ EXERCISES = [
         answer="c",
         hints=["For each mistake, ask which slopes it would reach, and by how much."],
     ),
+    Choose(
+        "shape_of_hidden_slopes",
+        "A network has 4 features, a hidden layer of 7 neurons, and then a **second** hidden layer "
+        "of 3. That second layer keeps its biases and weights in a matrix, just as $V$ does. With "
+        "50 samples, what shape has the table of slopes for that matrix?",
+        options=[
+            Option(
+                "`(50, 3)`",
+                "That is the shape of the second layer's G. The slopes for its parameters are "
+                "means over the samples, so the 50 disappears.",
+            ),
+            Option(
+                "`(5, 3)`",
+                "The second layer never sees the 4 features. It is given the first layer's "
+                "activations.",
+            ),
+            Option(
+                "`(8, 3)`",
+                "Its features are the 7 activations, with a column of ones. (8, 50) times (50, 3) "
+                "gives (8, 3): a bias and 7 weights for each of the 3 neurons.",
+            ),
+        ],
+        answer="c",
+        hints=["What plays the part of $\\tilde X$ for the second layer?"],
+    ),
     Algebra(
         "slope_after_five_sigmoids",
         "In a chain of sigmoid neurons, every weight is 2. The slope in the output's score is 0.8. "
@@ -355,7 +365,9 @@ EXERCISES = [
         hints=["Each layer multiplies by a weight, and by a sigmoid's slope at its steepest."],
         why="Each layer multiplies by at most $2 \\times 0.25 = 0.5$, and $0.8 \\times 0.5^5 = 0.025$.",
         mistakes=[
-            Mistake("0.8/4**5", "The slope also passes through a weight in each layer."),
+            *_however_rounded(
+                "0.8/4**5 0.00078 0.0008", "The slope also passes through a weight in each layer."
+            ),
             Mistake("25.6", "The slope also passes through a sigmoid in each layer."),
             Mistake("0.4", "That is after one layer. There are five."),
             Mistake("0.8", "0.5 is the sigmoid's height in the middle. Its slope there is 0.25."),
@@ -389,6 +401,10 @@ EXERCISES = [
                 lambda U, r, w: np.outer(r, w) * (U < 0),
                 "That keeps the neurons that are off. A neuron is on where its score is positive.",
             ),
+            Mistake(
+                lambda U, r, w: np.outer(r, w) * (U >= 0),
+                "Very nearly. At a score of exactly 0, we agreed to use a slope of 0.",
+            ),
         ],
     ),
     Algebra(
@@ -399,7 +415,7 @@ EXERCISES = [
         hints=["About how many routes pass through a neuron that is on?"],
         why="About 100 routes are open, and $\\sqrt{100} = 10$. A spread of 0.1 makes up for that.",
         mistakes=[
-            Mistake("1/sqrt(200)", "Only about half of the neurons are on."),
+            *_however_rounded("1/sqrt(200) 0.071 0.07", "Only about half of the neurons are on."),
             Mistake("0.01", "The routes partly cancel, so their sum grows by a square root."),
             Mistake(
                 "10", "That is how much the routes multiply the slope. The spread must undo it."

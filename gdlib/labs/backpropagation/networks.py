@@ -17,11 +17,11 @@ from gdlib.inputs import Array, Rows
 SIGMOID, RELU = "sigmoid", "ReLU"
 
 
-def signal_map() -> tuple[Array, Array]:
-    """A hundred places, in km east and north, and 1 for each of the 40 that are near the tower."""
-    rng, y = np.random.default_rng(0), 1.0 * (np.arange(100) < 40)
-    distance = np.sqrt(np.where(y, rng.uniform(0, 1, 100), rng.uniform(2.9, 6, 100)))
-    angle = 2.4 * np.arange(100)  # a sunflower's angle, which leaves no direction empty
+def signal_map(count: int = 100, seed: int = 0) -> tuple[Array, Array]:
+    """Places, in km east and north, and 1 for each of the 40% that are near the tower."""
+    rng, y = np.random.default_rng(seed), 1.0 * (np.arange(count) < 0.4 * count)
+    distance = np.sqrt(np.where(y, rng.uniform(0, 1, count), rng.uniform(2.9, 6, count)))
+    angle = 2.4 * np.arange(count)  # a sunflower's angle, which leaves no direction empty
     return np.column_stack([distance * np.cos(angle), distance * np.sin(angle)]), y
 
 

@@ -84,12 +84,14 @@ def bending_boundary() -> Live:
         return network, train(network, rate)
 
     def draw(figure: Figure) -> Update:
-        left, middle, right = figure.subplots(1, 3, width_ratios=[1, 1.42, 0.95])
-        wiring = _wiring(left)
-        sample_map(middle, X, y, title="Can it surround the signal?", **COMPASS)
-        name_labels(middle, "no signal", "signal")
-        regions, losses = Regions(middle, "network"), LossSoFar(right, STEPS)
-        right.set(ylim=(-0.03, 1.2), ylabel="cross-entropy J", title="The loss")
+        panels = figure.subplot_mosaic("mw;ml", width_ratios=[1.45, 1], height_ratios=[1.5, 1])
+        wiring = _wiring(panels["w"])
+        sample_map(panels["m"], X, y, 1.2, title="Can it surround the signal?", **COMPASS)
+        name_labels(panels["m"], "no signal", "signal")
+        regions, losses = Regions(panels["m"], "network"), LossSoFar(panels["l"], STEPS)
+        panels["l"].set(yscale="log", ylim=(6e-4, 20), yticks=[0.001, 0.01, 0.1, 1, 10])
+        panels["l"].set_title("The loss (log scale)")
+        panels["l"].minorticks_off()
 
         def update(neurons: int, rate: float, step: int) -> str:
             network, trace = run(neurons, rate)
@@ -108,9 +110,9 @@ def bending_boundary() -> Live:
 
     return Live(
         draw,
-        "A network's wiring, a map on which places with a signal are surrounded by places with "
-        "none, and the loss. The network has only begun to train.",
-        size=(9, 3.8),
+        "A map on which places with a signal are surrounded by places with none, beside a "
+        "network's wiring and its loss. The network has only begun to train.",
+        size=(9, 5.4),
         neurons=slider("hidden neurons", 1, 8, 6),
         rate=notches("learning rate", [0.3, 1, 3, 10, 30], RATE),
         step=playable(notches("step", shown, 21), seconds=12),
@@ -224,7 +226,7 @@ def hidden_lines() -> Live:
                 value.text = f"a{SUBSCRIPTS[k]} = {a[k]:.2f}"
                 part.text = f"adds {fixed_text(w[k] * a[k])} to z"
             return (
-                f"At the ring, the bias of {b:.2f} and these three parts add up to about "
+                f"At the ring, the bias of {fixed_text(b)} and these three parts add up to about "
                 f"z = {fixed_text(z)}, so p = {sigmoid(z):.2f}."
             )
 

@@ -2,27 +2,65 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 import numpy as np
 from matplotlib.figure import Figure
 
-from gdlib.labs.backpropagation.figures.pieces import REACH, Regions, sample_map, step_slider, train
+from gdlib.labs.backpropagation.figures.pieces import STEPS, Regions, sample_map, step_slider, train
 from gdlib.labs.backpropagation.networks import ACTIVATIONS, RELU, SIGMOID, Network, signal_map
 from gdlib.labs.diagrams import page
 from gdlib.live import Live, Still, Update, moving, notches, slider, style
+from gdlib.live.drawing import segments
 from gdlib.live.labels import blank, note, tag
 from gdlib.live.marks import arrowheads, still_arrow
-from gdlib.live.numbers import decimal_text, power_text
+from gdlib.live.numbers import decimal_text, factor_text, power_text, short_text
 
 WIDTH, DEEPEST = 18, 10
 COLOURS = {SIGMOID: style.INDIGO, RELU: style.GREEN}
+TITLES = {SIGMOID: "Sigmoid", RELU: "ReLU"}
 # The activation, the spread of the starting weights, and the rate that suits them best.
 RACERS = [(SIGMOID, 0.33, 0.3), (SIGMOID, 2, 0.3), (RELU, 0.33, 0.3), (RELU, 1, 0.001)]
+RACE_COLOURS = (style.INDIGO, style.BLUE, style.GREEN, style.RED)
+RACE_SEED = 2  # on this seed no network learns sooner than it usually does
 
 
 def _size_text(size: float) -> str:
-    if not 1e-4 <= size < 1e6:
-        return power_text(size, 2)
-    return decimal_text(size, 2) if size < 100 else f"{float(f'{size:.2g}'):,.0f}"
+    is_ordinary = 1e-4 <= size < 1e6
+    return short_text(float(decimal_text(size, 2)), 5) if is_ordinary else power_text(size, 2)
+
+
+def between_layers() -> Still:
+    """One hidden neuron gathers its slope from every neuron of the next layer."""
+    weights, slopes, a = np.array([2, -1, 1, -3]), np.array([0.3, 0.4, 0.5, 0.1]), 0.8
+    earlier, later, total = [1.2, 0, -1.2], [1.8, 0.6, -0.6, -1.8], weights @ slopes
+
+    def draw(figure: Figure) -> None:
+        title = "A hidden neuron gets a route back from every neuron of the next layer"
+        axes = page(figure, title, (-3.3, 5.6), (-2.8, 2.3))
+        for left, right in product(earlier[::2], later):
+            axes.plot([0, 4], [left, right], color=style.PALE, linewidth=0.6)
+        for x, heights, name in [(0, earlier, "earlier layer"), (4, later, "later layer")]:
+            axes.plot([x] * len(heights), heights, "o", ms=27, mfc="white", mec=style.INK, mew=1.6)
+            note(axes, x, -2.55, name)
+        axes.plot(0, 0, "o", ms=27, color=style.GOLD, alpha=0.4)
+        red: style.Style = {"color": style.RED, "weight": "bold"}
+        blue = red | {"color": style.BLUE}
+        for y, weight, slope in zip(later, weights, slopes):
+            still_arrow(axes, (0.4, 0.1 * y), style.GOLD, (3.72, 0.93 * y), 2.2)
+            side = "above" if y > 0 else "below"
+            note(axes, 2.9, 0.725 * y, f"× {factor_text(weight)}", side, gap=5, **blue)
+            note(axes, 4.25, y, f"g = {short_text(slope)}", "right", **red)
+        note(axes, -0.3, 0.45, f"the routes add up to {short_text(total)}", "left", **red)
+        note(axes, -0.3, 0, f"× {short_text(a * (1 - a))} for its sigmoid", "left", **blue)
+        note(axes, -0.3, -0.45, f"g = {short_text(total * a * (1 - a), 3)}", "left", **red)
+
+    return Still(
+        draw,
+        "A layer of three neurons, each wired to all four neurons of the next layer. Four arrows "
+        "lead back to one of the three, each with a weight to multiply by.",
+        size=(9, 3.7),
+    )
 
 
 def sigmoid_chain() -> Still:
@@ -85,16 +123,12 @@ def slope_by_layer(with_relu: bool = False) -> Live:
                 dots[name].set_data(layers, sizes)
                 # Each arrow stops short of the next dot, which would hide its head.
                 tips = sizes[1:] ** 0.13 * sizes[:-1] ** 0.87
-                gaps = np.full(depth - 1, np.nan)
-                lines[name].set_data(
-                    np.column_stack([layers[1:], layers[:-1] + 0.13, gaps]).ravel(),
-                    np.column_stack([sizes[1:], tips, gaps]).ravel(),
-                )
+                lines[name].set_data(*segments(layers[1:], sizes[1:], layers[:-1] + 0.13, tips))
                 ends[name].move_to(1, sizes[0])
                 ends[name].text = _size_text(sizes[0])
                 factor = (sizes[0] / sizes[-1]) ** (1 / (depth - 1))
                 said.append(
-                    f"{name[0].upper()}{name[1:]}: {_size_text(sizes[-1])} in layer {depth}, and "
+                    f"{TITLES[name]}: {_size_text(sizes[-1])} in layer {depth}, and "
                     f"{ends[name].text} in layer 1. Each layer multiplies it by about {factor:.2f}."
                 )
             return "\n".join(said)
@@ -143,37 +177,47 @@ def deep_race() -> Live:
     """Four networks of eight hidden layers train on the signal map, each at its own best rate."""
     X, y = signal_map()
     networks = [Network(X, y, [WIDTH] * 8, name) for name, _, _ in RACERS]
-    paths = [
-        train(network, rate, spread=spread).path
+    runs = [
+        train(network, rate, RACE_SEED, spread)
         for network, (_, spread, rate) in zip(networks, RACERS)
     ]
 
     def draw(figure: Figure) -> Update:
-        regions, losses = [], []
-        for axes, (name, spread, rate) in zip(figure.subplots(1, 4), RACERS):
-            sample_map(axes, X, y, 0.65, xticks=[], yticks=[], xlabel=f"learning rate {rate}")
-            title = f"{name[0].upper()}{name[1:]}, spread {spread}"
-            axes.set_title(title, size=11, color=COLOURS[name])
-            regions.append(Regions(axes, f"{name} {spread}", 37))
-            losses.append(blank(axes, f"{name} {spread} loss", 0, REACH, "below", size=10, gap=1))
+        panels = figure.subplot_mosaic("01a;23b", width_ratios=[1, 1, 0.7])
+        for key in "ab":
+            panels[key].set(xlim=(-8, STEPS + 10), xlabel="step", title="The losses")
+            panels[key].set(yscale="log", ylim=(5e-5, 3e3), yticks=[0.001, 0.1, 10, 1000])
+            panels[key].minorticks_off()
+            panels[key].axhline(0.1, **style.GUIDE)
+        regions, curves = [], []
+        for k, ((name, spread, rate), colour) in enumerate(zip(RACERS, RACE_COLOURS)):
+            axes, called = panels[str(k)], f"{name} {spread}"
+            sample_map(axes, X, y, 0.8, xticks=[], yticks=[], xlabel=f"learning rate {rate}")
+            axes.set_title(f"{TITLES[name]}, spread {spread}", color=colour)
+            # A sigmoid network's boundary is smooth, so a coarser grid will do.
+            regions.append(Regions(axes, called, 76 if name == RELU else 32))
+            look: style.Style = {"color": colour, "marker": "o", "markevery": [-1]}
+            curves.append(moving(panels["ab"[k // 2]], f"{called} loss", "a loss", **look))
+            tag(curves[k], f"spread {spread}", "above right" if k == 0 else "below right", size=10)
 
         def update(step: int) -> str:
             right = []
-            for region, loss, network, path in zip(regions, losses, networks, paths):
-                region.show_network(network, path[step])
-                loss.text = f"loss {network(path[step]):.2f}"
-                right.append(network.right(path[step]))
-            counts = "{}, {}, {} and {}".format(*right)
+            for region, curve, network, run in zip(regions, curves, networks, runs):
+                region.show_network(network, run.path[step])
+                curve.set_data(np.arange(step + 1), run.losses[: step + 1])
+                right.append(network.right(run.path[step]))
             return (
-                f"Step {step}. From left to right, they label {counts} of the 100 places rightly."
+                "Step {}. Places right, out of 100: {} and {} with the sigmoid, "
+                "{} and {} with ReLU.".format(step, *right)
             )
 
         return update
 
     return Live(
         draw,
-        "Four copies of the signal map, each with the boundary of an untrained network of eight "
-        "hidden layers. Two use the sigmoid and two use ReLU, with small and large starting weights.",
-        size=(9, 2.8),
-        step=step_slider(),
+        "Four networks of eight hidden layers, early in training, each on a map of the signal. Two "
+        "use the sigmoid and two use ReLU, with small and large starting weights. Beside them are "
+        "their losses so far.",
+        size=(9, 6.6),
+        step=step_slider(18),
     )

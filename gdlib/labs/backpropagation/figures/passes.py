@@ -12,7 +12,7 @@ from matplotlib.patches import Polygon
 from gdlib.inputs import Array
 from gdlib.labs.diagrams import Grid, page, write
 from gdlib.live import Live, Still, Update, moving, playable, slider, style
-from gdlib.live.drawing import box
+from gdlib.live.drawing import box, segments
 from gdlib.live.labels import Label, blank, note
 from gdlib.live.marks import arrowheads, moving_area, still_arrow
 from gdlib.live.numbers import factor_text, short_text
@@ -54,7 +54,7 @@ FORWARD = [
 BEFORE_FORWARD = "x", list[str](), "We know the feature x, and the seven grey parameters."
 # Each stage in the order of the backward pass: from which box, to which, its slope, and why.
 BACKWARD = [
-    ("C", "z", R[1], "p − y"),
+    ("C", "z", R[1], "p − y, which is 0.6 − 1 = −0.4"),
     ("z", "b", 1, "1, as for any bias"),
     ("z", "w₁", A[1, 0], "a₁, which w₁ multiplies"),
     ("z", "w₂", A[1, 1], "a₂, which w₂ multiplies"),
@@ -117,8 +117,8 @@ def forward_pass() -> Live:
                 label.text = _with_value(name) if k < step else f"{name} = ?"
             name, sources, working = FORWARD[step - 1] if step else BEFORE_FORWARD
             at_work.set_xy(_corners(name))
-            points = [end for each in sources for end in [*_arrow(each, name), (np.nan, np.nan)]]
-            lit.set_data(*np.reshape(points, (-1, 2)).T)
+            ends = np.reshape([_arrow(source, name) for source in sources], (-1, 4))
+            lit.set_data(*segments(*ends.T))
             return working.format(**texts)
 
         return update
@@ -205,8 +205,8 @@ BY_NEURON = [style.BLUE, style.GREEN]
 
 
 def _row_of_grids(figure: Figure, title: str, *items: Any) -> None:
-    """Matrices as (name, values, tints), with the signs that stand between them, left to right."""
-    axes = page(figure, title, (0, 11.8), (-2.2, 2.2))
+    """Matrices as (name, values, tints, shape in letters), and the signs between them."""
+    axes = page(figure, title, (0, 11.8), (-2.5, 2.2))
     axes.set_aspect("equal")
     widths = [
         0.8 + 0.13 * len(item) if isinstance(item, str) else item[1].size / len(item[1])
@@ -217,8 +217,10 @@ def _row_of_grids(figure: Figure, title: str, *items: Any) -> None:
         if isinstance(item, str):
             write(axes, left + width / 2, 0, item, 15)
         else:
-            name, values, tints = item
+            name, values, tints, letters = item
             Grid(values, left).draw(axes, name, tints)
+            below = -len(values) / 2 - 0.75
+            write(axes, left + width / 2, below, letters, 12, color=style.SLATE, weight="bold")
         left += width
 
 
@@ -228,17 +230,17 @@ def hidden_scores() -> Still:
         lambda figure: _row_of_grids(
             figure,
             "A row for each sample, and a column for each hidden neuron",
-            ("X̃", X1, MIDDLE_ROW),
+            ("X̃", X1, MIDDLE_ROW, "(m, n + 1)"),
             "@",
-            ("V", V, BY_NEURON),
+            ("V", V, BY_NEURON, "(n + 1, K)"),
             "=",
-            ("U", U, MIDDLE_ROW),
+            ("U", U, MIDDLE_ROW, "(m, K)"),
             "→ σ →",
-            ("A", A, MIDDLE_ROW),
+            ("A", A, MIDDLE_ROW, "(m, K)"),
         ),
         "Three samples times the hidden layer's parameters give a table of scores, and the sigmoid "
         "turns it into a table of activations. The middle row is the sample worked by hand.",
-        size=(9, 3.4),
+        size=(9, 3.7),
     )
 
 
@@ -249,17 +251,17 @@ def hidden_slopes() -> Still:
         lambda figure: _row_of_grids(
             figure,
             "Back through the weights, and then back through the sigmoids",
-            ("r", R, MIDDLE_ROW),
+            ("r", R, MIDDLE_ROW, "(m,)"),
             "→",
-            (columns, np.outer(R, W), MIDDLE_ROW),
+            (columns, np.outer(R, W), MIDDLE_ROW, "(m, K)"),
             "*",
-            ("A * (1 − A)", A * (1 - A), MIDDLE_ROW),
+            ("A * (1 − A)", A * (1 - A), MIDDLE_ROW, "(m, K)"),
             "=",
-            ("G", G, MIDDLE_ROW),
+            ("G", G, MIDDLE_ROW, "(m, K)"),
         ),
         "Each residual times each output weight makes a table. Multiplied entry by entry by the "
         "sigmoids' slopes, it gives the table G.",
-        size=(9, 3.4),
+        size=(9, 3.7),
     )
 
 
@@ -269,12 +271,12 @@ def hidden_gradient() -> Still:
         lambda figure: _row_of_grids(
             figure,
             "Each column of G gives one hidden neuron its slopes",
-            ("X̃ᵀ", X1.T, "white"),
+            ("X̃ᵀ", X1.T, "white", "(n + 1, m)"),
             "@",
-            ("G", G, BY_NEURON),
+            ("G", G, BY_NEURON, "(m, K)"),
             "÷ 3  =",
-            ("slopes for V", X1.T @ G / 3, BY_NEURON),
+            ("slopes for V", X1.T @ G / 3, BY_NEURON, "(n + 1, K)"),
         ),
         "The transposed features times G, divided by three, give a table with the shape of V.",
-        size=(9, 3.4),
+        size=(9, 3.7),
     )

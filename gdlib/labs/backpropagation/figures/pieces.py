@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from contourpy import contour_generator
+from contourpy import contour_generator  # not a dependency of ours: matplotlib requires it
 from matplotlib.axes import Axes
 
 from gdlib.inputs import Array
@@ -32,7 +32,7 @@ def train(network: Network, rate: float = RATE, seed: int = 0, spread: float = 1
     return gradient_descent(network, rate, STEPS, start=network.random_start(seed, spread))
 
 
-def step_slider(opens_at: int = 0, steps: int = STEPS) -> Any:
+def step_slider(opens_at: int, steps: int = STEPS) -> Any:
     """A hundred notches to play through."""
     return playable(slider("step", 0, steps, opens_at, steps // 100), seconds=10)
 
@@ -87,7 +87,8 @@ class Regions:
             tint.set_xy(_joined(contour_generator(wider, wider, rimmed).lines(level)))
 
     def show_network(self, network: Network, theta: Array) -> None:
-        self.show(network.forward(theta, self.grid)[1])
+        # Single precision is plenty for a picture, and much quicker through many layers.
+        self.show(network.forward(theta.astype(np.float32), self.grid.astype(np.float32))[1])
 
 
 def neuron_line(neuron: Array) -> Array:

@@ -70,8 +70,11 @@ def your_network(hidden_layer_gradient: Callable[..., Any] | None = None) -> Liv
     """A network trained with the learner's ``hidden_layer_gradient``, beside the true one."""
     X, y = four_fields()
     network = Network(X, y, [4])
-    true = train(network).path
-    theirs, problem = _their_path(hidden_layer_gradient, network, true[0])
+    # The biases are random too. With zeros, a layer that never moves would have no chance,
+    # because all its lines would pass through the middle of the four clouds.
+    start = np.random.default_rng(0).normal(size=network.size)
+    true = gradient_descent(network, RATE, STEPS, start=start).path
+    theirs, problem = _their_path(hidden_layer_gradient, network, start)
     other = "With your slopes for V" if hidden_layer_gradient else "If V never moves"
 
     def draw(figure: Figure) -> Update:
@@ -115,7 +118,7 @@ def equal_start() -> Live:
     """Three hidden neurons train from zeros, and from random weights."""
     X, y = signal_map()
     network, steps = Network(X, y, [3]), 1000
-    starts = {"zeros": np.zeros(network.size), "random weights": network.random_start(0)}
+    starts = {"zeros": np.zeros(network.size), "random weights": network.random_start(6)}
     paths = {k: gradient_descent(network, RATE, steps, start=at).path for k, at in starts.items()}
     # Each leaves gaps for those beneath, so that all three show when they lie on one another.
     looks: list[style.Style] = [
@@ -125,11 +128,11 @@ def equal_start() -> Live:
 
     def draw(figure: Figure) -> Update:
         regions, lines, weights, ends = {}, {}, {}, {}
-        for (top, bottom), name in zip(figure.subplots(2, 2, height_ratios=[1.7, 1]).T, paths):
-            sample_map(top, X, y, 0.8, title=f"From {name}", xticks=[], yticks=[])
+        for (top, bottom), name in zip(figure.subplots(2, 2, height_ratios=[2.2, 1]).T, paths):
+            sample_map(top, X, y, title=f"From {name}", xticks=[], yticks=[])
             bottom.set(xlim=(-30, 1.35 * steps), ylim=(-8, 8), xticks=range(0, steps + 1, 500))
             bottom.set(xlabel="step", title="Each hidden neuron's weight for x₂")
-            regions[name] = Regions(top, name, 35)
+            regions[name] = Regions(top, name, 60)
             lines[name] = [moving(top, f"{name} line {k}", **x) for k, x in enumerate(looks)]
             weights[name] = [moving(bottom, f"{name} weight {k}", **x) for k, x in enumerate(looks)]
             ends[name] = moving(bottom, f"{name} now", **style.NOW | {"markersize": 6, "zorder": 6})
@@ -153,10 +156,10 @@ def equal_start() -> Live:
 
     return Live(
         draw,
-        "Two networks of three hidden neurons, before training: one with every parameter zero, and "
-        "one with random weights. Each has a map, and a panel that will trace three weights.",
-        size=(9, 5.5),
-        step=step_slider(0, steps),
+        "Two networks of three hidden neurons, early in training. The one that started from random "
+        "weights has surrounded the signal. The weights that started from zero have hardly moved.",
+        size=(9, 6.3),
+        step=step_slider(200, steps),
     )
 
 
@@ -197,7 +200,7 @@ def penguin_boundaries(X: Array, labels: Array, line: Array, theta: Array) -> St
             note(left, x, y, species, size=10)
         straight = Regions(left, "neuron")
         straight.show(line[0] + straight.grid @ line[1:])
-        Regions(right, "network", 90).show_network(network, theta)
+        Regions(right, "network", 300).show_network(network, theta)
 
     return Still(
         draw,
