@@ -14,7 +14,7 @@ from gdlib.labs.parallel_sgd import tuning
 from gdlib.labs.parallel_sgd.exercises import combine, local_round, sparse_update
 from gdlib.labs.parallel_sgd.schedules import computing_times, without_waiting
 from gdlib.live.labels import Label
-from tests.labs.reference import AREA1, HOUSES, PRICE, close, descend, excess, half_mse, with_ones
+from tests.labs.reference import AREA1, HOUSES, PRICE, close, descend, excess, with_ones
 from tools.catalogue import LESSONS, cells
 
 RIGHT_OPTIONS = {
@@ -58,13 +58,12 @@ def test_synchronous_rounds():
         path, times = descend(AREA1, PRICE, 0.2, steps), length * np.arange(1, steps + 1)
         close(figure["path"].get_xydata(), path)
         close(figure["made"].get_xdata(), times)
-        close(figure["curve"].get_xydata()[2::2].T, [times, excess(AREA1, PRICE, path[1:])])
         close(blocks(figure, "computing", workers)[1], [length, length + 120 / workers])
         close(blocks(figure, "talking", 1)[0], [length - 20, length])
         assert f"makes {steps} steps" in figure.caption
     close(blocks(figure, "waiting", 2)[0], [15, 45])
     assert not len(blocks(figure, "waiting", 1))
-    close(figure["alone"].get_xydata()[-1], [480, excess(AREA1, PRICE, path)[4]])
+    close(figure["alone"].get_xydata(), [path[4]])
 
 
 def test_shard_arrows():
@@ -89,12 +88,12 @@ def test_shards_of_any_sizes_combine_to_the_whole_gradient(cuts, b, w):
 
 def test_speed_up():
     figure = lab.speed_up()
-    for workers, talk, each, gain in [(4, 20, 0, 2.4), (30, 20, 0, 5), (20, 20, 0.3, 3.75)]:
+    for workers, talk, each, gain in [(12, 20, 0, 4), (30, 20, 0, 5), (20, 20, 0.3, 3.75)]:
         figure.set(workers=workers, talk=talk, each=each)
         close(figure["gain"].get_xydata()[-1], [workers, gain])
         close(figure["drag workers"].get_xydata(), [[workers, gain]])
-        close(figure["fixed"].get_xdata(), [120 / workers, 120 / workers + talk])
-        close(figure["each"].get_xdata()[1], 120 / gain)
+        close(figure["talking"].get_xdata(), [120 / workers, 120 / workers + talk])
+        close(figure["extra"].get_xdata()[1], 120 / gain)
     assert figure.set(workers=100)["gain"].get_ydata().argmax() == 20 - 1
     assert "120 / 21.2 = 5.7" in figure.set(each=0).caption
     close(figure["ceiling"].get_ydata(), [6, 6])
@@ -119,16 +118,21 @@ def test_local_rounds():
             ends = [descend(AREA1[k], PRICE[k], 0.2, local, start=path[-1])[-1] for k in cuts]
             path.append(np.average(ends, 0, [len(k) for k in cuts]))
         close(figure["path"].get_xydata(), path)
+        corners = [length * np.arange(len(path)), excess(AREA1, PRICE, path)]
+        close(figure["curve"].get_xydata()[::2].T, corners, atol=1e-6)
         close(figure["own places"].get_xydata(), ends)
         bottoms = [np.polyfit(AREA1[k, 1], PRICE[k], 1)[::-1] for k in cuts]
         close(figure["own bottoms"].get_xydata(), bottoms)
         close(blocks(figure, "talking", 3)[1], [2 * length - 40, 2 * length])
     close(path, descend(AREA1, PRICE, 0.2, 16))
+    for name in ("one local step", "whole run"):
+        close(figure.set(now=0)[name].get_xydata()[::2].T, corners)
 
 
 def test_local_steps_drift_as_the_lesson_says():
     figure = lab.local_rounds().set(now=800)
-    assert height(figure) < 1
+    assert round(height(figure.set(local=1))) == 146
+    assert round(height(figure.set(local=4)), 2) == 0.06
     assert height(figure.set(rows="sorted by price")) == pytest.approx(1600, abs=50)
     assert 10_000 < height(figure.set(local=16)) < 11_000
 
@@ -143,6 +147,13 @@ def test_local_steps_drift_as_the_lesson_says():
     assert resting_place(BY_PRICE, 16)[1] < best[1] / 2
     for seed in range(5):
         close(resting_place(np.random.default_rng(seed).permutation(1081), 16), best, atol=8)
+
+
+def test_the_sorted_shards_have_oval_bowls_of_different_curvatures():
+    hessians = [AREA1[k].T @ AREA1[k] / len(k) for k in np.array_split(BY_PRICE, 4)]
+    smallest, largest = np.linalg.eigvalsh(hessians).T
+    assert (largest > 1.5 * smallest).all()
+    close(np.sort(largest)[[0, -1]].round(1), [1.0, 2.8])
 
 
 def test_drift():
@@ -165,29 +176,48 @@ def test_equal_curvatures_never_drift(bottoms, curvature, steps):
 
 def test_asynchronous_updates():
     figure, batches = lab.asynchronous_updates(), np.random.default_rng(0).choice(1081, (60, 200))
-    assert "its delay is 2" in figure.caption
+    assert "its delay was 2" in figure.caption
     for workers, slowness, rate in [(3, 1, 0.3), (8, 1, 0.05), (5, 3, 0.1)]:
         figure.set(workers=workers, slowness=slowness, rate=rate, now=400)
         path, times = [np.zeros(2)], []
-        for (time, _, read), k in zip(
+        for (time, worker, read), k in zip(
             landings([60 * slowness + 20] + [80] * (workers - 1)), batches
         ):
             if time > 400:
                 break
-            old, delay = path[read], len(times) - read
-            path.append(path[-1] - rate * AREA1[k].T @ (AREA1[k] @ old - PRICE[k]) / 200)
+            if worker == 0:
+                old, missed = path[read], times[read:]
+            path.append(path[-1] - rate * AREA1[k].T @ (AREA1[k] @ path[read] - PRICE[k]) / 200)
             times.append(time)
         close(figure["path"].get_xydata(), path)
         close(figure["found at"].get_xydata(), [old])
-        close(figure["missed"].get_xdata(), times[-1 - delay : -1], atol=1e-5)
-        assert f"its delay is {delay}." in figure.caption and not len(figure["waiting"].get_xdata())
+        close(figure["missed"].get_xdata(), missed, atol=1e-5)
+        assert f"its delay was {len(missed)}." in figure.caption
+        assert not len(figure["waiting"].get_xdata())
+    assert "has not landed" in figure.set(now=160).caption and not figure["turn"].get_visible()
 
 
 def test_eight_workers_need_a_smaller_rate():
     figure = lab.asynchronous_updates().set(now=480)
     assert height(figure) < 2000 and "swung" not in figure.caption
-    assert height(figure.set(workers=8)) > 1e6 and "swung higher" in figure.caption
-    assert height(figure.set(rate=0.05)) < 2000
+    assert height(figure.set(workers=8)) > 1e6 and "swung above" in figure.caption
+    assert height(figure.set(now=0)) > 180_000
+
+
+def test_three_workers_and_eight_end_much_alike_at_their_best_rates():
+    figure, rates = lab.asynchronous_updates().set(now=480), [0.05, 0.1, 0.2, 0.3]
+    for workers, best in [(3, (299, 0.2)), (8, (61, 0.05))]:
+        assert min((round(height(figure.set(workers=workers, rate=k))), k) for k in rates) == best
+
+    def end(workers, rate, seed):
+        path, batches = [np.zeros(2)], np.random.default_rng(seed).choice(1081, (60, 200))
+        for (time, _, read), k in zip(landings([80] * workers), batches):
+            if time <= 480:
+                path.append(path[-1] - rate * AREA1[k].T @ (AREA1[k] @ path[read] - PRICE[k]) / 200)
+        return excess(AREA1, PRICE, path)[-1]
+
+    three, eight = np.mean([(end(3, 0.2, seed), end(8, 0.05, seed)) for seed in range(30)], axis=0)
+    assert 1 < three / eight < 1.5
 
 
 @quick
@@ -220,6 +250,14 @@ def test_the_measured_limits_are_those_of_the_known_formula():
     assert round(2 / limits[9]) == 12
 
 
+def test_the_spiral_lands_on_each_oval_in_turn():
+    lines = lab.shrinking_swings().figure.axes[0].lines
+    *ovals, run = [line.get_data() for line in lines if len(line.get_xdata()) > 1]
+    close(np.transpose(run)[:5], [(8, 8), (8, 4), (4, 0), (0, -2), (-2, -2)])
+    for (v, u), Q in zip([*ovals, run], [32, 16, 8, 4, 2, 32 / 2 ** np.arange(9)], strict=True):
+        close(u**2 - u * v + v**2 / 2, Q)
+
+
 def test_clashes():
     figure = lab.clashes()
     for weights in (10, 100, 200):
@@ -246,7 +284,7 @@ def test_a_sparse_update_is_an_ordinary_step_that_spares_the_other_weights():
 
 
 def plain_run(name, run, talk, slowness, by_price, updates):
-    """The times and mean heights of a race's first updates, a gradient at a time."""
+    """The times of a race's first updates, and each seed's heights, a gradient at a time."""
     workers = 1 if name == "one computer" else 4
     rows, heights = tuning.draw_rows(workers, by_price and workers > 1, 0), []
     for seed in range(20):
@@ -270,18 +308,28 @@ def plain_run(name, run, talk, slowness, by_price, updates):
                 path.append(np.mean(own, axis=0))
             times.append(time)
         heights.append(excess(FOUR1, PRICE, path))
-    return np.column_stack([times, np.mean(heights, axis=0)])
+    return np.array(times), np.array(heights)
 
 
 def test_simulation():
     figure = lab.simulation().set(talk=5, team="4× slower", rows="sorted by price", now=1500)
     for name, run in tuning.race(5, 4, True).items():
         corners = figure[f"{name} curve"].get_xydata()[::2]
-        close(corners[:13], plain_run(name, run, 5, 4, True, 12), atol=1e-5)
-        last_above = np.flatnonzero(corners[:, 1] > 1000)[-1]
-        finish = corners[last_above + 1, 0] if last_above + 1 < len(corners) else 1500
-        close(figure[f"{name} bar"].get_xdata(), [0, finish])
-        assert f"{name} {run.rate:g}" in figure.caption
+        times, heights = plain_run(name, run, 5, 4, True, 12)
+        close(corners[:13].T, [times, heights.mean(axis=0)], atol=1e-5)
+        finished, rest = run.finish <= 1500, figure[f"{name} rest"].get_ydata()
+        if finished:
+            assert corners[-2, 1] > 1000 >= max(corners[-1, 1], *rest[1:])
+        close(figure[f"{name} bar"].get_xdata(), [0, corners[-1, 0] if finished else 1500])
+        assert (f"{name} {run.rate:g}" in figure.caption) == finished
+    assert "nobody has finished" in lab.simulation().caption
+
+
+def test_single_runs_still_cross_the_line_after_their_mean_has_finished():
+    run = tuning.race(10, 1, False)["synchronous"]
+    times, heights = plain_run("synchronous", run, 10, 1, False, 75)
+    later = heights[:, times >= run.finish]
+    assert later.mean(axis=0).max() <= 1000 and 0.01 < (later > 1000).mean() < 0.15
 
 
 RACES = [
@@ -312,8 +360,8 @@ def test_other_seeds_seldom_change_a_winner():
 
 def test_what_else_the_lesson_says_of_the_race():
     opening = tuning.race(10, 1, False)
-    assert round(half_mse(FOUR1, PRICE, [np.linalg.lstsq(FOUR1, PRICE)[0]])[0], -3) == 31_000
-    assert round(opening["synchronous"].rate / opening["one computer"].rate) == 3
+    rates = [opening[name].rate for name in ("one computer", "synchronous", "asynchronous")]
+    assert rates == [0.07, 0.2, 0.05]
     assert opening["local steps"].finish == opening["local steps"].times[1]
     assert tuning.race(10, 1, True)["local steps"].local_steps == 2
 

@@ -7,7 +7,10 @@ from gdlib.inputs import Array
 
 
 def combine(gradients: Array, sizes: Array) -> Array:
-    return sizes @ gradients / sizes.sum()
+    total = np.zeros(len(gradients[0]))
+    for k in range(len(sizes)):
+        total = total + sizes[k] * gradients[k]
+    return total / sizes.sum()
 
 
 def local_round(theta: float, bottoms: Array, curvatures: Array, alpha: float, steps: int) -> float:
@@ -54,6 +57,7 @@ EXERCISES = [
         mistakes=[
             Mistake("250", "Two workers are ready after 200 ms, but they must wait for the third."),
             Mistake("400", "That is when the computing ends. The workers still have to talk."),
+            Mistake("350", "At half the speed, the slow worker needs twice as long: 400 ms."),
             Mistake("850", "That adds the workers' times. They compute at the same time."),
             Mistake("950/3", "That uses the workers' mean time. A round waits for the slowest."),
         ],
@@ -74,9 +78,10 @@ EXERCISES = [
     ),
     Write(
         combine,
-        "Now do it for any number of workers. `gradients[k]` is shard `k`'s gradient, which is a "
-        "mean over its own rows, and `sizes[k]` is its number of rows. Both arguments are numpy "
-        "arrays. Return the gradient of all the data.",
+        "Return the gradient of all the data, for any number of shards. Both arguments are numpy "
+        "arrays. `gradients[k]` is shard `k`'s whole gradient, with a slope for each parameter, and "
+        "`sizes[k]` is its number of rows. For our four samples, `gradients` would be "
+        "`[[-3, 2/3], [-7, -7]]` and `sizes` would be `[3, 1]`, giving `[-4, -1.25]`.",
         cases=[
             (np.array([[2.0, -1], [12, 4], [0, 3]]), np.array([900.0, 100, 500])),
             (np.array([[1.0, 2, 3], [-4, 0.5, 6]]), np.array([3.0, 8])),
@@ -85,8 +90,7 @@ EXERCISES = [
             "Loop over `range(len(sizes))`, and add up `sizes[k] * gradients[k]`.",
             "Then divide by the number of rows in all, `sizes.sum()`.",
         ],
-        why="Size times mean is a shard's sum. A loop can add up those sums, and so can "
-        "`sizes @ gradients`.",
+        why="Size times mean is a shard's sum. We add up those sums, and divide by all the rows.",
         mistakes=[
             Mistake(
                 lambda g, sizes: g.mean(axis=0), "Every shard counts equally, whatever its size."
@@ -175,6 +179,24 @@ EXERCISES = [
         domains={"W": (0, np.inf), "c": (0, np.inf)},
     ),
     Algebra(
+        "work_for_two_workers_to_pay",
+        "Keep $a = 9$ ms and $c = 2$ ms. For what work $W$, in ms, are two workers exactly as quick "
+        "as one computer?",
+        answer="26",
+        solve_for="W",
+        hints=[
+            "Put $K = 2$ into the time for a round.",
+            "One computer takes $W$. Set the two times equal, and solve for $W$.",
+        ],
+        why="A round takes $W/2 + 9 + 4$, and that equals $W$ when $W/2 = 13$. With any less work, "
+        "one computer is quicker.",
+        mistakes=[
+            Mistake("13", "That is the time spent talking. Two workers save only half of W."),
+            Mistake("22", "That counts c once. Each of the two workers costs 2 ms."),
+            Mistake("18", "That leaves out the extra 2 ms for each worker."),
+        ],
+    ),
+    Algebra(
         "local_steps_to_stay_busy",
         "A local step takes 5 ms, and talking takes 60 ms. How many local steps must a round hold, "
         "if the workers are to spend 80% of their time computing?",
@@ -184,6 +206,7 @@ EXERCISES = [
         mistakes=[
             Mistake("12", "Then computing and talking take 60 ms each, which makes 50%."),
             Mistake("60", "The whole round is as long as 60 steps, but part of it is talking."),
+            Mistake("300", "That is the length of the round, in ms. How much of it is computing?"),
             Mistake("240", "That is the computing time, in ms. How many steps fit in it?"),
         ],
     ),
@@ -274,6 +297,7 @@ EXERCISES = [
             Mistake("61", "That is θ after four updates. Take one more."),
             Mistake("50", "Only the first three updates use the slope at the start."),
             Mistake("56.7", "The last two updates use fresh slopes. They should be late too."),
+            Mistake("59.049", "That is the result with no delay. Each slope should be an old one."),
             Mistake("55.9", "That is the result for a delay of 1."),
             Mistake("51", "That is the result for a delay of 3."),
         ],
@@ -335,14 +359,18 @@ EXERCISES = [
         "chance_of_no_clash",
         "A model has 20 weights, and each sample uses just one of them, picked at random. While you "
         "work on your sample, two other updates land. What is the chance that neither touches "
-        "your weight?",
+        "your weight? Give four decimal places.",
         answer="0.9025",
         hints=["What is the chance that one update misses your weight?"],
         why="Each misses with the chance $19/20$. They are independent, so we multiply.",
         mistakes=[
             Mistake("0.95", "That is the chance that one update misses. Both must miss."),
             Mistake("0.0975", "That is the chance of a clash. We want the chance of none."),
-            Mistake("0.9", "That takes away two weights, but both updates may pick the same one."),
+            Mistake(
+                "0.9",
+                "If you rounded, give more digits. If you took away two weights, remember that "
+                "both updates may pick the same one.",
+            ),
             Mistake("0.9975", "That rules out only the case in which both touch your weight."),
         ],
     ),
@@ -360,7 +388,7 @@ EXERCISES = [
             Option(
                 "Asynchronous updates.",
                 "Nobody is slow, so there is little waiting to save, "
-                "and the stale gradients would force a smaller rate.",
+                "and the stale gradients lower the limit on the rate.",
             ),
             Option(
                 "Synchronous rounds.",

@@ -33,6 +33,10 @@ class Turns:
         """For each turn, the number of updates that had been made when it read θ."""
         return np.searchsorted(self.updates, self.reads, side="right") - 1
 
+    def made_by(self, now: float) -> int:
+        """The number of updates so far."""
+        return int(np.count_nonzero(self.updates <= now)) - 1
+
 
 def computing_times(workers: int, each: float, slowness: float = 1) -> Array:
     """How long each worker computes in a turn. The first takes `slowness` times as long."""

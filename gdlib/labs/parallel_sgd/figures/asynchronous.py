@@ -13,7 +13,6 @@ from gdlib.labs.parallel_sgd.figures.pieces import (
     ASYNCHRONOUS,
     COLOURS,
     HOUSES,
-    RUN_SIZE,
     UPDATE,
     RunOnAClock,
     clock,
@@ -25,8 +24,9 @@ from gdlib.labs.parallel_sgd.schedules import Turns, computing_times, without_wa
 from gdlib.live import Live, Still, Update, moving, notches, playable, slider, style
 from gdlib.live.drawing import box, segments, valley
 from gdlib.live.labels import blank, note, tag
+from gdlib.live.maps import ovals
 from gdlib.live.marks import arrowheads, moving_area
-from gdlib.live.numbers import factor_text, short_text
+from gdlib.live.numbers import factor_text, fixed_text, short_text
 
 WINE = COLOURS[ASYNCHRONOUS]
 STALE: style.Style = style.NOW | {"color": style.GOLD, "markeredgecolor": style.INK, "zorder": 6}
@@ -46,38 +46,40 @@ def asynchronous_updates() -> Live:
         return turns, np.array(path), heights_of(np.array(path))
 
     def draw(figure: Figure) -> Update:
-        run = RunOnAClock(figure, ASYNCHRONOUS, "Nobody waits", 8, end)
-        run.losses.set(ylim=(1, 1e7), yticks=[1, 1e3, 1e6])
-        band = moving_area(run.lanes, "band", style.GOLD, 0.22, zorder=0)
-        frame = moving_area(run.lanes, "turn", "white", 0, edgecolor=style.INK, lw=1.6, zorder=5)
-        missed = moving(
-            run.lanes, "missed", **STALE | {"marker": UPDATE["marker"], "markersize": 7}
-        )
-        found_at = moving(run.map, "found at", "the path", **STALE | {"markersize": 7})
-        words = "● where the latest gradient"
-        note(run.map, -70, -260, words, "right", color=style.GOLD, size=10.5, gap=3)
-        note(run.map, 0, -345, "was found", "right", color=style.GOLD, size=10.5, gap=3)
+        view = (-60, 1150), (-130, 590)
+        run = RunOnAClock(figure, ASYNCHRONOUS, "Nobody waits", 8, end, view)
+        run.losses.set(ylim=(1, 1e7), yticks=10.0 ** np.arange(8))
+        lanes, on_map = run.timeline.axes, run.map.axes
+        band = moving_area(lanes, "band", style.GOLD, 0.22, zorder=0)
+        frame = moving_area(lanes, "turn", "white", 0, edgecolor=style.INK, lw=1.6, zorder=5)
+        missed = moving(lanes, "missed", **STALE | {"marker": UPDATE["marker"], "markersize": 6.5})
+        found_at = moving(on_map, "found at", "the path", **STALE | {"markersize": 8})
+        words = "● where worker 1's gradient was found"
+        note(on_map, -60, -80, words, "right", color=style.GOLD, size=10.5)
 
         def update(workers: int, slowness: int, rate: float, now: float) -> str:
             turns, path, heights = descend(workers, slowness, rate)
             done = run.show(turns, path, heights, now)
+            landed = np.flatnonzero(turns.worker[:done] == 0)
             for mark in (band, frame, missed, found_at):
-                mark.set_visible(done > 0)
-            turn = max(done - 1, 0)
-            lane, read = turns.worker[turn] + 1, turns.read_from[turn]
-            span = turns.reads[turn], turns.lands[turn]
+                mark.set_visible(len(landed) > 0)
+            turn = landed.max(initial=0)
+            read, span = turns.read_from[turn], (turns.reads[turn], turns.lands[turn])
             band.set_xy(box(*span, -0.45, workers + 0.5))
-            frame.set_xy(box(*span, lane - 0.42, lane + 0.42))
+            frame.set_xy(box(*span, 0.58, 1.42))
             missed.set_data(turns.lands[read:turn], np.zeros(turn - read))
             found_at.set_data(*path[read, :, None])
-            if not done:
-                return "No gradient has landed yet."
-            worse = heights[1 : done + 1].max() > heights[0]
+            delay = (
+                f"During worker 1's latest turn, {counted(turn - read, 'other update')} landed, "
+                f"so its delay was {turn - read}."
+                if len(landed)
+                else "Worker 1's first gradient has not landed yet."
+            )
+            worse = heights[: done + 1].max() > heights[0]
             return (
-                f"Update {done} came from worker {lane}. During its turn, "
-                f"{counted(turn - read, 'other update')} landed, so its delay is {turn - read}.\n"
-                f"The loss is {heights[done]:,.0f} above the lowest."
-                f"{' The run has swung higher than its start.' if worse else ''}"
+                f"{delay}\nAfter {counted(done, 'update')}, the loss is "
+                f"{fixed_text(heights[done], 0)} above the lowest."
+                f"{' It has swung above its start.' if worse else ''}"
             )
 
         return update
@@ -86,7 +88,7 @@ def asynchronous_updates() -> Live:
         draw,
         "Three workers compute and talk at different moments, and each updates the shared parameters "
         "by itself. One turn is outlined, and the two updates that landed during it are gold.",
-        size=RUN_SIZE,
+        size=(9.2, 6),
         workers=slider("workers", 1, 8, 3),
         slowness=slowness_slider(),
         rate=notches("learning rate", [0.05, 0.1, 0.2, 0.3], 0.3),
@@ -94,16 +96,18 @@ def asynchronous_updates() -> Live:
     )
 
 
+@lru_cache(maxsize=64)
+def _late_run(delay: int, rate: float) -> Array:
+    """Forty updates on θ²/2 from θ = 8, each with the slope from `delay` updates ago."""
+    path = [8.0]
+    for t in range(40):
+        path.append(path[t] - rate * path[max(t - delay, 0)])
+    return np.array(path)
+
+
 def late_slopes() -> Live:
     """Descent on one parabola, with each slope taken from some updates ago."""
-    start, steps, reach = 8.0, 40, 15
-
-    @lru_cache(maxsize=64)
-    def descend(delay: int, rate: float) -> Array:
-        path = [start]
-        for t in range(steps):
-            path.append(path[t] - rate * path[max(t - delay, 0)])
-        return np.array(path)
+    steps, reach = len(_late_run(0, 1)) - 1, 15
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2)
@@ -125,7 +129,7 @@ def late_slopes() -> Live:
         old = moving(right, "old", "the old slope", **STALE | {"zorder": 1})
 
         def update(delay: int, rate: float, step: int) -> str:
-            path, read = descend(delay, rate), max(step - delay, 0)
+            path, read = _late_run(delay, rate), max(step - delay, 0)
             now, slope, around = path[step], path[read], np.array([-2.5, 2.5])
             tangent.set_data(slope + around, slope**2 / 2 + slope * around)
             then.set_data([slope], [slope**2 / 2])
@@ -188,6 +192,32 @@ def limit_against_delay() -> Still:
         "A bar for each delay from 0 to 10 gives the limit on the learning rate times the curvature. "
         "It is 2 with no delay, 1 with a delay of 1, and about 0.15 with a delay of 10.",
         size=(8, 3.1),
+    )
+
+
+def shrinking_swings() -> Still:
+    """A run with a delay of 1, as the points (v, u) on the contours of Q = u² − uv + v²/2."""
+    now = _late_run(1, 0.5)[:9]
+    before, heights = np.r_[now[0], now[:-1]], [32, 16, 8, 4, 2]
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        axes.set(xlim=(-13, 14), ylim=(-8.7, 9.5), aspect="equal", title="Each update halves Q")
+        axes.set(xlabel="v, the distance one update ago", ylabel="u, the distance now")
+        axes.set(xticks=range(-12, 13, 4), yticks=range(-8, 9, 4))
+        for height, oval in zip(heights, ovals(np.array([[1, -1], [-1, 2]]), heights)):
+            axes.plot(*oval.T, color=style.GREY, linewidth=0.9)
+            v, u = oval[oval[:, 0].argmin()]
+            note(axes, v, u, "Q = 32" if height == 32 else str(height), **style.HEIGHT)
+        axes.plot(0, 0, **style.BEST)
+        arrowheads(*axes.plot(before, now, color=WINE, marker="o", markersize=4, gid="run"))
+        note(axes, before[0], now[0], "start", "above", color=WINE, gap=3)
+
+    return Still(
+        draw,
+        "The contours of Q are slanting ovals round the point (0, 0). The run spirals inwards from "
+        "(8, 8), landing on the ovals for 32, 16, 8, 4 and 2 in turn.",
+        size=(6, 4),
     )
 
 

@@ -12,22 +12,24 @@ from gdlib.labs.examples import least_squares
 from gdlib.labs.parallel_sgd.figures.pieces import (
     BY_PRICE,
     COLOURS,
+    DOT,
     HOUSES,
     LOCAL,
-    RUN_SIZE,
     SHARD_COLOURS,
     SHUFFLED,
+    SYNCHRONOUS,
     RunOnAClock,
     clock,
     counted,
     heights_of,
+    staircase,
 )
 from gdlib.labs.parallel_sgd.schedules import Turns, computing_times, in_rounds
 from gdlib.live import Live, Update, choice, moving, notches, playable, slider, style
 from gdlib.live.drawing import segments, until, with_gaps
 from gdlib.live.labels import note, tag
 from gdlib.live.marks import arrowheads
-from gdlib.live.numbers import decimal_text, short_text, vector_text
+from gdlib.live.numbers import decimal_text, fixed_text, short_text, vector_text
 from gdlib.losses import SquaredError
 
 
@@ -62,17 +64,22 @@ def local_rounds() -> Live:
         return turns, np.array(path), heights_of(np.array(path)), np.array(walks)
 
     def draw(figure: Figure) -> Update:
-        run = RunOnAClock(figure, LOCAL, "Several steps between talks", workers, end)
-        run.losses.set(ylim=(0.01, 3e6), yticks=[0.1, 100, 1e5])
-        cuts = moving(run.lanes, "cuts", color="white", linewidth=0.8, zorder=3)
-        own = moving(run.map, "own paths", color=style.SLATE, linewidth=1.1)
-        places = moving(
-            run.map, "own places", **style.NOW | {"color": style.SLATE, "markersize": 6}
-        )
-        look = {"color": style.RED, "linestyle": "", "marker": "x", "markeredgewidth": 1.6}
-        crosses = moving(run.map, "own bottoms", **look)
-        note(run.map, -70, -250, "— a worker's own path", "right", color=style.SLATE, size=10.5)
-        note(run.map, -70, -345, "× a shard's own bottom", "right", color=style.RED, size=10.5)
+        view = (-30, 800), (-110, 380)
+        run = RunOnAClock(figure, LOCAL, "Several steps between talks", workers, end, view)
+        run.losses.set(ylim=(0.03, 5e5), yticks=10.0 ** np.arange(-1, 6))
+        turns, _, heights, _ = descend(1, SHUFFLED)  # the order of the rows makes no difference
+        dashes = {"color": COLOURS[SYNCHRONOUS], "linestyle": "--", "linewidth": 1.3}
+        rival = moving(run.losses, "one local step", **dashes)
+        rival.set_data(*staircase(turns.updates, heights, end))
+        note(run.losses, end, 1e5, "dashed: 1 local step", "left", color=dashes["color"], gap=0)
+        cuts = moving(run.timeline.axes, "cuts", color="white", linewidth=0.8, zorder=3)
+        on_map = run.map.axes
+        own = moving(on_map, "own paths", color=style.SLATE, linewidth=1.1, zorder=4)
+        places = moving(on_map, "own places", **DOT | {"color": style.SLATE, "zorder": 5})
+        cross = {"linestyle": "", "marker": "x", "markersize": 9, "markeredgewidth": 2}
+        crosses = moving(on_map, "own bottoms", color=style.RED, **cross)
+        note(on_map, -30, -75, "● a worker, on its own path", "right", color=style.SLATE, size=10.5)
+        note(on_map, 800, -75, "× a shard's own bottom", "left", color=style.RED, size=10.5)
 
         def update(local: int, rows: str, now: float) -> str:
             turns, path, heights, walks = descend(local, rows)
@@ -85,14 +92,13 @@ def local_rounds() -> Live:
             own.set_data(*map(with_gaps, walk.T))
             places.set_data(*walk[-1].T)
             crosses.set_data(*bottoms[rows].T)
-            height = (
-                f"{heights[done]:,.0f}" if heights[done] > 10 else decimal_text(heights[done], 2)
-            )
+            height = heights[done]
+            above = fixed_text(height, 0) if height > 10 else decimal_text(height, 2)
             return (
                 f"A round takes {local} × {one_step} + {talk} = {local * one_step + talk} ms. "
                 f"After {now:.0f} ms: {counted(done, 'round')}, holding "
                 f"{counted(done * local, 'step')} by each worker.\n"
-                f"The shared θ is {vector_text(path[done], 0)}, and its loss is {height} above the "
+                f"The shared θ is {vector_text(path[done], 0)}, and its loss is {above} above the "
                 "lowest."
             )
 
@@ -100,12 +106,12 @@ def local_rounds() -> Live:
 
     return Live(
         draw,
-        "Each of four workers computes four steps, and then all talk. On the map, the workers' own "
-        "paths run close together, and the shared parameters move to the mean of their ends.",
-        size=RUN_SIZE,
+        "Each of four workers computes four steps, and then all talk. The loss falls faster than "
+        "with one step in a round. On the map, the workers' own paths run close together.",
+        size=(9.2, 5.6),
         local=notches("local steps", [1, 2, 4, 8, 16], 4),
         rows=choice("rows are", list(orders)),
-        now=clock(end, 120),
+        now=clock(end, 80),
     )
 
 

@@ -14,7 +14,7 @@ from gdlib.labs.parallel_sgd.schedules import Turns
 from gdlib.live import moving, notches, playable, slider, style
 from gdlib.live.drawing import box, segments
 from gdlib.live.labels import note
-from gdlib.live.maps import contour_map
+from gdlib.live.maps import Span, contour_map
 from gdlib.live.marks import arrowheads, moving_area
 from gdlib.solvers.objective import losses_along
 
@@ -39,8 +39,8 @@ SHUFFLED, BY_PRICE = "shuffled", "sorted by price"
 TALKING = "#A9B0B8"
 WAITING: style.Style = {"color": style.RED, "linestyle": (0, (1, 1)), "linewidth": 2.2}
 UPDATE: style.Style = {"color": style.INK, "linestyle": "", "marker": "D", "markersize": 5}
+DOT: style.Style = style.NOW | {"markersize": 8, "zorder": 6}
 CLOCK = "time (ms, made up)"
-RUN_SIZE = (9.2, 4.7)
 
 
 def counted(number: int, thing: str) -> str:
@@ -71,33 +71,37 @@ def block(colour: str, width: float) -> style.Style:
     return {"color": colour, "linewidth": width, "solid_capstyle": "butt", "snap": False}
 
 
+def draw_key(axes: Axes, y: float, width: float, looks: dict[str, style.Style]) -> None:
+    """A row of samples with their names, from x = 0 across this width."""
+    for left, (name, look) in zip(np.linspace(0, width, len(looks), endpoint=False), looks.items()):
+        right = left + 0.04 * width
+        x = [right] if "marker" in look else [left, right]
+        axes.plot(x, [y] * len(x), **look)
+        note(axes, right, y, name, "right", gap=5, size=10.5)
+
+
 class Timeline:
     """A lane for each worker, under a lane for the shared θ. Worker k is at y = k, from 1."""
 
-    def __init__(self, axes: Axes, colour: str, lanes: int, end: float) -> None:
-        self.lanes, self.end = lanes, end
+    def __init__(self, axes: Axes, colour: str, title: str, lanes: int, end: float) -> None:
+        self.axes, self.lanes, self.end = axes, lanes, end
         key = -0.5 - lanes / 8
         axes.set(xlim=(-0.012 * end, 1.012 * end), ylim=(lanes + 0.6, key - lanes / 14))
+        axes.set(title=title, xlabel=CLOCK)
         names = ["shared θ", *(f"worker {k + 1}" for k in range(lanes))]
         axes.set_yticks(range(lanes + 1), names, size=10)
         axes.tick_params("y", length=0)
         axes.spines["left"].set_visible(False)
         axes.hlines(range(lanes + 1), 0, end, color=style.PALE, linewidth=0.6)
         samples = {"computing": block(colour, 9), "talking": block(TALKING, 9), "waiting": WAITING}
-        for left, (task, look) in zip([0, 0.29, 0.53], samples.items()):
-            axes.plot([left * end, (left + 0.05) * end], [key, key], **look)
-            note(axes, (left + 0.05) * end, key, task, "right", gap=2, size=10.5)
-        axes.plot(0.8 * end, key, **UPDATE)
-        note(axes, 0.8 * end, key, "update", "right", gap=5, size=10.5)
+        draw_key(axes, key, end, samples | {"update": UPDATE})
 
         self.risers = moving(axes, "risers", color=style.GREY, linewidth=0.6)
         self.waiting = moving(axes, "waiting", **WAITING)
         self.talking = moving(axes, "talking", **block(TALKING, 6 + 40 / lanes))
         self.computing = moving(axes, "computing", **block(colour, 6 + 40 / lanes))
         self.updates = moving(axes, "updates", **UPDATE)
-        self.made = moving(
-            axes, "made", **UPDATE, zorder=5
-        )  # whole, even at the edge of the fading
+        self.made = moving(axes, "made", **UPDATE, zorder=5)  # so that none is half faded
         self.future = moving_area(axes, "future", "white", 0.72, zorder=4)
         self.hand = moving(axes, "hand", color=style.INK, linewidth=1.2, zorder=5)
 
@@ -122,36 +126,52 @@ class Timeline:
         self.hand.set_data([now, now], [-0.45, self.lanes + 0.5])
 
 
-class RunOnAClock:
-    """A timeline, the loss under it on the same clock, and the shared θ on the houses' map."""
+class PathOnTheMap:
+    """The shared θ on the houses' map."""
 
-    def __init__(self, figure: Figure, scheme: str, title: str, lanes: int, end: float) -> None:
-        panels = figure.subplot_mosaic("TM;LM", width_ratios=[1.65, 1], height_ratios=[1.55, 1])
-        self.lanes, self.losses, self.map = panels["T"], panels["L"], panels["M"]
-        colour = COLOURS[scheme]
-        self.timeline = Timeline(self.lanes, colour, lanes, end)
-        self.lanes.set_title(title)
-        self.lanes.tick_params(labelbottom=False)
-        self.losses.set(xlim=self.lanes.get_xlim(), xlabel=CLOCK, yscale="log")
-        self.losses.set(ylabel="loss above\nthe lowest", title="The loss changes at each update")
-        self.losses.minorticks_off()
+    def __init__(self, axes: Axes, colour: str, across: Span, up: Span) -> None:
         levels = [40e3, 70e3, 120e3, 200e3, 300e3]
-        contour_map(self.map, HOUSES, (-70, 860), (-420, 860), BEST, 50, levels, aspect="equal")
-        self.map.set(xlabel="bias b", ylabel="weight w", title="The path of the shared θ")
-        self.map.set_yticks(range(-400, 900, 400))
-        dot = style.NOW | {"color": colour, "markersize": 8, "zorder": 6}
+        contour_map(axes, HOUSES, across, up, BEST, 50, levels, aspect="equal")
+        axes.set(xlabel="bias b", ylabel="weight w", title="The path of the shared θ")
+        self.axes = axes
+        self.path = arrowheads(moving(axes, "path", "the path", color=colour, zorder=3))
+        self.place = moving(axes, "place", "the path", **DOT | {"color": colour})
+
+    def show(self, path: Array) -> None:
+        self.path.set_data(*path.T)
+        self.place.set_data(*path[-1:].T)
+
+
+class RunOnAClock:
+    """A timeline across the top. Under it are the loss, pale where it is still to come, and the map."""
+
+    def __init__(
+        self,
+        figure: Figure,
+        scheme: str,
+        title: str,
+        lanes: int,
+        end: float,
+        view: tuple[Span, Span],
+    ) -> None:
+        colour, rows = COLOURS[scheme], [3 + lanes / 2, 8]
+        panels = figure.subplot_mosaic("TT;LM", width_ratios=[1, 1.45], height_ratios=rows)
+        self.timeline = Timeline(panels["T"], colour, title, lanes, end)
+        self.map = PathOnTheMap(panels["M"], colour, *view)
+        self.losses = panels["L"]
+        self.losses.set(xlim=(-0.02 * end, 1.03 * end), xlabel=CLOCK, yscale="log")
+        self.losses.set(ylabel="loss above the lowest", title="The loss at each update")
+        self.losses.minorticks_off()
+        self.whole = moving(self.losses, "whole run", "the loss", color=colour, alpha=0.3)
         self.curve = moving(self.losses, "curve", "the loss", color=colour, zorder=3)
-        self.height = moving(self.losses, "height", "the loss", **dot)
-        self.path = arrowheads(moving(self.map, "path", "the path", color=colour, zorder=3))
-        self.place = moving(self.map, "place", "the path", **dot)
+        self.height = moving(self.losses, "height", "the loss", **DOT | {"color": colour})
 
     def show(self, turns: Turns, path: Array, heights: Array, now: float) -> int:
         """Draw the run as far as `now`, and return the number of updates so far."""
+        done = turns.made_by(now)
         self.timeline.show(turns, now)
-        x, y = staircase(turns.updates, heights, now)
-        done = len(y) // 2 - 1
-        self.curve.set_data(x, y)
-        self.height.set_data(x[-1:], y[-1:])
-        self.path.set_data(*path[: done + 1].T)
-        self.place.set_data(*path[done, :, None])
+        self.map.show(path[: done + 1])
+        self.whole.set_data(*staircase(turns.updates, heights, self.timeline.end))
+        self.curve.set_data(*staircase(turns.updates, heights, now))
+        self.height.set_data([now], [heights[done]])
         return done

@@ -9,18 +9,18 @@ from gdlib.labs.examples import least_squares
 from gdlib.labs.parallel_sgd.figures.pieces import (
     ALONE,
     COLOURS,
+    DOT,
     HOUSES,
-    RUN_SIZE,
     SHARD_COLOURS,
     SYNCHRONOUS,
     TALKING,
-    RunOnAClock,
+    PathOnTheMap,
+    Timeline,
     block,
     clock,
     counted,
-    heights_of,
+    draw_key,
     slowness_slider,
-    staircase,
 )
 from gdlib.labs.parallel_sgd.schedules import computing_times, in_rounds
 from gdlib.live import Live, Still, Update, draggable, moving, notches, slider, style
@@ -39,22 +39,26 @@ def synchronous_rounds() -> Live:
     """Workers share each gradient, and wait for one another."""
     end = 480
     path = gradient_descent(HOUSES, 0.2, end // TALK).path  # the same for any number of workers
-    heights = heights_of(path)
 
     def draw(figure: Figure) -> Update:
-        run = RunOnAClock(figure, SYNCHRONOUS, "The workers share the computing", 8, end)
-        run.losses.set(ylim=(200, 1.5e6))
-        alone = moving(run.losses, "alone", color=COLOURS[ALONE], linestyle="--", linewidth=1.4)
-        note(run.losses, end, 5e5, f"dashed: {ALONE}", "left", color=COLOURS[ALONE], gap=0)
+        left, right = figure.subplots(1, 2, width_ratios=[1.7, 1])
+        blue = COLOURS[SYNCHRONOUS]
+        timeline = Timeline(left, blue, "The workers share the computing", 8, end)
+        on_map = PathOnTheMap(right, blue, (-50, 650), (-190, 560))
+        alone = moving(right, "alone", **DOT | {"color": COLOURS[ALONE], "marker": "s"})
+        tag(alone, ALONE, "below right", gap=4)
 
         def update(workers: int, slowness: int, now: float) -> str:
             computing = computing_times(workers, WORK / workers, slowness)
-            done = run.show(in_rounds(computing, TALK, end), path, heights, now)
-            alone.set_data(*staircase(np.arange(0, end + 1, WORK), heights, now))
+            turns = in_rounds(computing, TALK, end)
+            done, done_alone = turns.made_by(now), int(now // WORK)
+            timeline.show(turns, now)
+            on_map.show(path[: done + 1])
+            alone.set_data(*path[done_alone, :, None])
             return (
                 f"With {counted(workers, 'worker')}, a round takes {short_text(computing.max(), 1)}"
                 f" + {TALK} = {short_text(computing.max() + TALK, 1)} ms.\nAfter {now:.0f} ms, that "
-                f"makes {counted(done, 'step')}. One computer alone has taken {int(now // WORK)}."
+                f"makes {counted(done, 'step')}. One computer alone has taken {done_alone}."
             )
 
         return update
@@ -62,11 +66,11 @@ def synchronous_rounds() -> Live:
     return Live(
         draw,
         "Four workers each have a lane, in which blocks of computing and talking take turns. After "
-        "each round, the loss drops and the shared parameters take a step across the map.",
-        size=RUN_SIZE,
+        "each round, the shared parameters take a step across the map, ahead of one computer's.",
+        size=(9.2, 3.8),
         workers=slider("workers", 1, 8, 4),
         slowness=slowness_slider(),
-        now=clock(end, 160),
+        now=clock(end, 260),
     )
 
 
@@ -80,6 +84,7 @@ def shard_arrows() -> Live:
         left.set(xlim=ends, ylim=(-2, 9.5), xticks=x, xlabel="feature x", ylabel="target y")
         left.set_title("Cut the samples into two shards,")
         line = moving(left, "line", "the line", endless=True, color=style.SLATE)
+        tag(line, "the line b + wx", "below", 0.25, weight="normal", gap=3)
         knife = moving(left, "cut", **style.GUIDE)
         levels = [1.5, 3.5, 6.5, 10.5]
         contour_map(right, four, (-1, 7), (-2.2, 5), None, 50, levels, aspect="equal")
@@ -139,29 +144,29 @@ def speed_up() -> Live:
     counts, longest = np.arange(1, 101), 190
 
     def draw(figure: Figure) -> Update:
-        top, bottom = figure.subplots(2, 1, height_ratios=[1, 2.7])
-        top.set(xlim=(0, longest), ylim=(1.75, -0.5), xlabel="time for one step (ms, made up)")
+        top, bottom = figure.subplots(2, 1, height_ratios=[1, 2.2])
+        top.set(xlim=(0, longest), ylim=(1.6, -1.5), xlabel="time for one step (ms, made up)")
         top.set_yticks([0, 1], [ALONE, "the workers"])
         top.set_title("Only the computing is shared")
         top.tick_params("y", length=0)
         blue = COLOURS[SYNCHRONOUS]
         top.plot([0, WORK], [0, 0], **block(blue, 15))
         note(top, WORK, 0, f"{WORK} ms", "right")
-        parts = [
-            moving(top, name, **block(colour, 15))
-            for name, colour in [("shared", blue), ("fixed", TALKING), ("each", style.SLATE)]
-        ]
+        colours = {"computing": blue, "talking": TALKING, "extra": style.SLATE}
+        parts = [moving(top, name, **block(colour, 15)) for name, colour in colours.items()]
+        draw_key(top, -1, WORK, {name: block(colour, 9) for name, colour in colours.items()})
         total = blank(top, "total", side="right", weight="normal")
 
-        bottom.set(xlim=(-1, 102), ylim=(0, 14.5), xlabel="workers", ylabel="speed-up (times)")
+        bottom.set(xscale="log", xlim=(0.93, 110), xticks=[1, 2, 5, 10, 20, 50, 100])
+        bottom.set(ylim=(0, 14.5), xlabel="workers (logarithmic axis)", ylabel="speed-up (times)")
         bottom.set(title="How many times faster than one computer?", yticks=[1, 3, 6, 9, 12])
         bottom.axhspan(0, 1, color=style.RED, alpha=0.1, linewidth=0)
         note(bottom, 100, 0.5, "slower than one computer", "left", color=style.RED, size=10)
-        bottom.plot([0, 14.5], [0, 14.5], **style.GUIDE)
-        note(bottom, 10, 10, "if talking were free", "right", color=style.GREY)
+        bottom.plot(free := np.geomspace(1, 14.5, 30), free, **style.GUIDE)
+        note(bottom, 10, 10, "if talking were free", "left", color=style.GREY)
         gain = moving(bottom, "gain", "the speed-up", **style.BATCH, marker="o", markersize=2)
         ceiling = moving(bottom, "ceiling", color=style.INK, linestyle="--", linewidth=1.2)
-        words = tag(ceiling, "", "above", 0.7, weight="normal", gap=2)
+        words = tag(ceiling, "", "above", 0.15, weight="normal", gap=2)
         draggable(
             bottom,
             x="workers",
@@ -169,7 +174,7 @@ def speed_up() -> Live:
                 workers,
                 WORK / (WORK / workers + talk + each * workers),
             ),
-            side="right",
+            side="above left",
         )
 
         def update(workers: int, talk: int, each: float) -> str:
@@ -181,11 +186,11 @@ def speed_up() -> Live:
             total.text = f"{short_text(edges[-1], 1)} ms"
             tried = counts[:workers]  # the curve is drawn only as far as the learner has gone
             gain.set_data(tried, WORK / (WORK / tried + talk + each * tried))
-            ceiling.set_data([0, 100], [WORK / talk] * 2)
+            ceiling.set_data([1, 100], [WORK / talk] * 2)
             ceiling.set_visible(workers >= 20)  # any sooner, it would answer the lesson's question
             words.text = f"ceiling: {WORK} / {talk} = {WORK / talk:g}"
             computing, _, more = (short_text(length, 1) for length in lengths)
-            extra = f" + {more} more for the workers' own messages" if each else ""
+            extra = f" + {more} extra" if each else ""
             return (
                 f"With {counted(workers, 'worker')}: {computing} ms of computing + {talk} of "
                 f"talking{extra}.\nThe speed-up is {WORK} / {short_text(edges[-1], 1)} = "
@@ -196,10 +201,10 @@ def speed_up() -> Live:
 
     return Live(
         draw,
-        "Top: one computer's step as a long bar, and four workers' round as a shorter bar of "
-        "computing and talking. Bottom: the speed-up, drawn so far from one worker to four.",
-        size=(9, 4.5),
-        workers=slider("workers", 1, 100, 4),
+        "Top: one computer's step as a long bar, and twelve workers' round as a shorter bar of "
+        "computing and talking. Bottom: the speed-up, drawn so far from one worker to twelve.",
+        size=(9, 4.8),
+        workers=slider("workers", 1, 100, 12),
         talk=notches("talking (ms)", [10, 15, 20, 30, 40], TALK),
         each=notches("extra for each worker (ms)", [0, 0.05, 0.1, 0.2, 0.3, 0.5, 1], 0),
     )
