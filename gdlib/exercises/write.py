@@ -95,7 +95,7 @@ class Write(Exercise):
                 diagnosis.trials.append(Trial(dict(zip(self.parameters, case)), result, wanted))
             if fault := diagnosis.fault(meaning):
                 return Verdict(False, fault)
-        count, remark = len(diagnosis.trials), self._remark(answer, right, diagnosis.trials)
+        count, remark = len(diagnosis.trials), self._remark(answer, diagnosis.trials)
         return Verdict(
             True,
             f"Right on {f'all {count} test inputs' if count > 1 else 'the test input'}.{remark}",
@@ -109,12 +109,15 @@ class Write(Exercise):
             raise ValueError(message) from result.error
         return result.numbers
 
-    def _remark(self, answer: Function, right: Function, trials: list[Trial]) -> str:
+    def _remark(self, answer: Function, trials: list[Trial]) -> str:
         """A weakness that is worth knowing, though the answer is right."""
         if any(trial.result.warned for trial in trials):
             return " At large scores numpy warns of an overflow on the way, but the values survive."
-        whole = tuple(x.round().astype(int) if _can_be_rounded(x) else x for x in self.cases[0])
-        got, wanted = run(answer, whole, SECONDS).numbers, run(right, whole).numbers
+        integers, floats = (
+            tuple(x.round().astype(kind) if _can_be_rounded(x) else x for x in self.cases[0])
+            for kind in (int, float)
+        )
+        got, wanted = run(answer, integers, SECONDS).numbers, run(answer, floats, SECONDS).numbers
         if got is None or wanted is None or not np.isfinite(wanted).all() or same(got, wanted):
             return ""
         if (got == got.round()).all():

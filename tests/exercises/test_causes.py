@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import gdlib as gd
-from gdlib.exercises import running, write
+from gdlib.exercises import Write, running, write
 
 GRADIENT = "X1.T @ (X1 @ theta - y) / len(y)"
 MOMENTUM = "def f(theta, X1, y, a, beta, steps):\n v = 0\n for _ in range(steps):\n  g = %s\n"
@@ -162,3 +162,12 @@ def test_a_verdict_is_a_few_lines(name, code):
 )
 def test_two_comparisons_joined_wrongly_are_shown_their_brackets(rate):
     assert "`(a == 1) & (b" in gd.exercise("false_alarm_rate").check(rate).message
+
+
+def test_a_different_choice_at_a_kink_is_not_blamed_on_integers():
+    def relu_slope(u):
+        return 1.0 * (u > 0)
+
+    task = Write(relu_slope, "The slope?", cases=[(np.array([-2.0, 0.3, 1.5]),)])
+    verdict = task.check(lambda u: 1.0 * (u >= 0))
+    assert verdict.passed and "integer" not in verdict.message
