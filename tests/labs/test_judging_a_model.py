@@ -33,7 +33,7 @@ RIGHT_OPTIONS = {
     "every_probability_halved": "the same, and the recall falls",
     "one_more_look_at_the_test": "More than",
     "which_model_overfits": "Training loss 5,",
-    "where_the_folds_leak": "one step",
+    "where_the_folds_leak": "keep only the 10",
 }
 (LESSON,) = (path for path in LESSONS if path.stem.startswith("14"))
 PROSE = "\n".join(cell.source for cell in cells(LESSON, "markdown"))
@@ -204,6 +204,7 @@ def test_pairs():
         close(np.trapezoid(y, x), area)
         assert f"is {area:.3f}" in figure.caption and ("tie" in figure.caption) == (p == 0.45)
         assert len(figure["ticks"].get_xdata()) / 4 == int(24 * area + 1e-9)
+        assert (len(figure["tied pair"].get_xdata()) > 0) == (p == 0.45)
         across, up = figure["crosses"].get_data()
         assert (up > np.interp(across, x, y)).all()
     names = notebook()
@@ -220,7 +221,9 @@ def test_cost_of_mistakes():
         close(figure["lowest"].get_xydata(), [[np.argmin(bills) / 100, min(bills)]])
         ((p, cost),) = figure["crossing"].get_xydata()
         close([100 * (1 - p), miss * p], cost)
-    assert np.argmin(bills) == 71 and bill(Y, P, 0.5, 100) - min(bills) == 300
+        close(figure["house"].get_xydata(), [[0.2, 80], [0.2, miss / 5]])
+    says(f"at {np.argmin(bills) / 100}, with {min(bills) // 100} mistakes")
+    says(f"0.5 makes {bill(Y, P, 0.5, 100) // 100}")
 
 
 def test_calibration():
@@ -260,10 +263,11 @@ def test_rising_degree():
     assert (np.diff(training) < 0).all() and validation.argmin() == 2 and validation[-1] > 1e6
     says(f"from {training[0]:.0f} to {training[-1]:.0f}", f"{validation[2]:.0f} at degree 3")
     days = POOL[20:]
-    hottest = days[X[days].argmax()]
-    assert 0 < 20 * (X[hottest, 0] - X[POOL[:20]].max()) < 1
-    assert round(models[-1].predict(X[[hottest]])[0], -3) == 9000
-    assert 35_000 < loss(models[-1], days[days != hottest]) < 0.05 * validation[-1]
+    others, hot = np.split(days[X[days, 0].argsort()], [37])
+    assert round(models[-1].predict(X[hot])[-1], -3) == 9000
+    assert 3 * loss(models[-1], hot) > 0.99 * 40 * validation[-1]
+    assert round(loss(models[-1], others), -2) == 1600 > 2 * validation[2]
+    assert loss(models[-1], others) > 2 * loss(models[2], others)
 
 
 def test_penalty():
@@ -317,6 +321,7 @@ def test_folds():
     assert losses.mean(axis=1).argsort()[:2].tolist() == [1, 2]
     close(figure["winner"].get_xydata(), [[0.01, losses[1].mean()]])
     assert [words(figure, f"mean {k}") for k in range(5)] == [f"{v:,.0f}" for v in losses.mean(1)]
+    says(f"with {losses[1].mean():.0f}", f"behind, with {losses[2].mean():.0f}")
     assert not figure.set(fold=4)["winner"].get_visible()
 
 
@@ -335,7 +340,7 @@ def test_split_against_folds():
     close(figure["cross-validation"].get_xdata(), winners)
     close(figure["one split"].get_data(), lab.one_split().set(split=20)["tally"].get_data())
     assert np.bincount(winners).tolist() == [2, 3, 15]
-    says("0.1, in 15 of the 20")
+    says("0.1, now wins 15 of the 20")
 
 
 def test_folds_choose_more_steadily_on_other_shuffles_too():
@@ -354,6 +359,8 @@ def test_the_notebooks_search_is_scikit_learns():
     assert min(losses, key=losses.get) == (3, 0.001)
     baseline = by_folds(DummyRegressor(), X[POOL], RIDERS[POOL]).mean()
     says(f"Its loss is {losses[3, 0.001]:.0f}", f"gives {baseline:,.0f}")
+    says(f"the {losses[3, 0.01]:.0f} beside it")
+    says(f"from {losses[12, 0.001]:,.0f} to {losses[12, 0.01]:.0f}")
     names = notebook()
     close(exercises.baseline_by_folds(names["riders"][names["pool"]], names["fold"], 5), baseline)
     says(f"{baseline:,.0f} by folds to {names['loss_on'](TEST_DAYS, names['baseline']):,.0f}")
@@ -368,7 +375,9 @@ def test_the_five_lines_of_scikit_learn_are_the_lessons_model(capsys):
     printed = int(capsys.readouterr().out)
     assert printed == round(loss(fitted(3, 0.001, POOL), TEST_DAYS))
     assert 2 * printed < names["loss_on"](TEST_DAYS, names["baseline"])
-    says(f"It prints {printed}", f"We report {printed}", f"\\approx {np.sqrt(2 * printed):.0f}")
+    # The test days are harder: even a cubic fitted to them does far worse than 656.
+    assert loss(fitted(3, 0, TEST_DAYS), TEST_DAYS) > 850
+    says(f"code prints {printed}", f"We report {printed}", f"\\approx {np.sqrt(2 * printed):.0f}")
 
 
 def test_winners_luck():
@@ -401,6 +410,7 @@ def test_many_fits():
             seen = [np.mean((np.polyval(f, a[:m]) - b[:m]) ** 2) / 2 for f, a, b in zip(fits, x, y)]
             close(dict(figure["training"].get_xydata())[m], np.median(seen))
         says("from {:,.0f} to {:,.0f}".format(*middles))
+    assert figure["training"].get_ydata().max() < 612.5
 
 
 @given(seeds, st.integers(0, 40), st.integers(1, 9))

@@ -154,8 +154,8 @@ EXERCISES = [
     Write(
         precision_and_recall,
         "`y` holds the labels, and `p` the probabilities. Flag each sample whose $p$ is at least "
-        "`threshold`, and return the list `[precision, recall]`. Assume that at least one sample "
-        "is flagged, and that at least one has label 1.",
+        "`threshold`, and return the list `[precision, recall]`, as shares from 0 to 1. Assume "
+        "that at least one sample is flagged, and that at least one has label 1.",
         cases=_scored(),
         hints=[
             "Begin with `flagged = p >= threshold`, and count the hits.",
@@ -168,6 +168,14 @@ EXERCISES = [
                 lambda y, p, t: precision_and_recall(y, p, t)[::-1],
                 "The two have changed places. Precision comes first, and it is the share of the "
                 "flagged samples.",
+            ),
+            Mistake(
+                lambda y, p, t: [100 * share for share in precision_and_recall(y, p, t)],
+                "Those are in per cent. Return shares from 0 to 1.",
+            ),
+            Mistake(
+                lambda y, p, t: [share / (1 - share) for share in precision_and_recall(y, p, t)],
+                "The hits are divided by the mistakes alone. Divide by hits plus mistakes.",
             ),
             Mistake(lambda y, p, t: precision_and_recall(y, p, t + 1e-9), AT_LEAST),
             Mistake(lambda y, p, t: precision_and_recall(y, p, 0.5), FIXED_THRESHOLD),
@@ -208,6 +216,10 @@ EXERCISES = [
             Mistake(
                 lambda y, p, t: (p[y == 1] >= t).mean(),
                 "That is the recall. False alarms have label 0.",
+            ),
+            Mistake(
+                lambda y, p, t: (p[y == 0] >= t).sum() / (p[y == 0] < t).sum(),
+                "It divides by the samples left alone. The false alarms have label 0 too.",
             ),
             Mistake(lambda y, p, t: (p[y == 0] > t).mean(), AT_LEAST),
             Mistake(lambda y, p, t: false_alarm_rate(y, p, 0.5), FIXED_THRESHOLD),
@@ -271,30 +283,6 @@ EXERCISES = [
                 "It divides by the number of samples. Divide by the number of pairs.",
             ),
         ],
-    ),
-    Choose(
-        "an_area_far_below_half",
-        "On thousands of held-out samples, a friend's model has an AUC of 0.1. "
-        "What would the AUC be if your friend used $1 - p$ in place of $p$?",
-        options=[
-            Option(
-                "Still 0.1.",
-                "The AUC stays the same only if the order does. What happens to a pair with "
-                "p = 0.2 and p = 0.7?",
-            ),
-            Option(
-                "0.5, like guessing.",
-                "Guessing knows nothing about the labels. This model is wrong about nine pairs "
-                "in ten, which takes knowledge.",
-            ),
-            Option(
-                "0.9.",
-                "Every pair changes order, so the wrong ones become right. An AUC far below 0.5 "
-                "often means that the two labels were swapped somewhere.",
-            ),
-        ],
-        answer="c",
-        hints=["Take any pair of samples. Which has the higher $1 - p$?"],
     ),
     Algebra(
         "threshold_for_a_spam_filter",
@@ -474,7 +462,10 @@ EXERCISES = [
             Mistake("9.785", "That steps first, and so shrinks the step too. Shrink only the 10."),
             Mistake("9.2", "The slope is negative, so stepping against it raises the weight."),
             Mistake("5.3", "The penalty's slope is multiplied by α too."),
-            Mistake("10.05", "The half has gone from the penalty's slope, which is s times w."),
+            Mistake(
+                "10.05",
+                "That uses s/2 times w. The half cancels the 2, so the penalty's slope is s times w.",
+            ),
         ],
     ),
     Write(
@@ -519,26 +510,31 @@ EXERCISES = [
     ),
     Choose(
         "where_the_folds_leak",
-        "You have 1,000 features. You keep the 10 that best match the target, judged on all your "
-        "rows. Then you cross-validate a model of those 10, and its loss is very low. "
-        "Can you trust that loss?",
+        "You have 1,000 features, and you will cross-validate a model. "
+        "Which one of these steps makes a leak?",
         options=[
             Option(
-                "Yes, since each round's weights never saw its validation fold.",
-                "The weights did not. Was anything else learned from the rows and their targets?",
+                "Before the rounds, square each feature, to make more features.",
+                "Each square comes from its own row alone, so nothing is learned from other rows.",
             ),
             Option(
-                "Yes, provided that you use ten folds or more.",
-                "However you cut the rows, they have all helped to choose the features.",
+                "In each round, standardise the validation fold with the other folds' means and "
+                "spreads.",
+                "That is the right way. The means and spreads are learned from training rows only.",
             ),
             Option(
-                "No, since one step of the work saw every fold.",
-                "Among 1,000 features, some match the targets by luck alone, in every fold. "
-                "Choosing features is learning, so each round must do it afresh, from its own rows.",
+                "Before the rounds, keep only the 10 features that best match the target.",
+                "Every fold helped to choose them, and among 1,000 features some match by luck "
+                "alone. Choosing features is learning, so each round must do it afresh, from its "
+                "own training rows.",
+            ),
+            Option(
+                "Before the rounds, shuffle the rows.",
+                "A shuffle looks at no feature and no target, so it learns nothing from them.",
             ),
         ],
         answer="c",
-        hints=["List everything that was learned from data. Which rows did each part see?"],
+        hints=["Which steps learn something from the data? Which rows do they learn it from?"],
     ),
     Algebra(
         "chance_of_a_lucky_model",
@@ -551,7 +547,36 @@ EXERCISES = [
         mistakes=[
             Mistake("0.9**20", "That is the chance that none of them looks good."),
             Mistake("0.1**20", "That is the chance that all 20 look good."),
+            Mistake(
+                "1 - 0.1**20",
+                "It is not so certain as that. Take from 1 the chance that all 20 fail. "
+                "Each one fails with a chance of 0.9.",
+            ),
             Mistake("2", "That is how many look good, on average. A chance cannot be above 1."),
         ],
+    ),
+    Choose(
+        "an_area_far_below_half",
+        "On thousands of held-out samples, a friend's model has an AUC of 0.1. "
+        "What would the AUC be if your friend used $1 - p$ in place of $p$?",
+        options=[
+            Option(
+                "Still 0.1.",
+                "The AUC stays the same only if the order does. What happens to a pair with "
+                "p = 0.2 and p = 0.7?",
+            ),
+            Option(
+                "0.5, like guessing.",
+                "Guessing knows nothing about the labels. This model is wrong about nine pairs "
+                "in ten, which takes knowledge.",
+            ),
+            Option(
+                "0.9.",
+                "Pairs in the wrong order become right, and the right ones become wrong. "
+                "An AUC far below 0.5 often means that the two labels were swapped somewhere.",
+            ),
+        ],
+        answer="c",
+        hints=["Take any pair of samples. Which has the higher $1 - p$?"],
     ),
 ]

@@ -76,7 +76,7 @@ class _Tally:
 def _strengths_panel(axes: Axes, title: str) -> None:
     axes.set(xscale="log", yscale="log", xlim=(0.0006, 17), ylim=(200, 16_000), title=title)
     axes.set(xlabel=STRENGTH, ylabel="validation loss (log scale)")
-    axes.set(xticks=CANDIDATES, yticks=[300, 1000, 3000])
+    axes.set(xticks=CANDIDATES, yticks=[300, 1000, 3000, 10_000])
     axes.minorticks_off()
 
 
@@ -133,7 +133,7 @@ def folds() -> Live:
         below = grid[1].subgridspec(1, 2)
         left, right = (figure.add_subplot(below[k]) for k in range(2))
         days = DaysAndCurve(left, "This round's curve: degree 12, s = 0.01")
-        _strengths_panel(right, "Five rounds, then their mean")
+        _strengths_panel(right, "Each round draws one line")
         called = "a round's loss"
         earlier = moving(right, "earlier", called, color=VALIDATION["color"], lw=1, alpha=0.45)
         line = moving(right, "losses", called, **VALIDATION)
@@ -176,7 +176,7 @@ def folds() -> Live:
     return Live(
         draw,
         "Sixty days in five folds, of which the first validates. Below are the curve that the other "
-        "four train, and the validation loss at each strength.",
+        "four train, and a line of five validation losses, one for each strength.",
         size=(9, 4.7),
         fold=playable(slider("round", 1, len(FOLDS), 1), seconds=9),
     )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import StrMethodFormatter
 
 from gdlib.inputs import Array
 from gdlib.labs import measures
@@ -36,18 +35,20 @@ def cost_of_mistakes() -> Live:
 
     def draw(figure: Figure) -> Update:
         one, every = figure.subplots(1, 2)
-        one.set(xlim=(0, 1), ylim=(0, 250), title="One house: take the lower line")
+        one.set(xlim=(0, 1), ylim=(0, 290), title="One house: take the lower line")
         one.set(xlabel="p, the house's probability of luxury", ylabel="expected cost ($)")
         (flag,) = one.plot([0, 1], [ALARM_COST, 0], color=BOXES["false alarms"], linewidth=2.6)
         tag(flag, "flag it", "above right", 0.75, gap=3)
         leave = moving(one, "leave", "the red line", True, color=BOXES["misses"], linewidth=2.6)
         tag(leave, "do not flag it", "above right")
+        house = moving(one, "house", color=style.GREY, linewidth=1, marker="o", markersize=6)
         drop = moving(one, "drop", **style.GUIDE)
         crossing = moving(one, "crossing", **style.NOW)
 
-        every.set(xlim=(-0.02, 1.02), ylim=(0, 31_000), title="All 300 houses: the real bill")
-        every.set(xlabel="threshold", ylabel="cost of all the mistakes ($)")
-        every.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+        every.set(yscale="log", xlim=(-0.02, 1.02), ylim=(1000, 40_000))
+        every.set(xlabel="threshold", ylabel="the bill ($, log scale)")
+        every.set(yticks=[1000, 3000, 10_000, 30_000], title="All 300 houses: the real bill")
+        every.minorticks_off()
         bill = moving(every, "bill", color=style.INDIGO)
         carried = moving(every, "crossing carried over", **style.GUIDE)
         tag(carried, "the crossing", "right", 0.93, weight="normal")
@@ -57,10 +58,11 @@ def cost_of_mistakes() -> Live:
             even, bills = ALARM_COST / (ALARM_COST + miss_cost), _bill(counts, miss_cost)
             best = np.argmin(bills)
             leave.set_data([0, 1], [0, miss_cost])
+            house.set_data([0.2, 0.2], [0.8 * ALARM_COST, 0.2 * miss_cost])
             crossing.set_data([even], [even * miss_cost])
             drop.set_data([even, even], [0, even * miss_cost])
             bill.set_data(thresholds, bills)
-            carried.set_data([even, even], [0, 31_000])
+            carried.set_data([even, even], every.get_ylim())
             lowest.set_data([thresholds[best]], [np.min(bills)])
             return (
                 f"The lines cross at p = {short_text(even)}. The lowest bill, marked by the star, "
@@ -121,6 +123,6 @@ def calibration() -> Live:
     return Live(
         draw,
         "Four groups of houses: the share that are luxury houses, against the mean probability that "
-        "the model gave them. They lie near the diagonal. The ROC curve is beside them.",
+        "the model gave them. Three lie near the diagonal. The ROC curve is beside them.",
         shift=slider("add to every score", -3, 3, 0, 0.25),
     )

@@ -22,7 +22,7 @@ from gdlib.labs.judging_a_model.figures.pieces import (
 )
 from gdlib.live import Live, Update, draggable, moving, notches, playable, slider, style
 from gdlib.live.drawing import with_gaps
-from gdlib.live.labels import tag
+from gdlib.live.labels import blank, tag
 from gdlib.live.numbers import decimal_text, fixed_text
 
 SPLIT = DAYS[:20], DAYS[20:]
@@ -147,20 +147,23 @@ def many_fits() -> Live:
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1, 1.1])
         riders_panel(left, "Twenty training sets, twenty curves")
-        fits = moving(left, "curves", "the curves", True, color=style.BLUE, lw=1, alpha=0.5)
+        fits = moving(left, "curves", "some curves", color=style.BLUE, lw=1, alpha=0.5)
         true = moving(left, "truth", color=style.INK, linestyle="--", linewidth=2.4)
         true.set_data(15 + 20 * grid, truth(grid))
-        tag(true, "the truth", "above", 0.8, gap=12)
-        right.set(xscale="log", xlim=(13, 1500), ylim=(0, 1700), title="Would more days help?")
+        blank(left, "key", 0, 290, "right").text = "dashed: the truth"
+        right.set(xscale="log", xlim=(13, 1200), ylim=(0, 1700), title="Would more days help?")
         right.set(xticks=[15, 30, 100, 400], xlabel="training days (log scale)", ylabel="loss")
         right.minorticks_off()
         floor = moving(right, "floor", color=style.GREY, linestyle="--", linewidth=1.5)
         floor.set_data(sizes, np.full(len(sizes), spread**2 / 2))
         tag(floor, "the truth", weight="normal")
         lines = {}
-        for name, look in [("training", TRAINING), ("new days", VALIDATION)]:
+        for name, look, side in [
+            ("training", TRAINING, "below"),
+            ("new days", VALIDATION, "above"),
+        ]:
             lines[name] = moving(right, name, f"part of the line for {name}", **look)
-            tag(lines[name], name)
+            tag(lines[name], name, f"{side} left", gap=5)
         now = moving(right, "size", **style.GUIDE)
 
         def update(degree: int, days: int) -> str:

@@ -281,8 +281,8 @@ class DaysAndCurve:
         self.training = moving(axes, "training days", **TRAINING, linestyle="", zorder=4)
         self.validation = moving(axes, "validation days", **VALIDATION, linestyle="", zorder=3)
         self.curve = moving(axes, "curve", "the curve", **style.MODEL)
-        for words, look, up in [("● training", TRAINING, 295), ("■ validation", VALIDATION, 265)]:
-            blank(axes, words, 1, up, "right", color=look["color"]).text = words
+        for (name, look), up in zip(LOOKS.items(), [295, 265]):
+            blank(axes, f"{name} key", 0, up, "right", color=look["color"]).text = f"{name} days"
 
     def show(self, training: Array, validation: Array, predictions: Array) -> None:
         self.training.set_data(*(column[training] for column in days_off()))

@@ -276,7 +276,8 @@ def pairs() -> Live:
         left.plot(ordinary, np.full(6, 0.75), **LARGE[0])
         left.plot(TEN_P[TEN_Y == 1][1:], np.full(3, 0.25), **LARGE[1], alpha=0.4)
         right_pairs = moving(left, "right pairs", color=style.GREEN)
-        other_pairs = moving(left, "other pairs", color=style.RED, linestyle="--")
+        wrong_pairs = moving(left, "wrong pairs", color=style.RED, linestyle="--")
+        tied_pair = moving(left, "tied pair", color=style.GREY)
         house = moving(left, "house", **LARGE[1], zorder=5)
         draggable(left, x="p", at=lambda p: (p, 0.25))
 
@@ -296,8 +297,8 @@ def pairs() -> Live:
             p, every_p = round(p, 2), TEN_P.copy()
             every_p[movable] = p
             house.set_data([p], [0.25])
-            right_pairs.set_data(*segments(p, 0.25, ordinary[ordinary < p], 0.75))
-            other_pairs.set_data(*segments(p, 0.25, ordinary[ordinary >= p], 0.75))
+            for sign, line in [(1, right_pairs), (0, tied_pair), (-1, wrong_pairs)]:
+                line.set_data(*segments(p, 0.25, ordinary[np.sign(p - ordinary) == sign], 0.75))
             corners = np.transpose(measures.roc(TEN_Y, every_p))
             curve.set_data(*corners.T)
             area.set_xy([*corners, (1, 0)])
