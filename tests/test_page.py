@@ -46,7 +46,7 @@ def test_every_derivation_fits_800_px(server, chromium):
 def test_a_card_opens_in_an_untrusted_notebook_with_nothing_run(server, chromium):
     with browser.notebook(chromium, server, "cards.ipynb") as page:
         card = cell(page, "# Exercise: what_we_seek")
-        wrong, right = card.get_by_text("never reaches zero"), card.get_by_text("✓ Yes.")
+        wrong, right = card.get_by_text("never reaches zero"), card.get_by_text("✓ That is right.")
         expect(wrong).to_be_hidden()
         card.get_by_text("that makes the loss zero").click()
         expect(wrong).to_be_visible()

@@ -39,7 +39,7 @@ def unbroken(markdown: str) -> str:
 
 def option(text: str, reply: str, right: bool) -> str:
     """A choice that opens its own reply. `text` is Markdown."""
-    colour, lead = (RIGHT, "✓ Yes.") if right else (WRONG, "✗ Not this one.")
+    colour, lead = (RIGHT, "✓ That is right.") if right else (WRONG, "✗ Not this one.")
     summary = f'<summary style="{OPTION}">\n\n{unbroken(text)}\n\n</summary>'
     return _details(summary, f'<b style="color:{colour}">{lead}</b> {with_code(reply)}')
 

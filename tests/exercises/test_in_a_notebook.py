@@ -92,4 +92,4 @@ def test_each_option_holds_its_own_reply_as_text():
     page = MarkdownIt().render(Choose("pick", "Which?", options, "b")._repr_markdown_())
     _, first, second, _ = page.split("<details>")
     assert "<em>One</em>" in first and "Not this one" in first and "&lt;img&gt;" in first
-    assert "Yes." in second and "<code>a &lt; b</code>" in second
+    assert "That is right." in second and "<code>a &lt; b</code>" in second
