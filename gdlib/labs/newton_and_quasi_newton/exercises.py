@@ -45,21 +45,51 @@ def _jump(theta: Array, X1: Array, y: Array) -> Array:
     return newton_step(theta, X1, y) - theta
 
 
+def guess_from_a_path(thetas: Array, gradients: Array) -> Array:
+    guess = np.eye(len(thetas[0]))
+    for k in range(1, len(thetas)):
+        s = thetas[k] - thetas[k - 1]
+        u = gradients[k] - gradients[k - 1]
+        v = guess @ s
+        if s @ u > 0:
+            guess = guess - np.outer(v, v) / (s @ v) + np.outer(u, u) / (s @ u)
+    return guess
+
+
+def _faulty_guess(thetas: Array, gradients: Array, fault: str) -> Array:
+    """`guess_from_a_path` with one fault."""
+    guess = np.eye(len(thetas[0]))
+    changes = gradients[1:] if fault == "u is g" else np.diff(gradients, axis=0)
+    for s, u in zip(np.diff(thetas, axis=0), changes):
+        v = s if fault == "v is s" else guess @ s
+        if s @ u > 0 or fault == "no check":
+            guess = guess - np.outer(v, v) / (s @ v) + np.outer(u, u) / (s @ u)
+    return guess
+
+
+_PATHS = [  # the second has a step along which the loss bends downwards
+    ([[1, 2], [3, 3], [4, 1]], [[-8, 1], [-1, 5], [2, -1]]),
+    (
+        [[0, 1, 2], [1, 1, 3], [2, 3, 3], [2, 4, 1], [3, 4, 2]],
+        [[-5, -2, -6], [-1, 1, -2], [-2, -1, 1], [0, 3, -2], [3, 2, 1]],
+    ),
+]
+
 LESSON = "10"
 EXERCISES = [
     Algebra(
         "newton_from_two_numbers",
-        "You stand at $\\theta = 7$. The slope there is 12, and the curvature is 4. "
+        "You stand at $\\theta = 10$. The slope there is 12, and the curvature is 4. "
         "Where does one Newton step land?",
-        answer="4",
+        answer="7",
         hints=["The slope is positive, so go left. How far must you go to lose 12 of slope?"],
-        why="The step is $-12/4 = -3$, and $7 - 3 = 4$.",
+        why="The step is $-12/4 = -3$, and $10 - 3 = 7$.",
         mistakes=[
-            Mistake("10", "The slope is positive, so the bottom is to the left."),
+            Mistake("13", "The slope is positive, so the bottom is to the left."),
             Mistake("-3", "That is the step. Add it to where you stand."),
             Mistake("3", "That is how far you move. Where does that leave you?"),
-            Mistake("-41", "That multiplies the slope by the curvature. Divide by it."),
-            Mistake("20/3", "The fraction is upside down: divide the slope by the curvature."),
+            Mistake("-38", "That multiplies the slope by the curvature. Divide by it."),
+            Mistake("29/3", "The fraction is upside down: divide the slope by the curvature."),
         ],
     ),
     Algebra(
@@ -109,7 +139,7 @@ EXERCISES = [
         "$\\theta^2 - a$, which is zero at $\\theta = \\sqrt{a}$. Start at $\\theta = 1$, take "
         "`steps` Newton steps, and return $\\theta$. You must work out the curvature yourself. "
         "Afterwards, try `newton_square_root(2, 3)`, and compare it with `2**0.5`.",
-        cases=[(9.0, 2), (2.0, 3), (0.3, 2), (30.0, 4)],
+        cases=[(9.0, 2), (7.0, 3), (0.3, 2), (30.0, 4)],
         hints=[
             "The curvature is the slope of $\\theta^2 - a$, and $a$ is a constant.",
             "Work out both the slope and the curvature inside the loop, from the present `theta`.",
@@ -134,6 +164,10 @@ EXERCISES = [
                 "Python reads `g / 2 * theta` as `(g / 2) * theta`. Put the curvature in brackets.",
             ),
             Mistake(
+                _root_by(lambda theta, g: -g / (2 * theta - (theta**2 - g))),
+                "Your curvature is 2θ − a. But a is a constant, so its slope is zero.",
+            ),
+            Mistake(
                 lambda a, steps: a**0.5,
                 "That is the exact root. Return the point that `steps` Newton steps reach.",
             ),
@@ -142,7 +176,8 @@ EXERCISES = [
     Algebra(
         "slope_after_a_step_on_a_bowl",
         "A bowl's Hessian has the rows $(5, 2)$ and $(2, 1)$. Where you stand, the gradient is "
-        "$(-6, 3)$. You take the step $s = (3, -1)$. What is the slope for $b$ where you land?",
+        "$(-6, 3)$. You take the step $s = (3, -1)$. What is the slope for $b$ where you land? "
+        "Give that one number.",
         answer="7",
         hints=["The first row says how the slope for $b$ changes: take its dot product with $s$."],
         why="The slope for $b$ changes by $5 \\times 3 + 2 \\times (-1) = 13$, from $-6$ to 7.",
@@ -257,25 +292,25 @@ EXERCISES = [
     ),
     Algebra(
         "where_the_halving_lands",
-        "The loss is $J = \\theta^2$, and you stand at $\\theta = 3$. A badly chosen step of $-20$ "
+        "The loss is $J = \\theta^2$, and you stand at $\\theta = 5$. A badly chosen step of $-32$ "
         "is handed to our line search. At what $\\theta$ do you end?",
-        answer="-2",
-        hints=["The loss at the start is 9. Try $3 - 20$, then $3 - 10$, and so on."],
-        why="The tries land at $-17$, $-7$ and $-2$. Their losses are 289, 49 and 4, and only 4 is "
-        "below 9.",
+        answer="-3",
+        hints=["The loss at the start is 25. Try $5 - 32$, then $5 - 16$, and so on."],
+        why="The tries land at $-27$, $-11$ and $-3$. Their losses are 729, 121 and 9, and only 9 is "
+        "below 25.",
         mistakes=[
-            Mistake("-5", "That is the step that passes. Add it to where you stand."),
-            Mistake("-17", "That is the whole step. The loss there is 289, so halve the step."),
-            Mistake("-7", "The loss there is 49, which is higher than at the start. Halve again."),
+            Mistake("-8", "That is the step that passes. Add it to where you stand."),
+            Mistake("-27", "The whole step lands there, at a loss of 729. So halve the step."),
             Mistake(
-                "0.5", "That is lower still, but the search stops at the first try that passes."
+                "-11", "The loss there is 121, which is higher than at the start. Halve again."
             ),
-            Mistake("-2.125", "That halves the place where you land. Halve the step."),
+            Mistake("1", "That is lower still, but the search stops at the first try that passes."),
+            Mistake("-3.375", "That halves the place where you land. Halve the step."),
         ],
     ),
     Choose(
         "which_step_sets_off_uphill",
-        "The gradient is $(4, -1)$. Which of these steps sets off uphill, and should be turned round?",
+        "The gradient is $(4, -1)$. Which of these steps sets off uphill, and should be reversed?",
         options=[
             Option("$(1, 6)$", "It goes uphill in b, but further downhill in w: 4 − 6 = −2."),
             Option("$(-1, -5)$", "The dot product is −4 + 5 = 1, which is positive."),
@@ -316,23 +351,25 @@ EXERCISES = [
     ),
     Algebra(
         "bfgs_corner_by_hand",
-        "The guess has the rows $(2, 1)$ and $(1, 2)$. The step $s = (0, 1)$ changes the gradient "
-        "by $u = (3, 5)$. What is the top left entry of the guess after BFGS has corrected it?",
-        answer="3.3",
+        "The guess has the rows $(2, 1)$ and $(1, 1)$. The step $s = (1, 2)$ changes the gradient "
+        "by $u = (6, 1)$. What is the top left entry of the guess after BFGS has corrected it?",
+        answer="4.9",
         hints=[
             "First find what the guess expected, $v = \\hat H s$. Then find $s \\cdot v$ and "
             "$s \\cdot u$.",
             "The top left entry of an outer product is the first entry times the first entry.",
         ],
-        why="The guess expected $v = (1, 2)$. So the entry becomes $2 - 1/2 + 9/5 = 3.3$.",
+        why="The guess expected $v = (4, 3)$. With $s \\cdot v = 10$ and $s \\cdot u = 8$, the entry "
+        "becomes $2 - 16/10 + 36/8 = 4.9$.",
         mistakes=[
-            Mistake("3.8", "That puts in what happened. Also take out what the guess expected."),
-            Mistake("1.5", "That takes out what the guess expected. Now put in what happened."),
+            Mistake("6.3", "That uses s in place of v. Here they differ: v is the guess times s."),
+            Mistake("6.5", "That puts in what happened. Also take out what the guess expected."),
+            Mistake("0.4", "That takes out what the guess expected. Now put in what happened."),
             Mistake(
-                "0.7", "The signs are swapped: subtract the part with v, and add the one with u."
+                "-0.9", "The signs are swapped: subtract the part with v, and add the one with u."
             ),
-            Mistake("10", "Divide each outer product by its dot product with s."),
-            Mistake("5", "That is the bottom right entry. What is the top left one?"),
+            Mistake("22", "Divide each outer product by its dot product with s."),
+            Mistake("0.225", "That is the bottom right entry. What is the top left one?"),
         ],
     ),
     Choose(
@@ -354,6 +391,42 @@ EXERCISES = [
         ],
         answer="c",
         hints=["Work out $s \\cdot u$ for each."],
+    ),
+    Write(
+        guess_from_a_path,
+        "Rebuild BFGS's guess from the record of a run, without the loss. `thetas[0]` is the start, "
+        "`thetas[1]` is the next point, and so on. `gradients[k]` is the gradient at `thetas[k]`. "
+        "Begin with the identity matrix, and return the guess after the last step.",
+        cases=[(np.array(thetas, float), np.array(slopes, float)) for thetas, slopes in _PATHS],
+        hints=[
+            "There are `len(thetas[0])` parameters, and one step fewer than there are points.",
+            "Loop with `for k in range(1, len(thetas))`. Both $s$ and $u$ are a row, minus the row "
+            "before it.",
+        ],
+        why="Each two neighbouring rows give one pair, $s$ and $u$. The guess needs nothing else.",
+        mistakes=[
+            Mistake(
+                lambda t, g: _faulty_guess(t, g, "no check"),
+                "One step here has a negative s·u. Skip its correction.",
+            ),
+            Mistake(
+                lambda t, g: _faulty_guess(t, g, "v is s"),
+                "You use s in place of v. Work out v from the latest guess, at every step.",
+            ),
+            Mistake(
+                lambda t, g: _faulty_guess(t, g, "u is g"),
+                "Your u is the new gradient. It should be the change in the gradient.",
+            ),
+            Mistake(lambda t, g: guess_from_a_path(t[:-1], g[:-1]), "The last step is left out."),
+            Mistake(
+                lambda t, g: guess_from_a_path(t[:2], g[:2]),
+                "Only the first step is used. Is `return` inside the loop?",
+            ),
+            Mistake(
+                lambda t, g: guess_from_a_path(t[-2:], g[-2:]),
+                "Only the last step counts. Make the identity once, and correct it for every step.",
+            ),
+        ],
     ),
     Choose(
         "pick_a_solver",

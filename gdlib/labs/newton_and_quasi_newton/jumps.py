@@ -21,8 +21,7 @@ from gdlib.live.numbers import short_text
 from gdlib.losses import Loss
 from gdlib.solvers.objective import losses_along
 
-WHOLE, HALVED, TURNED = "whole steps", "line search", "turned round"
-ARRIVED = 0.0005  # a step shorter than this would change no digit of the caption
+WHOLE, HALVED, REVERSED = "whole steps", "line search", "reversed"
 LANDED, MATCHED = 0.5, 0.7  # how far through a step's film the dot lands, and gets a new parabola
 
 
@@ -74,7 +73,8 @@ class Jump:
 
     @property
     def has_arrived(self) -> bool:
-        return abs(self.whole) < ARRIVED
+        """Whether the whole step would change no digit that the caption shows."""
+        return round(self.at, 2) == round(self.at + self.whole, 2)
 
     def parabola(self, places: Array) -> Array:
         return self.height + (places - self.at) * (self.slope + self.line(places)) / 2
@@ -91,7 +91,7 @@ def newton_jumps(curve: Curve, at: float, rule: str, steps: int) -> list[Jump]:
     while len(jumps) <= steps and curve.shows(at):
         jump = Jump(at, curve(at), curve.slope(at), curve.curvature(at))
         if rule != WHOLE:
-            sign = -1 if rule == TURNED and jump.curvature < 0 else 1
+            sign = -1 if rule == REVERSED and jump.curvature < 0 else 1
             jump = replace(jump, share=sign * share_that_passes(curve, at, sign * jump.whole))
         jumps.append(jump)
         if jump.has_arrived or not jump.share:
@@ -197,7 +197,7 @@ class JumpPanels:
         if self.curve(last.end) > last.height:
             runs_away = not self.curve.shows(jumps[-1].end)
             return f"That step raised the loss{': this run is a runaway' if runs_away else ''}."
-        done = ["turned round"] if last.share < 0 else []
+        done = ["reversed"] if last.share < 0 else []
         done += [f"cut to 1/{1 / abs(last.share):.0f}"] if abs(last.share) < 1 else []
         return f"That step was {' and '.join(done)}." if done else ""
 

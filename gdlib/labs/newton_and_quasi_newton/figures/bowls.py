@@ -21,16 +21,16 @@ from gdlib.labs.newton_and_quasi_newton.figures.pieces import (
     dot,
     share_that_passes,
 )
-from gdlib.live import Live, Update, draggable, moving, playable, slider, style
+from gdlib.live import Live, Still, Update, draggable, moving, playable, slider, style
 from gdlib.live.drawing import until
 from gdlib.live.labels import note, tag
 from gdlib.live.maps import RIM, contour_map, ovals, shades
-from gdlib.live.marks import arrowheads, moving_area, moving_dots
+from gdlib.live.marks import arrowheads, moving_area, moving_dots, still_arrow
 from gdlib.live.numbers import short_text, vector_text
 from gdlib.losses import CrossEntropy, SquaredError
 from gdlib.solvers.second_order import newton
 
-TURNED_BOWL = np.array([[6.0, 4], [4, 6]])  # lesson 04's Hessian
+TILTED_BOWL = np.array([[6.0, 4], [4, 6]])  # lesson 04's Hessian
 
 
 def matching_bowl() -> Live:
@@ -53,6 +53,7 @@ def matching_bowl() -> Live:
         left, right = figure.subplots(1, 2, sharex=True, sharey=True)
         adelie_map(left, loss, view, best, "The true loss")
         right.set(aspect="equal", xlabel="bias b", title="The bowl that matches it at the dot")
+        moving(right, "true best", **style.BEST, zorder=7).set_data(*best[:, None])
         colours = shades(len(ADELIE_LEVELS) + 1)
         right.set_facecolor(colours[-1])
         bands = [
@@ -66,11 +67,8 @@ def matching_bowl() -> Live:
         arrows = arrowheads(moving(left, "path", "the run", **NEWTON))
         jump = arrowheads(moving(right, "step", "the run", **NEWTON))
         jump_name = tag(jump, "Newton's step", "below left", 0.2, gap=9)
-        downhills = [
-            arrowheads(moving(a, f"downhill{n}", "the way down", True, **style.BATCH))
-            for n, a in panels
-        ]
-        downhill_name = tag(downhills[1], "steepest way", "above right", gap=3)
+        downhill = arrowheads(moving(right, "downhill", "the way down", True, **style.BATCH))
+        downhill_name = tag(downhill, "steepest way", "above right", gap=3)
         draggable(left, x="b", y="w", side="below left")
 
         def update(b: float, w: float, step: float) -> str:
@@ -92,8 +90,7 @@ def matching_bowl() -> Live:
             jump.set_data(*path[k : k + 2].T)
             is_far = math.dist(here, aim) > 0.3
             way = -gradient / np.hypot(*gradient) if is_far else np.full(2, np.nan)
-            for downhill in downhills:
-                downhill.set(data=np.transpose([here, here + 2.5 * way]), visible=is_far)
+            downhill.set(data=np.transpose([here, here + 2.5 * way]), visible=is_far)
             jump_name.set_visible(is_far)
             downhill_name.direction = np.where(way < -0.1, -1, 1)
             said = f"Step {done}: (b, w) = {vector_text(path[done])}, and the loss is "
@@ -190,29 +187,31 @@ def _bfgs_run(loss: SquaredError, steps: int, *start: float) -> tuple[Array, Arr
 
 
 def learning_the_bowl() -> Live:
-    """BFGS on lesson 04's turned bowl, with its guess at the bowl's shape beside the true one."""
-    rows = np.linalg.cholesky(2 * TURNED_BOWL).T  # two samples whose X̃ᵀX̃/m is that Hessian
+    """BFGS on lesson 04's tilted bowl, with its guess at the bowl's shape beside the true one."""
+    rows = np.linalg.cholesky(2 * TILTED_BOWL).T  # two samples whose X̃ᵀX̃/m is that Hessian
     loss, steps = SquaredError(rows, [0, 0], intercept=False), 6
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2)
-        view, names = (-3.2, 3.2), {"xlabel": "b", "ylabel": "w", "aspect": "equal"}
-        contour_map(left, loss, view, view, [0, 0], 60, [1, 4, 10, 20, 40], **names)
-        left.set(title="BFGS on the turned bowl")
+        view = (-3.2, 3.2)
+        contour_map(left, loss, view, view, [0, 0], 60, [1, 4, 10, 20, 40], aspect="equal")
+        left.set(xlabel="b", ylabel="w", title="BFGS on the tilted bowl")
         arrows = arrowheads(moving(left, "path", "the run", **BFGS | {"linestyle": "-"}))
         now = moving(left, "now", "the run", **dot(BFGS))
         draggable(left, x="b", y="w", side="below")
-        right.set(xlim=(-1.8, 1.8), ylim=(-1.8, 1.8), xticks=[], yticks=[])
-        right.set(title="Its guess learns the bowl's shape", **names)
+        right.set(xlim=(-1.8, 1.8), ylim=(-1.8, 1.8), xticks=[-1, 0, 1], yticks=[-1, 0, 1])
+        right.set(xlabel="b, from the bottom", ylabel="w, from the bottom", aspect="equal")
+        right.set(title="Its guess learns the bowl's shape")
+        right.plot(0, 0, **style.BEST)
         right.plot(*ovals(np.eye(2), [1])[0].T, color=style.PALE, linewidth=1.5)
         note(right, 0, -1.42, "first guess", "below", color=style.GREY, gap=3, minor=True)
-        right.fill(*ovals(TURNED_BOWL, [1])[0].T, fc=style.LANDSCAPE(0.6), ec=style.SLATE, lw=1.5)
+        right.fill(*ovals(TILTED_BOWL, [1])[0].T, fc=style.LANDSCAPE(0.6), ec=style.SLATE, lw=1.5)
         note(right, -0.33, 0.4, "true", color=style.SLATE, weight="bold", minor=True)
         guessed = moving(right, "guess", "the guess", **BFGS | {"linestyle": "-", "linewidth": 3})
         top = moving(right, "top", color=style.GOLD, linestyle="")
         tag(top, "guess", "above")
         direction = moving(right, "direction", **style.GUIDE)
-        tag(direction, "last step", "above right", 0.9, weight="normal")
+        tag(direction, "step's direction", "above right", 0.9, weight="normal")
         touches = moving(right, "touches", **style.NOW | {"markersize": 8})
 
         def update(b: float, w: float, step: float) -> str:
@@ -232,7 +231,7 @@ def learning_the_bowl() -> Live:
                 s = path[k] - path[k - 1]
                 ends = np.outer([-1, 1], s)
                 direction.set_data(*(1.75 * ends / np.hypot(*s)).T)
-                ends = ends * np.sqrt(2 / (s @ TURNED_BOWL @ s))
+                ends = ends * np.sqrt(2 / (s @ TILTED_BOWL @ s))
             direction.set_visible(k > 0)
             touches.set_data(*ends.T)
             return (
@@ -250,4 +249,32 @@ def learning_the_bowl() -> Live:
         b=slider("starting b", -3, 3, -2.4, 0.2),
         w=slider("starting w", -3, 3, 1.6, 0.2),
         step=playable(slider("step", 0, steps, 1), seconds=14, glide=True),
+    )
+
+
+def take_out_and_put_in() -> Still:
+    """What BFGS's guess makes of the first step: before, halfway through and after its correction."""
+    s = np.array([2, 0])
+    u = TILTED_BOWL @ s
+    stages = [
+        ("The old guess gives v", s, f"v = {vector_text(s)}", "right", 1),
+        ("Take out v: it gives zero", 0 * s, "(0, 0)", "below right", 1),
+        ("Put in u: it gives u", u, "they agree", "below right", 0.5),
+    ]
+
+    def draw(figure: Figure) -> None:
+        panels = figure.subplots(1, 3, sharey=True)
+        for axes, (title, result, name, side, along) in zip(panels, stages):
+            axes.set(xlim=(-1, 14), ylim=(-2.5, 10.5), aspect="equal", title=title)
+            axes.set(xticks=range(0, 13, 4), yticks=range(0, 9, 4), xlabel="change in b's slope")
+            tag(still_arrow(axes, result, style.GOLD, width=4), name, side, along, gap=9)
+            tag(still_arrow(axes, u, style.INK, width=1.2), f"u = {vector_text(u)}", "above left")
+            axes.plot(0, 0, **dot(BFGS))
+        panels[0].set(ylabel="change in w's slope")
+
+    return Still(
+        draw,
+        "Three panels, each with a black arrow for the true change, u = (12, 8). The guess's gold "
+        "arrow is first the short v = (2, 0), then shrinks to a dot, and then lies on top of u.",
+        size=(9, 3),
     )

@@ -12,7 +12,7 @@ from gdlib.labs.examples import adelie
 from gdlib.labs.newton_and_quasi_newton.figures.pieces import BFGS, NEWTON, dot, share_that_passes
 from gdlib.labs.newton_and_quasi_newton.jumps import (
     HALVED,
-    TURNED,
+    REVERSED,
     WHOLE,
     Curve,
     JumpPanels,
@@ -87,9 +87,9 @@ def doubling_digits() -> Still:
 
         distances = np.abs(w - best)[:-1]  # the last is lost in rounding
         tag(right.plot(distances, **NEWTON, marker="o")[0], "Newton", "right", 0.78, gap=12)
-        for rate, side, along in [(120, "above", 0.7), (245, "below left", 0.72)]:
+        for rate, dashes, side, along in [(120, "-", "above", 0.7), (245, ":", "below left", 0.72)]:
             path = gradient_descent(loss, learning_rate=rate, steps=len(w) - 2, start=w[:1]).path
-            (line,) = right.plot(np.abs(path[:, 0] - best), **style.BATCH | {"linewidth": 1.5})
+            (line,) = right.plot(np.abs(path[:, 0] - best), dashes, color=style.BLUE, linewidth=1.5)
             tag(line, f"descent at {rate}", side, along, gap=8, weight="normal")
         right.set(yscale="log", ylim=(1e-12, 100), yticks=[1e-9, 1e-6, 1e-3, 1], xlabel="step")
         right.set(ylabel="distance from the best w", title="Newton's distance falls ever faster")
@@ -180,7 +180,7 @@ def upside_down() -> Live:
     curve = Curve(loss, "bias b", (-14, 16), (0, 0.3), (-0.06, 0.08), "left", held=(1,))
 
     def draw(figure: Figure) -> Update:
-        titles = "The parabola can be upside down", "Then the slope is falling"
+        titles = "The parabola can be upside down", "That needs a falling slope"
         panels = JumpPanels(figure, curve, titles, NEWTON)
         return lambda start, steps, step: panels.show(newton_jumps(curve, start, steps, most), step)
 
@@ -190,7 +190,7 @@ def upside_down() -> Live:
         "is upside down. Right: the slope of the loss is falling there.",
         size=SIZE,
         start=slider("starting bias", -11, 12, 0, 0.25),
-        steps=choice("rule", [WHOLE, HALVED, TURNED]),
+        steps=choice("rule", [WHOLE, HALVED, REVERSED]),
         step=playable(slider("step", 0, most, 0), seconds=12, glide=True),
     )
 

@@ -24,6 +24,7 @@ FINISH = 1e-6  # above the lowest loss
 FLOOR = 1e-9  # of the picture of the race
 RATES = np.arange(1, 26)
 STEPS = 50
+PARTED = 5  # the step at which the names move from the paths, which meet, to the curves, which part
 SAMPLES, PAIRS = 100_000, 10  # in the imagined large problem, and in L-BFGS's memory
 
 
@@ -54,6 +55,10 @@ def race() -> Live:
         "measured from 3 kg": CrossEntropy(masses - 3, male),
     }
     looks = {"descent": style.BATCH | {"linewidth": 1.5}, "BFGS": BFGS, "Newton": NEWTON}
+    name_sides = {
+        "standardised": ["below right", "above left", "below"],
+        "measured from 3 kg": ["below", "right", "right"],
+    }
 
     def draw(figure: Figure, mass: str) -> Update:
         loss = losses[mass]
@@ -72,9 +77,13 @@ def race() -> Live:
             return rate, results
 
         left, right = figure.subplots(1, 2, width_ratios=[1, 1.25])
-        adelie_map(left, loss, ((-7.5, 4), (-1.5, 10)), best, "Three ways to the bottom")
+        adelie_map(left, loss, ((-7.5, 4), (-2, 10)), best, "Three ways to the bottom")
         draggable(left, x="b", y="w", side="above")
         panel = PathsAndCurves(left, right, looks)
+        on_map = {
+            name: tag(panel.ends[name][0], name, side, gap=8)
+            for name, side in zip(looks, name_sides[mass])
+        }
         panel.labels["BFGS"].direction = np.array([1, -1])  # descent may finish just to its right
         right.axhspan(FLOOR / 3, FINISH, color=style.PALE, alpha=0.4, linewidth=0)
         note(right, STEPS, FLOOR, "finished", "left", gap=0, minor=True)
@@ -87,6 +96,8 @@ def race() -> Live:
             finished = []
             for name, (path, excess) in zip(looks, results):
                 panel.show(name, path, excess, step)
+                on_map[name].set_visible(step < PARTED)
+                panel.labels[name].set_visible(step >= PARTED)
                 if excess[-1] <= FINISH and len(path) - 1 <= step:
                     finished.append((len(path) - 1, name))
             order = ", ".join(f"{name} at step {k}" for k, name in sorted(finished))
@@ -166,10 +177,11 @@ def steps_and_work() -> Live:
                     bar, label = bars[name, column]
                     bar.set_data([0.4, length], [row, row])
                     label.text = short_text(float(f"{length:.3g}"), 1)
+            remark = " They save room only with more parameters." if parameters < 2 * PAIRS else ""
             return (
                 f"With {parameters:,} parameters, a Hessian, or BFGS's guess at one, takes "
                 f"{_memory_text(parameters**2)} of memory.\nL-BFGS's {PAIRS} pairs take "
-                f"{_memory_text(2 * PAIRS * parameters)}."
+                f"{_memory_text(2 * PAIRS * parameters)}.{remark}"
             )
 
         return update
