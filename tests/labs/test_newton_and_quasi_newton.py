@@ -136,6 +136,11 @@ def test_local_parabola():
     takes_whole_steps(figure, both_ways, [-1, 1.5, 2.3])
     assert "3 → −7.02 → 551" in figure.set(start=3).caption
     close(figure["visited"].get_xdata(), [3, 3 - np.sinh(3)])
+    w, used = figure.set(step=1)["used parabola"].get_data()
+    height, slope, curvature = both_ways(3)
+    close(used, height + slope * (w - 3) + curvature * (w - 3) ** 2 / 2)
+    assert figure["used parabola"].get_visible()
+    assert not figure.set(step=0)["used parabola"].get_visible()
     assert "3 → −2.01\nThat step was cut to 1/2" in figure.set(steps="line search", step=1).caption
     close([expit(3), *both_ways(3)[1:]], [0.9526, 0.4526, 0.0452], atol=5e-5)
 

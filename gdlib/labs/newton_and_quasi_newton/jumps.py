@@ -132,6 +132,7 @@ class JumpPanels:
         for axes, title in zip([left, self.right], titles):
             axes.set(xlabel=curve.name, title=title)
             axes.locator_params("x", integer=True, nbins=8)
+        self.used = moving(left, "used parabola", **MATCHING, alpha=0.25)
         self.parabola = moving(left, "parabola", "the parabola", True, **MATCHING)
         self.line = moving(self.right, "line", "the parabola's slope", True, **MATCHING)
         self.aim = moving(left, "aim", "the diamond", **AIM)
@@ -155,8 +156,10 @@ class JumpPanels:
     def show(self, jumps: list[Jump], step: float, curvature: str = "curvature") -> str:
         """Draw a run as far as `step`, and return the caption, with this name for the curvature."""
         step = min(step, len(jumps) - self.curve.shows(jumps[-1].end))
-        jump = jumps[self.matched(jumps, step)]
+        matched = self.matched(jumps, step)
+        jump, before = jumps[matched], jumps[max(matched - 1, 0)]
         aim = np.array([jump.at + jump.whole])
+        self.used.set(data=(self.grid, before.parabola(self.grid)), visible=matched > 0)
         self.parabola.set_data(self.grid, jump.parabola(self.grid))
         self.line.set_data(self.grid, jump.line(self.grid))
         self.aim.set_data(aim, jump.parabola(aim))
