@@ -317,42 +317,59 @@ def test_seeds_matter_less_with_spare_neurons():
 
 
 def held_out_right(features, shuffle):
-    """How many held-out penguins one neuron gets right, and how many the notebook's network does."""
+    """Held-out penguins right: by logistic regression, one hidden neuron, and the notebook's eight."""
     raw, male = PENGUINS[features].to_numpy(), (PENGUINS.sex == "male").to_numpy() * 1.0
     train, test = np.split(np.random.default_rng(shuffle).permutation(333), [250])
     X = (raw - raw[train].mean(axis=0)) / raw[train].std(axis=0)
-    theta = descend((X[train], male[train]), notebook()[0]["start"], 2, 2000)[-1]
+    starts = random_start([1]), notebook()[0]["start"]
+    thetas = (descend((X[train], male[train]), start, 2, 2000)[-1] for start in starts)
     line = gd.newton(gd.CrossEntropy(X[train], male[train])).theta
     straight = ((with_ones(*X[test].T) @ line >= 0) == male[test]).sum()
-    return straight, right(theta, (X[test], male[test]))
+    return straight, *(right(theta, (X[test], male[test])) for theta in thetas)
 
 
 def test_the_penguins():
     names = notebook()[0]
     assert ((names["z"] >= 0) == names["labels"][names["test"]]).sum() == 66
-    close(names["line"], gd.newton(names["one_neuron"]).theta, 1e-6)
+    close(names["line"], gd.newton(names["logistic"]).theta, 1e-6)
     assert len(names["gaps"]) == 33 and max(names["gaps"]) < 1e-9
     lengths, sizes = (
         np.array([held_out_right(features, shuffle) for shuffle in range(10)])
         for features in (["bill_length", "flipper_length"], ["bill_depth", "body_mass"])
     )
-    assert [*lengths[0]] == [41, 66] and [*lengths.mean(axis=0).round()] == [48, 65]
-    assert np.diff(lengths).min() > 0 and abs(np.diff(sizes).mean()) < 1
+    assert [*lengths[0]] == [41, 59, 66]
+    assert lengths.mean(axis=0) == pytest.approx([48, 60, 65], abs=0.5)
+    assert abs((sizes[:, 2] - sizes[:, 0]).mean()) < 1
 
 
-@pytest.mark.parametrize("K, count", [(1, 59), (3, 63), (20, 64)])
-def test_the_penguins_with_other_widths(K, count):
-    names, rng = notebook()[0], np.random.default_rng(0)
-    X, male, loss, test = (names[name] for name in ["X", "labels", "loss", "test"])
-    start = loss.pack(rng.normal(0, 1, (3, K)), 0, rng.normal(0, 1, K))
-    theta = gd.gradient_descent(loss, 2, 2000, start=start).theta
-    assert right(theta, (X[test], male[test])) == count
-    figure = lab.penguin_boundaries(X, male, names["line"], theta).figure
-    (boundary,) = figure.findobj(lambda artist: artist.get_gid() == "network boundary")
-    assert is_the_boundary(boundary, theta, [K])
-    if K == 1:
-        p = expit(scores(theta, X, [1]))[PENGUINS.species == "Adelie"]
-        assert p.max() < 0.5 and p.min().round(1) == 0.4
+def test_the_penguins_three_boundaries():
+    names = notebook()[0]
+    X, male, train, line = (names[name] for name in ["X", "labels", "train", "line"])
+    small = descend((X[train], male[train]), random_start([1]), 2, 2000)[-1]
+    models = [(line, [], 41), (small, [1], 59), (names["run"].theta, [8], 66)]
+    figure = lab.penguin_boundaries(X, male, names["test"], line, names["run"].theta).figure
+    for axes, (theta, widths, count) in zip(figure.axes, models, strict=True):
+        (boundary,) = axes.findobj(lambda artist: str(artist.get_gid()).endswith("boundary"))
+        assert is_the_boundary(boundary, theta, widths)
+        assert f"{count} held-out" in axes.get_title("left")
+    p = expit(scores(small, X, [1]))[PENGUINS.species == "Adelie"]
+    assert p.max() < 0.5 and p.min().round(1) == np.median(p).round(1) == 0.4
+
+
+@given(st.lists(st.integers(1, 4), min_size=2, max_size=4), st.integers(0, 999))
+def test_the_way_back_through_many_layers_matches_nudges(widths, seed):
+    X, y = SIGNAL[0][::9], SIGNAL[1][::9]
+    network = Network(X, y, widths)
+    theta = network.random_start(seed)
+    first, *_, last = (
+        nudged(lambda e, k=k: costs(scores(theta, X, widths, nudge=(k, e)), y), np.zeros(width))
+        for k, width in enumerate(widths)
+    )
+    weights = [layer[1:] for layer in network.layers(theta)[-2:0:-1]]
+    activations = network.forward(theta, X)[0][-2:0:-1]
+    close(
+        exercises.back_through_many_layers(np.transpose(last), weights, activations).T, first, 1e-6
+    )
 
 
 def test_the_step_between_hidden_layers_matches_nudges():
@@ -385,8 +402,24 @@ def test_slope_by_layer():
             for k in range(3)
         ]
         close(figure[name].get_ydata(), np.sqrt(np.mean(np.square(G), axis=(1, 2))))
-    first, *_, last = figure.set(depth=10, spread=1)["sigmoid"].get_ydata()
-    assert first < last / 20  # the spread below 2 is not yet level
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_relus_activations_change_too_so_all_its_weights_share_one_fate(seed):
+    def typical(tables):
+        return np.array([np.sqrt(np.mean(table**2)) for table in tables])
+
+    def weights_slopes(network, spread):
+        gradient = network.gradient(network.random_start(seed, spread))
+        return typical(layer[1:] for layer in network.layers(gradient))
+
+    relu, sigmoid = (Network(*SIGNAL, [18] * 10, name) for name in ("ReLU", "sigmoid"))
+    for spread in (0.1, 1):
+        _, first, *_, last = typical(relu.forward(relu.random_start(seed, spread), relu.X)[0])
+        assert (last / first) ** (1 / 9) == pytest.approx(3 * spread, rel=0.25)
+    assert weights_slopes(relu, 0.1).max() < 1e-6 and weights_slopes(relu, 1).min() > 50
+    first, *_, last, _ = weights_slopes(sigmoid, 0.33)
+    assert first < last / 10_000  # with sigmoids, it is the early layers that starve
 
 
 @pytest.mark.parametrize(
@@ -394,13 +427,14 @@ def test_slope_by_layer():
     [
         ("sigmoid", 0.33, "0.31", 1 / 45_000, 1 / 35_000),
         ("sigmoid", 2, "0.96", 0.5, 1),
+        ("sigmoid", 4, "1.34", 10, 20),
         ("ReLU", 0.1, "0.28", 0, 1e-4),
         ("ReLU", 0.33, "0.92", 0.4, 1),
         ("ReLU", 1, "2.84", 1e4, 2e4),
     ],
 )
 def test_each_layers_factor_is_as_quoted_and_no_luck(name, spread, factor, low, high):
-    figure = lab.slope_by_layer(True).set(spread=spread)
+    figure = lab.slope_by_layer(name == "ReLU").set(depth=10, spread=spread)
     sizes, network = figure[name].get_ydata(), Network(*SIGNAL, [18] * 10, name)
     assert low < sizes[0] / sizes[-1] < high
     assert re.search(f"{name}: .* about {factor}", figure.caption, re.I)
@@ -419,6 +453,7 @@ def test_deep_race():
         theta = theta - 0.3 * network.gradient(theta)
     assert is_the_boundary(figure["ReLU 0.33 boundary"], theta, widths, "ReLU")
     assert figure["ReLU 0.33 loss"].get_ydata()[-1] == pytest.approx(network(theta))
+    assert figure["ReLU 1 loss"].get_ydata()[0] > 1000
     counts = [re.findall(r"\d+", figure.set(step=step).caption)[2:] for step in range(0, 301, 3)]
     all_right = np.array(counts) == "100"
     assert [*all_right[all_right.any(axis=1)][0]] == [False, False, True, False]

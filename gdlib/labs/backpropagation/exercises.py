@@ -1,5 +1,8 @@
 """Exercises for lesson 15."""
 
+from collections.abc import Callable
+from itertools import pairwise
+
 import numpy as np
 
 from gdlib.exercises import Algebra, Choose, Mistake, Option, Write
@@ -16,6 +19,13 @@ def network_probabilities(V: Array, b: float, w: Array, X1: Array) -> Array:
 def hidden_layer_gradient(X1: Array, A: Array, p: Array, w: Array, y: Array) -> Array:
     G = np.outer(p - y, w) * A * (1 - A)
     return X1.T @ G / len(y)
+
+
+def back_through_many_layers(G: Array, weights: list[Array], activations: list[Array]) -> Array:
+    for k in range(len(weights)):
+        W, A = weights[k], activations[k]
+        G = (G @ W.T) * A * (1 - A)
+    return G
 
 
 def relu_hidden_slopes(U: Array, r: Array, w: Array) -> Array:
@@ -42,6 +52,25 @@ def _cases() -> tuple[list[tuple], list[tuple], list[tuple]]:
 
 
 FORWARD_CASES, BACKWARD_CASES, RELU_CASES = _cases()
+
+
+def _deep_case(m: int, widths: list[int]) -> tuple[Array, list[Array], list[Array]]:
+    """Arguments for the way back through layers of these widths, which start from the last."""
+    rng = np.random.default_rng(0)
+    weights = [rng.normal(0, 2, (earlier, later)).round(1) for later, earlier in pairwise(widths)]
+    activations = [rng.uniform(0.1, 0.9, (m, width)).round(1) for width in widths[1:]]
+    return rng.normal(size=(m, widths[0])).round(1), weights, activations
+
+
+def _going_back(move: Callable[[Array, Array, Array], Array]) -> Callable[..., Array]:
+    """The way back through many layers, with a mistaken move in place of the right one."""
+
+    def go_back(G: Array, weights: list[Array], activations: list[Array]) -> Array:
+        for W, A in zip(weights, activations):
+            G = move(G, W, A)
+        return G
+
+    return go_back
 
 
 def _with_slopes(X1: Array, G: Array) -> Array:
@@ -105,6 +134,7 @@ EXERCISES = [
         mistakes=[
             Mistake("3", "Inside, all four neurons are on, and each adds 6 to the bias."),
             Mistake("-3", "That counts only one neuron. Inside the square, all four are on."),
+            Mistake("-15", "That counts three neurons. Inside the square, all four are on."),
             Mistake("-24", "That gives a score of 0 inside. We want 3."),
             Mistake("21", "Check the sign. That gives a score of 45 inside."),
         ],
@@ -144,6 +174,10 @@ EXERCISES = [
             Mistake("-0.224", "That is the slope in u. One more stage leads back to v."),
             Mistake("0.56", "The slope must also pass back through the output weight w."),
             Mistake("-5.6", "The sigmoid's slope has two factors, a and 1 − a."),
+            *_however_rounded(
+                "-0.2352 -0.235 -0.24",
+                "There is an extra p(1 − p). The slope in z is just p − y.",
+            ),
             Mistake("0.48", "That takes the label to be 1. Here y = 0."),
             Mistake("1.12", "Check the signs. The residual is p − y, and w is negative."),
         ],
@@ -332,6 +366,31 @@ EXERCISES = [
         answer="c",
         hints=["For each mistake, ask which slopes it would reach, and by how much."],
     ),
+    Write(
+        back_through_many_layers,
+        "Write the backward pass of a deep sigmoid network. `G` holds the slopes in the last hidden "
+        "layer's scores. The two lists hold a `W` and an `A` for each move back, in the order in "
+        "which you need them. Return the first hidden layer's $G$.",
+        cases=[_deep_case(2, [1, 3, 4]), _deep_case(5, [4, 3]), _deep_case(6, [3, 5, 2, 4, 7])],
+        hints=[
+            "Loop over `range(len(weights))`. Move `k` needs `weights[k]` and `activations[k]`.",
+            "One move's `G_earlier` is the next move's `G_later`, so keep both in one variable.",
+        ],
+        why="However deep the network is, the way back is this one move, again and again.",
+        mistakes=[
+            Mistake(_going_back(lambda G, W, A: G @ W.T), "The sigmoids' slopes are missing."),
+            Mistake(
+                _going_back(lambda G, W, A: (G @ W.T) * A),
+                "Half of the sigmoid's slope is missing: it has two factors.",
+            ),
+            Mistake(
+                lambda G, weights, activations: back_through_many_layers(
+                    G, weights[:1], activations[:1]
+                ),
+                "That goes back only one layer. Make every move before you return.",
+            ),
+        ],
+    ),
     Choose(
         "shape_of_hidden_slopes",
         "A network has 4 features, a hidden layer of 7 neurons, and then a **second** hidden layer "
@@ -370,6 +429,10 @@ EXERCISES = [
             ),
             Mistake("25.6", "The slope also passes through a sigmoid in each layer."),
             Mistake("0.4", "That is after one layer. There are five."),
+            Mistake("0.05", "That is after four layers. There are five."),
+            *_however_rounded(
+                "1/32 0.031", "That is the share that gets through. The slope started at 0.8."
+            ),
             Mistake("0.8", "0.5 is the sigmoid's height in the middle. Its slope there is 0.25."),
         ],
     ),
@@ -412,10 +475,17 @@ EXERCISES = [
         "A deep ReLU network has 200 neurons in every layer. What spread of the starting weights "
         "keeps the slope about the same size from layer to layer?",
         answer="0.1",
-        hints=["About how many routes pass through a neuron that is on?"],
+        hints=["About how many of a layer's 200 neurons are on? Only their routes are open."],
         why="About 100 routes are open, and $\\sqrt{100} = 10$. A spread of 0.1 makes up for that.",
         mistakes=[
             *_however_rounded("1/sqrt(200) 0.071 0.07", "Only about half of the neurons are on."),
+            *_however_rounded(
+                "0.33 1/3", "That suited 18 neurons in a layer. With 200, more routes add up."
+            ),
+            Mistake(
+                "0.005",
+                "Only about half of the 200 routes are open, and their sum grows by a square root.",
+            ),
             Mistake("0.01", "The routes partly cancel, so their sum grows by a square root."),
             Mistake(
                 "10", "That is how much the routes multiply the slope. The spread must undo it."

@@ -94,12 +94,13 @@ def slope_by_layer(with_relu: bool = False) -> Live:
     """The typical slope in each hidden layer's scores, before any training."""
     X, y = signal_map()
     names = [SIGMOID, RELU] if with_relu else [SIGMOID]
+    spreads = [0.1, 0.2, 0.33, 0.5, 1, 2] if with_relu else [0.33, 0.5, 1, 2, 4]
 
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
         axes.set(xlim=(0.2, DEEPEST + 0.5), xticks=range(1, DEEPEST + 1), yscale="log")
-        top = 6 if with_relu else 2
-        axes.set(ylim=(1e-12, 10.0**top), yticks=10.0 ** np.arange(-12, top + 1, 2))
+        axes.set_yticks(10.0 ** np.arange(-12, 7, 2))
+        axes.set_ylim((1e-12, 1e8) if with_relu else (1e-7, 10))
         axes.set(xlabel="hidden layer (layer 1 is next to the features)")
         axes.set(ylabel="typical slope (log scale)")
         axes.set_title("How much slope reaches each layer?")
@@ -141,7 +142,7 @@ def slope_by_layer(with_relu: bool = False) -> Live:
         "network, on a logarithmic axis. Arrows show the backward pass.",
         size=(9, 4.3),
         depth=slider("hidden layers", 2, DEEPEST, DEEPEST if with_relu else 3),
-        spread=notches("spread of the weights", [0.1, 0.2, 0.33, 0.5, 1, 2, 4], 0.33),
+        spread=notches("spread of the weights", spreads, 0.33),
     )
 
 
@@ -184,8 +185,8 @@ def deep_race() -> Live:
 
     def draw(figure: Figure) -> Update:
         panels = figure.subplot_mosaic("01a;23b", width_ratios=[1, 1, 0.7])
-        for key in "ab":
-            panels[key].set(xlim=(-8, STEPS + 10), xlabel="step", title="The losses")
+        for key, title in zip("ab", TITLES.values()):
+            panels[key].set(xlim=(-8, STEPS + 10), xlabel="step", title=f"{title} losses")
             panels[key].set(yscale="log", ylim=(5e-5, 3e3), yticks=[0.001, 0.1, 10, 1000])
             panels[key].minorticks_off()
             panels[key].axhline(0.1, **style.GUIDE)
@@ -197,8 +198,11 @@ def deep_race() -> Live:
             # A sigmoid network's boundary is smooth, so a coarser grid will do.
             regions.append(Regions(axes, called, 76 if name == RELU else 32))
             look: style.Style = {"color": colour, "marker": "o", "markevery": [-1]}
-            curves.append(moving(panels["ab"[k // 2]], f"{called} loss", "a loss", **look))
-            tag(curves[k], f"spread {spread}", "above right" if k == 0 else "below right", size=10)
+            losses = panels["ab"[k // 2]]
+            curves.append(moving(losses, f"{called} loss", "a loss", **look))
+            # The curves cross each other and the finish line, so their names keep to a corner.
+            height = [1000, 150, 150, 1000][k]  # in the order in which the curves end
+            note(losses, STEPS, height, f"spread {spread}", "left", color=colour, weight="bold")
 
         def update(step: int) -> str:
             right = []

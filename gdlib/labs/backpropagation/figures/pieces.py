@@ -61,7 +61,7 @@ def _joined(curves: Iterable[Any]) -> Array:
 class Regions:
     """A boundary of any shape on a map, with each side tinted, more deeply where p is sure.
 
-    ``show`` takes a score for each row of `grid`. The line is named "<name> boundary".
+    The line is named "<name> boundary".
     """
 
     def __init__(self, axes: Axes, name: str, points: int = 45) -> None:
@@ -76,7 +76,9 @@ class Regions:
             for level in (0, SURE)
         }
 
-    def show(self, scores: Array) -> None:
+    def show_network(self, network: Network, theta: Array) -> None:
+        # Single precision is plenty for a picture, and much quicker through many layers.
+        scores = network.forward(theta.astype(np.float32), self.grid.astype(np.float32))[1]
         z = scores.reshape(len(self.side), -1)
         self.boundary.set_data(*_joined(contour_generator(self.side, self.side, z).lines(0)).T)
         # A very low rim round the grid closes every contour, so that each can be filled.
@@ -85,10 +87,6 @@ class Regions:
         for (sign, level), tint in self.tints.items():
             rimmed[1:-1, 1:-1] = sign * z
             tint.set_xy(_joined(contour_generator(wider, wider, rimmed).lines(level)))
-
-    def show_network(self, network: Network, theta: Array) -> None:
-        # Single precision is plenty for a picture, and much quicker through many layers.
-        self.show(network.forward(theta.astype(np.float32), self.grid.astype(np.float32))[1])
 
 
 def neuron_line(neuron: Array) -> Array:

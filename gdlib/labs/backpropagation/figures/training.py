@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from gdlib.exercises.running import OutOfTime, explain, run
-from gdlib.inputs import Array
+from gdlib.inputs import Array, Rows
 from gdlib.labs.backpropagation.figures.pieces import (
     NEURON_COLOURS,
     RATE,
@@ -177,6 +177,9 @@ def four_seeds() -> Still:
                 axes.set_title(f"Seed {seed}: {network.right(theta)} right", size=11)
                 axes.set_xlabel(f"loss {network(theta):.2f}")
                 Regions(axes, f"{neurons} {seed}").show_network(network, theta)
+                if neurons == 2:  # eight lines would hide the boundary
+                    for neuron in network.layers(theta)[0].T:
+                        axes.plot(*neuron_line(neuron), color=style.BLUE, lw=7, alpha=0.4)
 
     return Still(
         draw,
@@ -186,25 +189,36 @@ def four_seeds() -> Still:
     )
 
 
-def penguin_boundaries(X: Array, labels: Array, line: Array, theta: Array) -> Still:
-    """The boundaries of one neuron, `line`, and of a network, `theta`, among the penguins."""
-    network = Network(X, labels, [(len(theta) - 1) // 4])
+def penguin_boundaries(X: Array, labels: Array, test: Rows, line: Array, theta: Array) -> Still:
+    """Logistic regression's `line`, one hidden neuron, and the network `theta`, among the penguins.
+
+    The network of one hidden neuron is trained here, on the rows that are not in `test`.
+    """
+    neurons = (len(theta) - 1) // 4
+    small = Network(np.delete(X, test, axis=0), np.delete(labels, test), [1])
+    trained = gradient_descent(small, 2, 2000, start=small.random_start(0)).theta
+    models = [
+        ("Logistic regression", [], line),
+        ("One hidden neuron", [1], trained),
+        (f"Our network, with {neurons}", [neurons], theta),
+    ]
 
     def draw(figure: Figure) -> None:
-        left, right = figure.subplots(1, 2)
-        for axes, title in [(left, "One neuron"), (right, "The network")]:
-            sample_map(axes, X, labels, 0.75, title=title)
-            axes.set(xlabel="bill length (standardised)", ylabel="flipper length (standardised)")
-        name_labels(left, "females", "males")
-        for species, x, y in [("Adelie", -1.6, -2.4), ("Chinstrap", 1.5, -1.8), ("Gentoo", 2.2, 1)]:
-            note(left, x, y, species, size=10)
-        straight = Regions(left, "neuron")
-        straight.show(line[0] + straight.grid @ line[1:])
-        Regions(right, "network", 300).show_network(network, theta)
+        panels = figure.subplots(1, 3, sharey=True)
+        for axes, (name, widths, parameters) in zip(panels, models):
+            held_out = Network(X[test], labels[test], widths)
+            title = f"{name}:\n{held_out.right(parameters)} held-out birds right"
+            sample_map(axes, X, labels, 0.6, title=title, xlabel="bill length (standardised)")
+            Regions(axes, name, 200).show_network(held_out, parameters)
+        panels[0].set_ylabel("flipper length (standardised)")
+        name_labels(panels[0], "females", "males")
+        for species, x, y in [("Adelie", -1.6, -2.5), ("Chinstrap", 1.7, -2), ("Gentoo", 2.2, 0.9)]:
+            note(panels[0], x, y, species, size=10)
 
     return Still(
         draw,
-        "The penguins lie in three clusters. One neuron's straight boundary passes between the "
-        "clusters, and the network's boundary bends so as to cut through each of them.",
-        size=(9, 4.2),
+        "Three maps of the penguins, which lie in three clusters. Logistic regression's straight "
+        "boundary passes between the clusters. One hidden neuron's straight boundary cuts through "
+        "two of them. Our network's boundary bends so as to cut through all three.",
+        size=(9, 3.8),
     )
