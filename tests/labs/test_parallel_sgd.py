@@ -1,6 +1,7 @@
 """Lesson 11: its figures recomputed, the numbers in its prose, and the answers to its choices."""
 
 import heapq
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -124,15 +125,20 @@ def test_local_rounds():
         bottoms = [np.polyfit(AREA1[k, 1], PRICE[k], 1)[::-1] for k in cuts]
         close(figure["own bottoms"].get_xydata(), bottoms)
         close(blocks(figure, "talking", 3)[1], [2 * length - 40, 2 * length])
+        shared = descend(AREA1, PRICE, 0.2, local * (len(path) - 1))[::local]
+        guide = [corners[0], excess(AREA1, PRICE, shared)]
+        close(figure["synchronous"].get_xydata()[::2].T, guide, atol=1e-6)
     close(path, descend(AREA1, PRICE, 0.2, 16))
-    for name in ("one local step", "whole run"):
-        close(figure.set(now=0)[name].get_xydata()[::2].T, corners)
+    close(figure.set(now=0)["whole run"].get_xydata()[::2].T, corners)
 
 
 def test_local_steps_drift_as_the_lesson_says():
     figure = lab.local_rounds().set(now=800)
-    assert round(height(figure.set(local=1))) == 146
-    assert round(height(figure.set(local=4)), 2) == 0.06
+    local, shared = (figure[name].get_ydata() for name in ("curve", "synchronous"))
+    assert local[-1] < 1 and (local / shared)[local >= 1] == pytest.approx(1, abs=0.2)
+    assert "holding 40 steps" in figure.caption
+    assert "holding 16 steps" in lab.local_rounds().set(now=800, local=1).caption
+    close(excess(AREA1, PRICE, descend(AREA1, PRICE, 1, 1))[-1], 0, atol=1e-6)
     assert height(figure.set(rows="sorted by price")) == pytest.approx(1600, abs=50)
     assert 10_000 < height(figure.set(local=16)) < 11_000
 
@@ -149,10 +155,9 @@ def test_local_steps_drift_as_the_lesson_says():
         close(resting_place(np.random.default_rng(seed).permutation(1081), 16), best, atol=8)
 
 
-def test_the_sorted_shards_have_oval_bowls_of_different_curvatures():
+def test_the_sorted_shards_have_bowls_of_different_curvatures():
     hessians = [AREA1[k].T @ AREA1[k] / len(k) for k in np.array_split(BY_PRICE, 4)]
-    smallest, largest = np.linalg.eigvalsh(hessians).T
-    assert (largest > 1.5 * smallest).all()
+    largest = np.linalg.eigvalsh(hessians)[:, -1]
     close(np.sort(largest)[[0, -1]].round(1), [1.0, 2.8])
 
 
@@ -201,23 +206,30 @@ def test_eight_workers_need_a_smaller_rate():
     figure = lab.asynchronous_updates().set(now=480)
     assert height(figure) < 2000 and "swung" not in figure.caption
     assert height(figure.set(workers=8)) > 1e6 and "swung above" in figure.caption
-    assert height(figure.set(now=0)) > 180_000
 
 
-def test_three_workers_and_eight_end_much_alike_at_their_best_rates():
-    figure, rates = lab.asynchronous_updates().set(now=480), [0.05, 0.1, 0.2, 0.3]
-    for workers, best in [(3, (299, 0.2)), (8, (61, 0.05))]:
-        assert min((round(height(figure.set(workers=workers, rate=k))), k) for k in rates) == best
+def test_three_workers_and_eight_are_about_level_at_their_best_rates():
+    figure = lab.asynchronous_updates().set(now=480)
+    rates = [0.03, 0.05, 0.07, 0.1, 0.14, 0.2, 0.3, 0.4]
+    for workers, best in [(3, (213, 0.2)), (8, (240, 0.07))]:
+        said = {k: figure.set(workers=workers, rate=k).caption.partition("since ") for k in rates}
+        assert min((int(end.split()[0]), k) for k, (*_, end) in said.items() if end) == best
 
-    def end(workers, rate, seed):
-        path, batches = [np.zeros(2)], np.random.default_rng(seed).choice(1081, (60, 200))
-        for (time, _, read), k in zip(landings([80] * workers), batches):
-            if time <= 480:
+    def finish(workers, rate):
+        """When the mean of 20 seeds goes below 1,000 for good, in a run twice as long."""
+        events = list(islice(landings([80] * workers), 12 * workers))
+        heights = []
+        for seed in range(20):
+            path, rng = [np.zeros(2)], np.random.default_rng(seed)
+            for *_, read in events:
+                k = rng.choice(1081, 200)
                 path.append(path[-1] - rate * AREA1[k].T @ (AREA1[k] @ path[read] - PRICE[k]) / 200)
-        return excess(AREA1, PRICE, path)[-1]
+            heights.append(excess(AREA1, PRICE, path))
+        times = [time for time, *_ in events] + [np.inf]
+        return times[np.flatnonzero(np.mean(heights, axis=0) > 1000)[-1]]
 
-    three, eight = np.mean([(end(3, 0.2, seed), end(8, 0.05, seed)) for seed in range(30)], axis=0)
-    assert 1 < three / eight < 1.5
+    three, eight = (min(finish(workers, rate) for rate in rates) for workers in (3, 8))
+    assert 1 <= eight / three < 1.2
 
 
 @quick
@@ -290,21 +302,21 @@ def plain_run(name, run, talk, slowness, by_price, updates):
     for seed in range(20):
         batches = [iter(rows[:, seed, k]) for k in range(workers)]
 
-        def step(k, theta, batches=batches):
-            batch = next(batches[k])
-            return run.rate * FOUR1[batch].T @ (FOUR1[batch] @ theta - PRICE[batch]) / 32
+        def step(k, theta, t, batches=batches):
+            batch, rate = next(batches[k]), gd.decaying(run.rate, run.half_after)(t)
+            return rate * FOUR1[batch].T @ (FOUR1[batch] @ theta - PRICE[batch]) / 32
 
         path, times = [np.zeros(5)], [0]
         events = landings([10 * slowness + talk] + [10 + talk] * 3)
-        for _ in range(updates):
+        for update in range(updates):
             if name == "asynchronous":
                 time, k, read = next(events)
-                path.append(path[-1] - step(k, path[read]))
+                path.append(path[-1] - step(k, path[read], update))
             else:
                 time = times[-1] + (10 if workers == 1 else 10 * slowness * run.local_steps + talk)
                 own = [path[-1]] * workers
-                for _ in range(run.local_steps):
-                    own = [theta - step(k, theta) for k, theta in enumerate(own)]
+                for t in update * run.local_steps + np.arange(run.local_steps):
+                    own = [theta - step(k, theta, t) for k, theta in enumerate(own)]
                 path.append(np.mean(own, axis=0))
             times.append(time)
         heights.append(excess(FOUR1, PRICE, path))
@@ -319,51 +331,61 @@ def test_simulation():
         close(corners[:13].T, [times, heights.mean(axis=0)], atol=1e-5)
         finished, rest = run.finish <= 1500, figure[f"{name} rest"].get_ydata()
         if finished:
-            assert corners[-2, 1] > 1000 >= max(corners[-1, 1], *rest[1:])
+            assert corners[-2, 1] > 400 >= max(corners[-1, 1], *rest[1:])
         close(figure[f"{name} bar"].get_xdata(), [0, corners[-1, 0] if finished else 1500])
         assert (f"{name} {run.rate:g}" in figure.caption) == finished
     assert "nobody has finished" in lab.simulation().caption
 
 
 def test_single_runs_still_cross_the_line_after_their_mean_has_finished():
-    run = tuning.race(10, 1, False)["synchronous"]
-    times, heights = plain_run("synchronous", run, 10, 1, False, 75)
+    run = tuning.race(5, 1, True)["synchronous"]
+    times, heights = plain_run("synchronous", run, 5, 1, True, 100)
     later = heights[:, times >= run.finish]
-    assert later.mean(axis=0).max() <= 1000 and 0.01 < (later > 1000).mean() < 0.15
+    assert later.mean(axis=0).max() <= 400 and 0.01 < (later > 400).mean() < 0.15
 
 
 RACES = [
-    ((10, 1, False), "local steps"),
-    ((10, 4, False), "asynchronous"),
-    ((10, 1, True), "synchronous"),
+    ((5, 1, True), "synchronous"),
     ((50, 1, True), "one computer"),
+    ((50, 1, False), "local steps"),
+    ((5, 4, False), "asynchronous"),
 ]
 
 
 @pytest.mark.parametrize("setting, winner", RACES)
 def test_each_race_has_the_times_and_the_winner_that_the_lesson_gives(setting, winner):
     runs = tuning.race(*setting)
-    shown = [
-        f"**{run.finish:,.0f}**" if k == winner else f"{run.finish:,.0f}" for k, run in runs.items()
-    ]
-    assert f"| {' | '.join(shown)} |" in PROSE
-    assert all(tuning.RATES[0] < run.rate < tuning.RATES[-1] for run in runs.values())
+    shown = {
+        k: "over 1,500" if run.finish > 1500 else f"{run.finish:,.0f}" for k, run in runs.items()
+    }
+    shown[winner] = f"**{shown[winner]}**"
+    assert f"| {' | '.join(shown.values())} |" in PROSE
+    for run in runs.values():  # a wider search is unlikely to help
+        assert tuning.RATES[0] < run.rate < tuning.RATES[-1]
+        assert tuning.HALF_AFTER[0] < run.half_after < tuning.HALF_AFTER[-1]
 
 
-def test_other_seeds_seldom_change_a_winner():
-    races = [[tuning.race(*setting, seed) for setting, _ in RACES] for seed in range(10)]
-    winners = [[min(runs, key=lambda name: runs[name].finish) for runs in four] for four in races]
-    assert (np.array(winners) == [winner for _, winner in RACES]).sum() == 39
-    alone = [four[0]["one computer"].finish for four in races]
-    assert (min(alone), max(alone)) == (550, 830)
+def test_other_seeds_give_the_same_winners_and_ours_are_typical():
+    alone = []
+    for seed in range(10):
+        for setting, winner in RACES:
+            times = {name: run.finish for name, run in tuning.race(*setting, seed).items()}
+            assert sorted(times.values())[1] > times[winner]
+        alone.append(times["one computer"])
+    assert (min(alone), np.median(alone), max(alone)) == (460, alone[0], 740)
 
 
-def test_what_else_the_lesson_says_of_the_race():
-    opening = tuning.race(10, 1, False)
-    rates = [opening[name].rate for name in ("one computer", "synchronous", "asynchronous")]
-    assert rates == [0.07, 0.2, 0.05]
-    assert opening["local steps"].finish == opening["local steps"].times[1]
-    assert tuning.race(10, 1, True)["local steps"].local_steps == 2
+def test_local_steps_win_their_race_with_one_round():
+    run = tuning.race(50, 1, False)["local steps"]
+    assert (run.local_steps, run.finish) == (32, run.times[1])
+
+
+def test_a_slow_worker_with_the_cheapest_houses_leaves_the_bias_too_high():
+    shards, path = np.array_split(BY_PRICE, 4), [np.zeros(5)]
+    for _, worker, read in islice(landings([45, 15, 15, 15]), 3000):
+        k = shards[worker]
+        path.append(path[-1] - 0.02 * FOUR1[k].T @ (FOUR1[k] @ path[read] - PRICE[k]) / len(k))
+    assert np.mean(path[-100:], axis=0)[0] > PRICE.mean() + 10
 
 
 def test_both_ways_of_adding_reach_the_total():

@@ -161,8 +161,9 @@ EXERCISES = [
     ),
     Algebra(
         "best_workers",
-        "A round takes $W/K + a + cK$. Find its slope in $K$, and set that to zero. Which $K$ is "
-        "quickest? Give a formula in `W` and `c`. You can write a square root as `sqrt(...)`.",
+        "A round takes $W/K + a + cK$. On paper, find its slope in $K$, set that to zero, and "
+        "solve for $K$. Type only this quickest $K$, as a formula in `W` and `c`. You can write a "
+        "square root as `sqrt(...)`.",
         answer="sqrt(W/c)",
         solve_for="K",
         hints=[
@@ -205,6 +206,7 @@ EXERCISES = [
         why="The round must last 300 ms. That holds 240 ms of computing, and $240/5 = 48$.",
         mistakes=[
             Mistake("12", "Then computing and talking take 60 ms each, which makes 50%."),
+            Mistake("9.6", "That is 80% of the talking time. We want 80% of the whole round."),
             Mistake("60", "The whole round is as long as 60 steps, but part of it is talking."),
             Mistake("300", "That is the length of the round, in ms. How much of it is computing?"),
             Mistake("240", "That is the computing time, in ms. How many steps fit in it?"),
@@ -232,41 +234,6 @@ EXERCISES = [
         ],
         answer="c",
         hints=["The slopes are $4\\theta$ and $\\theta - 10$. Where do they cancel?"],
-    ),
-    Write(
-        local_round,
-        "Write one round for any number of equal shards, each a parabola. Shard `k` has its bottom "
-        "at `bottoms[k]`, and the curvature `curvatures[k]`. Every worker starts at the number "
-        "`theta`, and takes `steps` local steps at the rate `alpha`. Return the new shared $\\theta$.",
-        cases=[
-            (1.0, np.array([0.0, 4, -2]), np.array([1.0, 3, 0.5]), 0.1, 4),
-            (-2.5, np.array([5.0, 1, 2, 8]), np.array([2.0, 0.7, 1.5, 4]), 0.2, 3),
-            (6.0, np.array([-1.0, 3]), np.array([2.5, 1.2]), 0.15, 5),
-        ],
-        hints=[
-            "At the place `own`, shard `k`'s slope is `curvatures[k] * (own - bottoms[k])`.",
-            "Use one loop over the workers, and inside it another over the steps.",
-            "Set `own = theta` afresh for each worker. Add up where they end, and take the mean.",
-        ],
-        why="Every worker sets off from the same shared $\\theta$, and then uses only its own place.",
-        mistakes=[
-            Mistake(
-                lambda *given: _relay(*given)[-1],
-                "Each worker carries on from the one before it, and nothing is averaged.",
-            ),
-            Mistake(
-                lambda *given: np.mean(_relay(*given)),
-                "Each worker carries on from the one before it. All should start at `theta`.",
-            ),
-            Mistake(
-                lambda t, bottoms, c, alpha, steps: t - steps * alpha * np.mean(c * (t - bottoms)),
-                "Every slope is taken at `theta`. Take it at the worker's own latest place.",
-            ),
-            Mistake(
-                lambda t, bottoms, *rest: local_round(t, bottoms, *rest) * len(bottoms),
-                "The workers' ends are added. Divide by the number of workers.",
-            ),
-        ],
     ),
     Algebra(
         "delay_of_a_slow_worker",
@@ -324,7 +291,7 @@ EXERCISES = [
     Write(
         sparse_update,
         "A model has no bias. One sample's features are 1 at the positions in the array `used`, and "
-        "0 everywhere else. Its target is `target`. Take one SGD step on its squared error, at the "
+        "0 everywhere else. Its target is `target`. Take one SGD step on its loss, $r^2/2$, at the "
         "rate `alpha`. Return only the new values of the weights that it uses, `weights[used]`.",
         cases=[
             (np.array([2.0, -1, 4, 0.5, 3, 1.5, -2]), np.array([0, 2, 5]), 4.0, 0.1),
@@ -348,6 +315,10 @@ EXERCISES = [
             Mistake(
                 lambda w, used, target, alpha: w[used] - alpha * (w[used] - target),
                 "Each weight is compared with the target. The prediction is their sum.",
+            ),
+            Mistake(
+                lambda w, used, target, alpha: sparse_update(w, used, target, 2 * alpha),
+                "The step is twice as long as it should be. The slope of r²/2 is r, with no 2.",
             ),
             Mistake(
                 _one_by_one,
@@ -398,6 +369,41 @@ EXERCISES = [
         ],
         answer="c",
         hints=["Each of the other schemes cures one trouble. Do the hospitals have that trouble?"],
+    ),
+    Write(
+        local_round,
+        "Write one round for any number of equal shards, each a parabola. Shard `k` has its bottom "
+        "at `bottoms[k]`, and the curvature `curvatures[k]`. Every worker starts at the number "
+        "`theta`, and takes `steps` local steps at the rate `alpha`. Return the new shared $\\theta$.",
+        cases=[
+            (1.0, np.array([0.0, 4, -2]), np.array([1.0, 3, 0.5]), 0.1, 4),
+            (-2.5, np.array([5.0, 1, 2, 8]), np.array([2.0, 0.7, 1.5, 4]), 0.2, 3),
+            (6.0, np.array([-1.0, 3]), np.array([2.5, 1.2]), 0.15, 5),
+        ],
+        hints=[
+            "At the place `own`, shard `k`'s slope is `curvatures[k] * (own - bottoms[k])`.",
+            "Use one loop over the workers, and inside it another over the steps.",
+            "Set `own = theta` afresh for each worker. Add up where they end, and take the mean.",
+        ],
+        why="Every worker sets off from the same shared $\\theta$, and then uses only its own place.",
+        mistakes=[
+            Mistake(
+                lambda *given: _relay(*given)[-1],
+                "Each worker carries on from the one before it, and nothing is averaged.",
+            ),
+            Mistake(
+                lambda *given: np.mean(_relay(*given)),
+                "Each worker carries on from the one before it. All should start at `theta`.",
+            ),
+            Mistake(
+                lambda t, bottoms, c, alpha, steps: t - steps * alpha * np.mean(c * (t - bottoms)),
+                "Every slope is taken at `theta`. Take it at the worker's own latest place.",
+            ),
+            Mistake(
+                lambda t, bottoms, *rest: local_round(t, bottoms, *rest) * len(bottoms),
+                "The workers' ends are added. Divide by the number of workers.",
+            ),
+        ],
     ),
     Algebra(
         "waves_to_add_in_pairs",

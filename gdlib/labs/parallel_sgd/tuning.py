@@ -1,9 +1,10 @@
-"""The race of lesson 11: each scheme is run at every rate and seed at once, and its best is kept."""
+"""The race of lesson 11: each scheme is run at every setting and seed at once, and its best is kept."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 
 import numpy as np
 
@@ -12,10 +13,13 @@ from gdlib.labs.examples import four_features, least_squares
 from gdlib.labs.parallel_sgd.schedules import computing_times, without_waiting
 
 WORKERS, BATCH, GRADIENT_MS = 4, 32, 10
-RATES = np.array([0.01, 0.015, 0.02, 0.03, 0.04, 0.05, 0.07, 0.1, 0.14, 0.2, 0.3, 0.5])
+# Every pairing of a first rate with the step by which that rate has halved.
+RATES, HALF_AFTER = np.array(
+    list(product([0.2, 0.3, 0.4, 0.5, 0.7, 1, 1.4, 2], [1, 2, 4, 8, 16, 32]))
+).T
 LOCAL_STEPS = (2, 4, 8, 16, 32)
-SEEDS, TURNS = 20, 192  # a run ends when a worker has found this many gradients
-FINISH = 1000  # above the lowest loss
+SEEDS, TURNS = 20, 160  # a run ends when a worker has found this many gradients
+FINISH = 400  # above the lowest loss
 
 LOSS = four_features()
 BEST = least_squares(LOSS)
@@ -29,6 +33,7 @@ class Run:
     times: Array
     heights: Array
     rate: float
+    half_after: float
     local_steps: int = 1
 
     @property
@@ -64,6 +69,10 @@ def _batches(workers: int, by_price: bool, seed: int) -> tuple[Array, Array]:
     return np.array(hessians), np.array(at_best)
 
 
+def _rates(step: int) -> Array:
+    return RATES / (1 + step / HALF_AFTER)
+
+
 def _start() -> Array:
     """The distance δ of θ = 0 from the best, with the shape (seeds, parameters, rates)."""
     return np.tile(-BEST[:, None], (SEEDS, 1, len(RATES)))
@@ -71,8 +80,8 @@ def _start() -> Array:
 
 def _heights(distances: list[Array]) -> Array:
     """For each rate, the loss above the lowest along the run, as a mean over the seeds."""
-    scaled = ROOT @ np.array(distances)
-    return np.einsum("tspr,tspr->rt", scaled, scaled) / (2 * SEEDS)
+    scaled = (ROOT @ each for each in distances)  # one at a time, to spare memory
+    return np.transpose([np.einsum("spr,spr->r", each, each) for each in scaled]) / (2 * SEEDS)
 
 
 @cache
@@ -80,29 +89,34 @@ def _averaging(workers: int, local_steps: int, by_price: bool, seed: int) -> Arr
     """The heights of runs that average their workers after every so many steps."""
     shared = [_start()]
     own = shared[0][:, None]
-    for step, (hessian, at_best) in enumerate(zip(*_batches(workers, by_price, seed)), 1):
-        own = own - RATES * (hessian @ own + at_best)
-        if step % local_steps == 0:
+    for step, (hessian, at_best) in enumerate(zip(*_batches(workers, by_price, seed))):
+        own = own - _rates(step) * (hessian @ own + at_best)
+        if (step + 1) % local_steps == 0:
             shared.append(own.mean(axis=1))
             own = shared[-1][:, None]
     return _heights(shared)
 
 
+def _runs(times: Array, heights: Array, local_steps: int = 1) -> list[Run]:
+    return [
+        Run(times, each, rate, half_after, local_steps)
+        for each, rate, half_after in zip(heights, RATES, HALF_AFTER)
+    ]
+
+
 def _in_rounds(heights: Array, length: float, local_steps: int = 1) -> list[Run]:
-    times = length * np.arange(heights.shape[1])
-    return [Run(times, each, rate, local_steps) for each, rate in zip(heights, RATES)]
+    return _runs(length * np.arange(heights.shape[1]), heights, local_steps)
 
 
 def _asynchronous(talk: float, slowness: float, by_price: bool, seed: int) -> list[Run]:
     end = (TURNS - 1) * (GRADIENT_MS + talk)
     turns = without_waiting(computing_times(WORKERS, GRADIENT_MS, slowness), talk, end)
     (hessians, at_best), taken, path = _batches(WORKERS, by_price, seed), [0] * WORKERS, [_start()]
-    for k, read in zip(turns.worker, turns.read_from):
+    for step, (k, read) in enumerate(zip(turns.worker, turns.read_from)):
         gradient = hessians[taken[k], :, k] @ path[read] + at_best[taken[k], :, k]
-        path.append(path[-1] - RATES * gradient)
+        path.append(path[-1] - _rates(step) * gradient)
         taken[k] += 1
-    times = turns.updates
-    return [Run(times, each, rate) for each, rate in zip(_heights(path), RATES)]
+    return _runs(turns.updates, _heights(path))
 
 
 @cache

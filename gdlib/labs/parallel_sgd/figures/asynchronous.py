@@ -17,6 +17,7 @@ from gdlib.labs.parallel_sgd.figures.pieces import (
     RunOnAClock,
     clock,
     counted,
+    finish_line,
     heights_of,
     slowness_slider,
 )
@@ -34,7 +35,7 @@ STALE: style.Style = style.NOW | {"color": style.GOLD, "markeredgecolor": style.
 
 def asynchronous_updates() -> Live:
     """Each worker's gradient is used as soon as it lands, however far θ has moved meanwhile."""
-    computing, talk, end, batch = 60, 20, 480, 200
+    computing, talk, end, batch, finish = 60, 20, 480, 200, 1000
     batches = np.random.default_rng(0).choice(HOUSES.m, (60, batch))
 
     @lru_cache(maxsize=32)
@@ -49,13 +50,14 @@ def asynchronous_updates() -> Live:
         view = (-60, 1150), (-130, 590)
         run = RunOnAClock(figure, ASYNCHRONOUS, "Nobody waits", 8, end, view)
         run.losses.set(ylim=(1, 1e7), yticks=10.0 ** np.arange(8))
+        finish_line(run.losses, finish, 0, "below right")
         lanes, on_map = run.timeline.axes, run.map.axes
         band = moving_area(lanes, "band", style.GOLD, 0.22, zorder=0)
         frame = moving_area(lanes, "turn", "white", 0, edgecolor=style.INK, lw=1.6, zorder=5)
         missed = moving(lanes, "missed", **STALE | {"marker": UPDATE["marker"], "markersize": 6.5})
-        found_at = moving(on_map, "found at", "the path", **STALE | {"markersize": 8})
+        found_at = moving(on_map, "found at", "the path", **STALE | {"markersize": 8, "zorder": 8})
         words = "● where worker 1's gradient was found"
-        note(on_map, -60, -80, words, "right", color=style.GOLD, size=10.5)
+        note(on_map, 1150, -80, words, "left", color=style.GOLD, size=10.5)
 
         def update(workers: int, slowness: int, rate: float, now: float) -> str:
             turns, path, heights = descend(workers, slowness, rate)
@@ -75,11 +77,14 @@ def asynchronous_updates() -> Live:
                 if len(landed)
                 else "Worker 1's first gradient has not landed yet."
             )
-            worse = heights[: done + 1].max() > heights[0]
+            arrival, verdict = np.flatnonzero(heights[: done + 1] > finish)[-1] + 1, ""
+            if arrival <= done:
+                verdict = f" It has been below the line since {turns.updates[arrival]:.0f} ms."
+            elif heights[: done + 1].max() > heights[0]:
+                verdict = " It has swung above its start."
             return (
                 f"{delay}\nAfter {counted(done, 'update')}, the loss is "
-                f"{fixed_text(heights[done], 0)} above the lowest."
-                f"{' It has swung above its start.' if worse else ''}"
+                f"{fixed_text(heights[done], 0)} above the lowest.{verdict}"
             )
 
         return update
@@ -91,7 +96,7 @@ def asynchronous_updates() -> Live:
         size=(9.2, 6),
         workers=slider("workers", 1, 8, 3),
         slowness=slowness_slider(),
-        rate=notches("learning rate", [0.05, 0.1, 0.2, 0.3], 0.3),
+        rate=notches("learning rate", [0.03, 0.05, 0.07, 0.1, 0.14, 0.2, 0.3, 0.4], 0.3),
         now=clock(end, 160),
     )
 
@@ -202,13 +207,15 @@ def shrinking_swings() -> Still:
 
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
-        axes.set(xlim=(-13, 14), ylim=(-8.7, 9.5), aspect="equal", title="Each update halves Q")
+        axes.set(xlim=(-15.5, 13), ylim=(-8.7, 9.5), aspect="equal", title="Each update halves Q")
         axes.set(xlabel="v, the distance one update ago", ylabel="u, the distance now")
         axes.set(xticks=range(-12, 13, 4), yticks=range(-8, 9, 4))
         for height, oval in zip(heights, ovals(np.array([[1, -1], [-1, 2]]), heights)):
             axes.plot(*oval.T, color=style.GREY, linewidth=0.9)
             v, u = oval[oval[:, 0].argmin()]
-            note(axes, v, u, "Q = 32" if height == 32 else str(height), **style.HEIGHT)
+            note(
+                axes, v, u, "Q = 32" if height == 32 else str(height), "left", gap=1, **style.HEIGHT
+            )
         axes.plot(0, 0, **style.BEST)
         arrowheads(*axes.plot(before, now, color=WINE, marker="o", markersize=4, gid="run"))
         note(axes, before[0], now[0], "start", "above", color=WINE, gap=3)

@@ -31,6 +31,7 @@ from gdlib.live.labels import note, tag
 from gdlib.live.marks import arrowheads
 from gdlib.live.numbers import decimal_text, fixed_text, short_text, vector_text
 from gdlib.losses import SquaredError
+from gdlib.solvers.descent import gradient_descent
 
 
 def local_rounds() -> Live:
@@ -49,6 +50,8 @@ def local_rounds() -> Live:
         name: np.array([shard.hessian([0, 0]) for shard in each]) for name, each in shards.items()
     }
 
+    synchronous = heights_of(gradient_descent(HOUSES, rate, end // one_step).path)
+
     @cache
     def descend(local: int, rows: str) -> tuple[Turns, Array, Array, Array]:
         """The turns, the shared path, its heights, and θ by (round, step, worker)."""
@@ -66,12 +69,11 @@ def local_rounds() -> Live:
     def draw(figure: Figure) -> Update:
         view = (-30, 800), (-110, 380)
         run = RunOnAClock(figure, LOCAL, "Several steps between talks", workers, end, view)
-        run.losses.set(ylim=(0.03, 5e5), yticks=10.0 ** np.arange(-1, 6))
-        turns, _, heights, _ = descend(1, SHUFFLED)  # the order of the rows makes no difference
+        run.losses.set(ylim=(1e-3, 1e7), yticks=10.0 ** np.arange(-2, 7, 2))
         dashes = {"color": COLOURS[SYNCHRONOUS], "linestyle": "--", "linewidth": 1.3}
-        rival = moving(run.losses, "one local step", **dashes)
-        rival.set_data(*staircase(turns.updates, heights, end))
-        note(run.losses, end, 1e5, "dashed: 1 local step", "left", color=dashes["color"], gap=0)
+        guide = moving(run.losses, "synchronous", "the dashed curve", **dashes, zorder=4)
+        words = "dashed: as many synchronous steps"
+        note(run.losses, end, 2e6, words, "left", color=dashes["color"], gap=0, size=10)
         cuts = moving(run.timeline.axes, "cuts", color="white", linewidth=0.8, zorder=3)
         on_map = run.map.axes
         own = moving(on_map, "own paths", color=style.SLATE, linewidth=1.1, zorder=4)
@@ -84,6 +86,7 @@ def local_rounds() -> Live:
         def update(local: int, rows: str, now: float) -> str:
             turns, path, heights, walks = descend(local, rows)
             done = run.show(turns, path, heights, now)
+            guide.set_data(*staircase(turns.updates, synchronous[::local], end))
             times = np.add.outer(turns.updates, one_step * np.arange(1, local)).ravel()
             cuts.set_data(*segments(times[times < end], 0.55, times[times < end], workers + 0.45))
             # At the moment of an update, the round that has just ended is the one to see.
@@ -106,8 +109,9 @@ def local_rounds() -> Live:
 
     return Live(
         draw,
-        "Each of four workers computes four steps, and then all talk. The loss falls faster than "
-        "with one step in a round. On the map, the workers' own paths run close together.",
+        "Each of four workers computes four steps, and then all talk. The loss falls almost as far "
+        "as with the same number of synchronous steps. On the map, the workers' paths run close "
+        "together.",
         size=(9.2, 5.6),
         local=notches("local steps", [1, 2, 4, 8, 16], 4),
         rows=choice("rows are", list(orders)),

@@ -14,13 +14,15 @@ from gdlib.labs.parallel_sgd.schedules import Turns
 from gdlib.live import moving, notches, playable, slider, style
 from gdlib.live.drawing import box, segments
 from gdlib.live.labels import note
-from gdlib.live.maps import Span, contour_map
+from gdlib.live.maps import Span, contour_map, mark_best
 from gdlib.live.marks import arrowheads, moving_area
+from gdlib.losses import SquaredError
 from gdlib.solvers.objective import losses_along
 
 HOUSES = house_prices()
 BEST = least_squares(HOUSES)
-LOWEST = HOUSES(BEST)
+# With the best line's predictions as the targets, this is the houses' loss above the lowest.
+EXCESS = SquaredError(HOUSES.X1[:, 1], HOUSES.X1 @ BEST)
 
 ALONE, SYNCHRONOUS, LOCAL, ASYNCHRONOUS = (
     "one computer",
@@ -57,13 +59,18 @@ def slowness_slider() -> Any:
 
 def heights_of(path: Array) -> Array:
     """The houses' loss above the lowest, at each θ."""
-    return losses_along(HOUSES, path) - LOWEST
+    return losses_along(EXCESS, path)
 
 
 def staircase(times: Array, heights: Array, now: float) -> tuple[Array, Array]:
     """The corners of a curve that keeps each height until the next update, as far as `now`."""
     count = int(np.searchsorted(times, now, side="right"))
     return np.r_[np.repeat(times[:count], 2)[1:], now], np.repeat(heights[:count], 2)
+
+
+def finish_line(axes: Axes, height: float, x: float, side: str) -> None:
+    axes.axhline(height, color=style.INK, linestyle=":", linewidth=1.3)
+    note(axes, x, height, "finish line", side, gap=2)
 
 
 def block(colour: str, width: float) -> style.Style:
@@ -83,8 +90,8 @@ def draw_key(axes: Axes, y: float, width: float, looks: dict[str, style.Style]) 
 class Timeline:
     """A lane for each worker, under a lane for the shared θ. Worker k is at y = k, from 1."""
 
-    def __init__(self, axes: Axes, colour: str, title: str, lanes: int, end: float) -> None:
-        self.axes, self.lanes, self.end = axes, lanes, end
+    def __init__(self, axes: Axes, scheme: str, title: str, lanes: int, end: float) -> None:
+        self.axes, self.lanes, self.end, colour = axes, lanes, end, COLOURS[scheme]
         key = -0.5 - lanes / 8
         axes.set(xlim=(-0.012 * end, 1.012 * end), ylim=(lanes + 0.6, key - lanes / 14))
         axes.set(title=title, xlabel=CLOCK)
@@ -93,7 +100,9 @@ class Timeline:
         axes.tick_params("y", length=0)
         axes.spines["left"].set_visible(False)
         axes.hlines(range(lanes + 1), 0, end, color=style.PALE, linewidth=0.6)
-        samples = {"computing": block(colour, 9), "talking": block(TALKING, 9), "waiting": WAITING}
+        samples = {"computing": block(colour, 9), "talking": block(TALKING, 9)}
+        if scheme == SYNCHRONOUS:  # nobody waits in the other two figures
+            samples["waiting"] = WAITING
         draw_key(axes, key, end, samples | {"update": UPDATE})
 
         self.risers = moving(axes, "risers", color=style.GREY, linewidth=0.6)
@@ -127,12 +136,10 @@ class Timeline:
 
 
 class PathOnTheMap:
-    """The shared θ on the houses' map."""
+    """The shared θ on a map of the houses' loss."""
 
-    def __init__(self, axes: Axes, colour: str, across: Span, up: Span) -> None:
-        levels = [40e3, 70e3, 120e3, 200e3, 300e3]
-        contour_map(axes, HOUSES, across, up, BEST, 50, levels, aspect="equal")
-        axes.set(xlabel="bias b", ylabel="weight w", title="The path of the shared θ")
+    def __init__(self, axes: Axes, colour: str) -> None:
+        axes.set(xlabel="bias b", ylabel="weight w", aspect="equal")
         self.axes = axes
         self.path = arrowheads(moving(axes, "path", "the path", color=colour, zorder=3))
         self.place = moving(axes, "place", "the path", **DOT | {"color": colour})
@@ -156,8 +163,11 @@ class RunOnAClock:
     ) -> None:
         colour, rows = COLOURS[scheme], [3 + lanes / 2, 8]
         panels = figure.subplot_mosaic("TT;LM", width_ratios=[1, 1.45], height_ratios=rows)
-        self.timeline = Timeline(panels["T"], colour, title, lanes, end)
-        self.map = PathOnTheMap(panels["M"], colour, *view)
+        self.timeline = Timeline(panels["T"], scheme, title, lanes, end)
+        contour_map(panels["M"], EXCESS, *view, None, 50, [15e3, 50e3, 110e3, 200e3])
+        mark_best(panels["M"], BEST, "below right")
+        panels["M"].set_title("The path, on a map of that loss")
+        self.map = PathOnTheMap(panels["M"], colour)
         self.losses = panels["L"]
         self.losses.set(xlim=(-0.02 * end, 1.03 * end), xlabel=CLOCK, yscale="log")
         self.losses.set(ylabel="loss above the lowest", title="The loss at each update")

@@ -15,6 +15,7 @@ from gdlib.labs.parallel_sgd.figures.pieces import (
     SHUFFLED,
     block,
     clock,
+    finish_line,
     staircase,
 )
 from gdlib.live import Live, Update, choice, moving, notches, style
@@ -31,13 +32,12 @@ def simulation() -> Live:
         top.set(xlim=(0, 1.2 * end), ylim=(3.6, -0.6), title="Each bar stops when its run finishes")
         top.set_yticks(range(4), list(COLOURS), weight="bold")
         top.tick_params("y", length=0)
-        bottom.set(yscale="log", ylim=(100, 4e5), xlabel=CLOCK, ylabel="loss above\nthe lowest")
+        bottom.set(yscale="log", ylim=(30, 1e6), xlabel=CLOCK, ylabel="loss above\nthe lowest")
         bottom.set(
             title="To finish, go below the line and stay there", xticks=range(0, end + 1, 250)
         )
         bottom.minorticks_off()
-        bottom.axhline(tuning.FINISH, color=style.INK, linestyle=":", linewidth=1.3)
-        note(bottom, 1.2 * end, tuning.FINISH, "finish line", "above left", gap=2)
+        finish_line(bottom, tuning.FINISH, 1.2 * end, "above left")
         bars, results, curves, rests = {}, {}, {}, {}
         for (name, colour), label in zip(COLOURS.items(), top.get_yticklabels()):
             label.set_color(colour)
@@ -48,7 +48,7 @@ def simulation() -> Live:
             rests[name] = moving(bottom, f"{name} rest", f"{name} loss", **look, lw=1, alpha=0.35)
 
         # No control changes the single computer's run, so showing it gives no race away.
-        alone, grey = tuning.race(10, 1, False)[ALONE], COLOURS[ALONE]
+        alone, grey = tuning.race(5, 1, True)[ALONE], COLOURS[ALONE]
         bottom.plot(*staircase(alone.times, alone.heights, alone.finish), color=grey, alpha=0.3)
         for axes in (top, bottom):
             axes.axvline(alone.finish, **style.GUIDE)
@@ -70,7 +70,7 @@ def simulation() -> Live:
                     finished.append(f"{name} {run.rate:g}{steps}")
             if not finished:
                 return f"After {fixed_text(now, 0)} ms, nobody has finished."
-            return f"The tuned rates of those that have finished:\n{', '.join(finished)}."
+            return f"The tuned first rates of those that have finished:\n{', '.join(finished)}."
 
         return update
 
@@ -78,10 +78,10 @@ def simulation() -> Live:
         draw,
         "A race in which nobody has finished yet. One computer and three schemes of four workers "
         "each have a growing bar and a curve of the loss. A pale curve shows the single computer "
-        "going on to the finish line, which it reaches at 770 ms.",
+        "going on to the finish line, which it reaches at 570 ms.",
         size=(9, 4.9),
-        talk=notches("talking (ms)", [1, 2, 5, 10, 20, 50], 10),
+        talk=notches("talking (ms)", [1, 2, 5, 10, 20, 50], 5),
         team=choice("worker 1 is", ["normal", "4× slower"]),
-        rows=choice("rows are", [SHUFFLED, BY_PRICE]),
-        now=clock(end, 160, 20),
+        rows=choice("rows are", [BY_PRICE, SHUFFLED]),
+        now=clock(end, 180, 20),
     )

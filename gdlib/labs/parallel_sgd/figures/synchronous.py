@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from gdlib.labs.examples import least_squares
 from gdlib.labs.parallel_sgd.figures.pieces import (
     ALONE,
+    BEST,
     COLOURS,
     DOT,
     HOUSES,
@@ -42,9 +43,10 @@ def synchronous_rounds() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1.7, 1])
-        blue = COLOURS[SYNCHRONOUS]
-        timeline = Timeline(left, blue, "The workers share the computing", 8, end)
-        on_map = PathOnTheMap(right, blue, (-50, 650), (-190, 560))
+        timeline = Timeline(left, SYNCHRONOUS, "The workers share the computing", 8, end)
+        levels, title = [40e3, 70e3, 120e3, 200e3], "The path of the shared θ"
+        contour_map(right, HOUSES, (-50, 650), (-190, 560), BEST, 50, levels, title=title)
+        on_map = PathOnTheMap(right, COLOURS[SYNCHRONOUS])
         alone = moving(right, "alone", **DOT | {"color": COLOURS[ALONE], "marker": "s"})
         tag(alone, ALONE, "below right", gap=4)
 
