@@ -115,7 +115,8 @@ def test_fading_arrows():
         figure.set(beta=beta, step=30)
         close([figure[part].get_ydata() for part in ("along", "across")], v.T)
         close(figure["newest"].get_xydata(), [beta * v[-2], v[-1]])
-        assert 0.95 * top < v[-1, 0] <= top
+        assert 0.95 * top < v[-1, 0] <= top and abs(v[:, 1]).max() == 3
+    assert "v = (2, −2)" in figure.set(beta=0.5).caption
 
 
 def test_creep_land_swing():
@@ -124,13 +125,17 @@ def test_creep_land_swing():
         runs[beta] = rolled(0.02, beta, [10], 120, lambda theta: 2 * theta)
         close(figure.set(beta=beta)["curve"].get_ydata(), runs[beta][:, 0])
         close(figure["ball"].get_xydata(), [runs[beta][-1] ** [1, 2]])
-        assert f"at rest from step {settled(runs[beta])}." in figure.caption
+        assert f"settles at step {settled(runs[beta])}." in figure.caption
         assert ("passed the bottom" in figure.caption) == (beta > 0.64)
     assert runs[0.64].min() > 0 > runs[0.66].min() > runs[0.68].min() > -0.1
     assert runs[0.9].argmin() == 15 and "as far as −4.36" in figure.caption
+    for beta, turn, factor in [(0.96, -7.3, 0.979), (0.9, -4.4, 0.946)]:
+        thetas = rolled(0.02, beta, [10], 30, lambda theta: 2 * theta)
+        assert (thetas.argmin(), thetas.min().round(1)) == (15, turn)
+        assert round((thetas.min() / -10) ** (1 / 15), 3) == factor
     counts = [settled(rolled(0.02, k / 50, [10], 600, lambda theta: 2 * theta)) for k in range(50)]
     assert (counts[32], counts[34], np.argmin(counts)) == (30, 22, 34)
-    assert f"from step {counts[-1]}." in figure.set(beta=0.98).caption
+    assert f"at step {counts[-1]}." in figure.set(beta=0.98).caption
 
 
 def test_the_velocity_hops_and_the_swings_halve_as_the_lesson_says():
@@ -167,7 +172,7 @@ def test_no_setting_on_the_map_beats_those_that_the_lesson_names():
 def test_the_search_does_as_well_as_the_textbook_settings(kappa):
     bowl, q = races.valley(kappa), (kappa**0.5 - 1) / (kappa**0.5 + 1)
     for name, rate, beta in [("plain", 2 / (1 + kappa), 0), ("momentum", (1 - q) ** 2, q**2)]:
-        found = races.tune(bowl, name, (math.inf,), most=4000)
+        found = races.tune(bowl, name, (math.inf,), most=4000, watch=8000)
         textbook, ours = (
             settled(rolled(*setting, (-4, 1), 4000, lambda theta: theta * [1, kappa]))
             for setting in [(rate, beta), (found.rate, found.beta)]
@@ -222,7 +227,7 @@ def test_never_settles():
     for rate, schedule, tau in [
         (0.2, "fixed", np.inf),
         (0.1, "fixed", np.inf),
-        (0.2, "decaying", 10),
+        (0.2, "decaying", 100),
     ]:
         rates = rate / (1 + np.arange(160) / tau)
         path, _, typical = scaled("RMSProp", np.array([[2]]), [1], rates)
@@ -230,6 +235,8 @@ def test_never_settles():
         close(thetas[:40], path[:40, 0])
         close(figure["in effect"].get_ydata()[:40], (rates / typical[:, 0])[:40], atol=1e-5)
         assert abs(np.diff(thetas[-20:])).mean() == pytest.approx(rates[-10], rel=0.25)
+    assert abs(thetas[14:56]).max() < 0.001 and abs(thetas[56:70]).max() > 0.2  # a later burst
+    assert "is 1.9×10⁻¹²," in lab.never_settles().caption
     thetas = figure.set(rate=0.2, schedule="fixed")["θ"].get_ydata()
     assert abs(thetas[14:48]).max() < 0.001 and abs(thetas[50:56]).max() > 0.3
     assert np.argmax(figure["in effect"].get_ydata() > 1) + 1 == 25
@@ -273,35 +280,52 @@ def test_the_turned_race_is_as_the_lesson_says():
     counts = {line.get_gid(): line.get_ydata() for line in lab.turned_race().figure.axes[0].lines}
     assert [{*counts[name]} for name in ("plain", "momentum", "Nesterov")] == [{230}, {26}, {36}]
     for name in ("plain", "momentum", "Nesterov"):
-        assert [races.tune(races.valley(100, a), name).steps for a in (15, 40)] == [
+        assert [races.tune(races.valley(100, a), name).steps for a in (15, 44)] == [
             *counts[name][2::2]
         ]
-    assert [counts[name][[0, -1]].tolist() for name in SCALED] == [[4, 223], [6, 90]]
-    assert all(counts[name][2] > 26 and (np.diff(counts[name]) > 0).all() for name in SCALED)
+    assert [[*counts[name]] for name in SCALED] == [[4, 48, 126, 200, 223], [6, 16, 35, 58, 57]]
     assert len(races.BETAS) == 24 and len(races.SHARES) == 44 and len(races.STRIDES) == 40
 
 
-def tuned(name, angle, betas=races.BETAS):
-    return races.tune(races.valley(100, angle), name, scales=(1, 0.5, 1.5), betas=betas)
+def tuned(name, angle, **options):
+    return races.tune(races.valley(100, angle), name, scales=(1, 0.5, 1.5), **options)
+
+
+def test_a_longer_watch_raises_only_three_counts():
+    counts = [[tuned(name, a, watch=10_000).steps for a in (0, 5, 15, 30, 44)] for name in SCALED]
+    assert counts == [[4, 49, 126, 200, 223], [6, 18, 49, 58, 57]]
+
+
+def test_following_only_the_leaders_loses_no_winner():
+    grid = np.meshgrid(races.STRIDES * math.hypot(4, 1), [0.5, 0.9], races.DECAYS, [0.5, 0.999])
+    bowl, every = races.valley(100, 15), np.array(grid).reshape(4, -1)
+    best = races.tune(bowl, "Adam", betas=[0.5, 0.9], beta2s=[0.5, 0.999])
+    assert best.steps == races.steps_to_settle(bowl, "Adam", every, 2000).min()
 
 
 def test_the_turned_race_ends_at_an_angle_that_is_no_fluke():
-    for name, count in zip(SCALED, [223, 90]):
-        assert [tuned(name, a).steps for a in (39, 41)] == pytest.approx([count] * 2, rel=0.02)
-    before, at, after = (tuned("RMSProp", angle).steps for angle in (44, 45, 46))
-    assert at == 105 and min(before, after) > 200
+    for name, count in zip(SCALED, [223, 57]):
+        assert [tuned(name, a).steps for a in (40, 43)] == pytest.approx([count] * 2, rel=0.1)
+
+
+def test_rmsprop_wins_by_a_leap_that_measures_the_curvatures():
+    best = tuned("RMSProp", 0)
+    assert (round(best.rate, 1), best.beta) == (5.1, 0.99)
+    first = UPRIGHT @ [-4, 1]
+    leap = [-4, 1] - 5.1 * first / np.sqrt(0.01 * first**2)
+    typical = np.sqrt(0.99 * 0.01 * first**2 + 0.01 * (UPRIGHT @ leap) ** 2)
+    close(leap, [47, -50])
+    assert typical == pytest.approx([4.7, 500], rel=0.01)
 
 
 def test_the_turned_race_depends_on_beta_as_the_lesson_says():
-    assert [tuned(name, a, [0.9]).steps for a in (0, 40) for name in SCALED] == [35, 67, 223, 93]
-    assert tuned("Adam", 40, [0]).steps > 200  # without its momentum
-    assert tuned("RMSProp", 0, [0.999]).steps == 4 < tuned("RMSProp", 0, races.BETAS[:-2]).steps
+    usual = [tuned(name, 0, betas=[0.9], beta2s=[0.999]).steps for name in (*SCALED, "momentum")]
+    assert usual == [35, 67, 62]
+    assert tuned("Adam", 44, betas=[0]).steps > 200  # without its momentum
     best = tuned("Adam", 0)
     rates = best.rate / (1 + np.arange(200) / best.decay)
-    runs = [
-        races.run(races.Bowl(UPRIGHT, k * np.r_[-4, 1]), gd.adam(best.beta), rates, 200)
-        for k in (1, 0.5, 1.5)
-    ]
+    bowls = [races.Bowl(UPRIGHT, k * np.r_[-4, 1]) for k in (1, 0.5, 1.5)]
+    runs = [races.run(bowl, gd.adam(best.beta, best.beta2), rates, 200) for bowl in bowls]
     assert best.beta == 0.1 and max(map(settled, runs)) == 6
 
 
@@ -309,7 +333,7 @@ def test_the_houses_race_is_as_the_lesson_says():
     raw, standard = (
         [x.text for x in axes.findobj(Label)] for axes in lab.houses_race().figure.axes
     )
-    assert raw[:4] == ["over 1,000"] * 4 and 500 < int(raw[4]) < 600
+    assert raw[:4] == ["over 1,000"] * 4 and 290 < int(raw[4]) < 320
     assert standard[:2] == ["16", "8"] and max(map(int, standard)) < 30
     X = ref.HOUSES[["area", "bedrooms", "bathrooms"]].to_numpy()
     assert np.linalg.cond(ref.with_ones(*X.T)) ** 2 == pytest.approx(700_000, rel=0.02)
@@ -317,6 +341,23 @@ def test_the_houses_race_is_as_the_lesson_says():
     X1, rates = ref.with_ones(*zscore(X).T), best.rate / (1 + np.arange(60) / best.decay)
     excess = ref.excess(X1, PRICE, ref.descend(X1, PRICE, rates, 60))
     assert np.flatnonzero(excess > excess[0] / 10_000)[-1] + 1 == 16
+
+
+def test_on_the_unscaled_houses_tuned_adam_stays_but_the_open_run_bursts():
+    X = ref.HOUSES[["area", "bedrooms", "bathrooms"]].to_numpy()
+    bowl = races.bowl_of(gd.SquaredError(X, PRICE), np.zeros(4), True)
+
+    def steps_outside(rule, rates, steps):
+        path = races.run(bowl, rule, rates, steps)
+        gaps = np.square(path @ np.linalg.qr(ref.with_ones(*X.T), "r").T).sum(axis=1)
+        return np.flatnonzero(gaps > gaps[0] / 10_000)
+
+    best = races.tune(bowl, "Adam")
+    rates = best.rate / (1 + np.arange(20_000) / best.decay)
+    assert best.decay < math.inf
+    assert steps_outside(gd.adam(best.beta, best.beta2), rates, 20_000)[-1] + 1 == best.steps
+    outside = steps_outside(gd.adam(), 5, 2000)
+    assert outside[outside > 1000][0] == pytest.approx(1350, abs=20)
 
 
 @seeded

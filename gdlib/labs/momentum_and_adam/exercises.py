@@ -121,6 +121,7 @@ EXERCISES = [
             Mistake("0.64", "That steps against the old velocity. Update v first."),
             Mistake("0.036", "The old velocity must fade by β before the slope is added."),
             Mistake("17.94", "That is the new velocity. Now take the step."),
+            Mistake("-1.794", "That is the move. Add it to θ."),
         ],
     ),
     Write(
@@ -201,17 +202,17 @@ EXERCISES = [
     ),
     Choose(
         "too_much_momentum",
-        "On some bowl, momentum with $\\beta = 0.8$ comes to rest in about 40 steps. A friend keeps "
+        "On some bowl, momentum with $\\beta = 0.8$ settles in about 40 steps. A friend keeps "
         "the learning rate, and raises $\\beta$ to 0.999. What will the run do?",
         options=[
             Option(
-                "Come to rest sooner, since the boost is now 1,000.",
+                "Settle sooner, since the boost is now 1,000.",
                 "It may pass the bottom sooner, but then it has to stop.",
             ),
             Option(
                 "Swing to and fro for thousands of steps.",
                 "Each step multiplies the size of the swings by √0.999, or 0.9995. "
-                "Even after 1,000 steps, 61% of it is left.",
+                "Even after 1,000 steps, 61% of a swing is left.",
             ),
             Option(
                 "Explode, even at the same learning rate.",
@@ -232,6 +233,8 @@ EXERCISES = [
         mistakes=[
             Mistake("0.25", "That uses the boost, 1/(1 − β). At the limit the slopes alternate."),
             Mistake("0.01", "That multiplies by 1 − β. Memory raises the limit."),
+            Mistake("0.05", "That is plain descent's limit. Memory raises it."),
+            Mistake("0.04", "That multiplies by β, which lowers the limit. Memory raises it."),
             Mistake("0.18", "The 0.05 is 2/λ, so it already holds the 2."),
             Mistake("72", "That takes 0.05 as the curvature. It is the limit, 2/λ."),
         ],
@@ -247,6 +250,21 @@ EXERCISES = [
             Mistake("1000", "That grows like κ, as plain descent's count does."),
             Mistake("5", "That is how many times the count grows. It was 40 before."),
             Mistake("8", "A larger κ is a narrower valley, which takes more steps."),
+        ],
+    ),
+    Algebra(
+        "nesterov_step_by_hand",
+        "On $J = \\theta^2$, we are at $\\theta = 3$, and our last move was $-10$. With "
+        "$\\beta = 0.8$ and $\\alpha = 0.1$, where does Nesterov's rule take us next?",
+        answer="-4",
+        hints=["Repeat 0.8 of the last move. Then read the slope, $2\\theta$, at that point."],
+        why="The repeated move is $-8$, to $-5$. The slope there is $-10$, so the push is $+1$.",
+        mistakes=[
+            Mistake(
+                "-5.6", "That is momentum's step, with the slope read at 3. Read it further on."
+            ),
+            Mistake("-5", "That is the look-ahead point. Now add the slope's push."),
+            Mistake("-6", "The slope at −5 is negative, so its push is to the right."),
         ],
     ),
     Algebra(
@@ -266,6 +284,13 @@ EXERCISES = [
             Mistake("1 - 2/sqrt(15)", "That uses the old s. Update s first."),
             Mistake("1 - 2/sqrt(14)", "Square the slope before it goes into s."),
             Mistake("-1", "That is a plain step. Divide the slope by its typical size."),
+            Mistake(
+                "0.6", "That takes the direction as 1. Here the slope is above its typical size."
+            ),
+            *[
+                Mistake(wrong, "That adds all of g² to all of s. Their shares are 0.1 and 0.9.")
+                for wrong in ("1 - 2/sqrt(40)", "0.68")
+            ],
             Mistake("1.5", "The slope is positive, so θ must go down."),
         ],
     ),
@@ -304,6 +329,7 @@ EXERCISES = [
         "the two slopes, and nearer to the newer one.",
         mistakes=[
             Mistake("7.5", "That is the running mean. Now correct it."),
+            Mistake("9", "That gives both slopes the same share. The older one should have faded."),
             Mistake("15", "That divides by 1 − 0.5, which is the correction for step 1."),
             Mistake("5.625", "That multiplies by the correction. The mean is too low, so divide."),
             Mistake("30", "That divides by the zero's share, 0.25. Divide by the slopes' share."),
@@ -327,6 +353,8 @@ EXERCISES = [
             Mistake("-1", "That is the direction. Now step against it, by α times as much."),
             Mistake("103", "That is a plain step. Adam divides by the typical slope."),
             Mistake("3 + 10/sqrt(40)", "That leaves out both corrections."),
+            Mistake("3.05", "That corrects only s. Correct v too."),
+            Mistake("3 + 100/sqrt(40)", "That corrects only v. Correct s too."),
             Mistake("3.0025", "That divides by the corrected s. Take its square root first."),
         ],
     ),
@@ -450,21 +478,6 @@ EXERCISES = [
                 lambda distances, line: sum(distance > line for distance in distances),
                 "That counts the steps outside the line. An early visit inside does not shorten the run.",
             ),
-        ],
-    ),
-    Algebra(
-        "nesterov_step_by_hand",
-        "On $J = \\theta^2$, we are at $\\theta = 3$, and our last move was $-10$. With "
-        "$\\beta = 0.8$ and $\\alpha = 0.1$, where does Nesterov's rule take us next?",
-        answer="-4",
-        hints=["Repeat 0.8 of the last move. Then read the slope, $2\\theta$, at that point."],
-        why="The repeated move is $-8$, to $-5$. The slope there is $-10$, so the push is $+1$.",
-        mistakes=[
-            Mistake(
-                "-5.6", "That is momentum's step, with the slope read at 3. Read it further on."
-            ),
-            Mistake("-5", "That is the look-ahead point. Now add the slope's push."),
-            Mistake("-6", "The slope at −5 is negative, so its push is to the right."),
         ],
     ),
     Algebra(

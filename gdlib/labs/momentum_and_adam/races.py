@@ -18,10 +18,12 @@ PLAIN, MOMENTUM, NESTEROV, RMSPROP, ADAM = "plain", "momentum", "Nesterov", "RMS
 FINISH = 0.01  # the finish line, as a share of the starting distance
 
 BETAS = np.r_[np.arange(19) / 20, 0.92, 0.95, 0.98, 0.99, 0.999]
+ADAM_BETA2S = (0.5, 0.9, 0.999)
 # Shares of a rule's limit. They crowd in just below it, where a narrow valley's best rate lies.
 SHARES = 1 - np.geomspace(0.9, 0.0002, 44)
 STRIDES = np.geomspace(0.003, 3, 40)  # RMSProp's and Adam's rates, in starting distances
 DECAYS = (math.inf, 100, 10, 1)  # the step by which the rate has halved
+LEADERS = 100  # how many settings are followed to the end at a time
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Setting(NamedTuple):
     rate: float
     beta: float
     decay: float
+    beta2: float  # only Adam has a second β
 
 
 def valley(kappa: float, degrees: float = 0) -> Bowl:
@@ -66,10 +69,11 @@ def limit(name: str, beta: ArrayLike, bowl: Bowl) -> Array:
     return edge / (1 + 2 * beta) if name == NESTEROV else edge
 
 
-def rule_for(name: str, beta: ArrayLike) -> Rule:
-    """gdlib's rule with this β, or with a β for each of many runs. Adam's β₂ stays as it is."""
+def rule_for(name: str, beta: ArrayLike, beta2: ArrayLike = 0.999) -> Rule:
+    """gdlib's rule with this β, or with a β for each of many runs. Only Adam uses `beta2`."""
     rule = {NESTEROV: nesterov, RMSPROP: rmsprop, ADAM: adam}.get(name, momentum)()
-    setattr(rule, "beta1" if name == ADAM else "beta", beta)  # the constructors take one number
+    # The constructors take only single numbers.
+    vars(rule).update({"beta1": beta, "beta2": beta2} if name == ADAM else {"beta": beta})
     return rule
 
 
@@ -86,11 +90,12 @@ def steps_to_settle(
 ) -> Array:
     """The step from which each run stays inside the finish line, or infinity if it ends outside.
 
-    `settings` has a column for each run: its rate, β and decay. `scale` multiplies the start.
+    `settings` has a column for each run: its rate, β and decay, and then Adam's β₂ if that is
+    not the usual one. `scale` multiplies the start.
     """
-    rates, betas, decays = settings
+    rates, betas, decays, *beta2s = settings
     offsets = np.outer(bowl.start, np.broadcast_to(scale, len(rates))).astype(float)
-    line, rule = FINISH * bowl.distance(offsets), rule_for(name, betas)
+    line, rule = FINISH * bowl.distance(offsets), rule_for(name, betas, *beta2s)
     last_outside = np.zeros(len(rates))
     with np.errstate(all="ignore"):  # a run that explodes simply loses
         for t in range(steps):
@@ -105,31 +110,39 @@ def tune(
     decays: tuple[float, ...] = DECAYS,
     scales: tuple[float, ...] = (1,),
     betas: ArrayLike = BETAS,
+    beta2s: ArrayLike = ADAM_BETA2S,
     most: int = 1000,
+    watch: int = 2000,
 ) -> Setting:
     """The setting that settles soonest. With several `scales`, its slowest start is what counts.
 
-    It must settle within `most` steps, and is watched for twice that many.
+    It must settle within `most` steps, and stay settled up to step `watch`.
     """
     is_scaled = name in (RMSPROP, ADAM)
-    grid = np.meshgrid(STRIDES if is_scaled else SHARES, 0 if name == PLAIN else betas, decays)
-    settings = np.array(grid, dtype=float).reshape(3, -1)
+    rates = STRIDES if is_scaled else SHARES
+    grid = np.meshgrid(rates, 0 if name == PLAIN else betas, decays, beta2s if name == ADAM else 0)
+    settings = np.array(grid, dtype=float).reshape(4, -1)
     settings[0] *= np.linalg.norm(bowl.start) if is_scaled else limit(name, settings[1], bowl)
     if not is_scaled:
         scales = scales[:1]  # a start twice as far gives the same path, twice as large
 
-    # A run that settles by a step is inside the line at that step. So a short trial of every
-    # setting leaves only a few to follow to the end, and cannot lose a winner that is that quick.
-    for trial in (most // 25, most // 8, most // 4, most):
+    def slowest(chosen: Array, steps: int) -> Array:
+        runs, starts = np.tile(chosen, len(scales)), np.repeat(scales, chosen.shape[1])
+        return steps_to_settle(bowl, name, runs, steps, starts).reshape(len(scales), -1).max(0)
+
+    # Watching a run for longer can only raise its count. So every setting gets a short trial,
+    # and only the leaders are followed to the end, until the first of them keeps its place.
+    for trial in (most // 25, most // 8, most // 2, most):
         hopeful = settings
         for scale in scales:
             hopeful = hopeful[:, steps_to_settle(bowl, name, hopeful, trial, scale) <= trial]
-            if not hopeful.size:
-                break
-        else:
-            runs, starts = np.tile(hopeful, len(scales)), np.repeat(scales, hopeful.shape[1])
-            counts = steps_to_settle(bowl, name, runs, 2 * most, starts)
-            counts = counts.reshape(len(scales), -1).max(axis=0)
-            if counts.min() <= trial:
-                return Setting(float(counts.min()), *map(float, hopeful[:, counts.argmin()]))
-    return Setting(math.inf, math.nan, math.nan, math.nan)
+        counts, is_final = slowest(hopeful, trial), np.zeros(hopeful.shape[1], dtype=bool)
+        while counts.min(initial=math.inf) <= trial:
+            order = np.argsort(counts, kind="stable")
+            best = Setting(float(counts[order[0]]), *map(float, hopeful[:, order[0]]))
+            if is_final[order[0]]:
+                return best
+            leaders = order[~is_final[order]][:LEADERS]
+            counts[leaders] = slowest(hopeful[:, leaders], watch)
+            is_final[leaders] = True
+    return Setting(math.inf, *[math.nan] * 4)

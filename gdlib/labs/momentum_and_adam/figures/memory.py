@@ -157,7 +157,7 @@ def creep_land_swing() -> Live:
     """Momentum on J = θ², from θ = 10, at a small rate."""
     bowl, rate, steps = races.Bowl(np.array([[2.0]]), np.array([10.0])), 0.02, 120
     grid = np.array(np.meshgrid(rate, np.arange(50) / 50, math.inf)).reshape(3, -1)
-    at_rest = races.steps_to_settle(bowl, MOMENTUM, grid, 600)  # for each β on the slider
+    settles = races.steps_to_settle(bowl, MOMENTUM, grid, 600)  # for each β on the slider
 
     @lru_cache(maxsize=4)
     def run(beta: float) -> Array:
@@ -170,7 +170,7 @@ def creep_land_swing() -> Live:
         ground.set_title("θ rolls down J = θ²")
         history.set(xlim=(-2, 1.3 * steps), ylim=(-11, 11), xlabel="step", ylabel="θ")
         history.set_xticks(range(0, steps + 1, 20))
-        history.set_title("How does θ come to rest at 0?")
+        history.set_title("How does θ settle at 0?")
         history.plot([0, steps], [0, 0], **style.GUIDE)
         (plain,) = history.plot(*run(0).T, color=COLOURS[PLAIN], linewidth=1.4)
         tag(plain, "plain descent", "above right", 0.2, gap=3)
@@ -190,7 +190,7 @@ def creep_land_swing() -> Live:
             passed = f" It has passed the bottom, as far as {fixed_text(thetas.min(), 3)}."
             return (
                 f"Step {math.ceil(step)}. θ = {fixed_text(thetas[-1])}. "
-                f"This run is at rest from step {at_rest[round(50 * beta)]:.0f}."
+                f"This run settles at step {settles[round(50 * beta)]:.0f}."
                 + (passed if thetas.min() <= -0.001 else "")
             )
 

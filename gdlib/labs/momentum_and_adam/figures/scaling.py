@@ -19,7 +19,7 @@ from gdlib.live import Live, Still, Update, choice, draggable, moving, playable,
 from gdlib.live.drawing import segments
 from gdlib.live.labels import blank, note, tag
 from gdlib.live.maps import MovingBowl, contour_map
-from gdlib.live.numbers import fixed_text, short_text, vector_text
+from gdlib.live.numbers import fixed_text, power_text, short_text, vector_text
 from gdlib.losses import SquaredError
 from gdlib.solvers.rules import adam, rmsprop
 
@@ -136,7 +136,7 @@ def never_settles() -> Live:
 
     @lru_cache(maxsize=4)
     def run(rate: float, schedule: str) -> tuple[Array, Array]:
-        rates = rate / (1 + np.arange(steps) / (10 if schedule == "decaying" else math.inf))
+        rates = rate / (1 + np.arange(steps) / (100 if schedule == "decaying" else math.inf))
         thetas = races.run(bowl, rmsprop(), rates, steps)[:, 0]
         return thetas, rates / np.sqrt(_running_means((2 * thetas[:-1]) ** 2, 0.9))
 
@@ -145,7 +145,7 @@ def never_settles() -> Live:
         history.set(xlim=(-3, steps + 3), ylim=(-0.75, 1.05), xlabel="step", ylabel="θ")
         history.set_title("Does RMSProp stay at the bottom?")
         history.axhline(0, **style.GUIDE)
-        rates.set(xlim=(-3, steps + 3), ylim=(0, 5), xlabel="step", ylabel="α ÷ typical slope")
+        rates.set(xlim=(-3, steps + 3), ylim=(0, 6), xlabel="step", ylabel="α ÷ typical slope")
         rates.set_title("Is the rate in effect safe?")
         tag(rates.axhline(1, **style.BOUNDARY), "limit", "above right", 0, gap=2, weight="normal")
         look = {"color": COLOURS[RMSPROP], "linewidth": 1.3}
@@ -157,8 +157,10 @@ def never_settles() -> Live:
             curve.set_data(*by_step(thetas[: step + 1]).T)
             head.set_data([step], [thetas[step]])
             in_effect.set_data(np.arange(1, step + 1), effective[:step])
+            distance = abs(thetas[step])
+            said = power_text(distance, 2) if distance < 0.001 else fixed_text(distance, 3)
             return (
-                f"Step {step}. θ = {fixed_text(thetas[step], 3)}, "
+                f"Step {step}. The distance from the bottom is {said}, "
                 f"and the rate in effect is {fixed_text(effective[step - 1])}."
             )
 
@@ -166,7 +168,7 @@ def never_settles() -> Live:
 
     return Live(
         draw,
-        "Left: under RMSProp, θ has fallen from 1 to the bottom, at 0, within a few steps. Right: "
+        "Left: under RMSProp, θ has fallen from 1 almost to the bottom within a few steps. Right: "
         "the learning rate divided by the typical slope, which is below the limit so far.",
         size=(9, 3.5),
         rate=slider("learning rate α", 0.06, 0.3, 0.2, 0.02),
@@ -256,7 +258,7 @@ def rotate() -> Live:
 def turned_race() -> Still:
     """Each rule's steps to settle, tuned afresh at each angle of the valley."""
     # Not 45°, where exact symmetry lets one setting of RMSProp take half the steps of 44° or 46°.
-    angles, scales = [0, 5, 15, 30, 40], (1, 0.5, 1.5)
+    angles, scales = [0, 5, 15, 30, 44], (1, 0.5, 1.5)
 
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
@@ -271,7 +273,7 @@ def turned_race() -> Still:
                 tag(line, f"{counts[0]:.0f}", "left", 0)
             tag(line, f"{counts[-1]:.0f}  {name}")
         axes.set(
-            xlim=(-3, 52), xticks=angles, yscale="log", ylim=(3, 400), yticks=[3, 10, 30, 100, 300]
+            xlim=(-3, 56), xticks=angles, yscale="log", ylim=(3, 400), yticks=[3, 10, 30, 100, 300]
         )
         axes.set(xlabel="turn of the valley (°)", ylabel="steps to settle (log scale)")
         axes.set_title("RMSProp and Adam lose their lead as the valley turns")
@@ -279,7 +281,7 @@ def turned_race() -> Still:
     return Still(
         draw,
         "Steps to settle against the valley's angle. The lines of plain descent, momentum and "
-        "Nesterov are level. RMSProp and Adam are far the quickest at 0°. At 40°, both are well "
+        "Nesterov are level. RMSProp and Adam are far the quickest at 0°. At 44°, both are well "
         "behind momentum, and RMSProp is about as slow as plain descent.",
         size=(8.5, 4.2),
     )

@@ -44,6 +44,8 @@ def settle_map() -> Live:
         bands = axes.contourf(rates, betas, counts.clip(max=watched), levels, colors=colours)
         key = axes.figure.colorbar(bands, ax=axes, ticks=levels[1:-1], pad=0.02, aspect=28)
         key.ax.set_title("Steps")
+        for level, row in zip(levels[1:-1], [29, 24, 18, 12, 8]):  # on each band's left edge
+            note(axes, rates[np.argmax(counts[row] <= level)], betas[row], str(level))
         edge = races.limit(MOMENTUM, betas, bowl)
         axes.fill_betweenx(betas, edge, 1, color=PALE_RED, linewidth=0)
         axes.plot(edge, betas, **style.BOUNDARY)
