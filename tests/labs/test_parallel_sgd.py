@@ -380,6 +380,22 @@ def test_local_steps_win_their_race_with_one_round():
     assert (run.local_steps, run.finish) == (32, run.times[1])
 
 
+def test_synchronous_descent_wins_its_race_with_fewer_and_slower_steps():
+    runs = tuning.race(5, 1, True)
+    assert (runs["synchronous"].finish, runs["one computer"].finish) == (22 * 15, 57 * 10)
+
+
+def test_sorted_rows_and_a_slow_worker_together_hold_back_asynchronous_descent():
+    times = {name: run.finish for name, run in tuning.race(5, 4, True).items()}
+    assert times["asynchronous"] == 1080 and min(times, key=times.get) == "one computer"
+    for seed in range(3):
+        both, slow, unlike = (
+            tuning.race(5, *setting, seed)["asynchronous"].finish
+            for setting in [(4, True), (4, False), (1, True)]
+        )
+        assert both > 1.5 * max(slow, unlike)
+
+
 def test_a_slow_worker_with_the_cheapest_houses_leaves_the_bias_too_high():
     shards, path = np.array_split(BY_PRICE, 4), [np.zeros(5)]
     for _, worker, read in islice(landings([45, 15, 15, 15]), 3000):

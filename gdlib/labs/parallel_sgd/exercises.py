@@ -363,8 +363,8 @@ EXERCISES = [
             ),
             Option(
                 "Synchronous rounds.",
-                "They take exactly the steps of one computer, however much the shards differ. "
-                "Their costs, talking and waiting, are both small here.",
+                "They take exactly the steps of one computer that reads the same rows, however "
+                "much the shards differ. Their costs, talking and waiting, are both small here.",
             ),
         ],
         answer="c",

@@ -72,7 +72,7 @@ def local_rounds() -> Live:
         run.losses.set(ylim=(1e-3, 1e7), yticks=10.0 ** np.arange(-2, 7, 2))
         dashes = {"color": COLOURS[SYNCHRONOUS], "linestyle": "--", "linewidth": 1.3}
         guide = moving(run.losses, "synchronous", "the dashed curve", **dashes, zorder=4)
-        words = "dashed: as many synchronous steps"
+        words = "dashed: synchronous, ignoring time"
         note(run.losses, end, 2e6, words, "left", color=dashes["color"], gap=0, size=10)
         cuts = moving(run.timeline.axes, "cuts", color="white", linewidth=0.8, zorder=3)
         on_map = run.map.axes
