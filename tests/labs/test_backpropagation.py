@@ -239,6 +239,7 @@ def test_backward_pass():
     figure, slopes = lab.backward_pass(), tiny_network()[1]
     assert lights_up(figure, "z") and not words(figure)["v₂"]
     assert lights_up(figure.set(step=12), "v₂") and not words(figure)["x"]
+    assert words(lab.backward_pass(opening_step=12)) == words(figure)
     shown = words(figure.set(step=14))
     assert {k: last_number(shown[k]) for k in slopes} == {k: round(x, 2) for k, x in slopes.items()}
     assert figure.caption.endswith("−0.16 + 0.75 = 0.59.") and round(slopes["v₁"], 3) == -0.216
@@ -422,6 +423,18 @@ def test_relus_activations_change_too_so_all_its_weights_share_one_fate(seed):
     assert first < last / 10_000  # with sigmoids, it is the early layers that starve
 
 
+def test_the_sizes_quoted_for_ten_layers():
+    relu, sigmoid = (Network(*SIGNAL, [18] * 10, name) for name in ("ReLU", "sigmoid"))
+    inputs, slopes = relu.backward(relu.random_start(0, 1))
+    sizes = [np.sqrt(np.mean(tables[k] ** 2)) for k in (0, 9) for tables in (slopes, inputs)]
+    assert [float(f"{size:.2g}") for size in sizes] == [5100, 1.2, 0.42, 1100]
+    small, large = (
+        np.abs(np.array(sigmoid.forward(sigmoid.random_start(0, spread), sigmoid.X)[0][1:]) - 0.5)
+        for spread in (0.33, 2)
+    )
+    assert small.max() < 0.45 < np.median(large)  # none saturated, and then over half
+
+
 @pytest.mark.parametrize(
     "name, spread, factor, low, high",
     [
@@ -457,6 +470,7 @@ def test_deep_race():
     counts = [re.findall(r"\d+", figure.set(step=step).caption)[2:] for step in range(0, 301, 3)]
     all_right = np.array(counts) == "100"
     assert [*all_right[all_right.any(axis=1)][0]] == [False, False, True, False]
+    assert counts[0][:2] == ["40", "40"]  # at first, no boundary means "signal" everywhere
     assert counts[-1][:3] == ["60", "100", "100"]
     ragged, smooth = (len(points_of(figure[f"ReLU {k} boundary"])) for k in (1, 0.33))
     assert ragged > 2 * smooth
@@ -486,6 +500,9 @@ def test_each_deep_network_races_at_its_best_rate(racer, learned, steps, share):
     finished = {rate: result[np.isfinite(result[:, 0])] for rate, result in results.items()}
     assert len(finished[best]) == learned
     assert max(map(len, finished.values())) == (5 if learned else 0)
+    if learned == 4:
+        safer = [rate for rate in rates if len(finished[rate]) == 5]
+        assert any(rate < best and medians[rate] > medians[best] for rate in safer)
     if learned:
         taken, shares = finished[best].T
         assert (taken.min(), taken.max()) == pytest.approx(steps, abs=10)

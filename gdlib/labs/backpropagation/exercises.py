@@ -369,8 +369,10 @@ EXERCISES = [
     Write(
         back_through_many_layers,
         "Write the backward pass of a deep sigmoid network. `G` holds the slopes in the last hidden "
-        "layer's scores. The two lists hold a `W` and an `A` for each move back, in the order in "
-        "which you need them. Return the first hidden layer's $G$.",
+        "layer's scores. `weights` and `activations` are lists, with a `W` and an `A` for each "
+        "move back. With three hidden layers, `weights[0]` and `activations[0]` take you from "
+        "layer 3 to layer 2, and the next pair on to layer 1. Return the first hidden layer's $G$ "
+        "for any number of layers.",
         cases=[_deep_case(2, [1, 3, 4]), _deep_case(5, [4, 3]), _deep_case(6, [3, 5, 2, 4, 7])],
         hints=[
             "Loop over `range(len(weights))`. Move `k` needs `weights[k]` and `activations[k]`.",

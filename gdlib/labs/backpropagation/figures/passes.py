@@ -147,7 +147,7 @@ def _beside(axes: Axes, source: str, target: str) -> Label:
     return blank(axes, f"{source} to {target}", x, y, side, color=style.BLUE, size=10.5, gap=7)
 
 
-def backward_pass() -> Live:
+def backward_pass(opening_step: int = 1) -> Live:
     """The slope of the cost travels back through the tiny network, one stage at a time."""
 
     def draw(figure: Figure) -> Update:
@@ -196,7 +196,7 @@ def backward_pass() -> Live:
         "The same graph with its values filled in, and its arrows turned round. Each box has room "
         "for the slope of the cost in that number.",
         size=(9, 4.5),
-        step=playable(slider("step", 0, len(BACKWARD), 1), seconds=42),
+        step=playable(slider("step", 0, len(BACKWARD), opening_step), seconds=42),
     )
 
 

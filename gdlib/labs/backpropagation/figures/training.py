@@ -183,8 +183,9 @@ def four_seeds() -> Still:
 
     return Still(
         draw,
-        "Eight trained networks on the four clouds. With two hidden neurons, the four seeds end with "
-        "different boundaries and losses. With eight, every seed labels all 80 samples rightly.",
+        "Eight trained networks on the four clouds. With two hidden neurons, seeds 0 and 2 find "
+        "the same strip and get all 80 samples right, seed 3 gets 77, and seed 1 only 54. "
+        "With eight, every seed labels all 80 samples rightly.",
         size=(9, 5.2),
     )
 
