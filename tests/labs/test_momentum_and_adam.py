@@ -273,6 +273,8 @@ def test_rotate():
     assert all(0.03 < left[name, a, 0.15] < 0.07 for name in SCALED for a in (0, 90))
     assert round(left["RMSProp", 45, 0.15], 2) == 0.48
     assert left["Adam", 45, 0.15] > math.hypot(4, 1) / 2 > 10 * left["Adam", 45, 1]
+    short_memory = races.run(races.valley(100, 45), gd.adam(0.9, 0.9), 0.15, 80)
+    assert np.hypot(*short_memory[-1]) < 0.5
     assert races.tune(races.valley(100), "plain").rate == pytest.approx(0.0197, abs=5e-5)
 
 
@@ -306,16 +308,17 @@ def test_following_only_the_leaders_loses_no_winner():
 def test_the_turned_race_ends_at_an_angle_that_is_no_fluke():
     for name, count in zip(SCALED, [223, 57]):
         assert [tuned(name, a).steps for a in (40, 43)] == pytest.approx([count] * 2, rel=0.1)
+    assert [tuned("RMSProp", a).steps for a in (45, 46)] == [105, 216]
 
 
 def test_rmsprop_wins_by_a_leap_that_measures_the_curvatures():
-    best = tuned("RMSProp", 0)
-    assert (round(best.rate, 1), best.beta) == (5.1, 0.99)
-    first = UPRIGHT @ [-4, 1]
-    leap = [-4, 1] - 5.1 * first / np.sqrt(0.01 * first**2)
-    typical = np.sqrt(0.99 * 0.01 * first**2 + 0.01 * (UPRIGHT @ leap) ** 2)
-    close(leap, [47, -50])
-    assert typical == pytest.approx([4.7, 500], rel=0.01)
+    rates = 5.1 / (1 + np.arange(10_000) / 100)
+    bowls = [races.Bowl(UPRIGHT, k * np.r_[-4, 1]) for k in (1, 0.5, 1.5)]
+    runs = [races.run(bowl, gd.rmsprop(0.999), rates, 10_000) for bowl in bowls]
+    assert max(map(settled, runs)) == 4
+    close(runs[0][1].round(), [157, -160])
+    typical = np.sqrt([0.999 * 0.001, 0.001] @ (runs[0][:2] @ UPRIGHT) ** 2)
+    assert typical == pytest.approx([5, 500], rel=0.02)
 
 
 def test_the_turned_race_depends_on_beta_as_the_lesson_says():
@@ -355,6 +358,7 @@ def test_on_the_unscaled_houses_tuned_adam_stays_but_the_open_run_bursts():
     best = races.tune(bowl, "Adam")
     rates = best.rate / (1 + np.arange(20_000) / best.decay)
     assert best.decay < math.inf
+    assert races.tune(bowl, "Adam", betas=[0]).steps == math.inf  # without its momentum
     assert steps_outside(gd.adam(best.beta, best.beta2), rates, 20_000)[-1] + 1 == best.steps
     outside = steps_outside(gd.adam(), 5, 2000)
     assert outside[outside > 1000][0] == pytest.approx(1350, abs=20)

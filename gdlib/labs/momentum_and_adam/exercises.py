@@ -453,7 +453,8 @@ EXERCISES = [
         steps_to_stay,
         "Count the steps to settle. `distances[t]` is a run's distance from the bottom at step "
         "`t` = 0, 1, 2, …, and the last one is inside the finish line. Return the first step from "
-        "which every distance is at most `line`.",
+        "which every distance is at most `line`. For `[5, 0.5, 2, 0.8, 0.3]` and a `line` of 1, "
+        "that is step 3.",
         cases=[
             ([9, 4, 0.5, 3, 2, 0.8, 0.2], 1),
             ([50, 1, 20, 1.5, 0.3, 6, 2, 1, 0.1], 2),

@@ -71,6 +71,12 @@ RESULTS = [
     ),
     (
         "09",
+        r"with ${\delta/\delta_{\text{old}}}$ in place of $q$",
+        ["(q**2 - c*q + beta)*delta_old**2", "delta**2 - c*delta*delta_old + beta*delta_old**2"],
+        {"where": {"q": "delta/delta_old"}},
+    ),
+    (
+        "09",
         r"\left(\beta - \tfrac14 c^2\right)",
         [
             "delta**2 - c*delta*delta_old + beta*delta_old**2",
