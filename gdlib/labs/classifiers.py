@@ -11,13 +11,18 @@ from matplotlib.axes import Axes
 
 from gdlib.inputs import Array
 from gdlib.live import draggable, moving, slider, style
-from gdlib.live.drawing import box, until
+from gdlib.live.drawing import box, by_step, until
 from gdlib.live.labels import Label, tag
 from gdlib.live.marks import moving_area
 from gdlib.losses import sigmoid
 from gdlib.solvers.trace import Trace
 
 Corners = list[tuple[float, float]]
+
+
+def quick_sigmoid(z: Array) -> Array:
+    """The same values as `gd.sigmoid` in a third of the time, which a slider's new run needs."""
+    return 0.5 + 0.5 * np.tanh(0.5 * z)
 
 
 class HandSigmoid:
@@ -133,7 +138,7 @@ class LossSoFar:
 
     def show(self, trace: Trace, step: float) -> str:
         """Draw the curve, and return the start of the caption."""
-        points = until(np.column_stack([np.arange(trace.steps + 1), trace.losses]), step)
+        points = until(by_step(trace.losses), step)
         self.curve.set_data(*points.T)
         self.now.set_data(*points[-1:].T)
         return f"Step {math.ceil(step)}: loss {trace.losses[math.ceil(step)]:.3f}"

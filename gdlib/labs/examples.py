@@ -11,7 +11,7 @@ from gdlib.data import load_houses, load_penguins, standardise
 from gdlib.inputs import Array
 from gdlib.live import style
 from gdlib.live.labels import note
-from gdlib.losses import Loss, SquaredError
+from gdlib.losses import Loss, SigmoidSquaredError, SquaredError
 from gdlib.solvers.descent import batches_of
 
 AREA, PRICE = "area (m²)", "price (thousand $)"
@@ -27,6 +27,17 @@ HOUSE_AXES: dict[str, Any] = {
 def three_houses(intercept: bool = False) -> SquaredError:
     """The made-up houses of lesson 01."""
     return SquaredError([50, 60, 70], [5000, 5500, 6000], intercept)
+
+
+def four_samples() -> SquaredError:
+    """The made-up samples that lesson 05 follows by hand."""
+    return SquaredError([-1, -0.5, 0.5, 1], [3, 2, 4, 7])
+
+
+def ten_samples() -> SigmoidSquaredError:
+    """The made-up samples of lesson 08, on which squared error has two valleys."""
+    x, y = [-10, -6, 1, 1.5, 2, 2.5, 7, 8, 9, 10], [0, 1, 0, 0, 0, 0, 1, 1, 1, 1]
+    return SigmoidSquaredError(x, y)
 
 
 def house_prices() -> SquaredError:

@@ -32,41 +32,47 @@ class Unusable(Exception):
     """The learner's function gave nothing that can be drawn."""
 
 
-class _Theirs:
-    """The learner's function, which must return an array like θ, and must do so in good time."""
+class TheirFunction:
+    """The learner's function, which must answer in good time and without an error."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function, self.seconds = function, SECONDS
 
-    def call(self, theta: Array, *arguments: Any) -> Array:
-        result = run(self.function, (theta, *arguments), self.seconds)
+    def numbers(self, *arguments: Any) -> Array | None:
+        """The numbers that it returns, if it returns any."""
+        result = run(self.function, arguments, self.seconds)
         if isinstance(result.error, OutOfTime):
             self.seconds = SECONDS / 20  # hundreds of other settings may be drawn ahead
             raise Unusable("Your function took too long, and was stopped. Does a loop never end?")
         if result.error:
             error, _, details = explain(result.error).replace("`", "").partition("\n")
             raise Unusable(f"{error}\n" + details.replace("\n", "  ←  "))
-        if result.numbers is None or result.numbers.shape != theta.shape:
-            got = "no numbers" if result.numbers is None else f"shape {result.numbers.shape}"
+        return result.numbers
+
+    def like_theta(self, theta: Array, *arguments: Any) -> Array:
+        """Its result, which must have the shape of θ."""
+        numbers = self.numbers(theta, *arguments)
+        if numbers is None or numbers.shape != theta.shape:
+            got = "no numbers" if numbers is None else f"shape {numbers.shape}"
             wanted = f"{len(theta)} numbers in a flat array"
             raise Unusable(f"Your function must return {wanted}, but it returned {got}.")
-        return result.numbers
+        return numbers
 
 
 def by_gradient(function: Callable[..., Any] | None, loss: Loss) -> NextTheta | None:
     """Steps down the learner's ``function(theta, X1, y)``."""
     if function is None:
         return None
-    theirs = _Theirs(function)
-    return lambda rate, path: path[-1] - rate * theirs.call(path[-1], loss.X1, loss.y)
+    theirs = TheirFunction(function)
+    return lambda rate, path: path[-1] - rate * theirs.like_theta(path[-1], loss.X1, loss.y)
 
 
 def by_descent(function: Callable[..., Any] | None, loss: Loss) -> NextTheta | None:
     """The learner's whole loop, which returns only its end, run for 1, 2, 3 … steps."""
     if function is None:
         return None
-    theirs = _Theirs(function)
-    return lambda rate, path: theirs.call(path[0], loss.X1, loss.y, rate, len(path))
+    theirs = TheirFunction(function)
+    return lambda rate, path: theirs.like_theta(path[0], loss.X1, loss.y, rate, len(path))
 
 
 def _without_moving_b(loss: Loss, rate: float, path: list[Array]) -> Array:

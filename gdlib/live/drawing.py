@@ -25,6 +25,18 @@ def above_lowest(trace: Trace, lowest: float) -> Array:
     return np.maximum(trace.losses - lowest, 1e-9)
 
 
+def steps_to_stay(heights: Array, line: float) -> int:
+    """The step from which a run stays at or below a finish line. Past its end, if it does not."""
+    outside = ~(heights <= line)  # so that nan is outside too
+    return int(np.flatnonzero(outside).max(initial=-1)) + 1
+
+
+def by_step(values: ArrayLike) -> Array:
+    """A row for each step: its number, and then its value or values."""
+    values = np.asarray(values)
+    return np.column_stack([np.arange(len(values)), values])
+
+
 def until(rows: ArrayLike, step: float) -> Array:
     """A run's rows up to a step, or all of them if it stopped sooner.
 
@@ -51,7 +63,7 @@ class PathsAndCurves:
         self.paths, self.curves, self.ends, self.labels = {}, {}, {}, {}
         for k, (name, look) in enumerate(looks.items()):
             size = 8 + 3 * (len(looks) - 1 - k)  # so that each shows when the dots coincide
-            dot = style.NOW | {"color": look["color"], "zorder": 6, "markersize": size}
+            dot = style.dot(look) | {"markersize": size}
             path, curve = f"{name} path", f"{name} {height}"
             self.paths[name] = arrowheads(moving(on_map, path, called=path, **look))
             self.curves[name] = moving(beside, f"{name} curve", called=curve, **look)
@@ -65,7 +77,7 @@ class PathsAndCurves:
         self, name: str, path: Array, heights: Array, step: float, x: ArrayLike | None = None
     ) -> None:
         """Draw a run as far as `step`, with a height for each θ: against the step, or against `x`."""
-        curve = np.column_stack([np.arange(len(path)) if x is None else x, heights])
+        curve = by_step(heights) if x is None else np.column_stack([x, heights])
         lines = self.paths[name], self.curves[name]
         for line, end, points in zip(
             lines, self.ends[name], [until(path, step), until(curve, step)]

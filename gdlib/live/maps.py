@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Polygon
 from numpy.typing import ArrayLike
 
 from gdlib.inputs import Array
@@ -98,21 +99,24 @@ def ovals(hessian: Array, heights: ArrayLike) -> Array:
     return np.sqrt(2 * np.asarray(heights))[:, None, None] * unit.T
 
 
-class MovingBowl:
-    """The shaded map of ½eᵀHe, centred on zero, for a bowl whose shape follows a slider.
+def moving_bands(axes: Axes, count: int) -> list[Polygon]:
+    """A map's shaded bands for ``update`` to shape, named "band 0", "band 1" … from the inside out."""
+    colours, bands = shades(count + 1), []
+    axes.set_facecolor(colours[-1])
+    for k in range(count):
+        look = {"edgecolor": RIM * colours[k + 1], "linewidth": 0.8, "zorder": -k}
+        bands.append(moving_area(axes, f"band {k}", colours[k], 1, **look))
+    return bands
 
-    The bands are named "band 0", "band 1" … from the inside out.
-    """
+
+class MovingBowl:
+    """The shaded map of ½eᵀHe, centred on zero, for a bowl whose shape follows a slider."""
 
     def __init__(self, axes: Axes, heights: ArrayLike, best_side: str = "above left") -> None:
         self.axes, self.heights = axes, np.asarray(heights)
-        colours = shades(len(self.heights) + 1)
-        axes.set_facecolor(colours[-1])
-        self.bands: list[Any] = []
+        self.bands = moving_bands(axes, len(self.heights))
         self.spots = []
         for k, height in enumerate(self.heights):
-            look = {"edgecolor": RIM * colours[k + 1], "linewidth": 0.8, "zorder": -k}
-            self.bands.append(moving_area(axes, f"band {k}", colours[k], 1, **look))
             self.spots.append(moving(axes, f"height {k}", linestyle=""))
             tag(self.spots[-1], height_text(height), "", **style.HEIGHT)
         mark_best(axes, [0, 0], best_side)

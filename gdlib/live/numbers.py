@@ -26,6 +26,11 @@ def vector_text(values: Iterable[float], decimals: int = 2) -> str:
     return f"({', '.join(short_text(value, decimals) for value in values)})"
 
 
+def counted(number: int, thing: str) -> str:
+    """A number of things: 1 step, or 2 steps."""
+    return f"{number} {thing}{'' if number == 1 else 's'}"
+
+
 def height_text(height: float) -> str:
     """A contour's height, short enough to sit on it: 0.25, 40k or 1.5M."""
     for size, letter in [(1e6, "M"), (1e3, "k")]:

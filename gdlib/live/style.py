@@ -95,3 +95,8 @@ RC: dict[Any, Any] = {
     "svg.fonttype": "none",  # the browser draws the text: quick, sharp, and in any script
     "text.parse_math": False,  # labels are plain Unicode, so a "$" in one stays a "$"
 }
+
+
+def dot(look: Style) -> Style:
+    """The marker for where a run of this look stands, drawn above its path."""
+    return NOW | {"color": look["color"], "zorder": 6}

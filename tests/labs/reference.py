@@ -9,6 +9,7 @@ from tools.catalogue import ROOT
 
 HOUSES = pd.read_csv(ROOT / "gdlib/data/houses.csv")
 PENGUINS = pd.read_csv(ROOT / "gdlib/data/penguins.csv")
+BIKES = pd.read_csv(ROOT / "gdlib/data/bikes.csv")
 ADELIE = PENGUINS[PENGUINS.species == "Adelie"]
 MASS, MALE = ADELIE.body_mass.to_numpy() / 1000, (ADELIE.sex == "male").to_numpy() * 1.0
 PRICE = HOUSES.price.to_numpy()
@@ -61,6 +62,11 @@ def excess(X1, y, path):
 
 def log_loss(X1, y, path):
     return np.array([-np.mean(np.log(expit((2 * y - 1) * (X1 @ theta)))) for theta in path])
+
+
+def nudged(function, theta, h=1e-6):
+    """The slope in each parameter, by central differences."""
+    return [(function(theta + e) - function(theta - e)) / (2 * h) for e in h * np.eye(len(theta))]
 
 
 def close(got, wanted, atol=1e-7):

@@ -19,7 +19,8 @@ from gdlib.labs.backpropagation import exercises
 from gdlib.labs.backpropagation.figures.depth import RACERS
 from gdlib.labs.backpropagation.networks import Network, NetworkLoss, four_fields, signal_map
 from gdlib.live.labels import Label
-from tests.labs.reference import PENGUINS, close, with_ones
+from tests.labs.notebooks import prose
+from tests.labs.reference import PENGUINS, close, nudged, with_ones
 from tools.catalogue import LESSONS, cells
 
 RIGHT_OPTIONS = {
@@ -29,7 +30,7 @@ RIGHT_OPTIONS = {
     "read_a_failed_check": "left out",
     "what_backpropagation_does": "finds the gradient",
 }
-(LESSON,) = (path for path in LESSONS if path.stem.startswith("15"))
+LESSON = LESSONS[15]
 SIGNAL, CLOUDS = signal_map(), four_fields()
 PLAIN = {"sigmoid": expit, "ReLU": lambda u: u * (u > 0)}
 
@@ -46,10 +47,6 @@ def scores(theta, X, widths, activation="sigmoid", nudge=(None, 0)):
 
 def costs(z, y):
     return np.logaddexp(0, (1 - 2 * y) * z)
-
-
-def nudged(function, theta, h=1e-6):
-    return [(function(theta + e) - function(theta - e)) / (2 * h) for e in h * np.eye(len(theta))]
 
 
 def random_start(widths, seed=0, spread=1):
@@ -238,6 +235,7 @@ def test_forward_pass():
 def test_backward_pass():
     figure, slopes = lab.backward_pass(), tiny_network()[1]
     assert lights_up(figure, "z") and not words(figure)["v₂"]
+    assert "which is 0.6 − 1 = −0.4." in figure.caption
     assert lights_up(figure.set(step=12), "v₂") and not words(figure)["x"]
     assert words(lab.backward_pass(opening_step=12)) == words(figure)
     shown = words(figure.set(step=14))
@@ -374,9 +372,7 @@ def test_the_way_back_through_many_layers_matches_nudges(widths, seed):
 
 
 def test_the_step_between_hidden_layers_matches_nudges():
-    (line,) = re.findall(
-        r"G_earlier = (.*)", "\n".join(k.source for k in cells(LESSON, "markdown"))
-    )
+    (line,) = re.findall(r"G_earlier = (.*)", prose(LESSON))
     (X, y), theta = SIGNAL, np.random.default_rng(0).normal(size=30)
     earlier, later = (
         nudged(lambda e, k=k: costs(scores(theta, X, [3, 4], nudge=(k, e)), y), np.zeros(width))

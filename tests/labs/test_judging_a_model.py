@@ -1,9 +1,6 @@
 """Lesson 14: its figures, solutions and numbers, held to scikit-learn's."""
 
-import io
 import re
-from contextlib import redirect_stdout
-from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -24,8 +21,9 @@ import gdlib as gd
 from gdlib.labs import judging_a_model as lab
 from gdlib.labs.judging_a_model import exercises
 from gdlib.labs.judging_a_model.figures import choosing
-from tests.labs.reference import HOUSES, close
-from tools.catalogue import LESSONS, ROOT, cells
+from tests.labs.notebooks import left_by_open_cells, prose
+from tests.labs.reference import BIKES, HOUSES, close
+from tools.catalogue import LESSONS
 
 RIGHT_OPTIONS = {
     "what_the_filter_promises": "a precision of 99%",
@@ -35,8 +33,7 @@ RIGHT_OPTIONS = {
     "which_model_overfits": "Training loss 5,",
     "where_the_folds_leak": "keep only the 10",
 }
-(LESSON,) = (path for path in LESSONS if path.stem.startswith("14"))
-PROSE = "\n".join(cell.source for cell in cells(LESSON, "markdown"))
+PROSE = prose(LESSONS[14])
 seeds = st.integers(0, 10_000)
 
 AREA, LUXURY = HOUSES[["area"]].to_numpy(), (HOUSES.price >= 1000).to_numpy() * 1
@@ -47,7 +44,7 @@ Y, P = LUXURY[VALID], expit(SCORES[VALID])
 TEN_Y = np.array([1, 1, 0, 1, 0, 0, 1, 0, 0, 0])
 TEN_P = np.array([0.95, 0.85, 0.75, 0.65, 0.55, 0.45, 0.35, 0.25, 0.15, 0.05])
 
-OFF = pd.read_csv(ROOT / "gdlib/data/bikes.csv").query("working_day == 0")
+OFF = BIKES.query("working_day == 0")
 X, RIDERS = (OFF[["temperature"]].to_numpy() - 15) / 20, OFF.riders.to_numpy()
 POOL, TEST_DAYS = np.split(np.random.default_rng(1).permutation(115), [60])
 STRENGTHS = [0.001, 0.01, 0.1, 1, 10]
@@ -105,15 +102,8 @@ def roc_point(y, verdicts):
     return [[1 - metrics.recall_score(y, verdicts, pos_label=0), metrics.recall_score(y, verdicts)]]
 
 
-@cache
 def notebook():
-    """The variables that the lesson's own open cells leave behind."""
-    names = {"np": np, "gd": gd}
-    for cell in cells(LESSON):
-        if not (cell.metadata.get("jupyter") or cell.metadata.get("tags")):
-            with redirect_stdout(io.StringIO()):
-                exec(cell.source, names)
-    return names
+    return left_by_open_cells(LESSONS[14])
 
 
 def test_rare_class():
@@ -122,7 +112,8 @@ def test_rare_class():
         accuracies[threshold] = metrics.accuracy_score(Y, threshold <= P)
         close(right_edge(figure.set(threshold=threshold)["accuracy"]), accuracies[threshold])
     close(figure.set(threshold=0.1)["threshold"].get_xdata(), logit(0.1))
-    for label, dots in enumerate(k for k in figure.figure.axes[0].lines if len(k.get_xdata()) > 2):
+    ordinary, luxury = (k for k in figure.figure.axes[0].lines if len(k.get_xdata()) > 2)
+    for label, dots in enumerate([ordinary, luxury]):
         close(dots.get_xdata(), np.sort(logit(P[label == Y])), atol=1e-6)
     says(f"from {accuracies[0.5]:.1%} to {accuracies[1]:.1%}", f"Only {Y.sum()} of the 300")
     assert min(accuracies.values()) < 0.08
@@ -206,6 +197,7 @@ def test_pairs():
         assert len(figure["ticks"].get_xdata()) / 4 == int(24 * area + 1e-9)
         assert (len(figure["tied pair"].get_xdata()) > 0) == (p == 0.45)
         across, up = figure["crosses"].get_data()
+        assert len(up) == (moved[TEN_Y == 1, None] < moved[TEN_Y == 0]).sum()
         assert (up > np.interp(across, x, y)).all()
     names = notebook()
     estimate = (names["luxury_p"] > names["ordinary_p"]).mean()

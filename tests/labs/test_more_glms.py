@@ -1,9 +1,6 @@
 """Lesson 12: its figures, its open code and its numbers recomputed, and the answers to its choices."""
 
-from functools import cache
-
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -20,15 +17,16 @@ from gdlib.labs import more_glms as lab
 from gdlib.live.labels import Label
 from gdlib.live.numbers import fixed_text, vector_text
 from tests.labs import reference as ref
-from tests.labs.reference import PENGUINS, close
-from tools.catalogue import ROOT, cells
+from tests.labs.notebooks import left_by_open_cells
+from tests.labs.reference import PENGUINS, close, nudged
+from tools.catalogue import LESSONS
 
 RIGHT_OPTIONS = {
     "which_town_multiplies": "120",
     "why_a_reference": "(0, -2, 1)",
     "line_through_logarithms": "No.",
 }
-BIKES = pd.read_csv(ROOT / "gdlib/data/bikes.csv").sort_values("temperature", kind="stable")
+BIKES = ref.BIKES.sort_values("temperature", kind="stable")
 HEAT, COUNT = BIKES.temperature.to_numpy(), BIKES.riders.to_numpy()
 OFF = BIKES.working_day.to_numpy() == 0
 WORKING = ref.with_ones(zscore(HEAT[~OFF]))
@@ -63,14 +61,8 @@ def poisson_slope(z, y):
     return np.exp(z) - y
 
 
-@cache
 def notebook():
-    """What the lesson's open cells leave behind."""
-    names = {"np": np, "gd": gd}
-    for cell in cells(ROOT / "notebooks/12_more_glms.ipynb"):
-        if "jupyter" not in cell.metadata and "tags" not in cell.metadata:
-            exec(cell.source, names)
-    return names
+    return left_by_open_cells(LESSONS[12])
 
 
 def test_town():
@@ -115,6 +107,9 @@ def test_bars_along_the_curve():
         for at in (0, 10, 20, 30):
             ends, counts = figure[f"bars at {at}"].get_xydata()[1::3].T
             close((ends - at) / 40, poisson.pmf(counts, np.exp(b + w * at)))
+            assert (
+                poisson.pmf(counts, np.exp(b + w * at)).sum() > 0.99
+            )  # no likely count is missing
     miss = np.abs(np.exp(2.5 + 0.046 * HEAT) - COUNT)[~OFF].mean()
     assert f"{miss:.1f}" == "12.7" and "by 12.7 riders" in figure.caption
     close(figure["days"].get_xydata(), np.c_[HEAT, COUNT][~OFF])
@@ -255,8 +250,7 @@ def test_one_bird_learns():
     for k, name in enumerate(SPECIES):
         path = [np.array([1.0, 0, -1])]
         for _ in range(8):
-            nudged = [log_softmax(path[-1] + h * np.eye(3), axis=1)[:, k] for h in (1e-5, -1e-5)]
-            path.append(path[-1] + (nudged[0] - nudged[1]) / 2e-5)
+            path.append(path[-1] + np.array(nudged(log_softmax, path[-1]))[:, k])
         figure.set(species=name, step=8)
         close(np.transpose([figure[f"{each} path"].get_ydata() for each in SPECIES]), path)
         close(species_bars(figure, "probability"), softmax(path[-1]))
@@ -268,9 +262,11 @@ def test_the_tables_end_on_the_slopes_of_the_summed_costs():
     X1, Theta = ref.with_ones([-1, 0, 1, 2]), np.array([[0, 1, -1], [0, 1, 2]])
 
     def costs(nudge):
-        return -log_softmax(X1 @ (Theta + nudge), axis=1)[range(4), [0, 1, 1, 2]].sum()
+        return -log_softmax(X1 @ (Theta + nudge.reshape(2, 3)), axis=1)[
+            range(4), [0, 1, 1, 2]
+        ].sum()
 
-    slopes = [(costs(h) - costs(-h)) / 2e-5 for h in 1e-5 * np.eye(6).reshape(6, 2, 3)]
+    slopes = nudged(costs, np.zeros(6))
     shown = [words.get_text() for words in lab.tables_to_slopes().figure.axes[1].texts]
     end = shown.index("sums of slopes")
     close([float(x.replace("−", "-")) for x in shown[end - 6 : end]], slopes, atol=0.02)
@@ -374,5 +370,5 @@ def test_the_poisson_gradient_is_the_slope_of_the_mean_surprise(theta):
     def loss(at):
         return -poisson.logpmf(COUNT[~OFF], np.exp(WORKING @ at)).mean()
 
-    slopes = [(loss(theta + h) - loss(theta - h)) / 2e-5 for h in 1e-5 * np.eye(2)]
+    slopes = nudged(loss, theta, 1e-5)
     close(gd.exercise("poisson_gradient").reference(theta, WORKING, COUNT[~OFF]), slopes, atol=1e-5)

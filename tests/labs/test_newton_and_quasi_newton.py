@@ -141,7 +141,7 @@ def test_local_parabola():
     close(used, height + slope * (w - 3) + curvature * (w - 3) ** 2 / 2)
     assert figure["used parabola"].get_visible()
     assert not figure.set(step=0)["used parabola"].get_visible()
-    assert "3 → −2.01\nThat step was cut to 1/2" in figure.set(steps="line search", step=1).caption
+    assert "3 → −2.01\nThat step was cut to 1/2" in figure.set(rule="line search", step=1).caption
     close([expit(3), *both_ways(3)[1:]], [0.9526, 0.4526, 0.0452], atol=5e-5)
 
 
@@ -150,7 +150,7 @@ def test_every_runaway_is_called_one_and_the_line_search_mends_it():
     for start, end, caption in ends(figure):
         assert ("runaway" in caption) == (abs(start) > 2.15) == (abs(end) > 0.01)
         assert ("runaway" in figure.set(step=1).caption) == (abs(start) > 2.15)
-    assert all(abs(end) < 0.01 for _, end, _ in ends(figure, steps="line search"))
+    assert all(abs(end) < 0.01 for _, end, _ in ends(figure, rule="line search"))
 
 
 def test_halving():
@@ -172,8 +172,8 @@ def test_upside_down():
     takes_whole_steps(figure, hump(), [-3, 5, 0])
     assert "raised the loss." in figure.set(step=1).caption
     assert "2.94\n" in figure.set(step=6).caption and "the top of a hump" in figure.caption
-    assert "stuck" in figure.set(steps="line search").caption
-    assert "was reversed" in figure.set(steps=REVERSED, step=1).caption
+    assert "stuck" in figure.set(rule="line search").caption
+    assert "was reversed" in figure.set(rule=REVERSED, step=1).caption
     assert "−4.84\n" in figure.set(step=6).caption and "7.99\n" in figure.set(start=4).caption
 
 
@@ -181,9 +181,9 @@ def test_on_the_hump_only_reversed_steps_always_reach_a_bottom():
     figure = lab.upside_down()
     for _, end, caption in ends(figure):
         assert ("runaway" in caption) == (not -14 <= end <= 16)
-    for _, end, _ in ends(figure, steps=REVERSED):
+    for _, end, _ in ends(figure, rule=REVERSED):
         assert min(abs(end + 4.84), abs(end - 7.99)) < 0.02
-    uphill = [c for start, _, c in ends(figure, steps="line search") if hump()(start)[2] < 0]
+    uphill = [c for start, _, c in ends(figure, rule="line search") if hump()(start)[2] < 0]
     assert uphill and all("stuck" in caption for caption in uphill)
 
 
@@ -213,7 +213,9 @@ def test_matching_bowl():
                 s = points - here
                 close(height + s @ g + ((s @ H) * s).sum(axis=1) / 2, level)
             way = np.diff(figure["downhill"].get_xydata(), axis=0)[0]
-            if figure["downhill"].get_visible():
+            is_far = np.hypot(*np.linalg.solve(H, g)) > 0.3
+            assert figure["downhill"].get_visible() == is_far
+            if is_far:
                 close(way / np.hypot(*way), -g / np.hypot(*g))
             close(figure["path"].get_xydata()[-1], here)
             here = here - np.linalg.solve(H, g)
@@ -245,7 +247,9 @@ def corrected_by_scipy(steps):
 def test_learning_the_bowl():
     figure = lab.learning_the_bowl()
     close(figure.set(step=1)["path"].get_xydata(), [[-2.4, 1.6], [-0.4, 1.6]])
-    assert "the rows (6, 4) and (4, 3.67)" in figure.caption
+    assert (
+        "the rows (6, 4) and (4, 3.67). The true Hessian has (6, 4) and (4, 6)." in figure.caption
+    )
     oval = figure.set(step=2)["guess"].get_xydata()
     close(np.sqrt(((oval @ BOWL) * oval).sum(axis=1) / 2), 1, atol=0.04)
     assert np.hypot(*figure.set(step=3)["now"].get_xydata()[0]) < 0.05
@@ -255,7 +259,8 @@ def test_learning_the_bowl():
             steps = np.diff(path, axis=0)
             guess, oval = corrected_by_scipy(steps), figure["guess"].get_xydata()
             close(((oval @ guess) * oval).sum(axis=1), 2)
-            for touch in figure["touches"].get_xydata():
+            one, other = figure["touches"].get_xydata()
+            for touch in (one, other):
                 close([touch @ guess @ touch, touch @ BOWL @ touch], 2)
             shares = steps[-1] / np.linalg.solve(corrected_by_scipy(steps[:-1]), -BOWL @ path[-2])
             close(np.log2(shares[0]), np.round(np.log2(shares[0])))
@@ -372,9 +377,8 @@ def test_steps_and_work():
 @cache
 def notebook():
     """The functions that the lesson defines in the open, and the source of its BFGS loop."""
-    lesson = next(path for path in LESSONS if path.name.startswith("10"))
     names = {"np": np}
-    for node in (node for cell in cells(lesson) for node in ast.parse(cell.source).body):
+    for node in (node for cell in cells(LESSONS[10]) for node in ast.parse(cell.source).body):
         if isinstance(node, ast.FunctionDef):
             exec(ast.unparse(node), names)
         elif isinstance(node, ast.For) and "np.outer" in ast.unparse(node):

@@ -15,8 +15,9 @@ from gdlib.labs.parallel_sgd import tuning
 from gdlib.labs.parallel_sgd.exercises import combine, local_round, sparse_update
 from gdlib.labs.parallel_sgd.schedules import computing_times, without_waiting
 from gdlib.live.labels import Label
+from tests.labs.notebooks import prose
 from tests.labs.reference import AREA1, HOUSES, PRICE, close, descend, excess, with_ones
-from tools.catalogue import LESSONS, cells
+from tools.catalogue import LESSONS
 
 RIGHT_OPTIONS = {
     "what_to_buy_for_a_cluster": "halves the talking",
@@ -24,7 +25,7 @@ RIGHT_OPTIONS = {
     "stale_gradients": "Six",
     "a_scheme_for_five_hospitals": "Synchronous",
 }
-PROSE = "\n".join(cell.source for cell in cells(LESSONS[11], "markdown"))
+PROSE = prose(LESSONS[11])
 FOUR1 = with_ones(*zscore(HOUSES.drop(columns="price").to_numpy()).T)
 BY_PRICE = np.argsort(PRICE, kind="stable")
 quick = settings(max_examples=25, deadline=None, derandomize=True)

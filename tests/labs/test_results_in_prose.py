@@ -6,15 +6,12 @@ import numpy as np
 import pytest
 
 import gdlib as gd
+from tests.labs.notebooks import prose
 from tests.labs.results_in_prose import core, further
-from tools.catalogue import LESSONS, cells
+from tools.catalogue import LESSONS
 
 # For each result: its lesson, how the page writes it, the lines that must be equal, and their setting.
 RESULTS = core.RESULTS + further.RESULTS
-
-
-def prose(lesson):
-    return "\n".join(cell.source for cell in cells(lesson, "markdown"))
 
 
 @pytest.mark.parametrize("number, shown, lines, setting", RESULTS, ids=[row[1] for row in RESULTS])

@@ -14,7 +14,7 @@ from PIL import Image
 
 import gdlib as gd
 from gdlib.live import Live, Still, draggable, log_slider, moving, slider, style
-from gdlib.live.drawing import trouble, troubles, until
+from gdlib.live.drawing import steps_to_stay, trouble, troubles, until
 from gdlib.live.labels import Label, note, tag
 from gdlib.live.maps import MovingBowl, contour_map
 from gdlib.live.marks import EdgeMarks, moving_dots, visible_parts, watch
@@ -174,6 +174,13 @@ def test_each_height_on_a_moving_bowl_is_true():
     heights = list(written_heights(Still(draw, "A bowl.")))
     assert [written for _, written in heights] == [2, 8, 20]
     assert [e @ hessian @ e / 2 for e, _ in heights] == pytest.approx([2, 8, 20])
+
+
+@pytest.mark.parametrize(
+    "heights, step", [([0, 1], 0), ([5, 0, 2, 1, 0], 3), ([5, 0, 2], 3), ([5, 0, np.nan], 3)]
+)
+def test_a_run_finishes_only_when_it_stays_below_the_line(heights, step):
+    assert steps_to_stay(np.array(heights), 1) == step
 
 
 @given(st.floats(0, 6))

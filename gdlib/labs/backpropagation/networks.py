@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from gdlib.inputs import Array, Rows
+from gdlib.labs.classifiers import quick_sigmoid
 
 SIGMOID, RELU = "sigmoid", "ReLU"
 
@@ -37,14 +38,9 @@ def cross_entropy(z: Array, y: Array) -> float:
     return float(np.mean(np.logaddexp(0, z) - y * z))
 
 
-def _sigmoid(u: Array) -> Array:
-    """The same values as `gd.sigmoid` in a third of the time, which a slider's new run needs."""
-    return 0.5 + 0.5 * np.tanh(0.5 * u)
-
-
 # Each activation function, and its slope given its output.
 ACTIVATIONS: dict[str, tuple[Callable[[Array], Array], Callable[[Array], Array]]] = {
-    SIGMOID: (_sigmoid, lambda a: a * (1 - a)),
+    SIGMOID: (quick_sigmoid, lambda a: a * (1 - a)),
     RELU: (lambda u: np.maximum(u, 0), lambda a: a > 0),
 }
 
@@ -82,7 +78,7 @@ class Network:
     def backward(self, theta: Array) -> tuple[list[Array], list[Array]]:
         """What goes into each layer, and each sample's slopes in that layer's scores."""
         inputs, z = self.forward(theta, self.X)
-        slopes = [(_sigmoid(z) - self.y)[:, None]]
+        slopes = [(quick_sigmoid(z) - self.y)[:, None]]
         for layer, A in zip(self.layers(theta)[:0:-1], inputs[::-1]):
             slopes.append(slopes[-1].dot(layer[1:].T) * self.slope_at(A))
         return inputs, slopes[::-1]

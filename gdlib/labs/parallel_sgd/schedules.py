@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 
 from gdlib.inputs import Array
 
+ALONE = "one computer"
+SYNCHRONOUS, LOCAL, ASYNCHRONOUS = "synchronous", "local steps", "asynchronous"
+
 
 @dataclass
 class Turns:

@@ -10,7 +10,15 @@ import numpy as np
 
 from gdlib.inputs import Array
 from gdlib.labs.examples import four_features, least_squares
-from gdlib.labs.parallel_sgd.schedules import computing_times, without_waiting
+from gdlib.labs.parallel_sgd.schedules import (
+    ALONE,
+    ASYNCHRONOUS,
+    LOCAL,
+    SYNCHRONOUS,
+    computing_times,
+    without_waiting,
+)
+from gdlib.live.drawing import steps_to_stay
 
 WORKERS, BATCH, GRADIENT_MS = 4, 32, 10
 # Every pairing of a first rate with the step by which that rate has halved.
@@ -39,7 +47,7 @@ class Run:
     @property
     def finish(self) -> float:
         """When it goes below the line for good. A dip in the run's last third proves too little."""
-        arrival = np.flatnonzero(~(self.heights <= FINISH))[-1] + 1
+        arrival = steps_to_stay(self.heights, FINISH)
         return self.times[arrival] if arrival <= 2 / 3 * len(self.times) else np.inf
 
 
@@ -129,9 +137,9 @@ def race(talk: float, slowness: float, by_price: bool, seed: int = 0) -> dict[st
             heights = _averaging(WORKERS, steps, by_price, seed)
             local += _in_rounds(heights, steps * slowest + talk, steps)
         entries = {
-            "one computer": _in_rounds(_averaging(1, 1, False, seed), GRADIENT_MS),
-            "synchronous": _in_rounds(_averaging(WORKERS, 1, by_price, seed), slowest + talk),
-            "local steps": local,
-            "asynchronous": _asynchronous(talk, slowness, by_price, seed),
+            ALONE: _in_rounds(_averaging(1, 1, False, seed), GRADIENT_MS),
+            SYNCHRONOUS: _in_rounds(_averaging(WORKERS, 1, by_price, seed), slowest + talk),
+            LOCAL: local,
+            ASYNCHRONOUS: _asynchronous(talk, slowness, by_price, seed),
         }
     return {name: _tuned(runs) for name, runs in entries.items()}

@@ -1,4 +1,4 @@
-"""Lesson 15: the forward and backward passes through a tiny network, as a graph and as matrices."""
+"""Lesson 15: the forward and backward passes through a tiny network, as a graph."""
 
 from __future__ import annotations
 
@@ -10,31 +10,24 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
 from gdlib.inputs import Array
-from gdlib.labs.diagrams import Grid, page, write
-from gdlib.live import Live, Still, Update, moving, playable, slider, style
+from gdlib.labs.backpropagation.tiny_network import X1, A, B, R, U, V, W, Z
+from gdlib.labs.diagrams import page
+from gdlib.live import Live, Update, moving, playable, slider, style
 from gdlib.live.drawing import box, segments
 from gdlib.live.labels import Label, blank, note
 from gdlib.live.marks import arrowheads, moving_area, still_arrow
 from gdlib.live.numbers import factor_text, short_text
 from gdlib.losses import sigmoid
 
-# The tiny network, and three samples. The graph follows the middle one.
-V, B, W = np.array([[-0.8, -6.1], [1.5, 2.5]]), -1.3, np.array([3.0, -4.0])
-X1, Y = np.array([[1.0, 1], [1, 2], [1, 3]]), np.array([0.0, 1, 0])
-U = X1 @ V
-A = sigmoid(U)
-Z = B + A @ W
-R = sigmoid(Z) - Y
-G = np.outer(R, W) * A * (1 - A)
-
 PARAMETERS = {"c₁": V[0, 0], "c₂": V[0, 1], "v₁": V[1, 0], "v₂": V[1, 1]}
 PARAMETERS |= {"b": B, "w₁": W[0], "w₂": W[1]}
 VALUES = PARAMETERS | {"x": X1[1, 1], "u₁": U[1, 0], "u₂": U[1, 1], "a₁": A[1, 0], "a₂": A[1, 1]}
 VALUES |= {"z": Z[1], "p": sigmoid(Z[1]), "C": -np.log(sigmoid(Z[1]))}
 PLACES = {"x": (1.3, 0), "z": (12.9, 0), "p": (16.7, 1.25), "C": (16.7, -1.25), "b": (14.3, 3.7)}
-for _k, _side in [("₁", 1), ("₂", -1)]:
-    PLACES |= {f"u{_k}": (5.0, 1.25 * _side), f"a{_k}": (9.1, 1.25 * _side)}
-    PLACES |= {f"{name}{_k}": (x, 3.7 * _side) for name, x in [("c", 3.6), ("v", 6.4), ("w", 11.5)]}
+PLACES |= {"u₁": (5, 1.25), "a₁": (9.1, 1.25)}
+PLACES |= {"c₁": (3.6, 3.7), "v₁": (6.4, 3.7), "w₁": (11.5, 3.7)}
+PLACES |= {"u₂": (5, -1.25), "a₂": (9.1, -1.25)}
+PLACES |= {"c₂": (3.6, -3.7), "v₂": (6.4, -3.7), "w₂": (11.5, -3.7)}
 HALF = np.array([1.12, 0.58])  # of a box
 
 # Each box in the order of the forward pass, the boxes that feed it, and its working.
@@ -51,10 +44,10 @@ FORWARD = [
     ("p", ["z"], "The probability of a signal: p = σ({z}) ≈ {p}."),
     ("C", ["p"], "The label is 1, so the cost is C = −ln p = −ln {p} ≈ {C}."),
 ]
-BEFORE_FORWARD = "x", list[str](), "We know the feature x, and the seven grey parameters."
+BEFORE_FORWARD = "x", (), "We know the feature x, and the seven grey parameters."
 # Each stage in the order of the backward pass: from which box, to which, its slope, and why.
 BACKWARD = [
-    ("C", "z", R[1], "p − y, which is 0.6 − 1 = −0.4"),
+    ("C", "z", R[1], f"p − y, which is {short_text(VALUES['p'])} − 1 = {short_text(R[1])}"),
     ("z", "b", 1, "1, as for any bias"),
     ("z", "w₁", A[1, 0], "a₁, which w₁ multiplies"),
     ("z", "w₂", A[1, 1], "a₂, which w₂ multiplies"),
@@ -197,86 +190,4 @@ def backward_pass(opening_step: int = 1) -> Live:
         "for the slope of the cost in that number.",
         size=(9, 4.5),
         step=playable(slider("step", 0, len(BACKWARD), opening_step), seconds=42),
-    )
-
-
-MIDDLE_ROW = [["white"], [style.GOLD], ["white"]]
-BY_NEURON = [style.BLUE, style.GREEN]
-
-
-def _row_of_grids(figure: Figure, title: str, *items: Any) -> None:
-    """Matrices as (name, values, tints, shape in letters), and the signs between them."""
-    axes = page(figure, title, (0, 11.8), (-2.5, 2.2))
-    axes.set_aspect("equal")
-    widths = [
-        0.8 + 0.13 * len(item) if isinstance(item, str) else item[1].size / len(item[1])
-        for item in items
-    ]
-    left = (11.8 - sum(widths)) / 2
-    for item, width in zip(items, widths):
-        if isinstance(item, str):
-            write(axes, left + width / 2, 0, item, 15)
-        else:
-            name, values, tints, letters = item
-            Grid(values, left).draw(axes, name, tints)
-            below = -len(values) / 2 - 0.75
-            write(axes, left + width / 2, below, letters, 12, color=style.SLATE, weight="bold")
-        left += width
-
-
-def hidden_scores() -> Still:
-    """One matrix product gives every hidden score of every sample."""
-    return Still(
-        lambda figure: _row_of_grids(
-            figure,
-            "A row for each sample, and a column for each hidden neuron",
-            ("X̃", X1, MIDDLE_ROW, "(m, n + 1)"),
-            "@",
-            ("V", V, BY_NEURON, "(n + 1, K)"),
-            "=",
-            ("U", U, MIDDLE_ROW, "(m, K)"),
-            "→ σ →",
-            ("A", A, MIDDLE_ROW, "(m, K)"),
-        ),
-        "Three samples times the hidden layer's parameters give a table of scores, and the sigmoid "
-        "turns it into a table of activations. The middle row is the sample worked by hand.",
-        size=(9, 3.7),
-    )
-
-
-def hidden_slopes() -> Still:
-    """The hidden neurons' slopes, for every sample at once."""
-    columns = "\N{EM SPACE}".join(f"× {factor_text(weight)}" for weight in W)
-    return Still(
-        lambda figure: _row_of_grids(
-            figure,
-            "Back through the weights, and then back through the sigmoids",
-            ("r", R, MIDDLE_ROW, "(m,)"),
-            "→",
-            (columns, np.outer(R, W), MIDDLE_ROW, "(m, K)"),
-            "*",
-            ("A * (1 − A)", A * (1 - A), MIDDLE_ROW, "(m, K)"),
-            "=",
-            ("G", G, MIDDLE_ROW, "(m, K)"),
-        ),
-        "Each residual times each output weight makes a table. Multiplied entry by entry by the "
-        "sigmoids' slopes, it gives the table G.",
-        size=(9, 3.7),
-    )
-
-
-def hidden_gradient() -> Still:
-    """The slopes for the hidden layer's parameters."""
-    return Still(
-        lambda figure: _row_of_grids(
-            figure,
-            "Each column of G gives one hidden neuron its slopes",
-            ("X̃ᵀ", X1.T, "white", "(n + 1, m)"),
-            "@",
-            ("G", G, BY_NEURON, "(m, K)"),
-            "÷ 3  =",
-            ("slopes for V", X1.T @ G / 3, BY_NEURON, "(n + 1, K)"),
-        ),
-        "The transposed features times G, divided by three, give a table with the shape of V.",
-        size=(9, 3.7),
     )

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from gdlib.exercises.running import OutOfTime, explain, run
 from gdlib.inputs import Array, Rows
 from gdlib.labs.backpropagation.figures.pieces import (
     NEURON_COLOURS,
@@ -22,7 +21,7 @@ from gdlib.labs.backpropagation.figures.pieces import (
     train,
 )
 from gdlib.labs.backpropagation.networks import Network, four_fields, signal_map
-from gdlib.labs.learner_paths import SECONDS, Unusable
+from gdlib.labs.learner_paths import TheirFunction, Unusable
 from gdlib.live import Live, Still, Update, moving, style
 from gdlib.live.figure import ALERT
 from gdlib.live.labels import note, tag
@@ -37,15 +36,11 @@ def _their_slopes(function: Callable[..., Any], network: Network, theta: Array) 
     V, output = network.layers(theta)
     (X, A), z = network.forward(theta, network.X)
     X1 = np.column_stack([np.ones(len(X)), X])
-    result = run(function, (X1, A, sigmoid(z), output[1:, 0], network.y), SECONDS)
-    if isinstance(result.error, OutOfTime):
-        raise Unusable("Your function took too long, and was stopped. Does a loop never end?")
-    if result.error:
-        raise Unusable(explain(result.error).replace("`", "").partition("\n")[0])
-    if result.numbers is None or result.numbers.shape != V.shape:
-        got = "no numbers" if result.numbers is None else f"shape {result.numbers.shape}"
+    slopes = TheirFunction(function).numbers(X1, A, sigmoid(z), output[1:, 0], network.y)
+    if slopes is None or slopes.shape != V.shape:
+        got = "no numbers" if slopes is None else f"shape {slopes.shape}"
         raise Unusable(f"Your function must return the shape of V, {V.shape}, but it gave {got}.")
-    return result.numbers
+    return slopes
 
 
 def _their_path(
@@ -62,7 +57,7 @@ def _their_path(
                 raise Unusable(f"Your slopes were huge, or not numbers, at step {len(path)}.")
             path.append(path[-1] - RATE * gradient)
     except Unusable as error:
-        return path, str(error)
+        return path, str(error).partition("\n")[0]
     return path, ""
 
 

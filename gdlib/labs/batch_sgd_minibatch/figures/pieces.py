@@ -6,13 +6,14 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from gdlib.inputs import Array
+from gdlib.labs.examples import four_samples
 from gdlib.live.marks import still_arrow
 from gdlib.losses import SquaredError
 
 SIZES = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1081]
 EXCESS = {"yscale": "log", "ylim": (1, 1e6), "ylabel": "loss above the lowest"}
 
-FOUR = SquaredError([-1, -0.5, 0.5, 1], [3, 2, 4, 7])
+FOUR = four_samples()
 FOUR_RATE = 0.5
 
 

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from gdlib.inputs import Array
-from gdlib.labs.judging_a_model.figures.pieces import (
+from gdlib.labs.judging_a_model.polynomials import (
     DAYS,
     HIGHEST_DEGREE,
     LOOKS,

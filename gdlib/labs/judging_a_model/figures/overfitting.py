@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from numpy.polynomial.legendre import legvander
 
 from gdlib.inputs import Array
-from gdlib.labs.judging_a_model.figures.pieces import (
+from gdlib.labs.judging_a_model.polynomials import (
     DAYS,
     HIGHEST_DEGREE,
     LOOKS,

@@ -1,4 +1,4 @@
-"""What the figures of lesson 14 share: its data, and the panels that follow a threshold."""
+"""What lesson 14's figures of a classifier share: the houses, and the panels that follow a threshold."""
 
 from __future__ import annotations
 
@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from numpy.typing import ArrayLike
 
-from gdlib.data import load_bikes, load_houses
+from gdlib.data import load_houses
 from gdlib.inputs import Array
 from gdlib.labs import measures
 from gdlib.live import draggable, moving, notches, style
@@ -33,13 +32,6 @@ TEN_P = np.arange(5, 100, 10) / 100
 TEN_Y = np.array([0, 0, 0, 1, 0, 0, 1, 0, 1, 1])
 
 LARGE = [look | {"markersize": 2 * look["markersize"]} for look in (style.LABEL_0, style.LABEL_1)]
-
-TRAINING: style.Style = {"color": style.INK, "marker": "o", "markersize": 5.5}
-VALIDATION: style.Style = {"color": style.GREEN, "marker": "s", "markersize": 4.5}
-LOOKS = {"training": TRAINING, "validation": VALIDATION}
-STRENGTH = "strength s (log scale)"
-DAYS = np.arange(60)
-HIGHEST_DEGREE = 12
 
 
 @cache
@@ -226,65 +218,3 @@ def roc_dot(axes: Axes) -> Line2D:
 def roc_point(counts: Array) -> Array:
     """The false-alarm rate and the recall, as a column."""
     return counts[:, 1:] / counts.sum(axis=1, keepdims=True)
-
-
-@cache
-def days_off() -> tuple[Array, Array]:
-    """The temperature and the riders on the 60 days off that are not kept for the test."""
-    bikes = load_bikes()
-    off = np.flatnonzero(bikes["working_day"] == 0)
-    rows = np.random.default_rng(1).permutation(off)[DAYS]
-    return bikes["temperature"][rows], bikes["riders"][rows]
-
-
-class Polynomial:
-    """Penalised least squares on these rows of `days_off`, which also set each power's scale."""
-
-    def __init__(self, rows: Array, degree: int, strengths: ArrayLike) -> None:
-        """One model is fitted for each strength, and each result has a row for each."""
-        temperature, riders = (column[rows] for column in days_off())
-        self.exponents = np.arange(1, degree + 1)
-        raw = self._powers(temperature)
-        self.means, self.spreads = raw.mean(axis=0), raw.std(axis=0)
-        self.bias = riders.mean()  # since the features are centred
-        # High powers are nearly alike, so the normal equation would lose digits. The SVD does not.
-        U, sizes, Vt = np.linalg.svd((raw - self.means) / self.spreads, full_matrices=False)
-        factors = sizes / (sizes**2 + len(rows) * np.reshape(strengths, (-1, 1)))
-        self.weights = (factors * (U.T @ (riders - self.bias))) @ Vt
-
-    def _powers(self, temperature: Array) -> Array:
-        return ((temperature[:, None] - 15) / 20) ** self.exponents
-
-    def predict(self, temperature: Array) -> Array:
-        return (
-            self.bias + self.weights @ ((self._powers(temperature) - self.means) / self.spreads).T
-        )
-
-    def losses(self, rows: Array) -> Array:
-        """Half the mean squared residual on these rows, with no penalty."""
-        temperature, riders = (column[rows] for column in days_off())
-        return ((self.predict(temperature) - riders) ** 2).mean(axis=1) / 2
-
-
-def riders_panel(axes: Axes, title: str) -> None:
-    axes.set(xlim=(-7, 37), ylim=(-60, 320), title=title)
-    axes.set(xlabel="temperature (°C)", ylabel="riders")
-
-
-class DaysAndCurve:
-    """The training days, the validation days, and a model's curve through them."""
-
-    TEMPERATURES = np.linspace(-6, 36, 169)
-
-    def __init__(self, axes: Axes, title: str) -> None:
-        riders_panel(axes, title)
-        self.training = moving(axes, "training days", **TRAINING, linestyle="", zorder=4)
-        self.validation = moving(axes, "validation days", **VALIDATION, linestyle="", zorder=3)
-        self.curve = moving(axes, "curve", "the curve", **style.MODEL)
-        for (name, look), up in zip(LOOKS.items(), [295, 265]):
-            blank(axes, f"{name} key", 0, up, "right", color=look["color"]).text = f"{name} days"
-
-    def show(self, training: Array, validation: Array, predictions: Array) -> None:
-        self.training.set_data(*(column[training] for column in days_off()))
-        self.validation.set_data(*(column[validation] for column in days_off()))
-        self.curve.set_data(self.TEMPERATURES, predictions)

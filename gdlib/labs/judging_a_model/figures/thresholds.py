@@ -30,13 +30,14 @@ from gdlib.live import Live, Still, Update, draggable, moving, notches, playable
 from gdlib.live.drawing import box, segments
 from gdlib.live.labels import blank, note, tag
 from gdlib.live.marks import arrowheads, moving_area
+from gdlib.live.numbers import counted
 
 
 def _found(threshold: float, counts: Array) -> str:
     (_, alarms), (misses, hits) = counts
     return (
         f"At a threshold of {threshold:g}, the model finds {hits} of the {hits + misses} luxury "
-        f"houses, with {alarms} false alarm{'' if alarms == 1 else 's'}."
+        f"houses, with {counted(alarms, 'false alarm')}."
     )
 
 

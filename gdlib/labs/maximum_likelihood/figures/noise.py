@@ -25,7 +25,7 @@ from gdlib.live import Live, Update, choice, draggable, moving, notches, playabl
 from gdlib.live.drawing import bell, bell_area, until, with_gaps
 from gdlib.live.labels import blank, tag
 from gdlib.live.marks import moving_area, moving_dots
-from gdlib.live.numbers import short_text
+from gdlib.live.numbers import counted, short_text
 
 LATE, PER_MINUTE = "noise ε (minutes late)", "density (probability per minute)"
 
@@ -107,7 +107,7 @@ def many_effects() -> Live:
             histogram.set_xy(rectangles(edges, shares))
             target.set_visible(count > 1)  # at the start it would give the answer away
             return (
-                f"With {count} effect{'s' if count > 1 else ''} for each house, the sums have a "
+                f"With {counted(count, 'effect')} for each house, the sums have a "
                 f"standard deviation of {spread:.1f}."
             )
 

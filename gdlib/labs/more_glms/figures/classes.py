@@ -28,7 +28,7 @@ from gdlib.live import (
     slider,
     style,
 )
-from gdlib.live.drawing import trouble, until
+from gdlib.live.drawing import by_step, trouble, until
 from gdlib.live.labels import blank, note, tag
 from gdlib.live.marks import arrowheads, moving_area, still_arrow
 from gdlib.live.numbers import fixed_text, vector_text
@@ -139,7 +139,7 @@ def regions() -> Live:
             tints.show(parameters)
             z = parameters @ [1, length, depth]
             shares.show(softmax(z), 2)
-            heights = np.column_stack([range(steps + 1), trace.losses])
+            heights = by_step(trace.losses)
             so_far = until(heights, step)
             whole.set_data(*heights.T)
             curve.set_data(*so_far.T)
@@ -191,7 +191,7 @@ def one_bird_learns() -> Live:
 
         def update(species: str, step: float) -> str:
             path, y, now = paths[species], labels[species], math.ceil(step)
-            so_far = until(np.column_stack([range(steps + 1), path]), step)
+            so_far = until(by_step(path), step)
             for line, dot, scores in zip(lines, dots, so_far.T[1:]):
                 line.set_data(so_far[:, 0], scores)
                 dot.set_data(so_far[-1:, 0], scores[-1:])

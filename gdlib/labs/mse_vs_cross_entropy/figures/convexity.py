@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from gdlib.inputs import Array
+from gdlib.labs.examples import ten_samples
 from gdlib.labs.mse_vs_cross_entropy.figures.pieces import (
     COLOURS,
     DOTS,
@@ -27,11 +28,9 @@ from gdlib.live.labels import note, tag
 from gdlib.live.maps import contour_map
 from gdlib.live.marks import arrowheads, moving_area
 from gdlib.live.numbers import decimal_text, fixed_text, short_text
-from gdlib.losses import CrossEntropy, Loss, SigmoidSquaredError, sigmoid
+from gdlib.losses import CrossEntropy, Loss, sigmoid
 
-TEN_SAMPLES = SigmoidSquaredError(
-    [-10, -6, 1, 1.5, 2, 2.5, 7, 8, 9, 10], [0, 1, 0, 0, 0, 0, 1, 1, 1, 1]
-)
+TEN_SAMPLES = ten_samples()
 
 
 def chords() -> Live:

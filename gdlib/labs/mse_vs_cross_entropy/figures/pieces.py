@@ -14,7 +14,7 @@ LOOKS: dict[str, style.Style] = {
     ENTROPY: style.CROSS_ENTROPY | {"linewidth": 2.6},
 }
 COLOURS = {name: look["color"] for name, look in LOOKS.items()}
-DOTS = {name: style.NOW | {"color": colour, "zorder": 6} for name, colour in COLOURS.items()}
+DOTS = {name: style.dot(look) for name, look in LOOKS.items()}
 
 
 def both_losses(X: Any, y: Any) -> dict[str, Loss]:

@@ -40,7 +40,7 @@ from gdlib.live import (
     slider,
     style,
 )
-from gdlib.live.drawing import box, chart, segments, until
+from gdlib.live.drawing import box, by_step, chart, segments, until
 from gdlib.live.labels import blank, note, tag
 from gdlib.live.marks import arrowheads, moving_area
 from gdlib.live.numbers import decimal_text, fixed_text, short_text, vector_text
@@ -91,7 +91,7 @@ def neuron_race() -> Live:
         z, loss = np.full(steps + 1, score, dtype=float), losses[name]
         for k in range(steps):  # b and w both move by the rate times the slope, and z = b + w
             z[k + 1] = z[k] - 2 * rate * loss.slope(z[k], loss.y[0])
-        return np.column_stack([range(steps + 1), z])
+        return by_step(z)
 
     def draw(figure: Figure) -> Update:
         grid = figure.add_gridspec(2, 1, height_ratios=[1.3, 3.9])

@@ -18,14 +18,13 @@ from gdlib.labs.newton_and_quasi_newton.figures.pieces import (
     MATCHING,
     NEWTON,
     adelie_map,
-    dot,
-    share_that_passes,
 )
+from gdlib.labs.newton_and_quasi_newton.jumps import share_that_passes
 from gdlib.live import Live, Still, Update, draggable, moving, playable, slider, style
 from gdlib.live.drawing import until
 from gdlib.live.labels import note, tag
-from gdlib.live.maps import RIM, contour_map, ovals, shades
-from gdlib.live.marks import arrowheads, moving_area, moving_dots, still_arrow
+from gdlib.live.maps import contour_map, moving_bands, ovals
+from gdlib.live.marks import arrowheads, moving_dots, still_arrow
 from gdlib.live.numbers import short_text, vector_text
 from gdlib.losses import CrossEntropy, SquaredError
 from gdlib.solvers.second_order import newton
@@ -54,16 +53,11 @@ def matching_bowl() -> Live:
         adelie_map(left, loss, view, best, "The true loss")
         right.set(aspect="equal", xlabel="bias b", title="The bowl that matches it at the dot")
         moving(right, "true best", **style.BEST, zorder=7).set_data(*best[:, None])
-        colours = shades(len(ADELIE_LEVELS) + 1)
-        right.set_facecolor(colours[-1])
-        bands = [
-            moving_area(right, f"band {k}", colour, 1, edgecolor=RIM * above, lw=0.8, zorder=-k)
-            for k, (colour, above) in enumerate(zip(colours, colours[1:]))
-        ]
+        bands = moving_bands(right, len(ADELIE_LEVELS))
         panels = {"": left, " on the bowl": right}.items()
         rims = [moving(a, f"oval{n}", "the oval", True, **MATCHING) for n, a in panels]
         aims = [moving(a, f"aim{n}", "the diamond", **AIM) for n, a in panels]
-        dots = [moving(a, f"now{n}", "the run", **dot(NEWTON)) for n, a in panels]
+        dots = [moving(a, f"now{n}", "the run", **style.dot(NEWTON)) for n, a in panels]
         arrows = arrowheads(moving(left, "path", "the run", **NEWTON))
         jump = arrowheads(moving(right, "step", "the run", **NEWTON))
         jump_name = tag(jump, "Newton's step", "below left", 0.2, gap=9)
@@ -197,7 +191,7 @@ def learning_the_bowl() -> Live:
         contour_map(left, loss, view, view, [0, 0], 60, [1, 4, 10, 20, 40], aspect="equal")
         left.set(xlabel="b", ylabel="w", title="BFGS on the tilted bowl")
         arrows = arrowheads(moving(left, "path", "the run", **BFGS | {"linestyle": "-"}))
-        now = moving(left, "now", "the run", **dot(BFGS))
+        now = moving(left, "now", "the run", **style.dot(BFGS))
         draggable(left, x="b", y="w", side="below")
         right.set(xlim=(-1.8, 1.8), ylim=(-1.8, 1.8), xticks=[-1, 0, 1], yticks=[-1, 0, 1])
         right.set(xlabel="b, from the bottom", ylabel="w, from the bottom", aspect="equal")
@@ -234,9 +228,12 @@ def learning_the_bowl() -> Live:
                 ends = ends * np.sqrt(2 / (s @ TILTED_BOWL @ s))
             direction.set_visible(k > 0)
             touches.set_data(*ends.T)
+            guessed_rows, true_rows = (
+                " and ".join(map(vector_text, H)) for H in (guesses[k], TILTED_BOWL)
+            )
             return (
                 f"Step {k}: (b, w) = {vector_text(path[k])}.\nThe guess has the rows "
-                f"{' and '.join(map(vector_text, guesses[k]))}. The true Hessian has (6, 4) and (4, 6)."
+                f"{guessed_rows}. The true Hessian has {true_rows}."
             )
 
         return update
@@ -269,7 +266,7 @@ def take_out_and_put_in() -> Still:
             axes.set(xticks=range(0, 13, 4), yticks=range(0, 9, 4), xlabel="change in b's slope")
             tag(still_arrow(axes, result, style.GOLD, width=4), name, side, along, gap=9)
             tag(still_arrow(axes, u, style.INK, width=1.2), f"u = {vector_text(u)}", "above left")
-            axes.plot(0, 0, **dot(BFGS))
+            axes.plot(0, 0, **style.dot(BFGS))
         panels[0].set(ylabel="change in w's slope")
 
     return Still(

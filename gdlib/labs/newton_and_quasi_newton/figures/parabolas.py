@@ -8,23 +8,24 @@ from itertools import takewhile
 import numpy as np
 from matplotlib.figure import Figure
 
-from gdlib.labs.examples import adelie
-from gdlib.labs.newton_and_quasi_newton.figures.pieces import BFGS, NEWTON, dot, share_that_passes
+from gdlib.labs.examples import adelie, ten_samples
+from gdlib.labs.newton_and_quasi_newton.figures.pieces import BFGS, NEWTON
 from gdlib.labs.newton_and_quasi_newton.jumps import (
     HALVED,
     REVERSED,
     WHOLE,
     Curve,
-    JumpPanels,
     newton_jumps,
     secant_jumps,
+    share_that_passes,
 )
+from gdlib.labs.newton_and_quasi_newton.panels import JumpPanels
 from gdlib.live import Live, Still, Update, choice, draggable, moving, playable, slider, style
 from gdlib.live.drawing import valley
 from gdlib.live.labels import tag
 from gdlib.live.marks import arrowheads
 from gdlib.live.numbers import fixed_text
-from gdlib.losses import CrossEntropy, SigmoidSquaredError
+from gdlib.losses import CrossEntropy
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.second_order import newton
 
@@ -110,7 +111,7 @@ def local_parabola() -> Live:
     def draw(figure: Figure) -> Update:
         titles = "A convex loss, shaped like a V", "Its slope levels off"
         panels = JumpPanels(figure, curve, titles, NEWTON)
-        return lambda start, steps, step: panels.show(newton_jumps(curve, start, steps, most), step)
+        return lambda start, rule, step: panels.show(newton_jumps(curve, start, rule, most), step)
 
     return Live(
         draw,
@@ -118,7 +119,7 @@ def local_parabola() -> Live:
         "w = 1.5. Right: the loss's slope levels off on both sides, and the parabola's is straight.",
         size=SIZE,
         start=slider("starting weight", -5, 5, 1.5, 0.1),
-        steps=choice("rule", [WHOLE, HALVED]),
+        rule=choice("rule", [WHOLE, HALVED]),
         step=playable(slider("step", 0, most, 0), seconds=12, glide=True),
     )
 
@@ -138,7 +139,7 @@ def halving() -> Live:
         arrow = arrowheads(moving(axes, "try", "the try", **NEWTON))
         cross = {"color": style.RED, "linestyle": "", "marker": "X", "markersize": 11}
         refused = moving(axes, "refused", "a refused try", **cross)
-        taken = moving(axes, "taken", **dot(NEWTON))
+        taken = moving(axes, "taken", **style.dot(NEWTON))
         tag(taken, "taken", "below left")
         draggable(axes, x="start", at=lambda start: (start, curve(start)), side="below right")
 
@@ -175,14 +176,13 @@ def halving() -> Live:
 
 def upside_down() -> Live:
     """Newton's method on lesson 08's two valleys, where the curvature can be negative."""
-    x, y = [-10, -6, 1, 1.5, 2, 2.5, 7, 8, 9, 10], [0, 1, 0, 0, 0, 0, 1, 1, 1, 1]
-    loss, most = SigmoidSquaredError(x, y), 8
+    loss, most = ten_samples(), 8
     curve = Curve(loss, "bias b", (-14, 16), (0, 0.3), (-0.06, 0.08), "left", held=(1,))
 
     def draw(figure: Figure) -> Update:
         titles = "The parabola can be upside down", "That needs a falling slope"
         panels = JumpPanels(figure, curve, titles, NEWTON)
-        return lambda start, steps, step: panels.show(newton_jumps(curve, start, steps, most), step)
+        return lambda start, rule, step: panels.show(newton_jumps(curve, start, rule, most), step)
 
     return Live(
         draw,
@@ -190,7 +190,7 @@ def upside_down() -> Live:
         "is upside down. Right: the slope of the loss is falling there.",
         size=SIZE,
         start=slider("starting bias", -11, 12, 0, 0.25),
-        steps=choice("rule", [WHOLE, HALVED, REVERSED]),
+        rule=choice("rule", [WHOLE, HALVED, REVERSED]),
         step=playable(slider("step", 0, most, 0), seconds=12, glide=True),
     )
 
@@ -202,7 +202,9 @@ def two_slopes() -> Live:
     def draw(figure: Figure) -> Update:
         titles = "A parabola from a guessed curvature", "Two slopes give the guess"
         panels = JumpPanels(figure, curve, titles, BFGS | {"linestyle": "-"})
-        before = moving(panels.right, "before", **dot(BFGS) | {"marker": "s", "markersize": 8})
+        before = moving(
+            panels.right, "before", **style.dot(BFGS) | {"marker": "s", "markersize": 8}
+        )
         tag(before, "before", "below right", weight="normal")
 
         def update(start: float, step: float) -> str:

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
-
 from matplotlib.axes import Axes
 
 from gdlib.inputs import Array
@@ -18,18 +15,6 @@ MATCHING: style.Style = {"color": style.GREEN, "linewidth": 2.4}  # a parabola o
 AIM: style.Style = style.NOW | {"color": style.GREEN, "marker": "D", "markersize": 8, "zorder": 5}
 
 ADELIE_LEVELS = [0.35, 0.45, 0.6, 1, 2, 3, 5]
-MOST_HALVINGS = 20  # what is then left of a step is too short to see
-
-
-def dot(look: style.Style) -> style.Style:
-    """The marker for where a run of this look stands."""
-    return style.NOW | {"color": look["color"], "zorder": 6}
-
-
-def share_that_passes(loss: Callable[[Any], float], here: Any, step: Any) -> float:
-    """The first of 1, 1/2, 1/4 … of the step that does not raise the loss, or 0 if none is found."""
-    shares, height = (0.5**k for k in range(MOST_HALVINGS)), loss(here)
-    return next((share for share in shares if loss(here + share * step) <= height), 0.0)
 
 
 def adelie_map(axes: Axes, loss: Loss, view: tuple[Span, Span], best: Array, title: str) -> None:

@@ -10,10 +10,11 @@ from matplotlib.figure import Figure
 
 from gdlib.data import standardise
 from gdlib.inputs import Array
+from gdlib.labs.classifiers import quick_sigmoid
 from gdlib.labs.examples import adelie, all_penguins
 from gdlib.labs.newton_and_quasi_newton.figures.pieces import BFGS, NEWTON, adelie_map
 from gdlib.live import Live, Update, choice, draggable, moving, notches, playable, slider, style
-from gdlib.live.drawing import PathsAndCurves
+from gdlib.live.drawing import PathsAndCurves, steps_to_stay
 from gdlib.live.labels import note, tag
 from gdlib.live.numbers import short_text
 from gdlib.losses import CrossEntropy
@@ -28,22 +29,17 @@ PARTED = 5  # the step at which the names move from the paths, which meet, to th
 SAMPLES, PAIRS = 100_000, 10  # in the imagined large problem, and in L-BFGS's memory
 
 
-def _steps_to_stay(excess: Array) -> int:
-    """The step from which a run stays within the finish line. Past its end, if it does not."""
-    return int(np.flatnonzero(excess > FINISH).max(initial=-1)) + 1
-
-
 def _tuned_descent(loss: CrossEntropy, start: Array, best: Array) -> tuple[int, Array]:
     """The best of `RATES`, and its path. Of runs that finish together, or never, the lowest wins."""
     # Beyond lesson 04's limit, a run that reaches the bottom cannot stay there.
     rates = RATES[RATES * np.linalg.eigvalsh(loss.hessian(best)).max() < 2]
     thetas = [np.tile(start, (len(rates), 1))]
     for _ in range(STEPS):
-        p = (1 + np.tanh(thetas[-1] @ loss.X1.T / 2)) / 2  # the sigmoid, by a quicker route
+        p = quick_sigmoid(thetas[-1] @ loss.X1.T)
         thetas.append(thetas[-1] - rates[:, None] * ((p - loss.y) @ loss.X1) / loss.m)
     paths = np.stack(thetas, axis=1)
     excess = losses_along(loss, np.concatenate(paths)).reshape(len(rates), -1) - loss(best)
-    winner = min(range(len(rates)), key=lambda k: (_steps_to_stay(excess[k]), excess[k, -1]))
+    winner = min(range(len(rates)), key=lambda k: (steps_to_stay(excess[k], FINISH), excess[k, -1]))
     return rates[winner], paths[winner]
 
 
@@ -72,7 +68,7 @@ def race() -> Live:
             results = []
             for path in [descent, bfgs(loss, start, STEPS).path, newton(loss, start).path]:
                 excess = losses_along(loss, path) - lowest
-                shown = _steps_to_stay(excess) + 1
+                shown = steps_to_stay(excess, FINISH) + 1
                 results.append((path[:shown], excess[:shown].clip(FLOOR)))
             return rate, results
 
@@ -135,9 +131,8 @@ def _work_of_a_step(d: int) -> dict[str, float]:
 def _memory_text(numbers: float) -> str:
     """The room that so many numbers take, at 8 bytes each."""
     thousands = min(int(math.log10(8 * numbers)) // 3, 3)
-    return (
-        f"{short_text(8 * numbers / 1000**thousands, 1)} {['bytes', 'kB', 'MB', 'GB'][thousands]}"
-    )
+    unit = ["bytes", "kB", "MB", "GB"][thousands]
+    return f"{short_text(8 * numbers / 1000**thousands, 1)} {unit}"
 
 
 def steps_and_work() -> Live:
@@ -152,7 +147,8 @@ def steps_and_work() -> Live:
         "Newton": newton(loss).path,
     }
     steps = {
-        name: _steps_to_stay(losses_along(loss, path) - lowest) for name, path in paths.items()
+        name: steps_to_stay(losses_along(loss, path) - lowest, FINISH)
+        for name, path in paths.items()
     }
     colours = [style.BLUE, style.GOLD, style.GOLD, style.WINE]
     titles = {"steps": "Steps", "step": "× work in a step", "run": "= work in the whole run"}

@@ -10,24 +10,27 @@ from matplotlib.figure import Figure
 
 from gdlib.inputs import Array
 from gdlib.labs.parallel_sgd.figures.pieces import (
-    ASYNCHRONOUS,
     COLOURS,
     HOUSES,
     UPDATE,
     RunOnAClock,
     clock,
-    counted,
     finish_line,
     heights_of,
     slowness_slider,
 )
-from gdlib.labs.parallel_sgd.schedules import Turns, computing_times, without_waiting
+from gdlib.labs.parallel_sgd.schedules import (
+    ASYNCHRONOUS,
+    Turns,
+    computing_times,
+    without_waiting,
+)
 from gdlib.live import Live, Still, Update, moving, notches, playable, slider, style
-from gdlib.live.drawing import box, segments, valley
+from gdlib.live.drawing import box, segments, steps_to_stay, valley
 from gdlib.live.labels import blank, note, tag
 from gdlib.live.maps import ovals
 from gdlib.live.marks import arrowheads, moving_area
-from gdlib.live.numbers import factor_text, fixed_text, short_text
+from gdlib.live.numbers import counted, factor_text, fixed_text, short_text
 
 WINE = COLOURS[ASYNCHRONOUS]
 STALE: style.Style = style.NOW | {"color": style.GOLD, "markeredgecolor": style.INK, "zorder": 6}
@@ -77,7 +80,7 @@ def asynchronous_updates() -> Live:
                 if len(landed)
                 else "Worker 1's first gradient has not landed yet."
             )
-            arrival, verdict = np.flatnonzero(heights[: done + 1] > finish)[-1] + 1, ""
+            arrival, verdict = steps_to_stay(heights[: done + 1], finish), ""
             if arrival <= done:
                 verdict = f" It has been below the line since {turns.updates[arrival]:.0f} ms."
             elif heights[: done + 1].max() > heights[0]:

@@ -14,22 +14,25 @@ from gdlib.labs.parallel_sgd.figures.pieces import (
     COLOURS,
     DOT,
     HOUSES,
-    LOCAL,
     SHARD_COLOURS,
     SHUFFLED,
-    SYNCHRONOUS,
     RunOnAClock,
     clock,
-    counted,
     heights_of,
     staircase,
 )
-from gdlib.labs.parallel_sgd.schedules import Turns, computing_times, in_rounds
+from gdlib.labs.parallel_sgd.schedules import (
+    LOCAL,
+    SYNCHRONOUS,
+    Turns,
+    computing_times,
+    in_rounds,
+)
 from gdlib.live import Live, Update, choice, moving, notches, playable, slider, style
-from gdlib.live.drawing import segments, until, with_gaps
+from gdlib.live.drawing import by_step, segments, until, with_gaps
 from gdlib.live.labels import note, tag
 from gdlib.live.marks import arrowheads
-from gdlib.live.numbers import decimal_text, fixed_text, short_text, vector_text
+from gdlib.live.numbers import counted, decimal_text, fixed_text, short_text, vector_text
 from gdlib.losses import SquaredError
 from gdlib.solvers.descent import gradient_descent
 
@@ -151,8 +154,7 @@ def drift() -> Live:
             best = curvatures @ bottoms / curvatures.sum()
             factors = (1 - rate * curvatures) ** np.arange(steps + 1)[:, None]
             places = bottoms + (best - bottoms) * factors
-            rows = np.column_stack([range(steps + 1), places])
-            count, *so_far = until(rows, step).T
+            count, *so_far = until(by_step(places), step).T
             for k, own in enumerate(so_far):
                 parabolas[k].set_data(theta, curvatures[k] * (theta - bottoms[k]) ** 2 / 2)
                 walks[k].set_data(own, curvatures[k] * (own - bottoms[k]) ** 2 / 2)

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from gdlib.inputs import Array
 from gdlib.labs.examples import house_prices, least_squares
-from gdlib.labs.parallel_sgd.schedules import Turns
+from gdlib.labs.parallel_sgd.schedules import ALONE, ASYNCHRONOUS, LOCAL, SYNCHRONOUS, Turns
 from gdlib.live import moving, notches, playable, slider, style
 from gdlib.live.drawing import box, segments
 from gdlib.live.labels import note
@@ -24,12 +24,6 @@ BEST = least_squares(HOUSES)
 # With the best line's predictions as the targets, this is the houses' loss above the lowest.
 EXCESS = SquaredError(HOUSES.X1[:, 1], HOUSES.X1 @ BEST)
 
-ALONE, SYNCHRONOUS, LOCAL, ASYNCHRONOUS = (
-    "one computer",
-    "synchronous",
-    "local steps",
-    "asynchronous",
-)
 COLOURS = {
     ALONE: style.GREY,
     SYNCHRONOUS: style.BATCH["color"],
@@ -43,10 +37,6 @@ WAITING: style.Style = {"color": style.RED, "linestyle": (0, (1, 1)), "linewidth
 UPDATE: style.Style = {"color": style.INK, "linestyle": "", "marker": "D", "markersize": 5}
 DOT: style.Style = style.NOW | {"markersize": 8, "zorder": 6}
 CLOCK = "time (ms, made up)"
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"
 
 
 def clock(end: int, opening: int, notch: int = 10) -> Any:

@@ -6,18 +6,16 @@ from matplotlib.figure import Figure
 
 from gdlib.labs.parallel_sgd import tuning
 from gdlib.labs.parallel_sgd.figures.pieces import (
-    ALONE,
-    ASYNCHRONOUS,
     BY_PRICE,
     CLOCK,
     COLOURS,
-    LOCAL,
     SHUFFLED,
     block,
     clock,
     finish_line,
     staircase,
 )
+from gdlib.labs.parallel_sgd.schedules import ALONE, ASYNCHRONOUS, LOCAL
 from gdlib.live import Live, Update, choice, moving, notches, style
 from gdlib.live.labels import blank, note
 from gdlib.live.numbers import fixed_text

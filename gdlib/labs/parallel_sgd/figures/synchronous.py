@@ -5,32 +5,33 @@ from __future__ import annotations
 import numpy as np
 from matplotlib.figure import Figure
 
-from gdlib.labs.examples import least_squares
+from gdlib.labs.examples import four_samples, least_squares
 from gdlib.labs.parallel_sgd.figures.pieces import (
-    ALONE,
     BEST,
     COLOURS,
     DOT,
     HOUSES,
     SHARD_COLOURS,
-    SYNCHRONOUS,
     TALKING,
     PathOnTheMap,
     Timeline,
     block,
     clock,
-    counted,
     draw_key,
     slowness_slider,
 )
-from gdlib.labs.parallel_sgd.schedules import computing_times, in_rounds
+from gdlib.labs.parallel_sgd.schedules import (
+    ALONE,
+    SYNCHRONOUS,
+    computing_times,
+    in_rounds,
+)
 from gdlib.live import Live, Still, Update, draggable, moving, notches, slider, style
 from gdlib.live.drawing import segments
 from gdlib.live.labels import blank, note, tag
 from gdlib.live.maps import contour_map
 from gdlib.live.marks import arrowheads, still_arrow
-from gdlib.live.numbers import short_text, vector_text
-from gdlib.losses import SquaredError
+from gdlib.live.numbers import counted, short_text, vector_text
 from gdlib.solvers.descent import gradient_descent
 
 WORK, TALK = 120, 20  # ms: one computer's gradient, and a round's messages
@@ -78,7 +79,7 @@ def synchronous_rounds() -> Live:
 
 def shard_arrows() -> Live:
     """The steps that two shards ask for, and the step for all the data."""
-    four, rate = SquaredError([-1, -0.5, 0.5, 1], [3, 2, 4, 7]), 0.5
+    four, rate = four_samples(), 0.5
     x, ends = four.X1[:, 1], np.array([-1.4, 1.4])
 
     def draw(figure: Figure) -> Update:
