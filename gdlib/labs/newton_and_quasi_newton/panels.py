@@ -41,7 +41,7 @@ class JumpPanels:
         for axes, title in zip([left, self.right], titles):
             axes.set(xlabel=curve.name, title=title)
             axes.locator_params("x", integer=True, nbins=8)
-        self.used = moving(left, "used parabola", **MATCHING, alpha=0.25)
+        self.used = moving(left, "used parabola", "the old parabola", True, **MATCHING, alpha=0.25)
         self.parabola = moving(left, "parabola", "the parabola", True, **MATCHING)
         self.line = moving(self.right, "line", "the parabola's slope", True, **MATCHING)
         self.aim = moving(left, "aim", "the diamond", **AIM)

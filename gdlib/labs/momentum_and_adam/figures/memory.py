@@ -15,7 +15,6 @@ from gdlib.labs.momentum_and_adam.figures.pieces import (
     COLOURS,
     START,
     TITLES,
-    by_step,
     dot,
     houses_map,
     path_on,
@@ -23,7 +22,7 @@ from gdlib.labs.momentum_and_adam.figures.pieces import (
 )
 from gdlib.labs.momentum_and_adam.races import MOMENTUM, NESTEROV, PLAIN
 from gdlib.live import Live, Still, Update, draggable, moving, playable, slider, style
-from gdlib.live.drawing import segments, until, valley
+from gdlib.live.drawing import by_step, segments, until, valley
 from gdlib.live.labels import note, tag
 from gdlib.live.marks import arrowheads, still_arrow
 from gdlib.live.numbers import fixed_text, short_text, vector_text

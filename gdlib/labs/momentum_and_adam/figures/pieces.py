@@ -35,7 +35,7 @@ FAR = 30  # starting distances; an exploding run is drawn no further
 
 def dot(name: str) -> style.Style:
     """The mark at the head of a rule's run."""
-    return style.NOW | {"color": COLOURS[name], "zorder": 6}
+    return style.dot({"color": COLOURS[name]})
 
 
 def path_on(axes: Axes, name: str, width: float = 1.8) -> Callable[[Array, float], None]:
@@ -50,11 +50,6 @@ def path_on(axes: Axes, name: str, width: float = 1.8) -> Callable[[Array, float
         head.set_data(*so_far[-1:].T)
 
     return show
-
-
-def by_step(values: Array) -> Array:
-    """A row for each step: its number, and its value."""
-    return np.column_stack([np.arange(len(values)), values])
 
 
 def houses_map(axes: Axes) -> None:

@@ -13,10 +13,10 @@ from matplotlib.figure import Figure
 from gdlib.data import load_houses, standardise
 from gdlib.inputs import Array
 from gdlib.labs.momentum_and_adam import races
-from gdlib.labs.momentum_and_adam.figures.pieces import COLOURS, TITLES, by_step, dot, path_on
+from gdlib.labs.momentum_and_adam.figures.pieces import COLOURS, TITLES, dot, path_on
 from gdlib.labs.momentum_and_adam.races import ADAM, PLAIN, RMSPROP
 from gdlib.live import Live, Still, Update, choice, draggable, moving, playable, slider, style
-from gdlib.live.drawing import segments
+from gdlib.live.drawing import by_step, segments
 from gdlib.live.labels import blank, note, tag
 from gdlib.live.maps import MovingBowl, contour_map
 from gdlib.live.numbers import fixed_text, power_text, short_text, vector_text

@@ -15,7 +15,6 @@ from gdlib.labs.momentum_and_adam.figures.pieces import (
     COLOURS,
     START,
     TITLES,
-    by_step,
     dot,
     houses_map,
     path_on,
@@ -23,7 +22,7 @@ from gdlib.labs.momentum_and_adam.figures.pieces import (
 )
 from gdlib.labs.momentum_and_adam.races import MOMENTUM, PLAIN
 from gdlib.live import Live, Still, Update, draggable, log_slider, moving, slider, style
-from gdlib.live.drawing import chart
+from gdlib.live.drawing import by_step, chart
 from gdlib.live.labels import blank, note, tag
 from gdlib.live.numbers import fixed_text, short_text
 
