@@ -66,9 +66,8 @@ EXERCISES = [
     ),
     Algebra(
         "messy_houses_miss",
-        "Follow the advice until the report on `messy_houses.csv` appears. No house has −999 "
-        "bedrooms, a total is not a house, and the agent's fee is known only after the sale. What "
-        "is the model's typical miss on the held-out rows, as the report gives it?",
+        "Follow the advice until the report on `messy_houses.csv` appears. What is the model's "
+        "typical miss on the held-out rows, as the report gives it?",
         answer="229",
         hints=[
             "The report stops three times. Keep each line that you paste, and add the next below it.",
@@ -88,6 +87,29 @@ EXERCISES = [
                 "Leave that column out.",
             ),
         ],
+    ),
+    Choose(
+        "gaps_that_are_not_random",
+        "You predict a person's spending from a survey. Most of the richest people left the "
+        "question on income blank, and hardly anyone else did. You drop every row with a gap. What "
+        "is the danger?",
+        options=[
+            Option(
+                "None, if plenty of rows remain.",
+                "The number of rows is not the trouble. Think about who is left.",
+            ),
+            Option(
+                "The held-out result will be poor, because of the missing rich people.",
+                "They were dropped from the held-out rows too, so that result cannot warn you.",
+            ),
+            Option(
+                "The model may be poor for rich people, while its held-out result looks good.",
+                "It was trained and tested on hardly any of them. Filling in the mean income would "
+                "mislead too, since theirs is far above it.",
+            ),
+        ],
+        answer="c",
+        hints=["Who is among the training rows now? Who is among the held-out rows?"],
     ),
     Algebra(
         "one_hot_columns",
@@ -248,6 +270,24 @@ EXERCISES = [
             ),
             Mistake("0.85", "That is the accuracy, over all 200 emails."),
             Mistake("0.4", "That is the share of the junk verdicts that are wrong."),
+            Mistake("60", "That is right as a percentage. Write 60%, or 0.6."),
+        ],
+    ),
+    Algebra(
+        "false_alarms_of_a_smoke_detector",
+        "A model for a smoke detector is tested on 20 fires and 80 harmless meals. At one "
+        "threshold it calls 30 of these 100 a fire, and 18 of the 30 really are fires. What is its "
+        "false-alarm rate?",
+        answer="0.15",
+        hints=["Count the false alarms. Then ask which cases could have been a false alarm."],
+        why="There are $30 - 18 = 12$ false alarms among the 80 meals. The recall is $18/20$, so "
+        "this threshold's dot on the ROC curve is at $(0.15, 0.9)$.",
+        mistakes=[
+            Mistake("0.4", "That is the share of the alarms that are false. Start from the meals."),
+            Mistake("0.12", "That divides by all 100 cases. Only a meal can be a false alarm."),
+            Mistake("0.9", "That is the recall, the share of the fires that are found."),
+            Mistake("12", "That is the number of false alarms. What share of the meals is it?"),
+            Mistake("15", "That is right as a percentage. Write 15%, or 0.15."),
         ],
     ),
     Choose(
@@ -322,25 +362,27 @@ EXERCISES = [
             Mistake("4.1", "That is the step with no penalty."),
             Mistake("3.7", "The slope is negative, so stepping against it adds 0.1."),
             Mistake("3.8", "That is only the shrinking. Take the usual step too."),
+            Mistake("4.3", "That makes the weight grow by 5%. The penalty shrinks it."),
             Mistake("2.1", "The penalty's slope is multiplied by the learning rate too."),
         ],
     ),
     Choose(
         "clinic_never_stops",
-        "Case 4: every verdict is right, yet the weights grow however long we train. What should we do?",
+        "Case 4: every verdict is right, yet the weights grow however long we train. Why?",
         options=[
             Option(
-                "Lower the rate, since it is diverging.",
-                "The loss is falling, so this is not divergence. A lower rate only slows the growth.",
+                "The rate is above its limit, as in case 1.",
+                "Then the loss would climb or jump about. The caption shows it falling steadily.",
             ),
             Option(
-                "Add a penalty, since this loss has no lowest point.",
-                "When every verdict is right, being surer always lowers the loss. A penalty makes "
-                "very large weights cost more than they gain.",
+                "This loss has no lowest point to stop at.",
+                "When every verdict is right, being surer always lowers the loss, and larger "
+                "weights make the model surer.",
             ),
             Option(
-                "Train until they settle.",
-                "They never will: doubling all the parameters always lowers the loss.",
+                "The two features say the same thing, as in case 3.",
+                "Then the birds would lie along one straight line. Besides, the weights in case 3 "
+                "did stop growing.",
             ),
         ],
         answer="b",
@@ -371,19 +413,19 @@ EXERCISES = [
     ),
     Choose(
         "clinic_memorised",
-        "Case 6: the miss is small on the training rows, and large on the held-out rows. What helps?",
+        "Case 6: the miss is small on the training rows, and large on the held-out rows. Why?",
         options=[
             Option(
-                "Fewer features, more rows, or a penalty.",
+                "The model has too much freedom for so few rows.",
                 "With nearly as many parameters as rows, the model has fitted the noise.",
             ),
             Option(
-                "More steps, or a better learning rate.",
-                "It is already at the very bottom of the training loss.",
+                "The fit has stopped short of the bottom, as in case 2.",
+                "`gd.fit` goes to the very bottom of the training loss, and that miss is tiny.",
             ),
             Option(
-                "More features.",
-                "That gives it still more ways to match the training rows by accident.",
+                "One column gives the answer away, as in case 5.",
+                "Then the held-out rows would look good too, as they did in case 5.",
             ),
         ],
         answer="a",
@@ -394,9 +436,7 @@ EXERCISES = [
         "A friend trains scikit-learn's `LogisticRegression` on 400 rows, with `C=0.1`. Which "
         "`l2` makes `gd.fit` give the same weights on those rows?",
         answer="0.025",
-        hints=[
-            "Compare the last line of the working with our penalised loss. What stands where $s$ does?"
-        ],
+        hints=["Compare the working's result with our penalised loss. What stands where $s$ does?"],
         why="It is $s = 1/(Cm) = 1/40$. A smaller $C$ means a stronger penalty.",
         mistakes=[
             Mistake("0.1", "That is C itself. A smaller C means a stronger penalty."),

@@ -24,22 +24,22 @@ from gdlib.tables.reading import read_table
 from gdlib.text import listed, plain
 
 PRACTICE = {"file": "messy_houses.csv", "target": "price"}
+OUR_FILES = {name: example_file(name) for name in ("bikes.csv", "houses.csv", "penguins.csv")}
+OUR_FILES[PRACTICE["file"]] = Path(__file__).with_name(PRACTICE["file"])
 FEW_COLUMNS, FEW_HELD_OUT = 15, 50
 TEXT = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 # Advice as the library prints it, such as leave_out=['fee'] or fill=True, drop_rows=True.
 SETTING = rf"\w+=(?:True|False|\d+(?:\.\d+)?|{TEXT}|\[(?:{TEXT}|[^]])*\]|\{{(?:{TEXT}|[^}}])*\}})"
 ADVICE = re.compile(rf"\b({SETTING}(?:, {SETTING})*)")
-WAY_BACK = '<a href="#3.-Bring-your-own-file">section 3</a>'
-# Shift+Enter leaves the view below a long report, and after Run All it can slip off the last cell.
-# Both make this cell or the next one active, which opening a saved notebook does not.
-COME_INTO_VIEW = """<script>{
-  const message = document.currentScript.parentElement;
-  const show = () => {
-    if (message.closest(".jp-Cell")?.matches(".jp-mod-active, :has(+ .jp-mod-active)"))
-      message.scrollIntoView({block: "center"});
-  };
-  for (const wait of [0, 500]) setTimeout(show, wait);
-}</script>"""
+WAY_BACK = '<a href="#Run-the-report">section 3</a>'
+# The library's messages are for someone who calls its functions. Here the learner only adds lines.
+REWORDINGS = {
+    r"Give (?:read_table|prepare) (?=\w+=)": "Add the line ",
+    r"give (?:read_table|prepare) (?=\w+=)": "add the line ",
+    r"(?<=[Gg]ive )read_table ": "",
+    r"If that is fair, use ": "If you will really know that when you predict, add the line ",
+    r"pass l2 above zero": "add a penalty",
+}
 FAMILIES = {
     "gaussian": "an amount",
     "bernoulli": "one of two labels",
@@ -71,9 +71,18 @@ class Study:
     data: Prepared | None = None
     model: Model | None = None
     problem: str = ""
+    is_our_file: bool = False
 
     def __repr__(self) -> str:
         return f"<Study: {self.problem or 'it has .table, .data and .model'}>"
+
+
+def _reworded(message: str) -> str:
+    """The message as advice for the report's cell. What it quotes from the file is left alone."""
+    pieces = re.split(f"({TEXT})", message)
+    for words, instead in REWORDINGS.items():
+        pieces[::2] = [re.sub(words, instead, piece) for piece in pieces[::2]]
+    return "".join(pieces)
 
 
 def _marked_up(text: str) -> str:
@@ -102,27 +111,32 @@ def _folded(summary: str, table: Any) -> Passage:
     )
 
 
-def _stop(problem: str, ending: str = "") -> Passage:
-    return _says("The report has stopped.", problem, "#D93E14", ending)
+def _stop(study: Study, ending: str) -> Passage:
+    title = "The report has stopped."
+    if study.is_our_file:
+        title = f"The report on the course's {study.settings['file']} has stopped."
+    return _says(title, study.problem, "#D93E14", ending)
 
 
 def _find(file: Any) -> Path:
     """The learner's file or, if they have none of that name, the course's."""
     if not file:
         raise ValueError('Name your file, as in file="my data.csv".')
-    ours = [example_file(str(file)), Path(__file__).parent / str(file)]
-    return next((path for path in [Path(file), *ours] if path.is_file()), Path(file))
+    return Path(file) if Path(file).is_file() else OUR_FILES.get(file, Path(file))
 
 
-def _columns(table: pd.DataFrame) -> Any:
+def _columns(table: pd.DataFrame, is_folded: bool) -> Any:
     summary = overview(table)
-    return summary if table.shape[1] <= FEW_COLUMNS else _folded("Show all the columns", summary)
+    summary.title = _reworded(summary.title)
+    return _folded("Show the file's columns", summary) if is_folded else summary
 
 
-def _headline(file: str, data: Prepared, best: Model) -> Passage:
+def _headline(study: Study, data: Prepared, best: Model, ending: str = "") -> Passage:
     (baseline, ours), held = results(data, best)[1], len(data.y_test)
     measure, write = ("accuracy", share_text) if data.classes else ("typical miss", number_text)
     guess = "commonest label" if data.classes else "mean"
+    name = Path(study.settings["file"]).name
+    title = f"Your report on {name}"
     lines = [
         f"The target {data.target!r} is taken to be {FAMILIES[data.family]} ({data.family}). "
         f"Training rows: {len(data.y_train):,}. Held out: {held:,}.",
@@ -131,6 +145,9 @@ def _headline(file: str, data: Prepared, best: Model) -> Passage:
     ]
     if not (ours > baseline if data.classes else ours < baseline):
         lines.append("By this measure, the model does no better than that guess.")
+    if study.is_our_file:
+        title = f"Report on the course's {name}"
+        lines.insert(0, "This notebook's folder has no file of that name, so ours was used.")
     if held < FEW_HELD_OUT:
         lines.append("With so few held-out rows, luck plays a large part in these numbers.")
     if best.l2:
@@ -138,7 +155,7 @@ def _headline(file: str, data: Prepared, best: Model) -> Passage:
     lines += data.notes[-MOST_NOTES:]
     if len(data.notes) > MOST_NOTES:
         lines.append(f"There are {len(data.notes) - MOST_NOTES} more notes in .data.notes.")
-    return _says(f"Your report on {file}", "\n".join(lines), "#009E73")
+    return _says(title, "\n".join(lines), "#009E73", ending)
 
 
 def _judgement(data: Prepared, best: Model) -> list[Any]:
@@ -165,7 +182,7 @@ def _judgement(data: Prepared, best: Model) -> list[Any]:
             *parts,
             _says(title, "There is no ROC curve, as the held-out rows have only one label."),
         ]
-    how = "An area of 1 under the curve is perfect, and 0.5 is no better than the baseline."
+    how = "An area of 1 under the curve is perfect, and 0.5 is no better than guessing."
     return [*parts, _says(title, how), judging.roc_curve(data, best)]
 
 
@@ -173,6 +190,7 @@ def _work_through(study: Study, text: str) -> list[Any]:
     """Fill in the study, and return all that is to be shown."""
     settings = study.settings = read_settings(text)
     path = _find(settings.get("file"))
+    study.is_our_file = path != Path(settings["file"])
     table = study.table = read_table(**meant_for(read_table, settings | {"file": path}))
     if settings.get("target") in (None, ""):
         raise ValueError(f"Name the column to predict, as in target={table.columns[-1]!r}.")
@@ -186,9 +204,9 @@ def _work_through(study: Study, text: str) -> list[Any]:
         else ""
     )
     return [
-        _headline(path.name, data, best),
+        _headline(study, data, best),
         _says("The columns (section 2).", "Compare these with what you know of the file."),
-        _columns(table),
+        _columns(table, is_folded=table.shape[1] > FEW_COLUMNS),
         _says(
             "Before fitting (section 1).", "Black lines mark means. Look for trends and stray dots."
         ),
@@ -197,10 +215,16 @@ def _work_through(study: Study, text: str) -> list[Any]:
         looking.split(data),
         _says("Descent (section 5).", f"Press Play to see it approach the best fit.{negative}"),
         training.train(data, best).set(step=training.STEPS),
-        _says("The weights (section 6).", f"Compare features by the right-hand bars.{reference}"),
+        _says(
+            "The weights (section 6).",
+            f"Compare features by the right-hand bars.{reference} Two huge bars of opposite sign "
+            "may be one thing recorded twice (case 3).",
+        ),
         training.weights(data, best),
         _folded("Show the bias and all the weights, in the file's own units", study.model),
         *_judgement(data, best),
+        # Shift+Enter can leave the view at the foot of a long output.
+        _headline(study, data, best, f"<br><i>The report ends here. It begins in {WAY_BACK}.</i>"),
     ]
 
 
@@ -210,9 +234,12 @@ def _problem(error: Exception, settings: Settings) -> str:
     if isinstance(error, OSError):
         return f"The file could not be opened ({error}). If another program has it open, close it."
     if isinstance(error, ValueError):
-        return str(error)
+        return _reworded(str(error))
     given = listed([f"{name}={value!r}" for name, value in settings.items()], show=str)
-    return f"A setting may have the wrong kind of value. Check {given}.\nPython said: {error}"
+    return (
+        "Something unexpected went wrong. The fault may be in the course's code, or a setting may "
+        f"have the wrong kind of value. You gave {given}.\nPython said: {error!r}"
+    )
 
 
 _reminder = Passage()
@@ -220,11 +247,7 @@ _is_reminder_shown = False
 
 
 def report(settings: str) -> Study:
-    """Take a file to a judged model, and show every step; or else say why that is not possible.
-
-    `settings` has lines such as ``file="my data.csv"`` and ``target="price"``. Any argument of
-    `read_table` or `prepare` can be among them, and so can `fit`'s ``l2``.
-    """
+    """Show the report, or why it stopped, and bring the reminder up to date."""
     global _reminder
     study = Study()
     try:
@@ -233,14 +256,12 @@ def report(settings: str) -> Study:
     except Exception as error:  # whatever went wrong, a traceback would not help a beginner
         study.problem, study.model = _problem(error, study.settings), None
         paste = "<br><i>Settings go in the cell above, each on a line of its own.</i>"
-        parts = [_stop(study.problem, paste if ADVICE.search(study.problem) else "")]
-        parts += [] if study.table is None else [_columns(study.table)]
+        parts = [_stop(study, paste if ADVICE.search(study.problem) else "")]
+        # Folded, so that the cell and its message fit on the screen together.
+        parts += [] if study.table is None else [_columns(study.table, is_folded=True)]
     _reminder = Passage()
-    if study.settings != PRACTICE:  # that stop is part of the lesson, and needs no attention
-        parts[0].html += COME_INTO_VIEW
-        if study.problem:
-            _reminder = _stop(study.problem, f"<br><i>Your settings are in {WAY_BACK}.</i>")
-            _reminder.html += COME_INTO_VIEW
+    if study.problem and study.settings != PRACTICE:  # that stop is part of the lesson
+        _reminder = _stop(study, f"<br><i>Your settings are in {WAY_BACK}.</i>")
     for part in parts:
         display(part)
     if _is_reminder_shown:
@@ -249,7 +270,7 @@ def report(settings: str) -> Study:
 
 
 def remind() -> None:
-    """Repeat the latest report's problem, if any, since Run All leaves the view on the last cell."""
+    """Show the reminder in a place that later reports can rewrite."""
     global _is_reminder_shown
     _is_reminder_shown = True
     display(_reminder, display_id=__name__)

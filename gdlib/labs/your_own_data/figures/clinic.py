@@ -10,11 +10,7 @@ from matplotlib.figure import Figure
 from gdlib.data import load_houses, standardise
 from gdlib.inputs import Array
 from gdlib.labs.examples import AREA, PRICE, house_prices, least_squares
-from gdlib.labs.your_own_data.figures.pieces import (
-    CLINIC_SIZE,
-    CURE,
-    SYMPTOM,
-)
+from gdlib.labs.your_own_data.figures.pieces import CLINIC_SIZE, CURE, SYMPTOM
 from gdlib.live import Live, Update, choice, moving, playable, slider, style
 from gdlib.live.drawing import until, with_gaps
 from gdlib.live.labels import tag
@@ -212,7 +208,7 @@ def penalty() -> Live:
         tag(level, "J alone", "below", 0.5)
         added = moving_area(right, "added", style.GOLD)
         curve = moving(right, "curve", **style.MODEL | {"color": style.INK})
-        words = tag(curve, "", "above", 0.5, gap=9)
+        words = tag(curve, "", "above", 0.5, gap=24)
 
         def update(strength: float) -> str:
             curvatures, directions = np.linalg.eigh(hessian + strength * np.eye(2))

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-from typing import Any
-
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -20,34 +17,25 @@ from gdlib.labs.your_own_data.figures.pieces import (
     HELD_OUT,
     SYMPTOM,
     TRAINING,
-    bare_bars,
     shaken,
 )
 from gdlib.labs.your_own_data.judgement import typical_miss
-from gdlib.live import Live, Update, choice, moving, notches, playable, slider, style
+from gdlib.live import Live, Update, choice, moving, notches, playable, style
 from gdlib.live.labels import blank, note, tag
 from gdlib.live.marks import moving_dots
+from gdlib.live.numbers import short_text
 from gdlib.losses import CrossEntropy
 from gdlib.solvers.descent import gradient_descent
 
-TRIAL = "a trial"
+TRIAL, STRENGTH = "a trial", "the cure: a penalty of strength"
 FAIR_SEED = 27  # its first 30 houses have about the same mean and spread of price as the rest
-
-
-def _dose(strengths: list[float]) -> Any:
-    """A slider that does not say what the cure is."""
-    return slider("dose of the cure", 0, len(strengths) - 1, 0)
-
-
-def _prescription(strength: float) -> str:
-    return f"With a penalty of strength {strength:g}. " if strength else ""
 
 
 def case_4() -> Live:
     """Gentoos against the rest, which a line separates, so the weights never stop growing."""
     X, gentoo = all_penguins()[0], load_penguins()["species"] == "Gentoo"
     strengths, steps = [0, 0.001, 0.01], 1000
-    paths = [gradient_descent(CrossEntropy(X, gentoo, l2=s), 5, steps).path for s in strengths]
+    runs = {s: gradient_descent(CrossEntropy(X, gentoo, l2=s), 5, steps) for s in strengths}
     stops = [1, 2, 3, 5, 7, *(n * 10**k for k in (0, 1) for n in (10, 15, 20, 30, 50, 70)), steps]
 
     def draw(figure: Figure) -> Update:
@@ -65,15 +53,16 @@ def case_4() -> Live:
         right.set(ylabel="length of w", title="The size of the weights")
         curve = moving(right, "length", **style.BATCH, marker="o", markevery=[-1])
 
-        def update(dose: int, step: int) -> str:
-            path = paths[dose][1 : step + 1]
+        def update(strength: float, step: int) -> str:
+            path = runs[strength].path[1 : step + 1]
             lengths = np.hypot(*path[:, 1:].T)
             curve.set_data(range(1, step + 1), lengths)
             shading.show(np.array([np.zeros(3), path[-1]]))
             right_verdicts = ((path[-1, 0] + X @ path[-1, 1:] >= 0) == gentoo).sum()
+            loss = "loss with its penalty" if strength else "loss"
             return (
-                f"{_prescription(strengths[dose])}At step {step:,}, w has length {lengths[-1]:.1f}, "
-                f"and {right_verdicts} of the {len(X)} verdicts are right."
+                f"At step {step:,}, the {loss} is {runs[strength].losses[step]:.4f}, and w has "
+                f"length {lengths[-1]:.1f}.\n{right_verdicts} of the {len(X)} verdicts are right."
             )
 
         return update
@@ -83,7 +72,7 @@ def case_4() -> Live:
         "Left: two groups of birds, with the model's shading. Right: the length of the weights is "
         "still rising after a thousand steps.",
         CLINIC_SIZE,
-        dose=_dose(strengths),
+        strength=notches(STRENGTH, strengths, 0),
         step=playable(notches("step", stops, steps)),
     )
 
@@ -141,51 +130,52 @@ def case_6() -> Live:
     strengths = [0, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100]
     parts = {"training": slice(30), "held out": slice(30, None)}
     baseline = typical_miss(price[:30].mean(), price[30:])
-
-    @lru_cache
-    def predictions_with(strength: float) -> Array:
-        return fit(X[:30], price[:30], l2=strength).predict(X)
+    predictions = [fit(X[:30], price[:30], l2=s).predict(X) for s in strengths]
+    misses = {
+        name: [typical_miss(each[rows], price[rows]) for each in predictions]
+        for name, rows in parts.items()
+    }
 
     def draw(figure: Figure) -> Update:
-        left, right = figure.subplots(1, 2, width_ratios=[1.2, 1])
-        left.set(xlim=(0, 3500), ylim=(-3900, 3900), xlabel=f"true {PRICE}", ylabel="predicted")
-        left.set_title("Predicted against true")
+        left, right = figure.subplots(1, 2, width_ratios=[1, 1.45])
+        left.set(xlim=(0, 3500), ylim=(-1000, 3500), xlabel=f"true {PRICE}", ylabel="predicted")
+        left.set(aspect="equal", title="Predicted against true")
         (diagonal,) = left.plot([0, 3500], [0, 3500], color=style.INK, linewidth=1.1)
-        tag(diagonal, "perfect", "below right", 0.8, weight="normal")
-        right.set_yticks(range(3), [*parts, "baseline,\nheld out"])
-        bare_bars(right, xlim=(0, 1300), ylim=(2.6, -0.6), title="The typical miss")
-        right.bar_label(right.barh(2, baseline, 0.4, color=style.PALE), fmt="%.0f", padding=6)
-        clouds, bars, words = {}, {}, {}
-        for name, colour, size, alpha in [
-            ("held out", HELD_OUT, 3.5, 0.4),
-            ("training", style.INK, 6, 1),
+        tag(diagonal, "perfect", "below right", 0.74, weight="normal", gap=2)
+        # Each notch is about three times the last, so the strengths are evenly spaced.
+        right.set_xticks(range(0, len(strengths), 2), [short_text(s) for s in strengths[::2]])
+        right.set(xlim=(-0.5, len(strengths) - 0.5), ylim=(-90, 1100), xlabel="strength s")
+        right.set(ylabel="thousand $", title="The typical miss")
+        (level,) = right.plot(right.get_xlim(), [baseline] * 2, **style.GUIDE, gid="baseline")
+        tag(level, f"baseline: {baseline:.0f}", "below right", 0, weight="normal", gap=4)
+        clouds, dots = {}, {}
+        for name, colour, size, alpha, side in [
+            ("held out", HELD_OUT, 3.5, 0.4, "above right"),
+            ("training", style.INK, 6, 1, "below right"),
         ]:
             clouds[name] = moving_dots(
                 left, name, "some houses", color=colour, markersize=size, alpha=alpha
             )
-            bars[name] = moving(
-                right, f"{name} miss", color=colour, linewidth=25, solid_capstyle="butt"
-            )
-            words[name] = tag(bars[name], "", gap=4)
+            right.plot(misses[name], color=colour, alpha=0.3, linewidth=2)
+            dots[name] = moving(right, f"{name} miss", **style.NOW | {"color": colour})
+            tag(dots[name], name, side, gap=9)
 
-        def update(dose: int) -> str:
-            predictions = predictions_with(strengths[dose])
-            for k, (name, rows) in enumerate(parts.items()):
-                miss = typical_miss(predictions[rows], price[rows])
-                clouds[name].set_data(price[rows], predictions[rows])
-                bars[name].set_data([0, miss], [k, k])
-                words[name].text = f"{miss:,.0f}"
+        def update(strength: float) -> str:
+            k = strengths.index(strength)
+            for name, rows in parts.items():
+                clouds[name].set_data(price[rows], predictions[k][rows])
+                dots[name].set_data([k], [misses[name][k]])
             return (
-                f"{_prescription(strengths[dose])}The typical miss is {words['training'].text} on "
-                f"the 30 training houses, and {words['held out'].text} on the rest."
+                f"The typical miss is {misses['training'][k]:.0f} on the 30 training houses, and "
+                f"{misses['held out'][k]:.0f} on the rest."
             )
 
         return update
 
     return Live(
         draw,
-        "The 30 training houses lie close to the line of perfect predictions. The held-out houses "
-        "are scattered far above and below it.",
-        CLINIC_SIZE,
-        dose=_dose(strengths),
+        "Left: the 30 training houses lie close to the line of perfect predictions, and the held-out "
+        "houses are scattered far from it. Right: the two typical misses, against the strength.",
+        (9, 3.9),
+        strength=notches(STRENGTH, strengths, 0),
     )

@@ -174,7 +174,7 @@ def roc_curve(data: Prepared, model: Model) -> Live:
         curve = false_alarms[corners], found[corners]
         right.plot(*curve, **style.MODEL, gid="curve")
         right.fill_between(*curve, color=style.BLUE, alpha=0.1, linewidth=0)
-        tag(right.plot([0, 1], [0, 1], **style.GUIDE)[0], "baseline", "below right", 0.5, gap=5)
+        tag(right.plot([0, 1], [0, 1], **style.GUIDE)[0], "guessing", "below right", 0.5, gap=5)
         area = f"area {area_under_roc(y, p):.3f}"
         note(right, 1, 0.04, area, "above left", color=style.BLUE, weight="bold")
         right.set(xlim=(-0.04, 1.03), ylim=(-0.03, 1.05), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])

@@ -1,4 +1,4 @@
-"""Lesson 13: a table before anything is fitted to it."""
+"""Lesson 13: looking at a table, and at a pattern that bends."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from gdlib.data import load_bikes
+from gdlib.fitting import fit
 from gdlib.fitting.prepared import Prepared, category_column
 from gdlib.inputs import Array
 from gdlib.labs.your_own_data.figures.pieces import (
@@ -219,4 +221,30 @@ def split(data: Prepared) -> Still:
         "A dot for each row, in the file's order. The red, held-out rows are scattered among the "
         "grey training rows.",
         size_for(data, 2.8),
+    )
+
+
+def bend() -> Still:
+    """Riders on days off, with Poisson fits to the temperature, without and with its square."""
+    bikes = load_bikes()
+    x, y = (bikes[name][bikes["working_day"] == 0] for name in ("temperature", "riders"))
+    grid = np.linspace(x.min(), x.max(), 100)
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        axes.plot(x, y, **style.DATA)
+        for name, powers, colour in [
+            ("temperature alone", [1], style.RED),
+            ("with its square", [1, 2], style.BLUE),
+        ]:
+            curve = fit(x[:, None] ** powers, y, "poisson").predict(grid[:, None] ** powers)
+            tag(axes.plot(grid, curve, color=colour, linewidth=2.4, gid=name)[0], name)
+        axes.set(xlim=(-7, 48), xticks=range(0, 40, 10), xlabel="temperature (°C)", ylabel="riders")
+        axes.set_title("On days off, a squared column lets the model turn down")
+
+    return Still(
+        draw,
+        "Riders against temperature. One fitted curve climbs ever faster. The other follows the "
+        "dots up to a top, and falls on the hottest days.",
+        (8.5, 3.5),
     )

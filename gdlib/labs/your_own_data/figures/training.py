@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
-from copy import copy
 from functools import lru_cache
 
 import numpy as np
@@ -58,13 +57,6 @@ def _largest(data: Prepared, model: Model, theta: Array, most: int) -> tuple[Arr
     return places, names
 
 
-def _trouble(trace: Trace, lowest: float, step: float) -> str:
-    """`trouble` compares losses by their ratio, so lift any that can be negative, as Poisson's can."""
-    lifted = copy(trace)
-    lifted.losses = trace.losses - min(lowest, 0)
-    return trouble(lifted, step=step)
-
-
 def train(data: Prepared, model: Model) -> Live:
     """Descent on the learner's rows, from the best guess that uses no feature to the best fit."""
     whole = data.loss(model.l2)
@@ -85,17 +77,17 @@ def train(data: Prepared, model: Model) -> Live:
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1, 1.25])
-        left.set(xlim=(-3, STEPS + 4), ylim=(last - 0.16 * gap, first + 0.25 * gap))
+        left.set(xlim=(-3, STEPS + 4), ylim=(last - 0.22 * gap, first + 0.95 * gap))
         left.set(xlabel="step", ylabel="training loss J", title="How low does the loss get?")
         plain_ticks(left.yaxis)
         left.axhspan(last - gap, last, color=style.PALE, alpha=0.35, linewidth=0)
         left.axhline(last, gid="lowest", **style.GUIDE)
-        note(left, STEPS / 2, last - 0.08 * gap, "the best fit: nothing goes lower")
+        note(left, STEPS / 2, last - 0.11 * gap, "the best fit: nothing goes lower")
         curve = moving(left, "curve", "the loss", **style.BATCH)
         now = moving(left, "now", "the loss", **style.NOW)
         method = tag(now, "", "above right", gap=9)
 
-        right.set(xlim=(-reach, reach), ylim=(places[-1] - 0.4, 0.75), yticks=[])
+        right.set(xlim=(-reach, reach), ylim=(places[-1] - 0.4, 0.8), yticks=[])
         right.set(xlabel="the largest weights, on standardised features")
         right.set(title="Do the bars reach the best weights (★)?")
         plain_ticks(right.xaxis)
@@ -103,7 +95,7 @@ def train(data: Prepared, model: Model) -> Live:
         right.hlines(places, -reach, reach, color=style.PALE, linewidth=0.8)
         right.plot(*segments(0, places - 0.22, 0, places + 0.22), color=style.GREY, linewidth=1)
         for place, name in zip(places, names):  # inside the axes, so that no font can push them off
-            right.text(-reach, place + 0.24, name, size=10.5, clip_on=True, in_layout=False)
+            right.text(-reach, place + 0.31, name, size=10.5, clip_on=True, in_layout=False)
         bars = moving(right, "weights", "some of the bars", linewidth=9, solid_capstyle="butt")
         # The tips have no ink. They give each bar that leaves the view its own triangle.
         tips = moving(right, "tips", "some of the bars", color=style.INK, linestyle="")
@@ -122,7 +114,7 @@ def train(data: Prepared, model: Model) -> Live:
             reached = min(math.ceil(step), trace.steps)
             return (
                 f"Step {reached}. Loss {number_text(trace.losses[reached], 4)}, "
-                f"against the best fit's {number_text(last, 4)}{rows}.\n{_trouble(trace, last, step)}"
+                f"against the best fit's {number_text(last, 4)}{rows}.\n{trouble(trace, step=step)}"
             )
 
         return update
@@ -131,7 +123,7 @@ def train(data: Prepared, model: Model) -> Live:
         draw,
         "Left: the loss falls towards that of the best fit. Right: a bar for each of the largest "
         "weights grows from zero towards a star at its best value.",
-        size=(9.4, 4.1),
+        size=(9.4, 4.4),
         rate=log_slider("learning rate", safe / 300, safe * 100, float(f"{safe:.1g}")),
         batch=notches(
             "batch size", [size for size in (1, 4, 16, 64) if size < loss.m] + [loss.m], loss.m
