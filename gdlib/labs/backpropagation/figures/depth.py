@@ -222,6 +222,6 @@ def deep_race() -> Live:
         "Four networks of eight hidden layers, early in training, each on a map of the signal. Two "
         "use the sigmoid and two use ReLU, with small and large starting weights. Beside them are "
         "their losses so far.",
-        size=(9, 6.6),
+        size=(9, 6),
         step=step_slider(18),
     )

@@ -210,7 +210,7 @@ def every_measure() -> Live:
     """One threshold moves the confusion matrix, precision, recall and the point on the ROC curve."""
 
     def draw(figure: Figure) -> Update:
-        grid = figure.add_gridspec(2, 1, height_ratios=[1, 1.25], hspace=0.05)
+        grid = figure.add_gridspec(2, 1, height_ratios=[1, 1.42], hspace=0.03)
         houses = RealHouses(figure.add_subplot(grid[0]), "One threshold moves everything")
         below = grid[1].subgridspec(1, 3, width_ratios=[1, 1, 1.25], wspace=0.03)
         left, middle, right = (figure.add_subplot(below[k]) for k in range(3))
@@ -233,7 +233,7 @@ def every_measure() -> Live:
         draw,
         "The validation houses and a threshold, above the confusion matrix, bars for precision, "
         "recall and the false-alarm rate, and the ROC curve with a dot for this threshold.",
-        size=(9, 6.5),
+        size=(9, 6.15),
         threshold=threshold_slider(0.5),
     )
 

@@ -96,7 +96,7 @@ def asynchronous_updates() -> Live:
         draw,
         "Three workers compute and talk at different moments, and each updates the shared parameters "
         "by itself. One turn is outlined, and the two updates that landed during it are gold.",
-        size=(9.2, 6),
+        size=(9.2, 5.4),
         workers=slider("workers", 1, 8, 3),
         slowness=slowness_slider(),
         rate=notches("learning rate", [0.03, 0.05, 0.07, 0.1, 0.14, 0.2, 0.3, 0.4], 0.3),

@@ -12,7 +12,7 @@ from gdlib.inputs import Array
 from gdlib.labs.examples import AREA, PRICE, house_prices, least_squares
 from gdlib.labs.your_own_data.figures.pieces import CLINIC_SIZE, CURE, SYMPTOM
 from gdlib.live import Live, Update, choice, moving, playable, slider, style
-from gdlib.live.drawing import until, with_gaps
+from gdlib.live.drawing import by_step, until, with_gaps
 from gdlib.live.labels import tag
 from gdlib.live.maps import RIM, ovals, shades
 from gdlib.live.marks import arrowheads, moving_area
@@ -28,7 +28,7 @@ RUN_COLOURS = {"run A": style.BLUE, "run B": style.RED}
 
 def _by_step(values: Array, step: float) -> Array:
     """A row of steps and a row of values, as far as this step."""
-    return until(np.column_stack([np.arange(len(values)), values]), step).T
+    return until(by_step(values), step).T
 
 
 def _lines_for_price(rate: float, steps: int) -> dict[str, Array]:

@@ -21,7 +21,7 @@ from gdlib.labs.your_own_data.figures.pieces import (
     shortened,
 )
 from gdlib.live import Live, Still, Update, log_slider, moving, notches, playable, slider, style
-from gdlib.live.drawing import segments, trouble, until
+from gdlib.live.drawing import by_step, segments, trouble, until
 from gdlib.live.labels import note, tag
 from gdlib.losses import Loss
 from gdlib.solvers.descent import gradient_descent
@@ -105,7 +105,7 @@ def train(data: Prepared, model: Model) -> Live:
             trace = run(rate, batch)
             kinds = {1: ("SGD", style.SGD), loss.m: ("batch", style.BATCH)}
             method.text, look = kinds.get(batch, ("mini-batch", style.MINI_BATCH))
-            points = until(np.column_stack([range(trace.steps + 1), trace.losses]), step)
+            points = until(by_step(trace.losses), step)
             curve.set(data=points.T, **look)
             now.set(data=points[-1:].T, color=look["color"])
             theta = until(trace.path[:, shown], step)[-1]
