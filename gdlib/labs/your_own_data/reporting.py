@@ -17,7 +17,8 @@ from gdlib.fitting.prepared import MOST_NOTES, Prepared
 from gdlib.labs.your_own_data.figures import judging, looking, training
 from gdlib.labs.your_own_data.figures.pieces import number_text, share_text
 from gdlib.labs.your_own_data.judgement import results
-from gdlib.labs.your_own_data.settings import Settings, meant_for, read_settings
+from gdlib.labs.your_own_data.problems import TEXT, explain, reworded
+from gdlib.labs.your_own_data.settings import BadSetting, Settings, meant_for, read_settings
 from gdlib.tables.looking import overview
 from gdlib.tables.preparing import prepare
 from gdlib.tables.reading import read_table
@@ -27,19 +28,11 @@ PRACTICE = {"file": "messy_houses.csv", "target": "price"}
 OUR_FILES = {name: example_file(name) for name in ("bikes.csv", "houses.csv", "penguins.csv")}
 OUR_FILES[PRACTICE["file"]] = Path(__file__).with_name(PRACTICE["file"])
 FEW_COLUMNS, FEW_HELD_OUT = 15, 50
-TEXT = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+MANY_WEIGHTS, MOST_WEIGHTS = 250, 3000  # `fit`'s work grows with the cube of their number
 # Advice as the library prints it, such as leave_out=['fee'] or fill=True, drop_rows=True.
 SETTING = rf"\w+=(?:True|False|\d+(?:\.\d+)?|{TEXT}|\[(?:{TEXT}|[^]])*\]|\{{(?:{TEXT}|[^}}])*\}})"
 ADVICE = re.compile(rf"\b({SETTING}(?:, {SETTING})*)")
 WAY_BACK = '<a href="#Run-the-report">section 3</a>'
-# The library's messages are for someone who calls its functions. Here the learner only adds lines.
-REWORDINGS = {
-    r"Give (?:read_table|prepare) (?=\w+=)": "Add the line ",
-    r"give (?:read_table|prepare) (?=\w+=)": "add the line ",
-    r"(?<=[Gg]ive )read_table ": "",
-    r"If that is fair, use ": "If you will really know that when you predict, add the line ",
-    r"pass l2 above zero": "add a penalty",
-}
 FAMILIES = {
     "gaussian": "an amount",
     "bernoulli": "one of two labels",
@@ -71,18 +64,11 @@ class Study:
     data: Prepared | None = None
     model: Model | None = None
     problem: str = ""
+    has_advice: bool = False  # does the problem hold a setting to paste?
     is_our_file: bool = False
 
     def __repr__(self) -> str:
         return f"<Study: {self.problem or 'it has .table, .data and .model'}>"
-
-
-def _reworded(message: str) -> str:
-    """The message as advice for the report's cell. What it quotes from the file is left alone."""
-    pieces = re.split(f"({TEXT})", message)
-    for words, instead in REWORDINGS.items():
-        pieces[::2] = [re.sub(words, instead, piece) for piece in pieces[::2]]
-    return "".join(pieces)
 
 
 def _marked_up(text: str) -> str:
@@ -97,11 +83,12 @@ def _marked_up(text: str) -> str:
     return "<br>".join(lines)
 
 
-def _says(title: str, text: str, colour: str = "", ending: str = "") -> Passage:
+def _says(title: str, text: str, colour: str = "", ending: str = "", bold: bool = True) -> Passage:
     """A paragraph with a bold beginning. A `colour` puts a bar beside it, and `ending` is HTML."""
     bar = f"border-left:5px solid {colour};padding:0.4em 0.9em;" if colour else "margin-top:1.8em;"
     gap = "<br>" if colour else " "
-    html = f"<b>{plain(title)}</b>{gap}{_marked_up(text)}{ending}"
+    body = _marked_up(text) if bold else "<br>".join(map(plain, text.split("\n")))
+    html = f"<b>{plain(title)}</b>{gap}{body}{ending}"
     return Passage(f"{title}\n{text}", f'<p style="{bar}overflow-wrap:anywhere">{html}</p>')
 
 
@@ -115,7 +102,7 @@ def _stop(study: Study, ending: str) -> Passage:
     title = "The report has stopped."
     if study.is_our_file:
         title = f"The report on the course's {study.settings['file']} has stopped."
-    return _says(title, study.problem, "#D93E14", ending)
+    return _says(title, study.problem, "#D93E14", ending, bold=study.has_advice)
 
 
 def _find(file: Any) -> Path:
@@ -127,7 +114,7 @@ def _find(file: Any) -> Path:
 
 def _columns(table: pd.DataFrame, is_folded: bool) -> Any:
     summary = overview(table)
-    summary.title = _reworded(summary.title)
+    summary.title = reworded(summary.title)
     return _folded("Show the file's columns", summary) if is_folded else summary
 
 
@@ -186,6 +173,20 @@ def _judgement(data: Prepared, best: Model) -> list[Any]:
     return [*parts, _says(title, how), judging.roc_curve(data, best)]
 
 
+def _mind_the_size(data: Prepared) -> None:
+    """Refuse a model that is too large to wait for, and give notice of one that is slow."""
+    rows, columns = data.X_train.shape
+    weights = columns * max(len(data.classes) - 1, 1)
+    size = f"This model has {weights:,} weights, for {rows:,} training rows."
+    if weights > MOST_WEIGHTS:
+        raise ValueError(
+            f"{size} The report can fit at most {MOST_WEIGHTS:,}. Use the features setting to list "
+            "only the most useful columns, or merge rare classes and categories in your file."
+        )
+    if weights > MANY_WEIGHTS:
+        display(_says("A large model.", f"{size} Its report may take a few minutes."))
+
+
 def _work_through(study: Study, text: str) -> list[Any]:
     """Fill in the study, and return all that is to be shown."""
     settings = study.settings = read_settings(text)
@@ -195,6 +196,7 @@ def _work_through(study: Study, text: str) -> list[Any]:
     if settings.get("target") in (None, ""):
         raise ValueError(f"Name the column to predict, as in target={table.columns[-1]!r}.")
     data = study.data = prepare(table, **meant_for(prepare, settings))
+    _mind_the_size(data)
     best = fit(data.X_train, data.y_train, data.family, **meant_for(fit, settings))
     study.model = data.in_own_units(best)
     negative = " A Poisson loss can be below zero." if data.family == "poisson" else ""
@@ -228,20 +230,6 @@ def _work_through(study: Study, text: str) -> list[Any]:
     ]
 
 
-def _problem(error: Exception, settings: Settings) -> str:
-    if isinstance(error, MemoryError):
-        return "There is not enough memory for this table. Try a file with fewer rows or columns."
-    if isinstance(error, OSError):
-        return f"The file could not be opened ({error}). If another program has it open, close it."
-    if isinstance(error, ValueError):
-        return _reworded(str(error))
-    given = listed([f"{name}={value!r}" for name, value in settings.items()], show=str)
-    return (
-        "Something unexpected went wrong. The fault may be in the course's code, or a setting may "
-        f"have the wrong kind of value. You gave {given}.\nPython said: {error!r}"
-    )
-
-
 _reminder = Passage()
 _is_reminder_shown = False
 
@@ -254,9 +242,10 @@ def report(settings: str) -> Study:
         with np.errstate(all="ignore"):
             parts = _work_through(study, settings)
     except Exception as error:  # whatever went wrong, a traceback would not help a beginner
-        study.problem, study.model = _problem(error, study.settings), None
+        study.problem, study.model = explain(error, study.settings, study.data), None
+        study.has_advice = bool(ADVICE.search(study.problem)) and not isinstance(error, BadSetting)
         paste = "<br><i>Settings go in the cell above, each on a line of its own.</i>"
-        parts = [_stop(study, paste if ADVICE.search(study.problem) else "")]
+        parts = [_stop(study, paste if study.has_advice else "")]
         # Folded, so that the cell and its message fit on the screen together.
         parts += [] if study.table is None else [_columns(study.table, is_folded=True)]
     _reminder = Passage()

@@ -1,0 +1,64 @@
+"""Why a report has stopped, in words for a learner who can only add settings."""
+
+from __future__ import annotations
+
+import re
+
+from gdlib.errors import FitError
+from gdlib.fitting.prepared import Prepared, category_column
+from gdlib.labs.your_own_data.settings import Settings
+from gdlib.text import listed
+
+TEXT = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+# The library's messages are for someone who calls its functions.
+REWORDINGS = {
+    r"Give (?:read_table|prepare) (?=\w+=)": "Add the line ",
+    r"give (?:read_table|prepare) (?=\w+=)": "add the line ",
+    r"(?<=[Gg]ive )read_table ": "",
+    r"If that is fair, use ": "If you will really know that when you predict, add the line ",
+    r"pass l2 above zero": "add a penalty",
+}
+
+
+def reworded(message: str) -> str:
+    """The message as advice for the report's cell. What it quotes from the file is left alone."""
+    pieces = re.split(f"({TEXT})", message)
+    for words, instead in REWORDINGS.items():
+        pieces[::2] = [re.sub(words, instead, piece) for piece in pieces[::2]]
+    return "".join(pieces)
+
+
+def explain(error: Exception, settings: Settings, data: Prepared | None) -> str:
+    """The cause of an error, and what to do about it."""
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this table. Try a file with fewer rows or columns."
+    if isinstance(error, OSError):
+        return f"The file could not be opened ({error}). If another program has it open, close it."
+    if isinstance(error, FitError) and data is not None:
+        return reworded(str(error)) + _how_to_drop(str(error), data)
+    if isinstance(error, ValueError):
+        return reworded(str(error))
+    given = listed([f"{name}={value!r}" for name, value in settings.items()], show=str)
+    return (
+        "Something unexpected went wrong. The fault may be in the course's code, or a setting may "
+        f"have the wrong kind of value. You gave {given}.\nPython said: {error!r}"
+    )
+
+
+def _how_to_drop(message: str, data: Prepared) -> str:
+    """`fit` names one-hot columns, such as 'island = Dream', but `leave_out` needs the file's own."""
+    sources = {
+        category_column(name, word): name
+        for name, words in data.categories.items()
+        for word in words or ()
+    }
+    named = [sources.get(name, name) for name in data.X_train.columns if repr(name) in message]
+    if not named:
+        return ""
+    line = f"leave_out={named[-1:]!r}"
+    if "separable" in message:
+        return (
+            "\nBefore you add a penalty, ask whether a named column gives the answer away. "
+            f"If so, leave it out, with a line such as {line}."
+        )
+    return f"\nTo drop a column, add a line such as {line}."
