@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import cache
 from itertools import product
@@ -27,7 +28,7 @@ from gdlib.labs.backpropagation.figures.pieces import (
 from gdlib.labs.backpropagation.networks import Network, signal_map
 from gdlib.labs.classifiers import LossSoFar, where_positive
 from gdlib.live import Live, Update, draggable, moving, notches, playable, slider, style
-from gdlib.live.drawing import box, segments
+from gdlib.live.drawing import box, segments, until
 from gdlib.live.labels import blank, note
 from gdlib.live.marks import still_arrow
 from gdlib.live.numbers import fixed_text, short_text
@@ -76,7 +77,6 @@ def _wiring(axes: Axes) -> Callable[[Array, Array], None]:
 def bending_boundary() -> Live:
     """A network with one hidden layer learns where a phone gets a signal."""
     X, y = signal_map()
-    shown = [*range(60), *range(60, 120, 3), *range(120, STEPS + 1, 10)]  # the start is quickest
 
     @cache
     def run(neurons: int, rate: float) -> tuple[Network, Trace]:
@@ -93,17 +93,17 @@ def bending_boundary() -> Live:
         panels["l"].set_title("The loss (log scale)")
         panels["l"].minorticks_off()
 
-        def update(neurons: int, rate: float, step: int) -> str:
+        def update(neurons: int, rate: float, step: float) -> str:
             network, trace = run(neurons, rate)
-            theta = trace.path[step]
+            theta, now = until(trace.path, step)[-1], math.ceil(step)
             hidden, output = network.layers(theta)
             wiring(hidden[1:], output[1:, 0])
             regions.show_network(network, theta)
-            has_settled = trace.losses[step] < 0.1  # early leaps then need no warning
+            has_settled = trace.losses[now] < 0.1  # early leaps then need no warning
             return (
                 f"{losses.show(trace, step)}, with {network.right(theta)} of the {len(y)} places "
                 f"labelled rightly. The network has {network.size} parameters.\n"
-                f"{'' if has_settled else losses.warning(trace, step)}"
+                f"{'' if has_settled else losses.warning(trace, now)}"
             )
 
         return update
@@ -115,7 +115,7 @@ def bending_boundary() -> Live:
         size=(9, 5.4),
         neurons=slider("hidden neurons", 1, 8, 6),
         rate=notches("learning rate", [0.3, 1, 3, 10, 30], RATE),
-        step=playable(notches("step", shown, 21), seconds=12),
+        step=playable(slider("step", 0, STEPS, 21, 3), seconds=18, glide=True),
     )
 
 

@@ -223,5 +223,5 @@ def deep_race() -> Live:
         "use the sigmoid and two use ReLU, with small and large starting weights. Beside them are "
         "their losses so far.",
         size=(9, 6),
-        step=step_slider(18),
+        step=step_slider(18, glide=False),  # four maps make too large a frame to send so often
     )

@@ -32,9 +32,9 @@ def train(network: Network, rate: float = RATE, seed: int = 0, spread: float = 1
     return gradient_descent(network, rate, STEPS, start=network.random_start(seed, spread))
 
 
-def step_slider(opens_at: int, steps: int = STEPS) -> Any:
+def step_slider(opens_at: int, steps: int = STEPS, glide: bool = True) -> Any:
     """A hundred notches to play through."""
-    return playable(slider("step", 0, steps, opens_at, steps // 100), seconds=10)
+    return playable(slider("step", 0, steps, opens_at, steps // 100), seconds=10, glide=glide)
 
 
 def sample_map(axes: Axes, X: Array, y: Array, scale: float = 1, **settings: Any) -> None:

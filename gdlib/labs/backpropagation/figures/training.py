@@ -80,7 +80,8 @@ def your_network(hidden_layer_gradient: Callable[..., Any] | None = None) -> Liv
             name_labels(axes, "label 0", "label 1")
             regions.append(Regions(axes, name))
 
-        def update(step: int) -> str:
+        def update(step: float) -> str:
+            step = round(step)
             thetas = true[step], theirs[min(step, len(theirs) - 1)]
             for region, theta in zip(regions, thetas):
                 region.show_network(network, theta)
@@ -134,11 +135,11 @@ def equal_start() -> Live:
             for k, side in enumerate(["above right", "right", "below right"]):
                 tag(weights[name][k], f"neuron {k + 1}", side, size=10)
 
-        def update(step: int) -> str:
-            said = []
+        def update(step: float) -> str:
+            step, said = round(step), []
             for name, path in paths.items():
                 regions[name].show_network(network, path[step])
-                shown = np.arange(0, step + 1, 10)
+                shown = np.r_[0:step:10, step]
                 V = path[shown, :9].reshape(-1, 3, 3)
                 for k, (line, weight) in enumerate(zip(lines[name], weights[name])):
                     line.set_data(*neuron_line(V[-1, :, k]))
