@@ -174,6 +174,15 @@ def test_look():
     species = np.array(words(figure, 1))[(3 * places).astype(int)]
     assert list(species) == list(birds.species[birds.sex == "male"])
     assert "46% for “Adelie” to 57% for “Gentoo”" in figure.caption
+    svg = figure.frame(figure.key, with_still=True)["svg"]
+    for share in (birds.sex == "male").groupby(birds.species).mean():
+        assert f"{share:.0%} “male”" in svg
+
+
+def test_a_rare_class_has_its_count_and_all_its_dots():
+    table = large_table("gaussian", 2000).assign(y=["fraud"] * 20 + ["sound"] * 1980)
+    figure = lab.look(gd.prepare(table, "y"))
+    assert words(figure, 0) == ["15", "1,485"] and len(figure["dots 0"].get_xdata()) == 15
 
 
 def test_look_at_an_amount_keeps_the_extremes_and_pools_rare_categories():
@@ -208,7 +217,9 @@ def test_what_the_lesson_says_of_descent_on_the_penguins():
     quick = figure.set(rate=5)["weights"].get_xdata()[1::3]
     assert "Off the edge" not in figure.caption
     assert np.linalg.norm(quick - stars) < np.linalg.norm(slow - stars) / 2
+    assert "has since settled" in figure.set(rate=6.3).caption
     assert np.ptp(figure.set(rate=30)["curve"].get_ydata()[50:]) > 0.3
+    assert "too long" in figure.caption
     assert figure.set(rate=5, batch=4)["curve"].get_ydata()[50:].mean() > 2 * losses[-1]
 
 
@@ -295,6 +306,7 @@ def test_the_judgement_of_labels():
     data, best = fitted(ref.PENGUINS, "island", leave_out=["species", "sex"])
     figure, pair = lab.mistakes(data, best), (data.y_test, peer(data).predict(data.X_test))
     counts = metrics.confusion_matrix(*pair)
+    assert round(data.in_own_units(best).theta[0, 2], 2) == 0.68  # Dream, for bill depth
     assert counts.tolist() == [[35, 5, 1], [3, 27, 1], [1, 7, 4]]
     for text in figure.figure.axes[0].texts:
         assert int(text.get_text()) == counts[text.get_position()[::-1]]
@@ -324,7 +336,7 @@ def test_case_1():
     path = descend(X1, ref.PRICE, 6e-5, 8)
     close(figure.set(step=8)["curve"].get_ydata(), ref.half_mse(X1, ref.PRICE, path))
     close(figure["line"].get_ydata(), ref.with_ones([0, 680]) @ path[-1])
-    assert round(np.linalg.eigvalsh(X1.T @ X1 / 1081).max(), -3) == 45_000
+    assert round(np.linalg.eigvalsh(X1.T @ X1 / 1081).max(), -2) == 44_500
     best = np.polyval(np.polyfit(AREA, ref.PRICE, 1), [0, 680])
     close(figure.set(show="the cure")["line"].get_ydata(), best, atol=10)
 
@@ -341,11 +353,11 @@ def test_case_2():
 def test_case_3():
     figure, twice = lab.case_3(), ref.AREA1[:, [0, 1, 1]]
     for name, start in [("run A", [0, 0, 0]), ("run B", [0, 200, -200])]:
-        path = descend(twice, ref.PRICE, 0.3, 20, start=start)
+        path = descend(twice, ref.PRICE, 0.3, 40, start=start)
         close(figure[f"{name} weight"].get_ydata(), path[:, 1])
         close(figure[f"{name} loss"].get_ydata(), ref.half_mse(twice, ref.PRICE, path))
-    assert "131 and 131" in figure.caption and "331 and −69" in figure.caption
-    assert figure.set(show="the cure").caption.count("w = 261,") == 2
+    assert "130.67 and 130.67" in figure.caption and "330.67 and −69.33" in figure.caption
+    assert figure.set(show="the cure").caption.count("w = 261.34,") == 2
 
 
 def test_a_rounded_copy_of_a_column_gets_huge_weights_and_no_warning():
@@ -359,6 +371,8 @@ def test_a_rounded_copy_of_a_column_gets_huge_weights_and_no_warning():
 def test_penalty():
     figure, X, y = lab.penalty(), ref.AREA1[:, [1, 1]], ref.PRICE - ref.PRICE.mean()
     close(figure["run B end"].get_xydata(), [[331, -69]], atol=0.5)
+    slide = figure.set(strength=0.02)["run B"].get_xdata()
+    assert 200 < (slide > slide[-1] + 10).sum() < 1000 and "1,500 steps" in figure.caption
     for s in (0.02, 0.3):
         w, bottom = np.array([200.0, -200]), Ridge(alpha=s * 1081).fit(X, y).coef_
         for drawn in figure.set(strength=s)["run B"].get_xydata()[:20]:
@@ -380,6 +394,7 @@ def test_case_4():
     close(figure["length"].get_ydata(), np.linalg.norm(path[1:, 1:], axis=1))
     losses = np.logaddexp(0, (1 - 2 * y) * (path @ ref.with_ones(*X.T).T)).mean(axis=1)
     assert (np.diff(losses) < 0).all() and f"the loss is {losses[-1]:.4f}," in figure.caption
+    close(ref.with_ones(*figure["boundary"].get_data()) @ path[-1], 0, atol=1e-6)
     for s in (0.001, 0.01):
         best = LogisticRegression(C=1 / (333 * s), tol=1e-10).fit(X, y).coef_
         close(figure.set(strength=s)["length"].get_ydata()[-1], np.linalg.norm(best), atol=1e-3)
@@ -417,6 +432,8 @@ def test_case_6():
     for s, pair in zip(strengths, misses):
         figure.set(strength=s)
         close([figure[f"{name} miss"].get_ydata()[0] for name in ("training", "held out")], pair)
+        close(figure["held out trail"].get_ydata(), misses[: strengths.index(s) + 1, 1])
+        assert "Off the edge" not in figure.caption
     training, held = misses.T
     assert (np.diff(training) > 0).all() and strengths[held.argmin()] == 1
     quoted = [held[0], held.min(), misses_with_30_houses(X[:, :1], price, 0)[1]]
@@ -427,7 +444,7 @@ def test_case_6():
 def test_case_6_is_no_extreme():
     draws = [false_health._noisy_houses(seed) for seed in range(100, 200)]
     held = [misses_with_30_houses(X, price, 0)[1] for X, price in draws]
-    assert round(np.median(held), -2) == 1200 and np.quantile(held, 0.25) < 988
+    assert 1100 < np.median(held) < 1200 and np.quantile(held, 0.25) < 988
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -570,8 +587,9 @@ def test_the_practice_file_takes_three_pieces_of_advice(run):
     close(study.model.weights, line.coef_)
     assert round(miss(line.predict(held.drop(columns="price")), held.price)) == 229
     assert re.findall(r"(?:miss is|gives) (\d+)", shown[0].text) == ["229", "359"]
-    for k, trust in [(0, "trust=['bedrooms']"), (2, "trust=['agent_fee']")]:
-        _, shown = run("\n".join([start, *pasted[:k], trust, *pasted[k + 1 :]]))
+    assert study.model.weights[1] < 0  # bedrooms
+    for k, slip in [(0, "trust=['bedrooms']"), (2, "trust=['agent_fee']"), (3, "fill=True")]:
+        _, shown = run("\n".join([start, *pasted[:k], slip, *pasted[k + 1 :]]))
         answer = re.search(r"miss is ([\d.]+\d)", shown[0].text)[1]
         assert answer in gd.exercise("messy_houses_miss").mistakes
 

@@ -82,9 +82,14 @@ EXERCISES = [
                 "244", "You have trusted the −999s as real numbers of bedrooms. Use `na_values`."
             ),
             Mistake(
+                "236",
+                "That is the miss with `fill=True`, which keeps three more houses and so changes "
+                "the split. Delete that line, and keep `drop_rows=True`.",
+            ),
+            Mistake(
                 "0.00644",
                 "That is too good to be true: the model reads the price from the agent's fee. "
-                "Leave that column out.",
+                "Delete any `trust` line, and leave that column out.",
             ),
         ],
     ),
@@ -284,6 +289,7 @@ EXERCISES = [
         "this threshold's dot on the ROC curve is at $(0.15, 0.9)$.",
         mistakes=[
             Mistake("0.4", "That is the share of the alarms that are false. Start from the meals."),
+            Mistake("0.6", "That is the precision, the share of the alarms that are real fires."),
             Mistake("0.12", "That divides by all 100 cases. Only a meal can be a false alarm."),
             Mistake("0.9", "That is the recall, the share of the fires that are found."),
             Mistake("12", "That is the number of false alarms. What share of the meals is it?"),
@@ -313,7 +319,7 @@ EXERCISES = [
         "Case 2: the same data, and this time the loss levels off. What is wrong now?",
         options=[
             Option(
-                "The valley is narrow, and the run is crawling along its floor.",
+                "The valley is narrow, and the steps along its floor are tiny.",
                 "The rate has to suit the steep direction, so the bias hardly moves along the "
                 "gentle one.",
             ),
@@ -437,9 +443,10 @@ EXERCISES = [
         "`l2` makes `gd.fit` give the same weights on those rows?",
         answer="0.025",
         hints=["Compare the working's result with our penalised loss. What stands where $s$ does?"],
-        why="It is $s = 1/(Cm) = 1/40$. A smaller $C$ means a stronger penalty.",
+        why="It is $s = 1/(Cm) = 1/40$.",
         mistakes=[
             Mistake("0.1", "That is C itself. A smaller C means a stronger penalty."),
+            Mistake("40", "That is C times m. The working divides by it."),
             Mistake("10", "That is 1/C. Our loss is a mean, so the number of rows comes in too."),
             Mistake(
                 "0.0125", "The half is already in our penalty, so it is not part of the strength."

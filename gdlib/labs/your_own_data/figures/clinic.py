@@ -132,7 +132,7 @@ def _area_twice() -> SquaredError:
 
 def case_3() -> Live:
     """Two starts end with different weights and the same loss."""
-    steps, rate, runs = 20, 0.3, {}
+    steps, rate, runs = 40, 0.3, {}
     for name, start in STARTS.items():
         runs[SYMPTOM, name] = gradient_descent(_area_twice(), rate, steps, start=[0, *start])
         runs[CURE, name] = gradient_descent(house_prices(), rate, steps, start=[0, start[0]])
@@ -144,7 +144,7 @@ def case_3() -> Live:
         right.set(ylim=(-20, 400), ylabel="weight", title="The weight of the area in m²")
         lines = {}
         for axes, quantity in [(left, "loss"), (right, "weight")]:
-            axes.set(xlim=(-0.6, steps + 0.6), xticks=range(0, steps + 1, 5), xlabel="step")
+            axes.set(xlim=(-1, steps + 1), xticks=range(0, steps + 1, 10), xlabel="step")
             for name, side, dashes in zip(STARTS, ["below left", "above left"], ["-", (0, (3, 2))]):
                 look = {"color": RUN_COLOURS[name], "linestyle": dashes, "linewidth": 2.4}
                 line = moving(axes, f"{name} {quantity}", **look, marker="o", markevery=[-1])
@@ -157,10 +157,10 @@ def case_3() -> Live:
                 run = runs[show, name]
                 lines[name, "loss"].set_data(*_by_step(run.losses, step))
                 lines[name, "weight"].set_data(*_by_step(run.path[:, 1], step))
-                w = " and ".join(fixed_text(each, 0) for each in run.path[whole, 1:])
+                w = " and ".join(fixed_text(each) for each in run.path[whole, 1:])
                 said.append(f"{name} has w = {w}, and loss {run.losses[whole]:,.0f}")
-            cured = "\nThe column of square feet is left out." if show == CURE else ""
-            return f"At step {whole}, {said[0]}; {said[1]}.{cured}"
+            cured = " The column of square feet is left out." if show == CURE else ""
+            return f"At step {whole}, {said[0]};\n{said[1]}.{cured}"
 
         return update
 
@@ -202,7 +202,7 @@ def penalty() -> Live:
             )
 
         right.set(xlim=(-150, 410), ylim=(3e4, 6.6e4), title="The loss along the dotted line")
-        right.set(xlabel=f"w₁, where w₁ + w₂ = {total:.0f}", ylabel="loss")
+        right.set(xlabel=f"w₁, where w₁ + w₂ = {total:.2f}", ylabel="loss")
         right.yaxis.set_major_formatter("{x:,.0f}")
         (level,) = right.plot(shares, np.full(len(shares), lowest), color=style.GREY)
         tag(level, "J alone", "below", 0.5)
@@ -223,12 +223,12 @@ def penalty() -> Live:
                 path = bottom + (factors * ((start - bottom) @ directions)) @ directions.T
                 paths[name].set_data(*path.T)
                 ends[name].set_data(*path[-1:].T)
-                said.append(f"{name} ends at {vector_text(path[-1], 0)}")
+                said.append(f"{name} is at {vector_text(path[-1])}")
             heights = lowest + strength / 2 * (shares**2 + (total - shares) ** 2)
             curve.set_data(shares, heights)
             added.set_xy([*zip(shares, heights), (shares[-1], lowest), (shares[0], lowest)])
             words.text = "J + penalty" if strength else ""
-            return f"With s = {short_text(strength)}, {said[0]}, and {said[1]}."
+            return f"After {steps:,} steps with s = {short_text(strength)}, {' and '.join(said)}."
 
         return update
 

@@ -44,6 +44,8 @@ def case_4() -> Live:
         left.set(xlabel="bill depth (standardised)", ylabel="body mass (standardised)")
         colours = {"others": style.GOLD, "Gentoos": style.BLUE}
         shading = Confidence(left, colours)
+        shading.INSET = 0.07
+        boundary, ends = moving(left, "boundary", **style.BOUNDARY), np.array(left.get_xlim())
         for (name, colour), rows, at in zip(
             colours.items(), [~gentoo, gentoo], [(1.9, -2.1), (-1.8, 2.6)]
         ):
@@ -58,6 +60,8 @@ def case_4() -> Live:
             lengths = np.hypot(*path[:, 1:].T)
             curve.set_data(range(1, step + 1), lengths)
             shading.show(np.array([np.zeros(3), path[-1]]))
+            b, across, up = path[-1]
+            boundary.set_data(ends, -(b + across * ends) / up)
             right_verdicts = ((path[-1, 0] + X @ path[-1, 1:] >= 0) == gentoo).sum()
             loss = "loss with its penalty" if strength else "loss"
             return (
@@ -69,8 +73,8 @@ def case_4() -> Live:
 
     return Live(
         draw,
-        "Left: two groups of birds, with the model's shading. Right: the length of the weights is "
-        "still rising after a thousand steps.",
+        "Left: two groups of birds, with the model's boundary between them. Right: the length of "
+        "the weights is still rising after a thousand steps.",
         CLINIC_SIZE,
         strength=notches(STRENGTH, strengths, 0),
         step=playable(notches("step", stops, steps)),
@@ -137,9 +141,9 @@ def case_6() -> Live:
     }
 
     def draw(figure: Figure) -> Update:
-        left, right = figure.subplots(1, 2, width_ratios=[1, 1.45])
-        left.set(xlim=(0, 3500), ylim=(-1000, 3500), xlabel=f"true {PRICE}", ylabel="predicted")
-        left.set(aspect="equal", title="Predicted against true")
+        left, right = figure.subplots(1, 2)
+        left.set(xlim=(0, 3500), ylim=(-3500, 3600), xlabel=f"true {PRICE}", ylabel="predicted")
+        left.set(title="Predicted against true")
         (diagonal,) = left.plot([0, 3500], [0, 3500], color=style.INK, linewidth=1.1)
         tag(diagonal, "perfect", "below right", 0.74, weight="normal", gap=2)
         # Each notch is about three times the last, so the strengths are evenly spaced.
@@ -147,8 +151,9 @@ def case_6() -> Live:
         right.set(xlim=(-0.5, len(strengths) - 0.5), ylim=(-90, 1100), xlabel="strength s")
         right.set(ylabel="thousand $", title="The typical miss")
         (level,) = right.plot(right.get_xlim(), [baseline] * 2, **style.GUIDE, gid="baseline")
-        tag(level, f"baseline: {baseline:.0f}", "below right", 0, weight="normal", gap=4)
-        clouds, dots = {}, {}
+        tag(level, f"baseline: {baseline:.0f}", "below right", 0.08, weight="normal", gap=4)
+        gap = moving(right, "gap", color=style.PALE, linewidth=5)
+        clouds, trails, dots = {}, {}, {}
         for name, colour, size, alpha, side in [
             ("held out", HELD_OUT, 3.5, 0.4, "above right"),
             ("training", style.INK, 6, 1, "below right"),
@@ -156,7 +161,7 @@ def case_6() -> Live:
             clouds[name] = moving_dots(
                 left, name, "some houses", color=colour, markersize=size, alpha=alpha
             )
-            right.plot(misses[name], color=colour, alpha=0.3, linewidth=2)
+            trails[name] = moving(right, f"{name} trail", color=colour, alpha=0.4, linewidth=2)
             dots[name] = moving(right, f"{name} miss", **style.NOW | {"color": colour})
             tag(dots[name], name, side, gap=9)
 
@@ -164,7 +169,9 @@ def case_6() -> Live:
             k = strengths.index(strength)
             for name, rows in parts.items():
                 clouds[name].set_data(price[rows], predictions[k][rows])
+                trails[name].set_data(range(k + 1), misses[name][: k + 1])
                 dots[name].set_data([k], [misses[name][k]])
+            gap.set_data([k, k], [misses[name][k] for name in parts])
             return (
                 f"The typical miss is {misses['training'][k]:.0f} on the 30 training houses, and "
                 f"{misses['held out'][k]:.0f} on the rest."
@@ -175,7 +182,7 @@ def case_6() -> Live:
     return Live(
         draw,
         "Left: the 30 training houses lie close to the line of perfect predictions, and the held-out "
-        "houses are scattered far from it. Right: the two typical misses, against the strength.",
+        "houses are scattered far from it. Right: the held-out miss is far above the training miss.",
         (9, 3.9),
         strength=notches(STRENGTH, strengths, 0),
     )

@@ -83,7 +83,7 @@ def _predicted_and_true(data: Prepared, model: Model) -> Still:
         tag(axes.plot(limits, limits, color=style.INK, linewidth=1.3)[0], "perfect", "left", 0.93)
         tag(axes.plot(limits, [baseline(data)] * 2, **style.GUIDE)[0], "baseline", "below left")
         sampled = " (a sample)" if len(rows) < len(y) else ""
-        axes.set(xlim=limits, ylim=limits, xlabel=f"true {name}", ylabel="predicted")
+        axes.set(xlim=limits, ylim=limits, xlabel=f"true {name}", ylabel=f"predicted {name}")
         axes.set_title(f"How near the diagonal are the held-out rows{sampled}?")
         plain_ticks(axes.xaxis)
         plain_ticks(axes.yaxis)

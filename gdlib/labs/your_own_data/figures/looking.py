@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,7 @@ from gdlib.labs.your_own_data.figures.pieces import (
 )
 from gdlib.live import Live, Still, Update, moving, slider, style
 from gdlib.live.drawing import segments
-from gdlib.live.labels import note, tag
+from gdlib.live.labels import blank, note, tag
 from gdlib.live.marks import moving_dots
 
 MOST_TICKS, MOST_BINS = 6, 8
@@ -50,6 +51,7 @@ class _View:
     means: tuple[Array, Array]
     ticks: dict[float, str]
     said: str
+    shares: list[str] = field(default_factory=list)  # of label 1, one for each tick
 
 
 def _group_means(values: Array, groups: Array) -> Array:
@@ -107,7 +109,11 @@ def _view_of_categories(data: Prepared, name: Any, known: list[str], rows: Array
     levels = np.nan if data.classes else _group_means(y, codes)
     means = segments(middles - half, levels, middles + half, levels)
     across = (shaken(codes[rows], seed=2) + 0.5) / len(known)
-    return _View((across, _heights(data, y[rows])), rows, means, ticks, said)
+    view = _View((across, _heights(data, y[rows])), rows, means, ticks, said)
+    if len(data.classes) == 2:
+        whose = quoted(data.classes[1], 36 // len(known))
+        view.shares = [f"{share_text(share)} {whose}" for share in _group_means(y, codes)]
+    return view
 
 
 def _draw_target(axes: Axes, data: Prepared) -> None:
@@ -115,7 +121,11 @@ def _draw_target(axes: Axes, data: Prepared) -> None:
     y = data.y_train
     if data.classes:
         colours = np.resize(CLASS_COLOURS, len(data.classes))
-        axes.barh(range(len(data.classes)), np.bincount(y), 0.6, color=colours, alpha=0.8)
+        counts = np.bincount(y)
+        bars = axes.barh(range(len(counts)), counts, 0.6, color=colours, alpha=0.8)
+        words = [f"{count:,}" for count in counts]
+        axes.bar_label(bars, words, padding=3, size=10, in_layout=False)
+        axes.set_xlim(0, counts.max() * (1.1 + 0.12 * max(map(len, words))))  # room for the words
     else:
         is_few_whole_numbers = np.ptp(y) <= 30 and not (y % 1).any()
         bins = np.arange(y.min() - 0.5, y.max() + 1) if is_few_whole_numbers else 24
@@ -163,6 +173,7 @@ def look(data: Prepared) -> Live:
         line = 0.25 / (figure.get_figheight() - 1)  # a quarter of an inch, as a share of the panel
         words = [right.text(0, -0.4 * line, "", size=10.5, **below) for _ in range(MOST_TICKS)]
         axis_name = right.text(0.5, -1.4 * line, "", weight="bold", **below)
+        shares = [blank(right, f"share {k}", size=10, weight="normal") for k in range(MOST_TICKS)]
 
         def update(feature: int = 1) -> str:
             name = names[feature - 1]
@@ -174,6 +185,9 @@ def look(data: Prepared) -> Live:
             marks.set_data([*view.ticks], [0] * len(view.ticks))
             for word, (at, text) in zip(words, [*view.ticks.items(), *[(0, "")] * MOST_TICKS]):
                 word.set(x=at, text=text)
+            for share, at, text in zip_longest(shares, view.ticks, view.shares):
+                share.line.set_data([at if text else np.nan], [0.5])
+                share.text = text or ""
             axis_name.set_text(shortened(name, 44))
             return (
                 f"Feature {feature} of {len(names)} is {shortened(name, 28)}. {view.said}{sampled}"

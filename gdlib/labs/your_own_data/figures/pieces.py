@@ -77,7 +77,8 @@ def rows_to_draw(y: Array, classes: int, most: int = MOST_DOTS) -> Array:
     """Few enough rows to draw, at random, but with some of every class or with y's extremes."""
     order = np.random.default_rng(0).permutation(len(y))
     shuffled = y[order]
-    always = [order[shuffled == k][:3] for k in range(classes)] or [[y.argmin(), y.argmax()]]
+    each = max(3, 40 // max(classes, 1))
+    always = [order[shuffled == k][:each] for k in range(classes)] or [[y.argmin(), y.argmax()]]
     return np.unique(np.concatenate([order[:most], *always]))
 
 

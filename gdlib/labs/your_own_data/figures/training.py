@@ -112,9 +112,12 @@ def train(data: Prepared, model: Model) -> Live:
             bars.set(data=segments(0, places, theta, places), color=look["color"])
             tips.set_data(theta, places)
             reached = min(math.ceil(step), trace.steps)
+            fault, lately = trouble(trace, step=step), trace.losses[: reached + 1][-10:]
+            if fault and lately.max() < last + 0.02 * gap:
+                fault = "The run leapt far above the starting loss, but has since settled. "
             return (
                 f"Step {reached}. Loss {number_text(trace.losses[reached], 4)}, "
-                f"against the best fit's {number_text(last, 4)}{rows}.\n{trouble(trace, step=step)}"
+                f"against the best fit's {number_text(last, 4)}{rows}.\n{fault}"
             )
 
         return update
