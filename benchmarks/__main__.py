@@ -10,6 +10,7 @@ if __name__ == "__main__":
         "accuracy",
         "cluster",
         "tables",
+        "report",
         "lessons",
         "sliders",
     ]:

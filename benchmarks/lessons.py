@@ -56,7 +56,7 @@ def main() -> None:
             lesson.stem,
             f"{seconds:.1f} s ({seconds / peer[0]:.1f}×)",
             f"{megabytes:.0f} MB ({megabytes / peer[1]:.1f}×)"
-            + f"; {family:.0f} MB with workers" * (family > 1.2 * megabytes),
+            + f"; {family:.0f} MB with workers" * (family > megabytes),
         ]
 
     print(f"Imports alone: {peer[0]:.1f} s, {peer[1]:.0f} MB")

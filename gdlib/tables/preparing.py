@@ -163,7 +163,9 @@ class Choice:
             remedy = f"fill=True{also}, since only {left:,} of the {len(bad):,} rows have no gap"
         advice = [" ".join(faults), f"Mend the file, or give prepare {remedy}."]
         if totals:
-            advice.append(f"If what looks like a total is a real sample, give prepare {keep_totals}.")
+            advice.append(
+                f"If what looks like a total is a real sample, give prepare {keep_totals}."
+            )
         if faulty.keys() & self.has_na:
             advice.append("If NA is a real category, give read_table not_missing=['NA'].")
         if ordinal := [x for x, s in faulty.items() if s.may_be_ordinal and x != self.target]:
