@@ -274,7 +274,7 @@ def test_take_out_and_put_in():
 
 
 def test_the_corrections_by_hand():
-    close(corrected_by_scipy(np.array([[2, 0], [1, 3]]))[1, 1], 5.86, atol=0.005)
+    close(corrected_by_scipy(np.array([[2, 0], [1, 3]])).diagonal(), [4.71, 5.86], atol=0.005)
     peer = BFGS(init_scale=np.array([[2.0, 1], [1, 1]]))
     peer.initialize(2, "hess")
     peer.update(np.array([1.0, 2]), np.array([6.0, 1]))

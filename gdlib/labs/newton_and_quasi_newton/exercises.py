@@ -98,8 +98,8 @@ EXERCISES = [
         "Where does one Newton step from $\\theta$ land? Give a formula in `theta`.",
         answer="2*theta/3",
         hints=["Divide the slope by the curvature, and cancel. Then subtract that from $\\theta$."],
-        why="Slope over curvature is $\\theta/3$. This loss is not a parabola, so the step falls "
-        "short of its bottom, at 0.",
+        why="Slope over curvature is $\\theta/3$. This loss bends more and more gently towards its "
+        "bottom, at 0, so the step falls short.",
         mistakes=[
             Mistake("4*theta/3", "Check the sign: the step goes against the slope."),
             Mistake(
@@ -108,7 +108,7 @@ EXERCISES = [
             Mistake("theta/3", "That is how far it moves. Where does that leave it?"),
             Mistake("-theta/3", "That is the step. Add it to theta."),
             Mistake(
-                "0", "That is the true bottom. This loss is not a parabola, so the step misses."
+                "0", "That is the true bottom. The step goes to the matching parabola's bottom."
             ),
             Mistake(
                 "3*theta/4",
