@@ -2,6 +2,7 @@
 
 import copy
 import dis
+import gc
 import sys
 import sysconfig
 import time
@@ -82,11 +83,15 @@ def _call_within(seconds: float, function: Callable[..., Any], arguments: tuple[
             frame.f_trace_opcodes = _jumps_on_the_spot(frame.f_code)
         return look_at_the_clock
 
+    was_collecting = gc.isenabled()
+    gc.disable()  # a finaliser would swallow the exception, and the call would then run unwatched
     sys.settrace(look_at_the_clock)
     try:
         return function(*arguments)
     finally:
         sys.settrace(before)  # a debugger's, perhaps
+        if was_collecting:
+            gc.enable()
 
 
 @dataclass

@@ -1,7 +1,9 @@
 """Slips in a learner's Python, each typed into a notebook that has variables of its own."""
 
+import gc
 import sys
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -171,3 +173,24 @@ def test_a_different_choice_at_a_kink_is_not_blamed_on_integers():
     task = Write(relu_slope, "The slope?", cases=[(np.array([-2.0, 0.3, 1.5]),)])
     verdict = task.check(lambda u: 1.0 * (u >= 0))
     assert verdict.passed and "integer" not in verdict.message
+
+
+def test_the_time_limit_is_not_swallowed_by_the_garbage_collector():
+    class SlowToGo:
+        def __del__(self):
+            for _ in range(waits[0]):
+                time.sleep(0.001)
+
+    def long_loop():
+        litter = SlowToGo()
+        litter.itself = litter
+        del litter
+        kept, end = [], time.monotonic() + 1
+        while time.monotonic() < end:
+            kept.append([])  # enough of these start a collection
+
+    waits = [200]
+    gc.collect()
+    error = running.run(long_loop, (), 0.1).error
+    waits[0] = 0
+    assert isinstance(error, running.OutOfTime)
