@@ -45,7 +45,8 @@ def case_4() -> Live:
         colours = {"others": style.GOLD, "Gentoos": style.BLUE}
         shading = Confidence(left, colours)
         shading.INSET = 0.07
-        boundary, ends = moving(left, "boundary", **style.BOUNDARY), np.array(left.get_xlim())
+        boundary = moving(left, "boundary", "the boundary", endless=True, **style.BOUNDARY)
+        ends = np.array(left.get_xlim())
         for (name, colour), rows, at in zip(
             colours.items(), [~gentoo, gentoo], [(1.9, -2.1), (-1.8, 2.6)]
         ):
