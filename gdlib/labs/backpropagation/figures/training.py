@@ -154,7 +154,7 @@ def equal_start() -> Live:
         draw,
         "Two networks of three hidden neurons, early in training. The one that started from random "
         "weights has surrounded the signal. The weights that started from zero have hardly moved.",
-        size=(9, 6.3),
+        size=(9, 5.9),
         step=step_slider(200, steps),
     )
 
