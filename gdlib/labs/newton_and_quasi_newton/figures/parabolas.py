@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from itertools import takewhile
 
 import numpy as np
@@ -45,17 +46,26 @@ def _both_ways() -> Curve:
     return Curve(loss, "weight w", (-8.5, 8.5), (-1.2, 4.3), (-0.7, 0.7), "below right")
 
 
+def _jumping(curve: Curve, titles: tuple[str, str], steps: int) -> Callable[[Figure], Update]:
+    """The `draw` of a figure that plays Newton's jumps on this curve."""
+
+    def draw(figure: Figure) -> Update:
+        panels = JumpPanels(figure, curve, titles, NEWTON)
+
+        def update(start: float, step: float, rule: str = WHOLE) -> str:
+            return panels.show(newton_jumps(curve, start, rule, steps), step)
+
+        return update
+
+    return draw
+
+
 def touch_and_jump() -> Live:
     """Newton's method on one weight: match a parabola, jump to its bottom, and repeat."""
     curve, steps = _birds(), 6
-
-    def draw(figure: Figure) -> Update:
-        titles = "Jump to the parabola's bottom,", "where its slope is zero"
-        panels = JumpPanels(figure, curve, titles, NEWTON)
-        return lambda start, step: panels.show(newton_jumps(curve, start, WHOLE, steps), step)
-
+    titles = "Jump to the parabola's bottom,", "where its slope is zero"
     return Live(
-        draw,
+        _jumping(curve, titles, steps),
         "Left: a green parabola touches the loss at w = 0, and has its bottom at 3.23. Right: the "
         "parabola's slope is a straight line, which crosses zero at 3.23.",
         size=SIZE,
@@ -107,14 +117,9 @@ def doubling_digits() -> Still:
 def local_parabola() -> Live:
     """The parabola that Newton's method sees on a convex loss with nearly straight sides."""
     curve, most = _both_ways(), 8
-
-    def draw(figure: Figure) -> Update:
-        titles = "A convex loss, shaped like a V", "Its slope levels off"
-        panels = JumpPanels(figure, curve, titles, NEWTON)
-        return lambda start, rule, step: panels.show(newton_jumps(curve, start, rule, most), step)
-
+    titles = "A convex loss, shaped like a V", "Its slope levels off"
     return Live(
-        draw,
+        _jumping(curve, titles, most),
         "Left: a loss shaped like a V with a rounded tip, and the parabola that matches it at "
         "w = 1.5. Right: the loss's slope levels off on both sides, and the parabola's is straight.",
         size=SIZE,
@@ -178,14 +183,9 @@ def upside_down() -> Live:
     """Newton's method on lesson 08's two valleys, where the curvature can be negative."""
     loss, most = ten_samples(), 8
     curve = Curve(loss, "bias b", (-14, 16), (0, 0.3), (-0.06, 0.08), "left", held=(1,))
-
-    def draw(figure: Figure) -> Update:
-        titles = "The parabola can be upside down", "That needs a falling slope"
-        panels = JumpPanels(figure, curve, titles, NEWTON)
-        return lambda start, rule, step: panels.show(newton_jumps(curve, start, rule, most), step)
-
+    titles = "The parabola can be upside down", "That needs a falling slope"
     return Live(
-        draw,
+        _jumping(curve, titles, most),
         "Left: a loss with two valleys and a hump. On the side of the hump, the matching parabola "
         "is upside down. Right: the slope of the loss is falling there.",
         size=SIZE,
