@@ -152,8 +152,9 @@ def test_two_shares():
 def test_staircase():
     figure = lab.staircase()
     close(figure["point"].get_xydata(), [[1 / 6, 2 / 4]])
-    for threshold in figure.controls["threshold"].options:
+    for flagged, threshold in figure.controls["threshold"].options:
         figure.set(threshold=threshold)
+        assert int(flagged) == (threshold <= TEN_P).sum()
         close(figure["point"].get_xydata(), roc_point(TEN_Y, threshold <= TEN_P))
     corners = np.transpose(metrics.roc_curve(TEN_Y, TEN_P, drop_intermediate=False)[:2])
     close(figure["steps up"].get_xydata()[1::3], corners[1:][TEN_Y == 1])

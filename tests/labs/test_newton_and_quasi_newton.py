@@ -1,6 +1,7 @@
 """Lesson 10: its figures and numbers recomputed, its open code tried, and the answers to its choices."""
 
 import ast
+from collections import Counter
 from functools import cache
 from itertools import pairwise
 
@@ -265,6 +266,14 @@ def test_learning_the_bowl():
             shares = steps[-1] / np.linalg.solve(corrected_by_scipy(steps[:-1]), -BOWL @ path[-2])
             close(np.log2(shares[0]), np.round(np.log2(shares[0])))
     assert "Step 0" in figure.set(b=0, w=0).caption
+
+
+def test_matrix_or_pairs():
+    (axes,) = lab.matrix_or_pairs().figure.axes
+    squares = Counter()
+    for mesh in axes.collections:
+        squares[mesh.get_gid()] += len(mesh.get_paths())
+    assert squares == {"matrix": 3600, "pairs": 1200, "forgotten": 360}
 
 
 def test_take_out_and_put_in():

@@ -100,6 +100,7 @@ def test_speed_up():
     assert "120 / 21.2 = 5.7" in figure.set(each=0).caption
     close(figure["ceiling"].get_ydata(), [6, 6])
     assert figure["ceiling"].get_visible() and not lab.speed_up()["ceiling"].get_visible()
+    assert "120 / 51.2 = 2.3" in lab.speed_up(with_extra=True).caption
 
 
 @pytest.mark.parametrize("rows", [10**4, 10**7, 10**9])

@@ -327,7 +327,7 @@ def test_roc_curve():
     assert "area 0.965" in figure.frame(figure.key, with_still=True)["still"]
     for threshold, found, alarms in [(0.5, 38, 4), (0.18, 42, 8), (1, 0, 0)]:
         assert np.bincount(y[p >= threshold], minlength=2).tolist() == [alarms, found]
-        close(figure.set(threshold=threshold)["now"].get_xydata(), [[alarms / 41, found / 42]])
+        close(figure.set(threshold=threshold)["point"].get_xydata(), [[alarms / 41, found / 42]])
         assert f"finds {found} of the 42 rows labelled “male”" in figure.caption
 
 

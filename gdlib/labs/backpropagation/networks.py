@@ -14,6 +14,7 @@ import numpy as np
 
 from gdlib.inputs import Array, Rows
 from gdlib.labs.classifiers import quick_sigmoid
+from gdlib.losses import CrossEntropy
 
 SIGMOID, RELU = "sigmoid", "ReLU"
 
@@ -33,11 +34,6 @@ def four_fields() -> tuple[Array, Array]:
     return X, 1.0 * (corners.prod(axis=1) > 0)
 
 
-def cross_entropy(z: Array, y: Array) -> float:
-    """The mean cost, worked out from the scores."""
-    return float(np.mean(np.logaddexp(0, z) - y * z))
-
-
 # Each activation function, and its slope given its output.
 ACTIVATIONS: dict[str, tuple[Callable[[Array], Array], Callable[[Array], Array]]] = {
     SIGMOID: (quick_sigmoid, lambda a: a * (1 - a)),
@@ -49,7 +45,7 @@ class Network:
     """The cross-entropy of a network whose hidden layers have these `widths`."""
 
     def __init__(self, X: Array, y: Array, widths: list[int], activation: str = SIGMOID) -> None:
-        self.X, self.y = X, y
+        self.X, self.y, self.cost = X, y, CrossEntropy(X, y).cost
         self.activate, self.slope_at = ACTIVATIONS[activation]
         self.shapes = [(inputs + 1, width) for inputs, width in pairwise([X.shape[1], *widths, 1])]
         self.ends = np.cumsum([0, *(rows * columns for rows, columns in self.shapes)]).tolist()
@@ -84,7 +80,7 @@ class Network:
         return inputs, slopes[::-1]
 
     def __call__(self, theta: Array) -> float:
-        return cross_entropy(self.forward(theta, self.X)[1], self.y)
+        return float(self.cost(self.forward(theta, self.X)[1], self.y).mean())
 
     def gradient(self, theta: Array) -> Array:
         ones, parts = np.ones(len(self.y)), []
@@ -104,6 +100,7 @@ class NetworkLoss:
         self, forward: Callable[..., Any], backward: Callable[..., Any], X1: Array, y: Array
     ) -> None:
         self.forward, self.backward, self.X1, self.y, self.m = forward, backward, X1, y, len(y)
+        self.cost = CrossEntropy(X1, y, intercept=False).cost
 
     @staticmethod
     def pack(V: Array, b: float, w: Array) -> Array:
@@ -117,7 +114,7 @@ class NetworkLoss:
         return theta[:count].reshape(rows, -1), theta[count], theta[count + 1 :]
 
     def __call__(self, theta: Array) -> float:
-        return cross_entropy(self.forward(*self.unpack(theta), self.X1)[1], self.y)
+        return float(self.cost(self.forward(*self.unpack(theta), self.X1)[1], self.y).mean())
 
     def gradient(self, theta: Array, rows: Rows | None = None) -> Array:
         batch = slice(None) if rows is None else rows

@@ -241,8 +241,8 @@ EXERCISES = [
     ),
     Algebra(
         "momentum_in_a_narrower_valley",
-        "Tuned momentum settles in 40 steps on some bowl. A change of units makes $\\kappa$ 25 times "
-        "as large. About how many steps will momentum need, once it is tuned again?",
+        "Tuned momentum settles in 40 steps on some bowl. A change of units multiplies $\\kappa$ "
+        "by 25. About how many steps will momentum need, once it is tuned again?",
         answer="200",
         hints=["If $\\kappa$ is multiplied by 25, what is $\\sqrt\\kappa$ multiplied by?"],
         why="The count grows by about $\\sqrt{25} = 5$ times. Plain descent's would grow by 25 times.",

@@ -46,8 +46,8 @@ class JumpPanels:
         self.line = moving(self.right, "line", "the parabola's slope", True, **MATCHING)
         self.aim = moving(left, "aim", "the diamond", **AIM)
         self.zero = moving(self.right, "zero", "the diamond", **AIM)
-        tag(self.parabola, "parabola", "above left", 1, gap=4)
-        tag(self.line, "parabola", "above left", 1, gap=5)
+        tag(self.parabola, "parabola", "above left", 1, gap=7)
+        tag(self.line, "parabola", "above left", 1, gap=14)
         faded = look | {"color": to_rgba(look["color"], 0.3)}
         self.earlier = arrowheads(moving(left, "earlier jumps", "the run", **faded))
         self.arrow = arrowheads(moving(left, "jump", "the run", **look))

@@ -235,14 +235,14 @@ EXERCISES = [
     Write(
         baseline_miss,
         "`y_train` and `y_test` hold the training and the held-out targets, which are amounts. "
-        "Return the baseline's typical miss on the held-out rows. `np.sqrt` takes a square root.",
+        "Return the baseline's typical miss on the held-out rows. You may call `typical_miss`.",
         cases=[
             (np.array([2.0, 4, 9]), np.array([1.0, 7, 8, 12])),
             (np.array([10.0, 30, 35, 45, 90]), np.array([20.0, 70, 15])),
         ],
         hints=[
             "The baseline predicts one number for every row. Which rows may it learn that from?",
-            "Find the residuals. Then square them, take the mean, and take the root.",
+            "Subtract the held-out targets from that number, and you have the residuals.",
         ],
         why="Even the baseline may learn only from the training rows.",
         mistakes=[

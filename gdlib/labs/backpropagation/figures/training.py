@@ -28,7 +28,7 @@ from gdlib.live.labels import note, tag
 from gdlib.losses import sigmoid
 from gdlib.solvers.descent import gradient_descent
 
-HUGE = 1e6  # a run is stopped if a parameter passes this
+HUGE = 1e6  # a run is stopped if a slope passes this
 
 
 def _their_slopes(function: Callable[..., Any], network: Network, theta: Array) -> Array:

@@ -170,6 +170,8 @@ def two_shares() -> Live:
 def staircase() -> Live:
     """The threshold falls past the ten houses, and draws their ROC curve."""
     path = np.array(measures.roc(TEN_Y, TEN_P))
+    # Play must lower the threshold. A slider that counted thresholds would then run backwards.
+    flagged = [(str(count), (10 - count) / 10) for count in range(11)]
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1.8, 1])
@@ -202,7 +204,7 @@ def staircase() -> Live:
         "The threshold has passed three of the ten houses. On a grid of recall against false-alarm "
         "rate, a dot has stepped up twice, and right once.",
         size=(9, 3.5),
-        threshold=playable(notches("threshold", [k / 10 for k in range(10, -1, -1)], 0.7), 9),
+        threshold=playable(notches("houses flagged", flagged, 0.7), 9),
     )
 
 

@@ -154,7 +154,8 @@ def who_counts() -> Live:
             boundary.set(data=(depths, masses), visible=step > 0)
             if not step:
                 return f"Step 0. Every score is 0, so all {loss.m} birds have p = 0.5 and c = 0.25."
-            return f"After step {math.ceil(step)}, {(c > 0.1).sum()} of the {loss.m} birds have c above 0.1."
+            large = (c > 0.1).sum()
+            return f"Step {math.ceil(step)}. Of the {loss.m} birds, {large} have c above 0.1."
 
         return update
 

@@ -6,14 +6,27 @@ import math
 from functools import lru_cache
 
 import numpy as np
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
 from gdlib.data import standardise
 from gdlib.inputs import Array
 from gdlib.labs.classifiers import quick_sigmoid
+from gdlib.labs.diagrams import page
 from gdlib.labs.examples import adelie, all_penguins
 from gdlib.labs.newton_and_quasi_newton.figures.pieces import BFGS, NEWTON, adelie_map
-from gdlib.live import Live, Update, choice, draggable, moving, notches, playable, slider, style
+from gdlib.live import (
+    Live,
+    Still,
+    Update,
+    choice,
+    draggable,
+    moving,
+    notches,
+    playable,
+    slider,
+    style,
+)
 from gdlib.live.drawing import PathsAndCurves, steps_to_stay
 from gdlib.live.labels import note, tag
 from gdlib.live.numbers import short_text
@@ -113,6 +126,52 @@ def race() -> Live:
         w=slider("starting weight w", -1, 9, 4, 0.25),
         mass=choice("mass", [*losses]),
         step=playable(slider("step", 0, STEPS, 2), seconds=14, glide=True),
+    )
+
+
+def matrix_or_pairs() -> Still:
+    """A small square for each number that BFGS keeps, and for each that L-BFGS keeps."""
+    d, forgotten, first = 60, 3, 84
+    lefts = first + 4 * np.arange(forgotten + PAIRS)
+
+    def draw(figure: Figure) -> None:
+        axes = page(figure, f"What must we keep, for {d} parameters?", (-2, 148), (-9, d + 9))
+        axes.set_aspect("equal")
+
+        def squares(left: int, width: int, colour: str, name: str) -> None:
+            edges, tints = left + np.arange(width + 1), np.full((d, width, 3), to_rgb(colour))
+            axes.pcolormesh(
+                edges,
+                np.arange(d + 1),
+                tints,
+                ec="white",
+                lw=0.5,
+                antialiased=True,
+                snap=False,
+                gid=name,
+            )
+
+        squares(0, d, style.GOLD, "matrix")
+        for left in lefts[:forgotten]:
+            squares(left, 2, style.PALE, "forgotten")
+        for left in lefts[forgotten:]:
+            squares(left, 1, style.WINE, "pairs")
+            squares(left + 1, 1, style.INK, "pairs")
+        middle = lefts[forgotten:].mean() + 1
+        for x, name, width in [
+            (d / 2, "BFGS: a matrix", d),
+            (middle, "L-BFGS: pairs of s and u", 2 * PAIRS),
+        ]:
+            note(axes, x, d, name, "above", weight="bold")
+            note(axes, x, 0, f"{width} × {d} = {width * d:,} numbers", "below")
+        note(axes, first, d / 2, "forgotten", "left", color=style.GREY)
+        note(axes, lefts[-1] + 2, d / 2, "latest", "right")
+
+    return Still(
+        draw,
+        "A large block of 3,600 small squares stands for BFGS's matrix. Beside it, ten thin pairs of "
+        "columns hold L-BFGS's 1,200 numbers, and three older pairs are greyed out.",
+        size=(9, 4.6),
     )
 
 

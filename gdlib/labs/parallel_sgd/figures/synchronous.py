@@ -142,7 +142,7 @@ def shard_arrows() -> Live:
     )
 
 
-def speed_up() -> Live:
+def speed_up(with_extra: bool = False) -> Live:
     """A round's time in its parts, and the speed-up as workers are added."""
     counts, longest = np.arange(1, 101), 190
 
@@ -202,14 +202,17 @@ def speed_up() -> Live:
 
         return update
 
+    shown = "rises to a peak, and then falls" if with_extra else "rises, as far as twelve workers"
     return Live(
         draw,
-        "Top: one computer's step as a long bar, and twelve workers' round as a shorter bar of "
-        "computing and talking. Bottom: the speed-up, drawn so far from one worker to twelve.",
+        "Top: one computer's step as a long bar, and the workers' round as a shorter bar of "
+        f"computing and talking. Bottom: as workers are added, the speed-up {shown}.",
         size=(9, 4.8),
-        workers=slider("workers", 1, 100, 12),
+        workers=slider("workers", 1, 100, 100 if with_extra else 12),
         talk=notches("talking (ms)", [10, 15, 20, 30, 40], TALK),
-        each=notches("extra for each worker (ms)", [0, 0.05, 0.1, 0.2, 0.3, 0.5, 1], 0),
+        each=notches(
+            "extra for each worker (ms)", [0, 0.05, 0.1, 0.2, 0.3, 0.5, 1], 0.3 if with_extra else 0
+        ),
     )
 
 

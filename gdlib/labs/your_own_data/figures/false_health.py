@@ -144,12 +144,12 @@ def case_6() -> Live:
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2)
         left.set(xlim=(0, 3500), ylim=(-3500, 3600), xlabel=f"true {PRICE}", ylabel="predicted")
-        left.set(title="Predicted against true")
+        left.set(xticks=range(0, 3500, 1000), title="Predicted against true")
         (diagonal,) = left.plot([0, 3500], [0, 3500], color=style.INK, linewidth=1.1)
         tag(diagonal, "perfect", "below right", 0.74, weight="normal", gap=2)
         # Each notch is about three times the last, so the strengths are evenly spaced.
         right.set_xticks(range(0, len(strengths), 2), [short_text(s) for s in strengths[::2]])
-        right.set(xlim=(-0.5, len(strengths) - 0.5), ylim=(-90, 1100), xlabel="strength s")
+        right.set(xlim=(-0.5, len(strengths) - 0.5), ylim=(-130, 1100), xlabel="strength s")
         right.set(ylabel="thousand $", title="The typical miss")
         (level,) = right.plot(right.get_xlim(), [baseline] * 2, **style.GUIDE, gid="baseline")
         tag(level, f"baseline: {baseline:.0f}", "below right", 0.08, weight="normal", gap=4)

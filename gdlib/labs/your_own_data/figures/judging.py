@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from gdlib.fitting import Model
 from gdlib.fitting.prepared import Prepared
 from gdlib.inputs import Array
+from gdlib.labs.judging_a_model.figures.pieces import roc_dot, roc_panel, roc_point
 from gdlib.labs.measures import area_under_roc, confusion, precisions, recalls, roc
 from gdlib.labs.your_own_data.figures.pieces import (
     CLASS_COLOURS,
@@ -177,16 +178,15 @@ def roc_curve(data: Prepared, model: Model) -> Live:
         tag(right.plot([0, 1], [0, 1], **style.GUIDE)[0], "guessing", "below right", 0.5, gap=5)
         area = f"area {area_under_roc(y, p):.3f}"
         note(right, 1, 0.04, area, "above left", color=style.BLUE, weight="bold")
-        right.set(xlim=(-0.04, 1.03), ylim=(-0.03, 1.05), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
-        right.set(xlabel="false-alarm rate", ylabel="recall", title="The ROC curve", aspect="equal")
-        now = moving(right, "now", **style.NOW | {"markersize": 11})
+        roc_panel(right, "The ROC curve")
+        point = roc_dot(right)
 
         def update(threshold: float) -> str:
             counts = confusion(y, p >= threshold)
             said, totals = counts[:, 1], counts.sum(axis=1)
             beyond.set_xy(box(threshold, 1.03, -0.5, 1.7))
             cut.set_data([threshold] * 2, [-0.5, 1.7])
-            now.set_data(*(said / totals)[:, None])
+            point.set_data(*roc_point(counts))
             wrongly, rightly = (
                 f"{part:,} of the {whole:,} rows labelled {name} ({share_text(part / whole)})"
                 for part, whole, name in zip(said, totals, names)
