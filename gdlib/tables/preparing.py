@@ -26,6 +26,7 @@ def prepare(
     leave_out: Collection[Any] = (),
     categories: Collection[Any] = (),
     fill: bool = False,
+    keep_totals: bool = False,
 ) -> Prepared:
     """Hold out a quarter of the rows, one-hot encode text, and scale by the training rows.
 
@@ -36,22 +37,24 @@ def prepare(
     :param leave_out: columns not to use.
     :param categories: columns in which each value is a category, even 1, 2, 3 or "?".
     :param fill: give a feature's missing cells the training mean, or a category of their own.
+    :param keep_totals: use the rows that look like totals or averages, as real samples.
     """
     choice = Choice(table, target, trust=trust, leave_out=leave_out, categories=categories)
-    totals, keep_totals = choice.drop_summary_rows()
+    totals = choice.drop_summary_rows(keep_totals)
     choice.choose_columns(features)
     choice.refuse_missing_codes()
-    rows = choice.usable_rows(drop_rows, fill, totals, keep_totals)
+    rows = choice.usable_rows(drop_rows, fill, totals)
     amounts = {name: survey.numbers for name, survey in choice.surveys.items()}
     data = Prepared.split(choice.table, amounts, rows, family, seed, choice.notes)
     data.fill = fill
     copies = leaking_features(data)
     fault = f"The target can be worked out exactly from {listed(copies)}."
-    if len(copies) == len(data.categories):  # then the table is a formula, such as °C to °F
-        data.notes.append(fault)
-    elif set(copies) - set(choice.lists["trust"]):
+    is_formula = len(copies) == len(data.categories)  # as in a table of °C and °F
+    if set(copies) - set(choice.lists["trust"]) and not is_formula:
         remedy, keep = choice.setting("leave_out", *copies), choice.setting("trust", *copies)
         raise ValueError(f"{fault}\nGive prepare {remedy}. If that is fair, use {keep}.")
+    if copies:  # they may have been trusted for another reason
+        data.notes.append(fault)
     return data
 
 
@@ -82,15 +85,17 @@ class Choice:
         """The name and survey of each column that is not listed in `trust`."""
         return [(x, survey) for x, survey in self.surveys.items() if x not in self.lists["trust"]]
 
-    def drop_summary_rows(self) -> tuple[list[Any], str]:
-        """Take out rows such as totals. Return them, and the setting that would keep them."""
-        found = {name: survey.summary_rows() for name, survey in self.untrusted()}
-        places = sorted(set().union(*found.values()))
+    def drop_summary_rows(self, keep: bool) -> list[Any]:
+        """Take out rows such as totals, unless we are to keep them. Return those taken out."""
+        places = sorted({row for _, survey in self.untrusted() for row in survey.summary_rows()})
         rows = self.table.index[places].tolist()
+        if places and keep:
+            self.notes.append(f"What looks like a total is kept, in row {listed(rows, 5)}.")
+            return []
         if places:
             self.table = self.table.iloc[np.delete(np.arange(len(self.table)), places)]
             self.surveys = {name: self.survey(name) for name in self.table}
-        return rows, self.setting("trust", *(name for name in found if found[name]))
+        return rows
 
     def choose_columns(self, features: Any) -> None:
         given = require([self.target, *as_list(features)], self.table)[1:]
@@ -137,7 +142,7 @@ class Choice:
             f"na_values={new}.\nIf not, give prepare {self.setting('trust', *found)}."
         )
 
-    def usable_rows(self, drop: bool, fill: bool, totals: list[Any], keep_totals: str) -> Any:
+    def usable_rows(self, drop: bool, fill: bool, totals: list[Any]) -> Any:
         """The positions of the rows to use. Raise if too few remain, or dropping is not allowed."""
         checked = {self.target: self.surveys[self.target]} if fill else self.surveys
         faulty = {name: survey for name, survey in checked.items() if survey.bad.any()}
@@ -164,7 +169,7 @@ class Choice:
         advice = [" ".join(faults), f"Mend the file, or give prepare {remedy}."]
         if totals:
             advice.append(
-                f"If what looks like a total is a real sample, give prepare {keep_totals}."
+                "If what looks like a total is a real sample, give prepare keep_totals=True."
             )
         if faulty.keys() & self.has_na:
             advice.append("If NA is a real category, give read_table not_missing=['NA'].")

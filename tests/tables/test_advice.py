@@ -87,6 +87,20 @@ def test_a_named_summary_needs_no_arithmetic_and_can_be_trusted(follow):
     assert len(costs(follow(table, trust=["shop"])[0])) == M + 1
 
 
+def test_keeping_a_total_silences_no_other_check(follow):
+    table = with_rows(CLEAN, M, {"shop": "Total", "age": 30, "size": 99, "cost": 301})
+    table = table.assign(cents=100 * table.cost)
+    assert follow(table)[1][0].endswith("give prepare keep_totals=True.")
+    data, stops = follow(table, keep_totals=True)
+    assert costs(data) == sorted(table.cost) and f"is kept, in row {M}." in data.notes[0]
+    assert "exactly from 'cents'" in stops[-1] and "cents" not in data.categories
+
+
+def test_a_leak_in_a_column_that_is_trusted_is_still_named(follow):
+    data, _ = follow(CLEAN.assign(cents=100 * CLEAN.cost), trust=["cents"])
+    assert "The target can be worked out exactly from 'cents'." in data.notes
+
+
 @given(st.integers(0, 999), st.integers(20, 200))
 def test_ordinary_columns_have_no_totals_and_no_codes(seed, m):
     rng = np.random.default_rng(seed)

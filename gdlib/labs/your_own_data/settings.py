@@ -33,8 +33,10 @@ PLAIN_SIGNS = str.maketrans(
 )  # as a Chinese keyboard or a phone types them
 # Kinds of value that the library leaves to Python, which takes the text "False" for true.
 KINDS: dict[str, tuple[Callable[[Any], bool], str]] = {
-    "drop_rows": (lambda x: isinstance(x, bool), "True or False, with no quotes"),
-    "fill": (lambda x: isinstance(x, bool), "True or False, with no quotes"),
+    **dict.fromkeys(
+        ["drop_rows", "fill", "keep_totals"],
+        (lambda x: isinstance(x, bool), "True or False, with no quotes"),
+    ),
     "seed": (lambda x: type(x) is int and x >= 0, "a whole number, from 0 up"),
     "l2": (lambda x: type(x) in (int, float), "a number, with no quotes"),
     "skip_lines": (
