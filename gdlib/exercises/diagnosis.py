@@ -214,8 +214,8 @@ class Diagnosis:
 
     def _divides_by_a_constant(self) -> bool:
         given, result, _ = self.trials[0]
-        if not np.ndim(given.get("y", 0)):
-            return False
+        if len({np.shape(trial.given.get("y", 0))[:1] for trial in self.trials}) < 2:
+            return False  # with one number of samples, any wrong total would fit
         total = self._times(self.right, lambda given: len(given["y"]))
         origin = [*given.values()][0] if self.scaled else 0
         with np.errstate(all="ignore"):

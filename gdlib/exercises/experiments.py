@@ -192,14 +192,17 @@ class Experiments:
     def _ignores(self, function: Any, name: str) -> bool:
         for given in self.tests:
             value = given[name]
-            if isinstance(value, np.ndarray) and value.dtype.kind == "i":
-                other = np.flip(value)  # these may be row numbers
+            # Several changes, since a count survives a reversal, and a ranking survives a stretch.
+            if isinstance(value, np.ndarray) and value.dtype.kind == "i":  # perhaps row numbers
+                others = [np.flip(value), 0 * value]
             elif isinstance(value, int | float) or getattr(value, "dtype", None) == np.float64:
-                other = 2 * value + 1
+                others = [2 * value + 1, np.cos(7 * value)]
             else:
                 return False
-            before, after = (self._run(function, given | {name: x}).numbers for x in (value, other))
-            if before is None or not np.array_equal(before, after):
+            before, *after = (
+                self._run(function, given | {name: x}).numbers for x in [value, *others]
+            )
+            if before is None or not all(np.array_equal(before, each) for each in after):
                 return False
         return True
 

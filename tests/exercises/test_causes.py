@@ -1,6 +1,7 @@
 """Slips in a learner's Python, each typed into a notebook that has variables of its own."""
 
 import gc
+import re
 import sys
 import threading
 import time
@@ -194,3 +195,22 @@ def test_the_time_limit_is_not_swallowed_by_the_garbage_collector():
     error = running.run(long_loop, (), 0.1).error
     waits[0] = 0
     assert isinstance(error, running.OutOfTime)
+
+
+def share_of_zeros(y, p):
+    return (p * (y == 0)).sum() / (y == 0).sum()
+
+
+@pytest.mark.parametrize(
+    "wrong, ignored",
+    [
+        (lambda y, p: p.sum() / (y == 0).sum(), []),  # the order of y does not matter, but y does
+        (lambda y, p: np.argmin(p) + y.sum() / 7, []),  # nor does the scale of p
+        (lambda y, p: abs(p).max(), ["y"]),
+        (lambda y, p: y.mean() + 0.01, ["p"]),
+    ],
+)
+def test_a_parameter_is_said_to_be_ignored_only_if_it_is(wrong, ignored):
+    cases = [(np.array([0, 1, 0, 0, 1]), np.array([0.1, 0.8, 0.45, 0.3, 0.6]))]
+    said = str(Write(share_of_zeros, "?", cases=cases).judge(wrong).message)
+    assert re.findall(r"Changing `(\w+)` makes no difference", said) == ignored
