@@ -180,6 +180,32 @@ def test_the_search_does_as_well_as_the_textbook_settings(kappa):
         assert found.steps == ours <= textbook
 
 
+def test_two_waits():
+    table = [([24, 12, 6, 3], 1, 13), ([96, 48, 24, 12], 2, 27)]
+    for axes, (along, best, wait) in zip(lab.two_waits().figure.axes, table, strict=True):
+        lines = {line.get_gid(): line.get_ydata() for line in axes.lines}
+        close(lines["along"], along)
+        across = lines["across"]
+        close(np.sqrt([0.8, 0.9, 0.95, 0.975]) ** across, [0.5] * 4)
+        assert axes.patches[0].get_center()[0] == best
+        assert axes.get_title("left").endswith(f"wait {wait} steps")
+        assert np.ptp(along * across) < 0.12 * min(along * across)
+
+
+def test_real_runs_halve_later_than_the_rough_reason_says():
+    rate = 1 - 0.5 ** (1 / 120)  # plain descent halves the distance in 120 steps
+    runs = [rolled(rate, beta, [1], 40, lambda theta: theta) for beta in (0.8, 0.9, 0.95)]
+    assert [np.argmax(run <= 0.5) for run in runs] == [26, 18, 16]
+
+
+def test_the_quadratic_never_leaves_the_view():
+    figure = lab.two_factors()
+    for beta in (0, 0.54, 0.98):
+        for product in (0.04, 0.8, 1 + beta, 2.5):
+            curve = figure.set(beta=beta, product=product)["quadratic"]
+            assert curve.get_ydata().min() < curve.axes.get_ylim()[1] - 0.1
+
+
 def test_two_factors():
     figure = lab.two_factors()
     close(figure["roots"].get_xdata(), [0.6, 0.9])
@@ -187,6 +213,10 @@ def test_two_factors():
         products, sizes = figure.set(beta=beta)["factor"].get_data()
         close(sizes, [abs(np.roots([1, product - 1 - beta, beta])).max() for product in products])
     assert "no roots" in figure.set(product=1).caption and not len(figure["roots"].get_xdata())
+    assert "no roots" in figure.set(beta=0.54, product=3).caption
+    assert (figure.set(product=3.03)["roots"].get_xdata() < 0).sum() == 2
+    close(figure.set(product=3.08)["roots"].get_xdata(), [-1, -0.54])
+    close(figure.set(beta=0.4, product=0.1)["roots"].get_xdata(), [0.5, 0.8])
     t = np.arange(31)
     close(rolled(0.02, 0.54, [10], 30, lambda theta: 2 * theta)[:, 0], 12 * 0.9**t - 2 * 0.6**t)
 

@@ -125,6 +125,44 @@ def steps_needed(kappas: list[int], plain: list[int], heavy: list[int]) -> Still
     )
 
 
+def two_waits() -> Still:
+    """Roughly how long the creep and the swings take to halve, in a valley and in a narrower one."""
+    places = np.arange(4)
+    boosts = 5 * 2**places
+    betas = 1 - 1 / boosts
+    swings = math.log(0.5) / np.log(np.sqrt(betas))
+
+    def draw_valley(axes: Axes, title: str, creep: Array) -> None:
+        longer = np.maximum(creep, swings)
+        for name, waits, colour in [("along", creep, style.GOLD), ("across", swings, style.SLATE)]:
+            (line,) = axes.plot(places, waits, color=colour, marker="o", linewidth=2.2, gid=name)
+            tag(line, name, gap=9)
+            for place, wait in enumerate(waits):
+                side = "above" if wait == longer[place] else "below"
+                note(axes, place, wait, f"{wait:.0f}", side, color=colour)
+        best = int(longer.argmin())
+        axes.axvspan(best - 0.25, best + 0.25, color=style.GREEN, alpha=0.15, linewidth=0)
+        note(axes, best, 120, "best", color=style.GREEN, weight="bold")
+        axes.set(xlim=(-0.35, 3.9), yscale="log", ylim=(1.8, 170), yticks=[3, 10, 30, 100])
+        axes.set_xticks(places, [f"{beta:g}\n({boost})" for beta, boost in zip(betas, boosts)])
+        axes.set(
+            xlabel="momentum β (and its boost)", title=f"{title}: wait {longer[best]:.0f} steps"
+        )
+
+    def draw(figure: Figure) -> None:
+        left, right = figure.subplots(1, 2, sharey=True)
+        draw_valley(left, "The table's valley", 120 / boosts)
+        draw_valley(right, "With 4 times the κ", 480 / boosts)
+        left.set_ylabel("steps to halve (log scale)")
+
+    return Still(
+        draw,
+        "As β grows, the wait along the valley falls and the wait across it rises. The two lines "
+        "cross near 13 steps. With 4 times the κ, they cross at a larger β, and about twice as high.",
+        size=(9, 3.7),
+    )
+
+
 def two_factors() -> Live:
     """The quadratic whose roots are momentum's factors, and the slower factor for every αλ."""
 
@@ -135,10 +173,11 @@ def two_factors() -> Live:
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1, 1.3])
         q, products = np.linspace(-1.3, 1.3, 131), np.geomspace(0.005, 4.5, 500)
-        left.set(xlim=(-1.3, 1.3), ylim=(-0.15, 0.3), xlabel="factor q", ylabel="q² − cq + β")
+        # The quadratic's lowest point rises as high as β, and must stay in view.
+        left.set(xlim=(-1.3, 1.3), ylim=(-0.12, 1.1), xlabel="factor q", ylabel="q² − cq + β")
         left.set_title("Where is the quadratic zero?")
         left.axhline(0, **style.GUIDE)
-        parabola = moving(left, "quadratic", "the quadratic", endless=True, color=style.SLATE)
+        quadratic = moving(left, "quadratic", "the quadratic", endless=True, color=style.SLATE)
         roots = moving(left, "roots", "a root", **dot(MOMENTUM))
         right.set(xscale="log", xlim=(products[0], products[-1]), ylim=(0, 1.25))
         right.set(xlabel="αλ (log scale)", ylabel="size of the factor")
@@ -150,6 +189,7 @@ def two_factors() -> Live:
         curve = moving(right, "factor", "momentum", endless=True, color=style.GOLD, linewidth=2.6)
         name = blank(right, "name", side="below", color=style.GOLD)
         name.text = MOMENTUM
+        stretch = blank(right, "stretch", side="below", color=style.GOLD, weight="normal", size=10)
         draggable(
             right,
             x="product",
@@ -161,10 +201,12 @@ def two_factors() -> Live:
             c = 1 + beta - product
             gap = round(c**2 / 4 - beta, 12)  # so that rounding cannot lose a double root
             found = c / 2 + np.array([-1, 1]) * math.sqrt(gap) if gap >= 0 else np.empty(0)
-            parabola.set_data(q, q**2 - c * q + beta)
+            quadratic.set_data(q, q**2 - c * q + beta)
             roots.set_data(found, 0 * found)
             curve.set_data(products, slower(beta, products))
             name.move_to(0.03, float(slower(beta, np.array(0.06))))
+            stretch.text = "level stretch" if beta else ""
+            stretch.move_to(math.sqrt(1 - beta), math.sqrt(beta))  # between the blue curve's arms
             if gap < 0:
                 return f"There are no roots. The swings shrink by the factor {math.sqrt(beta):.3f}."
             return f"The roots are {fixed_text(found[0], 3)} and {fixed_text(found[1], 3)}."
@@ -173,9 +215,9 @@ def two_factors() -> Live:
 
     return Live(
         draw,
-        "Left: a parabola that crosses zero at two factors. Right: momentum's factor against αλ has "
+        "Left: the quadratic crosses zero at two factors. Right: momentum's factor against αλ has "
         "a long level stretch, where plain descent's has a single sharp dip.",
-        size=(9.4, 3.7),
+        size=(9.4, 4.4),
         product=log_slider("αλ", 0.005, 4, 0.04),
         beta=slider("momentum β", 0, 0.98, 0.54, 0.02),
     )
