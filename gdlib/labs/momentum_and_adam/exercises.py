@@ -281,8 +281,14 @@ EXERCISES = [
             Mistake("-0.5", "That is the move. Add it to θ."),
             Mistake("1.25", "That is the direction. Now step against it, by α times as much."),
             Mistake("0.875", "That divides by s. The typical slope is the square root of s."),
-            Mistake("1 - 2/sqrt(15)", "That uses the old s. Update s first."),
-            Mistake("1 - 2/sqrt(14)", "Square the slope before it goes into s."),
+            *[
+                Mistake(wrong, "That uses the old s. Update s first.")
+                for wrong in ("1 - 2/sqrt(15)", "0.48")
+            ],
+            *[
+                Mistake(wrong, "Square the slope before it goes into s.")
+                for wrong in ("1 - 2/sqrt(14)", "0.47")
+            ],
             Mistake("-1", "That is a plain step. Divide the slope by its typical size."),
             Mistake(
                 "0.6", "That takes the direction as 1. Here the slope is above its typical size."
@@ -479,6 +485,30 @@ EXERCISES = [
                 lambda distances, line: sum(distance > line for distance in distances),
                 "That counts the steps outside the line. An early visit inside does not shorten the run.",
             ),
+            Mistake(
+                lambda distances, line: steps_to_stay(distances, np.nextafter(line, 0)),
+                "A distance exactly on the line counts as inside. Only a larger one is outside.",
+            ),
+        ],
+    ),
+    Algebra(
+        "momentum_slower_factor",
+        "On another parabola, $\\alpha\\lambda = 0.1$ and $\\beta = 0.4$. Find momentum's two "
+        "factors. What is the factor that sets the pace?",
+        answer="0.8",
+        hints=[
+            "First find $c = 1 + \\beta - \\alpha\\lambda$.",
+            "The roots of $q^2 - cq + \\beta$ are $(c \\pm \\sqrt{c^2 - 4\\beta})/2$.",
+        ],
+        why="$c = 1.3$, so the roots are $(1.3 \\pm 0.3)/2$, or 0.8 and 0.5. The part with 0.5 dies "
+        "sooner, so 0.8 sets the pace.",
+        mistakes=[
+            Mistake("0.5", "That is one factor, but its part dies sooner. Find the other."),
+            Mistake("0.9", "That is plain descent's factor, 1 − αλ."),
+            Mistake("1.3", "That is c. Now solve q² − cq + β = 0."),
+            Mistake("1.6", "The formula for the roots ends by dividing by 2."),
+            Mistake("-0.8", "The quadratic has −cq, so the formula for its roots starts with +c."),
+            Mistake("sqrt(0.4)", "That is √β, the factor for a run that swings. This one creeps."),
         ],
     ),
     Algebra(
@@ -489,6 +519,10 @@ EXERCISES = [
         why="$\\kappa = 16$, so $q = 3/5$, and $\\beta = q^2 = 0.36$.",
         mistakes=[
             Mistake("0.6", "That is the factor q, which is √β."),
+            *[
+                Mistake(wrong, "That is the square root of q. Since q is √β, square q instead.")
+                for wrong in ("sqrt(0.6)", "0.77")
+            ],
             Mistake("(15/17)**2", "The formula has √κ, where you have used κ."),
         ],
     ),
