@@ -59,11 +59,12 @@ def guess_from_a_path(thetas: Array, gradients: Array) -> Array:
 def _faulty_guess(thetas: Array, gradients: Array, fault: str) -> Array:
     """`guess_from_a_path` with one fault."""
     guess = np.eye(len(thetas[0]))
+    outer = np.dot if fault == "dot for outer" else np.outer
     changes = gradients[1:] if fault == "u is g" else np.diff(gradients, axis=0)
     for s, u in zip(np.diff(thetas, axis=0), changes):
         v = s if fault == "v is s" else guess @ s
         if s @ u > 0 or fault == "no check":
-            guess = guess - np.outer(v, v) / (s @ v) + np.outer(u, u) / (s @ u)
+            guess = guess - outer(v, v) / (s @ v) + outer(u, u) / (s @ u)
     return guess
 
 
@@ -98,8 +99,10 @@ EXERCISES = [
         "Where does one Newton step from $\\theta$ land? Give a formula in `theta`.",
         answer="2*theta/3",
         hints=["Divide the slope by the curvature, and cancel. Then subtract that from $\\theta$."],
-        why="Slope over curvature is $\\theta/3$. This loss bends more and more gently towards its "
-        "bottom, at 0, so the step falls short.",
+        why="Slope over curvature is $4\\theta^3/(12\\theta^2) = \\theta/3$, so we land at "
+        "$\\theta - \\theta/3 = 2\\theta/3$. Every step multiplies the distance from the bottom, "
+        "at 0, by the same factor, $2/3$. The step falls short because this loss bends more and "
+        "more gently towards its bottom.",
         mistakes=[
             Mistake("4*theta/3", "Check the sign: the step goes against the slope."),
             Mistake(
@@ -107,6 +110,14 @@ EXERCISES = [
             ),
             Mistake("theta/3", "That is how far it moves. Where does that leave it?"),
             Mistake("-theta/3", "That is the step. Add it to theta."),
+            Mistake(
+                "theta - 4*theta**3/12*theta**2",
+                "That divides by 12, and then multiplies by θ². Put the curvature in brackets.",
+            ),
+            Mistake(
+                "theta - 4*theta**3",
+                "That is descent at a rate of 1. Divide the slope by the curvature.",
+            ),
             Mistake(
                 "0", "That is the true bottom. The step goes to the matching parabola's bottom."
             ),
@@ -417,6 +428,16 @@ EXERCISES = [
                 lambda t, g: _faulty_guess(t, g, "u is g"),
                 "Your u is the new gradient. It should be the change in the gradient.",
             ),
+            Mistake(
+                lambda t, g: _faulty_guess(t, g, "dot for outer"),
+                "For a plain vector, `.T` changes nothing, so `v @ v.T` is a dot product: one "
+                "number. Use `np.outer`.",
+            ),
+            Mistake(
+                lambda t, g: guess_from_a_path(np.vstack([t[-1], t]), np.vstack([g[-1], g])),
+                "You have an extra step, from the last point to the first. At k = 0, "
+                "`thetas[k - 1]` is the last point, so start k at 1.",
+            ),
             Mistake(lambda t, g: guess_from_a_path(t[:-1], g[:-1]), "The last step is left out."),
             Mistake(
                 lambda t, g: guess_from_a_path(t[:2], g[:2]),
@@ -430,20 +451,21 @@ EXERCISES = [
     ),
     Choose(
         "pick_a_solver",
-        "Your laptop has 8 GB of memory. A smooth loss has 50,000 parameters and a long, narrow "
-        "valley. Its gradient over all the samples is quick to find. Which method will you try?",
+        "Your laptop has 16 GB of memory, and your model has 50,000 parameters. You could use "
+        "BFGS, or L-BFGS with ten pairs. Which of them fits, and how much memory does it need?",
         options=[
             Option(
-                "Newton's method, since it needs the fewest steps.",
-                "Its Hessian has 2.5 billion entries. At 8 bytes each, that is 20 GB.",
+                "Both fit. BFGS needs 2.5 GB, and L-BFGS needs 1 MB.",
+                "That counts one byte for each number. Each takes 8.",
             ),
             Option(
-                "BFGS, since it needs no Hessian.",
-                "Its guess is a matrix of the same size as the Hessian, and would take 20 GB.",
+                "Only L-BFGS fits. It needs 4 MB.",
+                "That counts ten vectors. Each pair is two vectors, s and u.",
             ),
             Option(
-                "L-BFGS, since it builds no matrix.",
-                "Ten pairs are a million numbers, or 8 MB, and it still learns some of the curvature.",
+                "Only L-BFGS fits. It needs 8 MB.",
+                "Ten pairs are 20 × 50,000 numbers, which is a million, or 8 MB. BFGS's guess has "
+                "2.5 billion numbers, and would take 20 GB. So would Newton's Hessian.",
             ),
         ],
         answer="c",
