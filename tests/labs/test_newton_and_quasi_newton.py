@@ -6,7 +6,6 @@ from functools import cache
 from itertools import pairwise
 
 import numpy as np
-import pytest
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -19,6 +18,7 @@ import gdlib as gd
 from gdlib.labs import newton_and_quasi_newton as lab
 from gdlib.labs.newton_and_quasi_newton.exercises import guess_from_a_path
 from gdlib.live.controls import stops
+from gdlib.live.labels import Label
 from gdlib.solvers.line_search import evaluate, line_search
 from tests.labs import reference as ref
 from tests.labs.reference import MALE, MASS, PENGUINS, close
@@ -29,7 +29,7 @@ RIGHT_OPTIONS = {
     "which_step_sets_off_uphill": "(-1, -5)",
     "guess_that_fits_the_step": "(4, 1)",
     "pair_that_bfgs_skips": "(1, -3)",
-    "pick_a_solver": "L-BFGS",
+    "pick_a_solver": f"needs {2 * 10 * 50_000 * 8 // 10**6} MB",
 }
 REVERSED = "reversed"
 BOWL = np.array([[6, 4], [4, 6]])
@@ -274,6 +274,8 @@ def test_matrix_or_pairs():
     for mesh in axes.collections:
         squares[mesh.get_gid()] += len(mesh.get_paths())
     assert squares == {"matrix": 3600, "pairs": 1200, "forgotten": 360}
+    labels = {label.text for label in axes.findobj(Label)}
+    assert {"s", "u", "60 × 60 = 3,600 numbers", "10 pairs × 2 × 60 = 1,200 numbers"} <= labels
 
 
 def test_take_out_and_put_in():
@@ -351,18 +353,40 @@ def test_the_table_of_steps_on_all_the_penguins():
     assert min(map(loss, thetas)) > 0.68  # it starts at 0.693, and the lowest is 0.247
 
 
-@pytest.mark.parametrize("pairs, steps", [(2, 17), (3, 13), (10, 13)])
-def test_the_steps_that_a_short_memory_needs(pairs, steps):
-    loss = gd.CrossEntropy(zscore(FEATURES), SEX)
-    points = [evaluate(loss, np.zeros(3))]
-    for _ in range(steps + 2):
+def steps_with_ten_pairs(loss):
+    """The steps to finish, when scipy rebuilds each guess from the identity and the last ten pairs."""
+    d, lowest = loss.X1.shape[1], loss(Logit(loss.y, loss.X1).fit(disp=0).params)
+    points = [evaluate(loss, np.zeros(d))]
+    while points[-1].value > lowest + 1e-6:  # the line search never lets the loss rise again
         peer = BFGS(init_scale=1.0, min_curvature=0)
-        peer.initialize(3, "inv_hess")
-        for old, new in pairwise(points[-pairs - 1 :]):
+        peer.initialize(d, "inv_hess")
+        for old, new in pairwise(points[-11:]):
             peer.update(new.theta - old.theta, new.gradient - old.gradient)
         points.append(line_search(loss, points[-1], -peer.dot(points[-1].gradient)))
-    assert steps_to_stay(loss.X1, SEX, [point.theta for point in points]) == steps
+    return len(points) - 1
+
+
+def test_on_the_penguins_ten_pairs_need_as_many_steps_as_bfgs():
+    loss = gd.CrossEntropy(zscore(FEATURES), SEX)
+    assert steps_with_ten_pairs(loss) == 13
     assert steps_to_stay(loss.X1, SEX, gd.lbfgs(loss).path) == 10
+
+
+def price_of_forgetting(mixing, seed):
+    """For 60 parameters: the condition number, and ten pairs' steps as a multiple of BFGS's."""
+    rng = np.random.default_rng(seed)
+    X = zscore(rng.normal(size=(1000, 59)) @ (np.eye(59) + mixing * rng.normal(size=(59, 59))))
+    loss = gd.CrossEntropy(X, rng.random(1000) < expit(X @ rng.normal(size=59) / 59**0.5))
+    run = gd.bfgs(loss)
+    ratio = steps_with_ten_pairs(loss) / steps_to_stay(loss.X1, loss.y, run.path)
+    return np.linalg.cond(loss.hessian(run.theta)), ratio
+
+
+def test_ten_pairs_keep_up_on_a_round_loss_and_fall_behind_in_a_narrow_valley():
+    kappas, ratios = np.transpose([price_of_forgetting(0, seed) for seed in range(5)])
+    assert kappas.max() < 5 and ratios.max() < 1.1
+    kappas, ratios = np.transpose([price_of_forgetting(0.3, seed) for seed in range(5)])
+    assert kappas.min() > 1000 and ratios.min() > 1 and ratios.max() > 2
 
 
 def test_steps_and_work():
@@ -379,6 +403,7 @@ def test_steps_and_work():
         close(lengths("step"), [1, 1.0002, 1 + d / 50_000, 1 + d / 2 + d**2 / 600_000])
         close(lengths("run"), lengths("steps") * lengths("step"))
         assert (lengths("run")[3] > 34) == newton_is_dearer
+        assert ("more steps than BFGS" in figure.caption) == (d > 20)
     assert round(lengths("run")[3], -2) == 2500
     assert "80 GB" in figure.set(parameters=100_000).caption and "16 MB" in figure.caption
 

@@ -135,7 +135,7 @@ def matrix_or_pairs() -> Still:
     lefts = first + 4 * np.arange(forgotten + PAIRS)
 
     def draw(figure: Figure) -> None:
-        axes = page(figure, f"What must we keep, for {d} parameters?", (-2, 148), (-9, d + 9))
+        axes = page(figure, f"What must we keep, for {d} parameters?", (-2, 148), (-9, d + 12))
         axes.set_aspect("equal")
 
         def squares(left: int, width: int, colour: str, name: str) -> None:
@@ -155,22 +155,24 @@ def matrix_or_pairs() -> Still:
         for left in lefts[:forgotten]:
             squares(left, 2, style.PALE, "forgotten")
         for left in lefts[forgotten:]:
-            squares(left, 1, style.WINE, "pairs")
+            squares(left, 1, style.GOLD, "pairs")
             squares(left + 1, 1, style.INK, "pairs")
         middle = lefts[forgotten:].mean() + 1
-        for x, name, width in [
-            (d / 2, "BFGS: a matrix", d),
-            (middle, "L-BFGS: pairs of s and u", 2 * PAIRS),
+        for x, name, columns, width in [
+            (d / 2, "BFGS: a matrix", str(d), d),
+            (middle, f"L-BFGS: the last {PAIRS} pairs", f"{PAIRS} pairs × 2", 2 * PAIRS),
         ]:
-            note(axes, x, d, name, "above", weight="bold")
-            note(axes, x, 0, f"{width} × {d} = {width * d:,} numbers", "below")
+            note(axes, x, d + 4, name, "above", weight="bold")
+            note(axes, x, 0, f"{columns} × {d} = {width * d:,} numbers", "below")
+        for x, name, colour in [(-0.6, "s", style.GOLD), (2.6, "u", style.INK)]:
+            note(axes, lefts[-1] + x, d, name, "above", gap=2, color=colour, weight="bold")
         note(axes, first, d / 2, "forgotten", "left", color=style.GREY)
         note(axes, lefts[-1] + 2, d / 2, "latest", "right")
 
     return Still(
         draw,
         "A large block of 3,600 small squares stands for BFGS's matrix. Beside it, ten thin pairs of "
-        "columns hold L-BFGS's 1,200 numbers, and three older pairs are greyed out.",
+        "columns, a gold s and a black u, hold L-BFGS's 1,200 numbers. Three older pairs are grey.",
         size=(9, 4.6),
     )
 
@@ -201,7 +203,8 @@ def steps_and_work() -> Live:
     lowest = loss(best)
     paths = {
         "descent": _tuned_descent(loss, np.zeros(3), best)[1],
-        # gdlib's L-BFGS is quicker only by resizing its first guess, which BFGS could do too.
+        # Here ten pairs, built on the identity, take as many steps as BFGS. gdlib's L-BFGS is
+        # quicker only by resizing its first guess, which BFGS could do too.
         **dict.fromkeys(["L-BFGS", "BFGS"], bfgs(loss).path),
         "Newton": newton(loss).path,
     }
@@ -224,7 +227,7 @@ def steps_and_work() -> Live:
             for name, colour in zip(steps, colours):
                 bar = moving(axes, f"{name} {column}", color=colour, lw=20, solid_capstyle="butt")
                 bars[name, column] = bar, tag(bar, "")
-        panels[0].set(xlim=(0.4, 500), xticks=[1, 10, 100], xlabel="steps")
+        panels[0].set(xlim=(0.4, 500), xticks=[1, 10, 100], xlabel="steps on the penguins")
 
         def update(parameters: int) -> str:
             for row, (name, work) in enumerate(_work_of_a_step(parameters).items()):
@@ -232,11 +235,15 @@ def steps_and_work() -> Live:
                     bar, label = bars[name, column]
                     bar.set_data([0.4, length], [row, row])
                     label.text = short_text(float(f"{length:.3g}"), 1)
-            remark = " They save room only with more parameters." if parameters < 2 * PAIRS else ""
+            remark = (
+                "They save room only with more parameters."
+                if parameters < 2 * PAIRS
+                else "But it may need more steps than BFGS."
+            )
             return (
                 f"With {parameters:,} parameters, a Hessian, or BFGS's guess at one, takes "
                 f"{_memory_text(parameters**2)} of memory.\nL-BFGS's {PAIRS} pairs take "
-                f"{_memory_text(2 * PAIRS * parameters)}.{remark}"
+                f"{_memory_text(2 * PAIRS * parameters)}. {remark}"
             )
 
         return update
@@ -245,7 +252,7 @@ def steps_and_work() -> Live:
     return Live(
         draw,
         "Bars for descent, L-BFGS, BFGS and Newton's method with three parameters: the number of "
-        "steps, the work in one step, and their product.",
+        "steps on the penguins, the work in one step, and their product.",
         size=(9, 3),
         parameters=playable(notches("parameters", [(f"{d:,}", d) for d in sizes], 3), seconds=9),
     )
