@@ -1,6 +1,7 @@
 """Lesson 11: its figures recomputed, the numbers in its prose, and the answers to its choices."""
 
 import heapq
+import re
 from itertools import islice
 
 import numpy as np
@@ -88,19 +89,55 @@ def test_shards_of_any_sizes_combine_to_the_whole_gradient(cuts, b, w):
     close(combine(gradients, np.array([len(k) for k in parts])), AREA1.T @ r / 1081)
 
 
-def test_speed_up():
-    figure = lab.speed_up()
-    for workers, talk, each, gain in [(12, 20, 0, 4), (30, 20, 0, 5), (20, 20, 0.3, 3.75)]:
-        figure.set(workers=workers, talk=talk, each=each)
+def test_speed_up_ceiling():
+    figure = lab.speed_up_ceiling()
+    assert not figure["ceiling"].get_visible()
+    for workers, talk, gain in [(12, 20, 4), (30, 20, 5), (60, 10, 10)]:
+        figure.set(workers=workers, talk=talk)
         close(figure["gain"].get_xydata()[-1], [workers, gain])
         close(figure["drag workers"].get_xydata(), [[workers, gain]])
-        close(figure["talking"].get_xdata(), [120 / workers, 120 / workers + talk])
-        close(figure["extra"].get_xdata()[1], 120 / gain)
-    assert figure.set(workers=100)["gain"].get_ydata().argmax() == 20 - 1
-    assert "120 / 21.2 = 5.7" in figure.set(each=0).caption
-    close(figure["ceiling"].get_ydata(), [6, 6])
-    assert figure["ceiling"].get_visible() and not lab.speed_up()["ceiling"].get_visible()
-    assert "120 / 51.2 = 2.3" in lab.speed_up(with_extra=True).caption
+        close(figure["talking"].get_xdata(), [120 / workers, 120 / gain])
+        close(figure["ceiling"].get_ydata(), [120 / talk] * 2)
+    assert "120 / 21.2 = 5.66." in figure.set(workers=100, talk=20).caption
+    assert figure["ceiling"].get_visible()
+
+
+def test_speed_up():
+    figure, K = lab.speed_up(), np.arange(1, 101)
+    for workers, computing, extra, time, gain in [
+        (10, 12, 3, 35, 3.43),
+        (20, 6, 6, 32, 3.75),
+        (100, 1.2, 30, 51.2, 2.34),
+    ]:
+        assert f"| {workers} | {computing} | 20 | {extra} | {time} | {gain} |" in PROSE
+        assert f"120 / {time} = {gain}." in figure.set(workers=workers).caption
+        close(figure["computing"].get_xdata(), [0, computing])
+        close(figure["extra"].get_xdata(), [time - extra, time])
+        close(figure["drag workers"].get_xydata(), [[workers, 120 / time]])
+        close(figure["gain"].get_data(), [K, 120 * K / (120 + 20 * K + 0.3 * K**2)])
+        assert figure["ceiling"].get_visible()
+    for each in (0.05, 0.3, 1):
+        assert K[figure.set(each=each)["gain"].get_ydata().argmax()] == round(np.sqrt(120 / each))
+
+
+@pytest.mark.parametrize("name", ["speed_up_ceiling", "speed_up"])
+def test_a_speed_up_follows_from_the_digits_in_its_caption(name):
+    figure = getattr(lab, name)()
+    for workers in range(1, 101):
+        numbers = re.findall(r"\d+(?:\.\d+)?", figure.set(workers=workers).caption)
+        _, *parts, work, time, gain = map(float, numbers)
+        close([sum(parts), gain], [time, round(work / time, 2)])
+
+
+def test_sixteen_workers_are_best_for_ten_million_rows():
+    gain, workers = max((500 / (500 / K + 9 + 2 * K), K) for K in range(1, 101))
+    assert f"workers is {workers}. Their speed-up is {gain:.1f}," in PROSE
+
+
+def test_two_real_workers_drew_level_where_the_benchmark_says():
+    measured = (LESSONS[11].parents[1] / "docs/performance.md").read_text(encoding="utf-8")
+    assert "Two workers beat numpy from 500,000 rows a shard." in measured
+    assert "at about a million rows" in PROSE
 
 
 @pytest.mark.parametrize("rows", [10**4, 10**7, 10**9])

@@ -167,12 +167,15 @@ EXERCISES = [
         answer="sqrt(W/c)",
         solve_for="K",
         hints=[
-            "$W/K$ is $W$ times $1/K$, and the slope of $1/K$ is $-1/K^2$.",
-            "The slope of $a$ is 0, and the slope of $cK$ is $c$.",
+            "$W/K$ is the fixed factor $W$ times $1/K$. It falls as $K$ grows, so its slope needs "
+            "a minus sign.",
+            "The slope of $a$ is 0, and the slope of $cK$ is $c$. Add the three slopes, set the "
+            "sum to zero, and multiply both sides by $K^2$.",
         ],
         why="The slope is $-W/K^2 + c$, which is zero when $K^2 = W/c$.",
         mistakes=[
             Mistake("W/c", "That is K squared. Take its square root."),
+            Mistake("-W/c", "Check the sign: the slope of W/K is negative. Then take a root."),
             Mistake(
                 "sqrt(c/W)", "The fraction is upside down: more work should call for more workers."
             ),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from matplotlib.figure import Figure
 
+from gdlib.inputs import Array
 from gdlib.labs.examples import four_samples, least_squares
 from gdlib.labs.parallel_sgd.figures.pieces import (
     BEST,
@@ -35,6 +36,7 @@ from gdlib.live.numbers import counted, short_text, vector_text
 from gdlib.solvers.descent import gradient_descent
 
 WORK, TALK = 120, 20  # ms: one computer's gradient, and a round's messages
+COUNTS = np.arange(1, 101)  # the numbers of workers on a curve of speed-ups
 
 
 def synchronous_rounds() -> Live:
@@ -142,77 +144,121 @@ def shard_arrows() -> Live:
     )
 
 
-def speed_up(with_extra: bool = False) -> Live:
-    """A round's time in its parts, and the speed-up as workers are added."""
-    counts, longest = np.arange(1, 101), 190
+def _speed_ups(talking: float | Array) -> Array:
+    """The speed-up for each of `COUNTS`, with this much talking in a round."""
+    return WORK / (WORK / COUNTS + talking)
 
-    def draw(figure: Figure) -> Update:
+
+class _RoundAndSpeedUp:
+    """A round's parts as a bar, under one computer's. Below is the speed-up against the workers."""
+
+    def __init__(self, figure: Figure, titles: tuple[str, str], after: dict[str, str]) -> None:
+        """`after` names the parts that follow the computing, and gives their colours."""
         top, bottom = figure.subplots(2, 1, height_ratios=[1, 2.2])
-        top.set(xlim=(0, longest), ylim=(1.6, -1.5), xlabel="time for one step (ms, made up)")
+        top.set(xlim=(0, 180), ylim=(1.6, -1.5), xlabel="time for one step (ms, made up)")
         top.set_yticks([0, 1], [ALONE, "the workers"])
-        top.set_title("Only the computing is shared")
+        top.set_title(titles[0])
         top.tick_params("y", length=0)
-        blue = COLOURS[SYNCHRONOUS]
-        top.plot([0, WORK], [0, 0], **block(blue, 15))
+        colours = {"computing": COLOURS[SYNCHRONOUS]} | after
+        top.plot([0, WORK], [0, 0], **block(colours["computing"], 15))
         note(top, WORK, 0, f"{WORK} ms", "right")
-        colours = {"computing": blue, "talking": TALKING, "extra": style.SLATE}
-        parts = [moving(top, name, **block(colour, 15)) for name, colour in colours.items()]
-        draw_key(top, -1, WORK, {name: block(colour, 9) for name, colour in colours.items()})
-        total = blank(top, "total", side="right", weight="normal")
+        self.parts = {name: moving(top, name, **block(c, 15)) for name, c in colours.items()}
+        draw_key(top, -1, WORK, {name: block(c, 9) for name, c in colours.items()})
+        self.total = blank(top, "total", side="right", weight="normal")
 
         bottom.set(xscale="log", xlim=(0.93, 110), xticks=[1, 2, 5, 10, 20, 50, 100])
-        bottom.set(ylim=(0, 14.5), xlabel="workers (logarithmic axis)", ylabel="speed-up (times)")
-        bottom.set(title="How many times faster than one computer?", yticks=[1, 3, 6, 9, 12])
+        bottom.set(xlabel="workers (logarithmic axis)", ylabel="speed-up (times)", title=titles[1])
         bottom.axhspan(0, 1, color=style.RED, alpha=0.1, linewidth=0)
-        note(bottom, 100, 0.5, "slower than one computer", "left", color=style.RED, size=10)
-        bottom.plot(free := np.geomspace(1, 14.5, 30), free, **style.GUIDE)
-        note(bottom, 10, 10, "if talking were free", "left", color=style.GREY)
-        gain = moving(bottom, "gain", "the speed-up", **style.BATCH, marker="o", markersize=2)
-        ceiling = moving(bottom, "ceiling", color=style.INK, linestyle="--", linewidth=1.2)
-        words = tag(ceiling, "", "above", 0.15, weight="normal", gap=2)
+        note(bottom, 50, 0.5, "slower than one computer", "left", color=style.RED, size=10)
+        self.axes = bottom
+        self.gain = moving(bottom, "gain", "the speed-up", **style.BATCH, marker="o", markersize=2)
+        self.ceiling = moving(bottom, "ceiling", color=style.INK, linestyle="--", linewidth=1.2)
+        self.words = tag(self.ceiling, "", "above", 0.15, weight="normal", gap=2)
+
+    def show(self, workers: int, talk: int, *more: float) -> str:
+        """Draw the bar, a length for each part, and the ceiling. Return the caption."""
+        lengths = [WORK / workers, talk, *more]
+        edges = np.cumsum([0, *lengths])
+        for part, left, right in zip(self.parts.values(), edges, edges[1:]):
+            part.set_data([left, right], [1, 1])
+        time = round(edges[-1], 2)  # so that the caption's division can be checked as printed
+        self.total.move_to(time, 1)
+        self.total.text = f"{short_text(time)} ms"
+        self.ceiling.set_data(COUNTS[[0, -1]], [WORK / talk] * 2)
+        self.words.text = f"ceiling: {WORK} / {talk} = {WORK / talk:g}"
+        terms = (f"{short_text(ms)} ms of {name}" for name, ms in zip(self.parts, lengths))
+        return (
+            f"With {counted(workers, 'worker')}: {' + '.join(terms)}.\n"
+            f"The speed-up is {WORK} / {short_text(time)} = {short_text(WORK / time)}."
+        )
+
+
+def speed_up_ceiling() -> Live:
+    """The speed-up as workers are added, when the talking takes a fixed time."""
+
+    def draw(figure: Figure) -> Update:
+        titles = "Only the computing is shared", "How many times faster than one computer?"
+        chart = _RoundAndSpeedUp(figure, titles, {"talking": TALKING})
+        chart.axes.set(ylim=(0, 14.5), yticks=[1, 3, 6, 9, 12])
+        chart.axes.plot(free := np.geomspace(1, 14.5, 30), free, **style.GUIDE)
+        note(chart.axes, 10, 10, "if talking were free", "left", color=style.GREY)
         draggable(
-            bottom,
+            chart.axes,
             x="workers",
-            at=lambda workers, talk, each: (
-                workers,
-                WORK / (WORK / workers + talk + each * workers),
-            ),
+            at=lambda workers, talk: (workers, _speed_ups(talk)[workers - 1]),
             side="above left",
         )
 
-        def update(workers: int, talk: int, each: float) -> str:
-            lengths = [WORK / workers, talk, each * workers]
-            edges = np.cumsum([0, *lengths])
-            for part, left, right in zip(parts, edges, edges[1:]):
-                part.set_data([left, right], [1, 1])
-            total.move_to(edges[-1], 1)
-            total.text = f"{short_text(edges[-1], 1)} ms"
-            tried = counts[:workers]  # the curve is drawn only as far as the learner has gone
-            gain.set_data(tried, WORK / (WORK / tried + talk + each * tried))
-            ceiling.set_data([1, 100], [WORK / talk] * 2)
-            ceiling.set_visible(workers >= 20)  # any sooner, it would answer the lesson's question
-            words.text = f"ceiling: {WORK} / {talk} = {WORK / talk:g}"
-            computing, _, more = (short_text(length, 1) for length in lengths)
-            extra = f" + {more} extra" if each else ""
-            return (
-                f"With {counted(workers, 'worker')}: {computing} ms of computing + {talk} of "
-                f"talking{extra}.\nThe speed-up is {WORK} / {short_text(edges[-1], 1)} = "
-                f"{short_text(WORK / edges[-1], 1)}."
-            )
+        def update(workers: int, talk: int) -> str:
+            # The rest of the curve, or an early ceiling, would answer the lesson's question.
+            chart.gain.set_data(COUNTS[:workers], _speed_ups(talk)[:workers])
+            chart.ceiling.set_visible(workers >= 20)
+            return chart.show(workers, talk)
 
         return update
 
-    shown = "rises to a peak, and then falls" if with_extra else "rises, as far as twelve workers"
     return Live(
         draw,
         "Top: one computer's step as a long bar, and the workers' round as a shorter bar of "
-        f"computing and talking. Bottom: as workers are added, the speed-up {shown}.",
+        "computing and talking. Bottom: as workers are added, the speed-up rises, as far as "
+        "twelve workers.",
         size=(9, 4.8),
-        workers=slider("workers", 1, 100, 100 if with_extra else 12),
+        workers=slider("workers", 1, len(COUNTS), 12),
         talk=notches("talking (ms)", [10, 15, 20, 30, 40], TALK),
-        each=notches(
-            "extra for each worker (ms)", [0, 0.05, 0.1, 0.2, 0.3, 0.5, 1], 0.3 if with_extra else 0
-        ),
+    )
+
+
+def speed_up() -> Live:
+    """The speed-up peaks and falls, when each worker adds to the talking."""
+
+    def curve(each: float) -> Array:
+        return _speed_ups(TALK + each * COUNTS)
+
+    def draw(figure: Figure) -> Update:
+        titles = "Each worker adds to the talking", "Past the peak, more workers are slower"
+        chart = _RoundAndSpeedUp(figure, titles, {"talking": TALKING, "extra": style.SLATE})
+        chart.axes.set(ylim=(0, 6.9), yticks=range(1, 7))
+        draggable(
+            chart.axes,
+            x="workers",
+            at=lambda workers, each: (workers, curve(each)[workers - 1]),
+            side="above",
+        )
+
+        def update(workers: int, each: float) -> str:
+            chart.gain.set_data(COUNTS, curve(each))
+            return chart.show(workers, TALK, each * workers)
+
+        return update
+
+    return Live(
+        draw,
+        "Top: one computer's step as a long bar, and a round of 100 workers as a shorter bar, "
+        "nearly all of it talking and extra talking. Bottom: as workers are added, the speed-up "
+        "rises to a peak well below its ceiling, and then falls.",
+        size=(9, 4.8),
+        workers=slider("workers", 1, len(COUNTS), 100),
+        each=notches("extra for each worker (ms)", [0.05, 0.1, 0.2, 0.3, 0.5, 1], 0.3),
     )
 
 
