@@ -51,8 +51,8 @@ def bars_along_the_curve() -> Live:
         curve = moving(axes, "curve", "the curve", **style.MODEL)
         numbers = [blank(axes, f"mean at {at}", at, 88.5, color=style.BLUE) for at in stations]
         # The rings stand beyond the bars, so as to hide none.
-        draggable(axes, y="b", at=lambda b, w: (-4, np.exp(b - 4 * w)), says="")
-        draggable(axes, y="w", at=lambda b, w: (36, np.exp(b + 36 * w)), says="")
+        draggable(axes, y="b", at=lambda b, w: (-4, np.exp(b - 4 * w)), says="drag b", side="above")
+        draggable(axes, y="w", at=lambda b, w: (36, np.exp(b + 36 * w)), says="drag w")
 
         def update(b: float, w: float) -> str:
             curve.set_data(grid, np.exp(b + w * grid))
@@ -102,13 +102,24 @@ def _poisson_means() -> Array:
     return loss.predict(gradient_descent(loss, 0.01, 200).theta)
 
 
-def _both_kinds(axes: Axes, days: list[tuple[Array, Array]], predictions: list[Array]) -> None:
+def _both_kinds(
+    axes: Axes, days: list[tuple[Array, Array]], predictions: list[Array], alpha: float = 0.5
+) -> None:
     """The working days and the days off, each in order of temperature, with a model's curves."""
     for (x, y), predicted, colour in zip(days, predictions, KINDS.values()):
-        look: style.Style = DAY | {"color": colour}
+        look: style.Style = DAY | {"color": colour, "alpha": alpha}
         axes.plot(x, y, **look)
         axes.plot(x, predicted, color=colour, linewidth=2.6, zorder=3)
     axes.set(xlim=SPAN, xlabel=TEMPERATURE)
+
+
+def _group_means(axes: Axes, days: list[tuple[Array, Array]]) -> None:
+    """A diamond for each 5 °C of each kind of day. The end groups take in the few extreme days."""
+    for (x, y), (kind, colour) in zip(days, KINDS.items()):
+        groups = np.digitize(x, range(5, 31, 5))
+        means = [np.bincount(groups, values) / np.bincount(groups) for values in (x, y)]
+        look: style.Style = {"color": colour, "markersize": 6.5, "markeredgecolor": style.INK}
+        axes.plot(*means, "D", **look, zorder=3.5, gid=f"means of {kind}")
 
 
 def riders(temperature: Array, counts: Array, fitted: dict[str, Array]) -> Still:
@@ -128,26 +139,27 @@ def riders(temperature: Array, counts: Array, fitted: dict[str, Array]) -> Still
     def draw(figure: Figure) -> None:
         panels = figure.subplots(1, 3, sharey=True)
         for axes, (title, predictions) in zip(panels, models.items()):
-            _both_kinds(axes, days, predictions)
+            _both_kinds(axes, days, predictions, alpha=0.22)
+            _group_means(axes, days)
             axes.axhline(0, color=style.GREY, linewidth=0.8)
-            for at in (8, 28):
+            for at in (10, 25):
                 low, high = (np.interp(at, x, each) for (x, _), each in zip(days, predictions))
                 still_arrow(axes, (at, high - 3), style.INK, (at, low), width=1.4).set_zorder(4)
                 gap = f"+ {high - low:.0f}" if axes is panels[0] else f"× {high / low:.1f}"
-                note(axes, at, high, gap, "above left", weight="bold", gap=1)
+                note(axes, at, low + 0.6 * (high - low), gap, "right", weight="bold", gap=2)
             misses = np.concatenate([each - y for (_, y), each in zip(days, predictions)])
-            note(axes, SPAN[0], 262, f"average miss {np.abs(misses).mean():.1f}", "right")
+            note(axes, SPAN[0], 248, f"average miss {np.abs(misses).mean():.1f}", "right")
             axes.set_title(title)
         for (name, colour), place in zip(KINDS.items(), [(24, -17), (5, 215)]):
             note(panels[0], *place, name, color=colour, weight="bold")
-        panels[0].set(ylabel=RIDERS, ylim=(-35, 280))
+        panels[0].set(ylabel=RIDERS, ylim=(-30, 258))
 
     return Still(
         draw,
         "Riders against temperature on working days and days off, with three models. Linear "
         "regression's two lines are parallel. Lines fitted separately fan out, and so do the two "
-        "Poisson curves.",
-        size=(9, 3.9),
+        "Poisson curves. Diamonds mark the real means, which lie below those curves at both ends.",
+        size=(9, 5.4),
     )
 
 
@@ -178,7 +190,8 @@ def band_of_days() -> Live:
                 missed.set_data(temperature[rows & ~inside], y[rows & ~inside])
             return (
                 f"The band holds {inside.sum()} of the {len(y)} {days}, or {inside.mean():.0%}. "
-                "Days outside it are red."
+                f"Days outside it are red.\nIt holds {inside[~off].mean():.0%} of the working days, "
+                f"and {inside[off].mean():.0%} of the days off."
             )
 
         return update

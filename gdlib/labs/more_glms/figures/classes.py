@@ -96,8 +96,8 @@ def three_scores() -> Live:
 
 def _birds(axes: Axes, X: Array, species: Array, names_at: list[tuple[float, float]]) -> None:
     for (name, look), place in zip(SPECIES.items(), names_at):
-        axes.plot(*X[species == name].T, **look, markeredgewidth=0)
-        # Drawn with the frames, so that no tint or boundary covers it.
+        # Both are drawn with the frames, so that no tint or boundary covers them.
+        axes.plot(*X[species == name].T, **look, markeredgewidth=0, animated=True, gid=f"{name}s")
         note(axes, *place, name, color=look["color"], weight="bold").set_animated(True)
 
 
@@ -177,14 +177,14 @@ def one_bird_learns() -> Live:
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1.5, 1])
         left.set(title="Descent moves the three scores", xlabel="step", ylabel="score")
-        left.set(xlim=(-0.3, steps + 2.6), xticks=range(steps + 1), ylim=(-2, 3))
+        left.set(xlim=(-2.7, steps + 0.3), xticks=range(steps + 1), ylim=(-2, 3))
         left.hlines(SCORES, 0, steps, color=style.PALE, linewidth=1, linestyle=":")
         ahead = moving(left, "true class ahead", alpha=0.25)
         lines, dots = [], []
-        for name, colour in COLOURS.items():
+        for (name, colour), start in zip(COLOURS.items(), SCORES):
             lines.append(arrowheads(moving(left, f"{name} path", color=colour)))
             dots.append(moving(left, f"{name} now", **style.NOW | {"color": colour}))
-            tag(dots[-1], name)
+            note(left, 0, start, name, "left", color=colour, weight="bold")
         shares = _probability_bars(right, "The probabilities follow")
         target = moving_area(right, "label", style.PALE, 0.5, zorder=0)
         words = blank(right, "truth", side="above", weight="normal", gap=2)
@@ -304,7 +304,7 @@ def held_out_birds(X: Array, species: Array, Theta: Array) -> Still:
         axes = figure.subplots()
         title = f"The model misnames {len(missed)} of the {len(X)} held-out birds (ringed)"
         _bill_plane(axes, title, X, species).show(Theta.T)
-        axes.plot(*missed.T, "o", color=style.RED, markersize=13, fillstyle="none", zorder=4)
+        axes.plot(*missed.T, "o", color=style.RED, markersize=13, fillstyle="none", animated=True)
 
     return Still(
         draw,

@@ -131,7 +131,8 @@ def cost_of_a_count() -> Live:
         left.set_xticks(range(0, 31, seen))
         others = moving_area(left, "bars", style.SKY, 0.8)
         happened = moving_area(left, "happened", style.RED, 1)
-        chance = blank(left, "chance", 18, 0.3, color=style.RED)
+        pointer = moving(left, "pointer", **style.GUIDE | {"color": style.RED})
+        chance = tag(pointer, "", gap=2)
         valley(right, z, surprise(z), ylim=(0, 12), title="The surprise at each score")
         right.set(xlabel="score z", ylabel=f"surprise, −ln P({seen})")
         tangent = moving(right, "tangent", "tangent", endless=True, color=style.GOLD, linewidth=2.6)
@@ -142,7 +143,8 @@ def cost_of_a_count() -> Live:
             heights = poisson(counts, mean)
             others.set_xy(bars(counts, heights))
             happened.set_xy(bars([seen], [heights[seen]]))
-            chance.text = f"red bar: P({seen}) = {heights[seen]:.4f}"
+            pointer.set_data([seen, seen + 3], [heights[seen], heights[seen] + 0.06])
+            chance.text = f"P({seen}) = {heights[seen]:.4f}"
             tangent.set_data(score + around, surprise(score) + (mean - seen) * around)
             return (
                 f"At z = {fixed_text(score)} the predicted mean is {mean:.2f}. The surprise is "
