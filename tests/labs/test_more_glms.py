@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import sympy as sp
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
@@ -126,6 +127,7 @@ def test_cost_of_a_count():
         along, tangent = figure.set(score=z)["tangent"].get_data()
         close(tangent, surprise(z) + slope_of(surprise, z) * (along - z))
         close(np.ravel(tops(figure["happened"])), [6, poisson.pmf(6, np.exp(z))])
+        close(figure["pointer"].get_xydata()[0], [6, poisson.pmf(6, np.exp(z))])
         assert fixed_text(slope_of(surprise, z)) == slope and slope in figure.caption
 
 
@@ -190,6 +192,17 @@ def test_riders_shows_that_the_effects_multiply():
         assert MEANS[ends].mean() > 1.25 * COUNT[ends].mean()
 
 
+def test_the_diamonds_show_which_effect_multiplies():
+    still = lab.riders(HEAT[~OFF], COUNT[~OFF], dict.fromkeys(["line", "Poisson"], MEANS[~OFF]))
+    shown = {line.get_gid(): line.get_xydata() for line in still.figure.axes[2].lines}
+    groups = [(HEAT.clip(0, 30) // 5 == k) for k in range(7)]
+    for kind, rows in [("working days", ~OFF), ("days off", OFF)]:
+        x, real, fitted = ([v[rows & g].mean() for g in groups] for v in (HEAT, COUNT, MEANS))
+        close(shown[f"means of {kind}"], np.c_[x, real])
+        assert fitted[0] > 2 * real[0] and real[-1] < real[-2] < fitted[-1]
+    close(shown["means of days off"][:, 1] / shown["means of working days"][:, 1], 3.5, atol=0.7)
+
+
 def test_band_of_days():
     figure = lab.band_of_days()
     made_up = sum(
@@ -205,6 +218,7 @@ def test_band_of_days():
             close(figure[f"{kind} outside"].get_xydata(), np.c_[HEAT, COUNT][rows & ~inside])
         assert f"{inside.mean():.0%}" == share and share in figure.caption
     assert [f"{inside[rows].mean():.0%}" for rows in (~OFF, OFF)] == ["98%", "87%"]
+    assert "98% of the working days, and 87% of the days off" in figure.caption
     assert np.mean(MEANS + 2 * np.sqrt(MEANS) < COUNT) > 0.2
 
 
@@ -222,6 +236,9 @@ def test_regions():
     figure = lab.regions()
     assert "(0, −1, 1)" in figure.caption and figure.controls["rate"].value == 10
     X1 = ref.with_ones(zscore(PENGUINS.bill_length), zscore(PENGUINS.bill_depth))
+    for name, rows in zip(SPECIES, ONE_HOT.T):
+        close(figure[f"{name}s"].get_xydata(), X1[rows, 1:])
+        assert figure[f"{name}s"].get_zorder() > figure[name].get_zorder()  # no tint colours a bird
     for rate, steps in [(100, 1), (1, 7), (10, 0), (10, 7), (10, 50)]:
         Theta, losses = np.array([[0, 1, 1.2], [0, 1, 0], [0, 0, -1]]), []
         for step in range(steps + 1):
@@ -278,6 +295,8 @@ def test_the_open_softmax_loop_is_the_librarys_and_heads_for_scikit_learns_fit()
     close(Theta.T[1:].ravel(), gd.gradient_descent(gd.Softmax(X[train], labels), 1, 2000).theta)
     best = LogisticRegression(C=1e12, tol=1e-10, max_iter=1000).fit(X[train], labels)
     assert ((best.coef_[1:] - best.coef_[0]) / Theta[1:, 1:].T > 1).all()
+    surest = softmax(notebook()["X1_test"] @ Theta, axis=1).max(axis=1)
+    assert best.predict_proba(X[test]).max(axis=1).mean() > surest.mean()
     assert (best.predict(X[test]) == Y[test].argmax(axis=1)).sum() == 80
     assert [f"{x.mean():.0%}" for x in (notebook()["right"], Y[test, 0])] == ["96%", "43%"]
 
@@ -299,6 +318,7 @@ def test_the_bent_curves_peak_near_26_degrees():
     X = np.c_[HEAT, HEAT**2, OFF]
     fit = best_poisson(X, COUNT)
     assert round(-fit.coef_[0] / (2 * fit.coef_[1])) == 26
+    assert f"{np.mean((fit.predict(X) - COUNT) ** 2 / fit.predict(X)):.1f}" == "10.2"
     days = [notebook()[name] for name in ["temperature", "day_off", "y", "bent"]]
     for curve, rows in zip(lab.bent_curves(*days).figure.axes[0].lines[1:4:2], [~OFF, OFF]):
         close(curve.get_ydata(), fit.predict(X)[rows], atol=0.01)
@@ -326,9 +346,18 @@ def test_the_numerical_answers():
         "best_bias_for_counts": f"{bias.x:.2f}",
         "riders_on_a_wet_day": f"{np.exp(np.log(200) - 0.5):.1f}",
         "softmax_of_four_scores": f"{softmax([0, 0, 0, 2])[-1]:.3f}",
-        "parameters_for_ten_digits": str(gd.Softmax(np.ones((500, 64)), np.arange(500) % 10).size),
     }
     assert not [name for name, x in answers.items() if not gd.exercise(name).check(x).passed]
+
+
+@pytest.mark.parametrize(
+    "answer", ["e^z_2 / (1 + e^z_1 + e^z_2)", "exp(z2)/(1 + exp(z1) + exp(z2))"]
+)
+def test_the_slope_of_log_sum_exp_is_the_softmax(answer):
+    assert gd.exercise("slope_of_log_sum_exp").check(answer).passed
+    z_1, z_2 = sp.symbols("z_1 z_2")
+    slope = sp.log(1 + sp.exp(z_1) + sp.exp(z_2)).diff(z_2)
+    assert gd.exercise("slope_of_log_sum_exp").check(str(slope)).passed
 
 
 @pytest.mark.parametrize(

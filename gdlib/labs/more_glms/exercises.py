@@ -111,6 +111,7 @@ EXERCISES = [
             Mistake("exp(z) - y", "That is the cost's slope. We want the cost itself."),
             Mistake("exp(z) + y*z", "Check the sign of the term with y."),
             Mistake("z - y*z", "A is μ, but the score is not μ. Write μ in terms of z."),
+            Mistake("log(z) - y*z", "A is μ, and the score is ln μ. Undo that logarithm to get μ."),
             Mistake(
                 "z - y*log(z)", "That would be right if z were the mean. It is ln of the mean."
             ),
@@ -229,6 +230,9 @@ EXERCISES = [
                 "280", "The variance is 9 times as large, so the band is only √9 times as wide."
             ),
             Mistake("1900", "900 is the variance. The standard deviation is its square root."),
+            Mistake(
+                "118", "That adds 2 × 9. The variance is 9 times the mean: find its square root."
+            ),
             Mistake("130", "That is one standard deviation above the prediction."),
             Mistake("60", "That is two standard deviations. Add them to the prediction."),
         ],
@@ -320,6 +324,49 @@ EXERCISES = [
         ],
     ),
     Algebra(
+        "slope_of_log_sum_exp",
+        "With Adelie as the reference, its amount is $e^0 = 1$, so "
+        "$A = \\ln(1 + e^{z_1} + e^{z_2})$. What is the slope of $A$ in the Gentoo score, $z_2$? "
+        "Give a formula in `z_1` and `z_2`. Do you recognise it?",
+        answer="exp(z_2)/(1 + exp(z_1) + exp(z_2))",
+        hints=[
+            "The inner stage is the total. Which of its three terms moves when $z_2$ does?",
+            "The outer stage is the logarithm, and the slope of $\\ln u$ is $1/u$. Multiply the "
+            "two stages' slopes.",
+        ],
+        why="The total has the slope $e^{z_2}$, and the logarithm multiplies that by 1 over the "
+        "total. The result is the softmax's probability for Gentoo.",
+        mistakes=[
+            Mistake(
+                "1/(1 + exp(z_1) + exp(z_2))",
+                "That is the logarithm's slope. Multiply it by the slope of the total.",
+            ),
+            Mistake(
+                "exp(z_2)", "That is the slope of the total. Multiply it by the logarithm's slope."
+            ),
+            Mistake(
+                "(exp(z_1) + exp(z_2))/(1 + exp(z_1) + exp(z_2))",
+                "The Chinstrap score is held still, so its amount has a slope of 0.",
+            ),
+            Mistake(
+                "exp(z_1)/(1 + exp(z_1) + exp(z_2))", "That is the slope in the Chinstrap score."
+            ),
+            Mistake(
+                "exp(z_2)/(1 + exp(z_2))",
+                "The Chinstrap amount does not move, but it is still part of the total.",
+            ),
+            Mistake(
+                "exp(z_2)/(exp(z_1) + exp(z_2))",
+                "The reference's amount, 1, is part of the total too.",
+            ),
+            Mistake(
+                "1",
+                "The logarithm of a sum cannot be split into terms. Its slope is 1 over the whole "
+                "total, and only one of the total's terms moves.",
+            ),
+        ],
+    ),
+    Algebra(
         "slope_for_a_wrong_species",
         "A Gentoo has a standardised bill length of 1.5. The model gives it the probabilities 0.1 "
         "for Adelie, 0.6 for Chinstrap and 0.3 for Gentoo. What is the slope of its cost for the "
@@ -332,21 +379,6 @@ EXERCISES = [
             Mistake("-0.6", "The bird is not a Chinstrap, so its label's Chinstrap entry is 0."),
             Mistake("-1.05", "That is the slope for the weight in the Gentoo score."),
             Mistake("0", "The cost depends on a wrong class's score too, through the total."),
-        ],
-    ),
-    Algebra(
-        "parameters_for_ten_digits",
-        "A softmax model reads handwritten digits, 0 to 9. It is trained on 500 pictures, and each "
-        "has 64 features, one for each pixel. One class is the reference. How many entries of "
-        "$\\Theta$ does descent have to learn?",
-        answer="585",
-        hints=["Find the shape of $\\Theta$. Which of its columns never changes?"],
-        why="$\\Theta$ has the shape (65, 10). One column stays at 0, which leaves $65 \\times 9$.",
-        mistakes=[
-            Mistake("650", "That is all of Θ. The reference's column stays at 0."),
-            Mistake("576", "Each class also has a bias."),
-            Mistake("640", "Each class also has a bias, and the reference's column stays at 0."),
-            Mistake("5000", "That is the table of scores. Θ does not grow with the samples."),
         ],
     ),
     Algebra(
@@ -365,6 +397,11 @@ EXERCISES = [
             Mistake("-1.8", "That is the sum of the slopes. The loss is a mean, so divide by m."),
             Mistake("0.6", "Check the signs. A residual is the probability minus the label."),
             Mistake("0.2/3", "That is the slope for the bias. For the weight, use the features."),
+            Mistake(
+                "-0.4",
+                "That is the second bird's residual, or its share of the mean slope. "
+                "The other two birds count as well.",
+            ),
             Mistake("-1.2", "That is the Gentoo's own slope. The other two birds count as well."),
         ],
     ),
