@@ -35,6 +35,11 @@ SUMMARY = re.compile(
 STATISTIC = re.compile(r"(?i)(min|max)(imum)?|sd|std|st\w*\W*dev\w*|count")  # Max may be a name
 
 
+def in_rows(rows: list[Any]) -> str:
+    """Words such as "in row 5" or "in rows 5, 8, 9 and 2 more"."""
+    return f"in {'rows' if len(rows) > 1 else 'row'} {listed(rows, 3)}"
+
+
 class Survey:
     """Facts about a column. `numbers` is None for categories. `bad` marks the unusable cells."""
 
@@ -67,11 +72,12 @@ class Survey:
         self.may_be_ordinal = bool(self.words) and len(self.distinct) < FEW_VALUES
 
     def describe_bad_cells(self) -> str:
-        """Name the first two cells that are missing, or are text among numbers."""
-        shown = self.cells[self.bad].head(2).items()
-        parts = [f"row {row} is " + ("missing" if pd.isna(x) else repr(x)) for row, x in shown]
-        more = self.bad.sum() - len(parts)
-        return ", ".join(parts) + (f", and {more:,} more" if more else "")
+        """Say where cells are missing, and where they are text among numbers."""
+        cells = self.cells[self.bad]
+        gaps, strays = cells[cells.isna()], cells.dropna()
+        gap = "gaps" if len(gaps) > 1 else "a gap"
+        kinds = [(gap, gaps), (listed(strays.unique().tolist(), 2), strays)]
+        return ", and ".join(f"{what} {in_rows(x.index.tolist())}" for what, x in kinds if len(x))
 
     def why_unsuitable(self) -> str:
         """Why this column would probably be a misleading feature, or "" if it looks fine."""

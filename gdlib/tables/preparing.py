@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from gdlib.fitting.leaks import leaking_features
 from gdlib.fitting.prepared import Prepared
 from gdlib.frames import as_frame, require
 from gdlib.inputs import as_list
-from gdlib.tables.looking import EMPTY, MOST_CATEGORIES, Survey
+from gdlib.tables.looking import EMPTY, MOST_CATEGORIES, Survey, in_rows
 from gdlib.text import listed
 
 
@@ -37,6 +38,7 @@ def prepare(
     :param leave_out: columns not to use.
     :param categories: columns in which each value is a category, even 1, 2, 3 or "?".
     :param fill: give a feature's missing cells the training mean, or a category of their own.
+        `drop_rows` then drops only totals, and rows with no target.
     :param keep_totals: use the rows that look like totals or averages, as real samples.
     """
     choice = Choice(table, target, trust=trust, leave_out=leave_out, categories=categories)
@@ -47,7 +49,7 @@ def prepare(
     amounts = {name: survey.numbers for name, survey in choice.surveys.items()}
     data = Prepared.split(choice.table, amounts, rows, family, seed, choice.notes)
     data.fill = fill
-    copies = leaking_features(data)
+    copies = leaking_features(_without_far_row(data))
     fault = f"The target can be worked out exactly from {listed(copies)}."
     is_formula = len(copies) == len(data.categories)  # as in a table of °C and °F
     if set(copies) - set(choice.lists["trust"]) and not is_formula:
@@ -58,12 +60,27 @@ def prepare(
     return data
 
 
+def _without_far_row(data: Prepared) -> Prepared:
+    """Less any training row that holds most of the target's variance, as a kept total does.
+
+    Matching that one row would pass for matching the whole target.
+    """
+    squares = (data.y_train - data.y_train.mean()) ** 2
+    near = squares <= 0.6 * squares.sum()
+    if data.classes or near.all():
+        return data
+    X = data.X_train[near]
+    X = X.loc[:, X.max() > X.min()]
+    return replace(data, X_train=X / X.std(), y_train=data.y_train[near])
+
+
 class Choice:
     """Chooses the rows and columns to use, and keeps `notes` of what it leaves out."""
 
     def __init__(self, table: Any, target: Any, **lists: Any) -> None:
         self.table, self.target = as_frame(table), target
         self.notes: list[str] = []
+        self.kept_totals: list[int] = []  # their positions
         self.has_na = self.table.attrs.get("has_na", [])
         self.lists = {key: require(as_list(names), self.table) for key, names in lists.items()}
         self.surveys = {name: self.survey(name) for name in self.table}
@@ -90,7 +107,7 @@ class Choice:
         places = sorted({row for _, survey in self.untrusted() for row in survey.summary_rows()})
         rows = self.table.index[places].tolist()
         if places and keep:
-            self.notes.append(f"What looks like a total is kept, in row {listed(rows, 5)}.")
+            self.kept_totals = places
             return []
         if places:
             self.table = self.table.iloc[np.delete(np.arange(len(self.table)), places)]
@@ -108,8 +125,10 @@ class Choice:
             words, size = survey.numbers is None, len(survey.distinct)
             usable = size > 1 and not (words and size > MOST_CATEGORIES)
             accept = self.setting("categories" if words else "trust", name)
-            if usable and name in self.lists["trust"] + self.lists["categories"]:
-                continue
+            if size > 1 and name in self.lists["trust"] + self.lists["categories"]:
+                if usable:
+                    continue
+                why = f"has {size:,} categories, and the limit is {MOST_CATEGORIES}"
             keep = "not_missing=['NA']" if why == EMPTY and name in self.has_na else accept
             reason = f"{why} ({keep} keeps it)" if usable and "mixed" not in why else why
             if name == self.target and (not usable or (words and why not in ("", EMPTY))):
@@ -146,22 +165,26 @@ class Choice:
         """The positions of the rows to use. Raise if too few remain, or dropping is not allowed."""
         checked = {self.target: self.surveys[self.target]} if fill else self.surveys
         faulty = {name: survey for name, survey in checked.items() if survey.bad.any()}
-        faults = [f"In column {x!r}, {faulty[x].describe_bad_cells()}." for x in [*faulty][:2]]
+        faults = [f"Column {x!r} has {faulty[x].describe_bad_cells()}." for x in [*faulty][:2]]
         if len(faulty) > 2:
             faults.append(f"In all, {len(faulty)} columns have gaps.")
         if totals:
-            faults.append(f"Totals or averages are in row {listed(totals, 5)}.")
+            faults.append(f"There seems to be a total or an average {in_rows(totals)}.")
         bad = np.any([survey.bad for survey in checked.values()], axis=0)
         left, lost = (~bad).sum(), bad.sum() + len(totals)
         no_target = checked[self.target].bad
         if (targets := (~no_target).sum()) < 4:
             raise ValueError(f"Only {targets} rows have a target. It takes 4 to train and to test.")
         if left >= 4 and (drop or not lost):
+            if kept := self.table.index[[k for k in self.kept_totals if not bad[k]]].tolist():
+                self.notes.append(f"What looks like a total is kept, {in_rows(kept)}.")
             if lost:
                 self.notes.append(" ".join([f"Rows dropped: {lost:,}.", *faults]))
             if fill:
                 self.notes.append("Gaps in the features are filled.")
             return np.flatnonzero(~bad)
+        if fill and no_target.any():
+            faults.append("The target is never filled.")
         remedy = f"drop_rows=True to leave out {lost:,} of the {left + lost:,} rows"
         if left < max(4, 0.75 * targets):
             also = ", drop_rows=True" if (totals or no_target.any()) and not drop else ""

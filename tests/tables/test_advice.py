@@ -96,6 +96,48 @@ def test_keeping_a_total_silences_no_other_check(follow):
     assert "exactly from 'cents'" in stops[-1] and "cents" not in data.categories
 
 
+def test_a_total_that_is_dropped_for_its_gaps_is_not_said_to_be_kept(follow):
+    table = with_rows(CLEAN, M, {"shop": "Total", "cost": CLEAN.cost.sum()})
+    data, _ = follow(table, keep_totals=True)
+    assert costs(data) == sorted(CLEAN.cost) and "kept" not in repr(data)
+    data, _ = follow(table, keep_totals=True, fill=True)
+    assert costs(data) == sorted(table.cost) and f"is kept, in row {M}." in repr(data)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("shop, times", [("Total", 1), ("east", 1), ("east", -1), ("west", 1e4)])
+def test_one_far_row_neither_makes_a_leak_nor_hides_one(follow, shop, times, seed):
+    far = (times * CLEAN.sum(numeric_only=True)).to_dict() | {"shop": shop}
+    table = with_rows(CLEAN, M, far)
+    data, stops = follow(table, keep_totals=True, seed=seed)
+    assert not stops and "exactly" not in repr(data) and costs(data) == sorted(table.cost)
+    parts = table.assign(paid=table.cost // 3 - table.age % 7).eval("owed = cost - paid")
+    data, _ = follow(parts, keep_totals=True, seed=seed)
+    assert set(data.categories) == {"shop", "age", "size"}
+
+
+def test_a_stop_names_the_rows_with_gaps_and_the_total(follow):
+    table = CLEAN.assign(age=CLEAN.age.mask(CLEAN.index.isin([3, 5, 8, 13])))
+    _, stops = follow(with_rows(table, M, table.sum(numeric_only=True).to_dict()))
+    assert stops[0].startswith(
+        "Column 'age' has gaps in rows 3, 5, 8 and 1 more. "
+        f"There seems to be a total or an average in row {M}."
+    )
+
+
+def test_with_fill_only_rows_with_no_target_are_dropped(follow):
+    table = CLEAN.assign(age=CLEAN.age.mask(CLEAN.index > 110), cost=CLEAN.cost[40:])
+    data, stops = follow(table, fill=True)
+    assert "never filled" in stops[0] and "drop_rows=True to leave out 40 of" in stops[0]
+    assert costs(data) == sorted(CLEAN.cost[40:])
+
+
+@pytest.mark.parametrize("setting", ["trust", "categories"])
+def test_too_many_categories_is_the_reason_given_once_an_id_is_accepted(follow, setting):
+    data, _ = follow(CLEAN.assign(name=[f"N{k}" for k in range(M)]), **{setting: ["name"]})
+    assert f"'name' is left out: it has {M} categories, and the limit is 100." in data.notes
+
+
 def test_a_leak_in_a_column_that_is_trusted_is_still_named(follow):
     data, _ = follow(CLEAN.assign(cents=100 * CLEAN.cost), trust=["cents"])
     assert "The target can be worked out exactly from 'cents'." in data.notes

@@ -40,7 +40,7 @@ def test_bad_cells_are_named_and_dropped_only_when_asked():
         {"x": [5.0, 3, 8, 1, 9, 4, 7, 2], "ok": [0, 1, None, 0, 1, "it broke", 0, 1]}
     )
     with pytest.raises(
-        ValueError, match="'ok', row 2 is missing, row 5 is 'it broke'.\n.*drop_rows"
+        ValueError, match="'ok' has a gap in row 2, and 'it broke' in row 5.\n.*drop_rows"
     ):
         gd.prepare(table, "ok")
     data = gd.prepare(table, "ok", drop_rows=True)
