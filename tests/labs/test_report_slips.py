@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import gdlib as gd
 from gdlib.labs import your_own_data as lab
 from gdlib.labs.your_own_data import reporting
 from gdlib.labs.your_own_data.settings import read_settings
@@ -62,6 +63,20 @@ def test_a_column_that_separates_the_labels_is_suspected_and_can_be_left_out(sho
     problem = lab.report(text).problem
     assert "gives the answer away" in problem and advice in problem
     assert lab.report(text + advice).model.names == ["hours"]
+
+
+def test_of_several_separating_columns_none_is_picked_for_leaving_out(shown):
+    problem = lab.report('file="penguins.csv"\ntarget="species"').problem
+    assert "gives the answer away" in problem and reporting.ADVICE.findall(problem) == ["l2=0.01"]
+
+
+def test_filled_gaps_that_separate_the_labels_can_be_dropped_instead(shown):
+    birds = pd.DataFrame(gd.load_penguins())
+    birds.loc[birds.index[birds.sex == "male"][:3], "island"] = None
+    birds.to_csv("f.csv", index=False)
+    text, advice = 'file="f.csv"\ntarget="sex"\nfill=True\n', "fill=False, drop_rows=True"
+    assert advice in reporting.ADVICE.findall(lab.report(text).problem)
+    assert "island = Dream" in lab.report(text + advice).model.names
 
 
 @pytest.mark.parametrize("columns, said", [(9, "may take a few minutes"), (104, "at most 3,000")])

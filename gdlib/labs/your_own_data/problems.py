@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from gdlib.errors import FitError
-from gdlib.fitting.prepared import Prepared, category_column
+from gdlib.fitting.prepared import GAP, Prepared, category_column
 from gdlib.labs.your_own_data.settings import Settings
 from gdlib.text import listed
 
@@ -52,13 +52,21 @@ def _how_to_drop(message: str, data: Prepared) -> str:
         for name, words in data.categories.items()
         for word in words or ()
     }
-    named = [sources.get(name, name) for name in data.X_train.columns if repr(name) in message]
+    columns = [column for column in data.X_train.columns if repr(column) in message]
+    named = [sources.get(column, column) for column in columns]
     if not named:
         return ""
-    line = f"leave_out={named[-1:]!r}"
-    if "separable" in message:
-        return (
-            "\nBefore you add a penalty, ask whether a named column gives the answer away. "
-            f"If so, leave it out, with a line such as {line}."
+    advice, line = "", f"leave_out={named[-1:]!r}"
+    if data.fill and any(category_column(name, GAP) in columns for name in named):
+        advice = (
+            "\nThe filled gaps may be the cause. If few rows have gaps, drop those rows instead, "
+            "with the line fill=False, drop_rows=True."
         )
-    return f"\nTo drop a column, add a line such as {line}."
+    if "separable" not in message:
+        return f"{advice}\nTo drop a column, add a line such as {line}."
+    # Of several columns, only the learner can tell which is at fault, if any is.
+    how = f"add the line {line}" if len(set(named)) == 1 else "list it in the leave_out setting"
+    return (
+        f"{advice}\nBefore you add a penalty, ask whether a named column gives the answer away. "
+        f"If so, {how}."
+    )
