@@ -298,6 +298,8 @@ def test_the_luck_of_the_split():
     seen = np.array([miss(best.predict(data.X_train), data.y_train) for data, best in fits])
     held = np.array([miss(best.predict(data.X_test), data.y_test) for data, best in fits])
     assert [(held < seen).sum(), round(held.min()), round(held.max())] == [6, 223, 274]
+    guess = np.array([miss(data.y_train.mean(), data.y_test) for data, _ in fits])
+    assert [(held < guess).sum(), round(guess.min()), round(guess.max())] == [10, 297, 422]
 
 
 def test_the_judgement_of_labels():
@@ -395,6 +397,8 @@ def test_case_4():
     losses = np.logaddexp(0, (1 - 2 * y) * (path @ ref.with_ones(*X.T).T)).mean(axis=1)
     assert (np.diff(losses) < 0).all() and f"the loss is {losses[-1]:.4f}," in figure.caption
     close(ref.with_ones(*figure["boundary"].get_data()) @ path[-1], 0, atol=1e-6)
+    assert ">90%<" not in figure.frame(figure.key)["svg"]
+    assert ">90%<" in figure.frame(figure.set(strength=0.01).key)["svg"]
     for s in (0.001, 0.01):
         best = LogisticRegression(C=1 / (333 * s), tol=1e-10).fit(X, y).coef_
         close(figure.set(strength=s)["length"].get_ydata()[-1], np.linalg.norm(best), atol=1e-3)
@@ -588,10 +592,23 @@ def test_the_practice_file_takes_three_pieces_of_advice(run):
     assert round(miss(line.predict(held.drop(columns="price")), held.price)) == 229
     assert re.findall(r"(?:miss is|gives) (\d+)", shown[0].text) == ["229", "359"]
     assert study.model.weights[1] < 0  # bedrooms
-    for k, slip in [(0, "trust=['bedrooms']"), (2, "trust=['agent_fee']"), (3, "fill=True")]:
-        _, shown = run("\n".join([start, *pasted[:k], slip, *pasted[k + 1 :]]))
-        answer = re.search(r"miss is ([\d.]+\d)", shown[0].text)[1]
-        assert answer in gd.exercise("messy_houses_miss").mistakes
+
+
+@pytest.mark.parametrize("fee", ["leave_out=['agent_fee']", "trust=['agent_fee']"])
+@pytest.mark.parametrize("gaps", ["", "fill=True", "fill=True, keep_totals=True"])
+@pytest.mark.parametrize("code", ["na_values=[-999]", "trust=['bedrooms']"])
+def test_each_wrong_turn_on_the_practice_file_has_a_reply_that_names_one(run, code, gaps, fee):
+    text = f'file="messy_houses.csv"\ntarget="price"\ndrop_rows=True\n{code}\n{gaps}\n{fee}'
+    answer = re.search(r"miss is ([\d.]+\d)", run(text)[1][0].text)[1]
+    faults = [
+        ("trust" in fee, "agent's fee"),
+        ("keep_totals" in gaps, "a total"),
+        ("trust" in code, "−999"),
+        (gaps, "fill=True"),
+        (True, "That is right"),
+    ]
+    reply = gd.exercise("messy_houses_miss").judge(answer).message
+    assert next(words for is_made, words in faults if is_made) in reply
 
 
 BASE = large_table("gaussian", 80).round(2)

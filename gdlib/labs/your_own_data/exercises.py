@@ -86,10 +86,21 @@ EXERCISES = [
                 "That is the miss with `fill=True`, which keeps three more houses and so changes "
                 "the split. Delete that line, and keep `drop_rows=True`.",
             ),
-            Mistake(
-                "0.00644",
-                "That is too good to be true: the model reads the price from the agent's fee. "
-                "Delete any `trust` line, and leave that column out.",
+            *(
+                Mistake(
+                    miss,
+                    "You have kept row 270 as a house, but it is a total. Delete "
+                    "`keep_totals=True` and `fill=True`, and use `drop_rows=True`.",
+                )
+                for miss in ("761", "771")
+            ),
+            *(
+                Mistake(
+                    miss,
+                    "That is too good to be true: the model reads the price from the agent's fee. "
+                    "Delete any `trust` line, and leave that column out.",
+                )
+                for miss in ("0.00644", "0.00699", "0.00703", "0.00748")
             ),
         ],
     ),

@@ -61,6 +61,8 @@ def case_4() -> Live:
             lengths = np.hypot(*path[:, 1:].T)
             curve.set_data(range(1, step + 1), lengths)
             shading.show(np.array([np.zeros(3), path[-1]]))
+            for labels in shading.labels:  # longer weights leave no room beside the boundary
+                labels[0.9].text = "90%" if lengths[-1] < 4.5 else ""
             b, across, up = path[-1]
             boundary.set_data(ends, -(b + across * ends) / up)
             right_verdicts = ((path[-1, 0] + X @ path[-1, 1:] >= 0) == gentoo).sum()
