@@ -1,6 +1,9 @@
 """Exercises for lesson 14."""
 
+from collections.abc import Callable
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gdlib.exercises import Algebra, Choose, Mistake, Option, Write
 from gdlib.exercises.cases import amounts
@@ -57,6 +60,23 @@ def _scored() -> list[tuple[Array, Array, float]]:
         y = (rng.random(m) < 0.35).astype(int)
         cases.append((y, (0.7 * rng.random(m) + 0.3 * y).round(1), threshold))
     return cases
+
+
+def _even_classes() -> list[tuple[Array, Array]]:
+    """(y, p), with classes of one size, so that comparing them entry by entry raises no error."""
+    y = np.arange(26) % 2
+    return [
+        (np.array([1, 0, 1, 0, 0, 1]), np.array([0.9, 0.8, 0.6, 0.6, 0.3, 0.3])),
+        (y, (0.7 * np.random.default_rng(0).random(26) + 0.3 * y).round(1)),
+    ]
+
+
+def _entry_by_entry(tie: float, total: Callable[[Array], ArrayLike]) -> Mistake:
+    return Mistake(
+        lambda y, p: total(_pairs_won(y, p, tie).diagonal()),
+        "That compares the two classes entry by entry: first with first, second with second. "
+        "Loop over one class, and compare each of its samples with all of the other class.",
+    )
 
 
 def _pairs_won(y: Array, p: Array, tie: float) -> Array:
@@ -177,6 +197,14 @@ EXERCISES = [
                 lambda y, p, t: [share / (1 - share) for share in precision_and_recall(y, p, t)],
                 "The hits are divided by the mistakes alone. Divide by hits plus mistakes.",
             ),
+            Mistake(
+                lambda y, p, t: [1, (p >= t).sum() / y.sum()],
+                "That counts every flagged sample as a hit. A hit also has label 1.",
+            ),
+            Mistake(
+                lambda y, p, t: [y.sum() / (p >= t).sum(), 1],
+                "That counts every sample with label 1 as a hit. A hit is also flagged.",
+            ),
             Mistake(lambda y, p, t: precision_and_recall(y, p, t + 1e-9), AT_LEAST),
             Mistake(lambda y, p, t: precision_and_recall(y, p, 0.5), FIXED_THRESHOLD),
             Mistake(
@@ -221,6 +249,14 @@ EXERCISES = [
                 lambda y, p, t: (p[y == 0] >= t).sum() / (p[y == 0] < t).sum(),
                 "It divides by the samples left alone. The false alarms have label 0 too.",
             ),
+            Mistake(
+                lambda y, p, t: (p >= t).sum() / (y == 0).sum(),
+                "That counts every flagged sample as a false alarm. A false alarm also has label 0.",
+            ),
+            Mistake(
+                lambda y, p, t: (p[y == 0] >= t).sum() / y.sum(),
+                "It divides by the number of samples with label 1. Divide by the number with label 0.",
+            ),
             Mistake(lambda y, p, t: (p[y == 0] > t).mean(), AT_LEAST),
             Mistake(lambda y, p, t: false_alarm_rate(y, p, 0.5), FIXED_THRESHOLD),
         ],
@@ -253,7 +289,8 @@ EXERCISES = [
         "Find the AUC exactly, by looking at **every** pair of a sample with label 1 and a sample "
         "with label 0. A pair earns 1 point if the sample with label 1 has the higher $p$, and "
         "half a point for a tie. Return the points divided by the number of pairs.",
-        cases=[(y, p) for y, p, _ in _scored()],
+        cases=_even_classes(),
+        edges=[((y, p), "") for y, p, _ in _scored()],
         hints=[
             "Split `p` into `ones = p[y == 1]` and `zeros = p[y == 0]`.",
             "One `for` loop inside another visits every pair. Use one `if` for a win, and "
@@ -281,6 +318,11 @@ EXERCISES = [
             Mistake(
                 lambda y, p: _pairs_won(y, p, tie=0.5).sum() / len(y),
                 "It divides by the number of samples. Divide by the number of pairs.",
+            ),
+            *(
+                _entry_by_entry(tie, total)
+                for tie in (0, 0.5)
+                for total in (np.array, np.sum, np.mean, lambda won: won.sum() / len(won) ** 2)
             ),
         ],
     ),
