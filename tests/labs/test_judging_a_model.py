@@ -13,7 +13,7 @@ from sklearn import metrics
 from sklearn.base import clone
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.model_selection import KFold, PredefinedSplit, cross_val_score
+from sklearn.model_selection import KFold, PredefinedSplit, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
@@ -161,15 +161,40 @@ def test_staircase():
     close(figure["steps right"].get_xydata()[::3], corners[:-1][TEN_Y == 0])
 
 
+def test_the_latest_arrow_stops_short_of_the_dot():
+    figure = lab.staircase()
+    for threshold, way, direction in [(0.7, "right", [1, 0]), (0.6, "up", [0, 1])]:
+        tip = figure.set(threshold=threshold)[f"steps {way}"].get_xydata()[-2]
+        assert np.sign(figure["point"].get_xydata()[0] - tip).tolist() == direction
+
+
+def test_perfect_and_guessing():
+    figure = lab.perfect_and_guessing()
+    for name, area, strips in zip(["perfect", "guessing"], [1, 0.5], figure.figure.axes):
+        p = np.concatenate([dots.get_xdata() for dots in strips.lines])
+        y = np.repeat([0, 1], [6, 4])
+        corners = np.transpose(metrics.roc_curve(y, p, drop_intermediate=False)[:2])
+        for label, way in enumerate(["right", "up"]):
+            tips = figure[f"{name} {way}"].get_xydata()[1::3]
+            close(tips, corners[1:][y[np.argsort(-p)] == label])
+        close(metrics.roc_auc_score(y, p), area)
+
+
 def test_every_measure():
     figure = lab.every_measure()
     for threshold in (0.002, 0.5, 0.1):
         flagged = threshold <= P
         shows_the_matrix(figure.set(threshold=threshold), Y, flagged)
         close(figure["point"].get_xydata(), roc_point(Y, flagged))
-        close(right_edge(figure["precision"]), metrics.precision_score(Y, flagged))
-        bars = [right_edge(figure[name]) for name in ("false-alarm rate", "recall")]
+        close(right_edge(figure["precision's hits"]), metrics.precision_score(Y, flagged))
+        bars = [
+            right_edge(figure[name])
+            for name in ("false-alarm rate's false alarms", "recall's hits")
+        ]
         close([bars], roc_point(Y, flagged))
+    blues = [f"{name}'s false alarms" for name in ("precision", "false-alarm rate")]
+    assert len({figure[name].get_facecolor() for name in blues}) == 1
+    assert [words(figure, f"{name} count") for name in blues] == ["32", "32"]
     assert words(figure.set(threshold=1), "precision heading") == "no precision"
     curve = max(figure["point"].axes.lines, key=lambda line: len(line.get_xdata()))
     close(curve.get_data(), metrics.roc_curve(Y, P, drop_intermediate=False)[:2])
@@ -307,7 +332,9 @@ def test_folds():
     figure = lab.folds()
     losses = np.array([by_folds(ridge(12, s, 48), X[POOL], RIDERS[POOL]) for s in STRENGTHS])
     for k, (training, validation) in enumerate(KFold(5).split(POOL)):
-        close(figure.set(fold=k + 1)["losses"].get_ydata(), losses[:, k])
+        close(figure.set(fold=k)["losses"].get_ydata(), losses[:, k])
+        assert words(figure, f"fold {k}") == f"fold {k} validates"
+        close(np.flatnonzero(notebook()["fold"] == k), validation)
         close(figure["validation rows"].get_xdata(), validation)
         shows_the_curve(figure, fitted(12, 0.01, POOL[training]))
     close(figure["mean"].get_ydata(), losses.mean(axis=1))
@@ -315,7 +342,7 @@ def test_folds():
     close(figure["winner"].get_xydata(), [[0.01, losses[1].mean()]])
     assert [words(figure, f"mean {k}") for k in range(5)] == [f"{v:,.0f}" for v in losses.mean(1)]
     says(f"with {losses[1].mean():.0f}", f"behind, with {losses[2].mean():.0f}")
-    assert not figure.set(fold=4)["winner"].get_visible()
+    assert not figure.set(fold=3)["winner"].get_visible()
 
 
 def test_split_against_folds():
@@ -349,14 +376,35 @@ def test_the_notebooks_search_is_scikit_learns():
         for s in STRENGTHS:
             losses[degree, s] = by_folds(ridge(degree, s, 48), X[POOL], RIDERS[POOL]).mean()
             close(notebook()["cross_validate"](degree, s), losses[degree, s])
-    assert min(losses, key=losses.get) == (3, 0.001)
+    close(notebook()["losses"], list(losses.values()))
+    chosen = notebook()["best_degree"], notebook()["best_s"]
+    assert min(losses, key=losses.get) == chosen == (3, 0.001)
     baseline = by_folds(DummyRegressor(), X[POOL], RIDERS[POOL]).mean()
-    says(f"Its loss is {losses[3, 0.001]:.0f}", f"gives {baseline:,.0f}")
+    says(f"winner's loss is {losses[3, 0.001]:.0f}", f"gives {baseline:,.0f}")
     says(f"the {losses[3, 0.01]:.0f} beside it")
     says(f"from {losses[12, 0.001]:,.0f} to {losses[12, 0.01]:.0f}")
     names = notebook()
     close(exercises.baseline_by_folds(names["riders"][names["pool"]], names["fold"], 5), baseline)
     says(f"{baseline:,.0f} by folds to {names['loss_on'](TEST_DAYS, names['baseline']):,.0f}")
+
+
+def test_the_coldest_day_is_most_of_what_the_penalty_gains_at_degree_12():
+    y, coldest = RIDERS[POOL], X[POOL].argmin()
+    weak, strong = (cross_val_predict(ridge(12, s, 48), X[POOL], y) for s in (0.001, 0.01))
+    gains = (weak - y) ** 2 - (strong - y) ** 2
+    assert gains[coldest] > 0.9 * gains.sum()
+    says(f"predicts ${weak[coldest]:.0f}$ riders, where there were {y[coldest]:.0f}")
+
+
+def test_winner_on_test_days():
+    figure, baseline = lab.winner_on_test_days(), DummyRegressor().fit(X[POOL], RIDERS[POOL])
+    for axes, model in zip(figure.figure.axes, [fitted(3, 0.001, POOL), baseline], strict=True):
+        lines = {line.get_gid(): line for line in axes.lines}
+        shows_the_curve(lines, model)
+        days, predictions = (lines["residuals"].get_xydata()[k::3] for k in (0, 1))
+        close(days, np.c_[20 * X[TEST_DAYS] + 15, RIDERS[TEST_DAYS]])
+        close(predictions[:, 1], model.predict(X[TEST_DAYS]))
+        assert axes.get_title("left").endswith(f"{loss(model, TEST_DAYS):,.0f}")
 
 
 def test_the_five_lines_of_scikit_learn_are_the_lessons_model(capsys):
@@ -446,3 +494,22 @@ def test_a_summed_loss_is_not_blamed_on_the_penalty(half):
 
     reply = gd.exercise("loss_with_penalty").check(summed).message
     assert reply.startswith("J adds up") and "Also" not in reply
+
+
+def test_comparing_the_classes_entry_by_entry_is_named():
+    def bare(y, p):
+        return p[y == 1] > p[y == 0]
+
+    def with_ties(y, p):
+        ones, zeros = p[y == 1], p[y == 0]
+        return ((ones > zeros).sum() + (ones == zeros).sum() / 2) / (len(ones) * len(zeros))
+
+    for attempt in (bare, lambda y, p: bare(y, p).mean(), with_ties):
+        assert "first with first" in gd.exercise("share_of_pairs").check(attempt).message
+
+
+def test_the_share_of_pairs_must_work_for_classes_of_two_sizes():
+    def square(y, p):
+        return metrics.roc_auc_score(y, p) * (y == 0).sum() / (y == 1).sum()
+
+    assert not gd.exercise("share_of_pairs").check(square).passed

@@ -17,16 +17,16 @@ TRAINING: style.Style = {"color": style.INK, "marker": "o", "markersize": 5.5}
 VALIDATION: style.Style = {"color": style.GREEN, "marker": "s", "markersize": 4.5}
 LOOKS = {"training": TRAINING, "validation": VALIDATION}
 STRENGTH = "strength s (log scale)"
-DAYS = np.arange(60)
+DAYS, TEST_DAYS = np.arange(60), np.arange(60, 115)  # rows of `days_off`
 HIGHEST_DEGREE = 12
 
 
 @cache
 def days_off() -> tuple[Array, Array]:
-    """The temperature and the riders on the 60 days off that are not kept for the test."""
+    """The temperature and the riders on the 115 days off, shuffled as in the lesson."""
     bikes = load_bikes()
     off = np.flatnonzero(bikes["working_day"] == 0)
-    rows = np.random.default_rng(1).permutation(off)[DAYS]
+    rows = np.random.default_rng(1).permutation(off)
     return bikes["temperature"][rows], bikes["riders"][rows]
 
 
@@ -60,7 +60,7 @@ class Polynomial:
 
 
 def riders_panel(axes: Axes, title: str) -> None:
-    axes.set(xlim=(-7, 37), ylim=(-60, 320), title=title)
+    axes.set(xlim=(-7, 37), ylim=(-60, 340), title=title)
     axes.set(xlabel="temperature (°C)", ylabel="riders")
 
 

@@ -15,13 +15,16 @@ from gdlib.labs.judging_a_model.polynomials import (
     HIGHEST_DEGREE,
     LOOKS,
     STRENGTH,
+    TEST_DAYS,
     VALIDATION,
     DaysAndCurve,
     Polynomial,
+    days_off,
+    riders_panel,
 )
 from gdlib.live import Live, Still, Update, moving, playable, slider, style
 from gdlib.live.drawing import box, segments, with_gaps
-from gdlib.live.labels import blank, tag
+from gdlib.live.labels import blank, note, tag
 from gdlib.live.marks import arrowheads, moving_area, moving_dots
 from gdlib.live.numbers import fixed_text
 
@@ -129,7 +132,7 @@ def folds() -> Live:
         strip.vlines(np.arange(11.5, 59, 12), -1, 1.8, color=style.GREY, linewidth=1)
         turn = moving_area(strip, "turn", VALIDATION["color"], 0.15)
         marks = [moving(strip, f"{name} rows", **LOOKS[name], linestyle="") for name in LOOKS]
-        roles = [blank(strip, f"fold {k + 1}", 12 * k + 5.5, 0.95) for k in range(5)]
+        roles = [blank(strip, f"fold {k}", 12 * k + 5.5, 0.95) for k in range(5)]
         below = grid[1].subgridspec(1, 2)
         left, right = (figure.add_subplot(below[k]) for k in range(2))
         days = DaysAndCurve(left, "This round's curve: degree 12, s = 0.01")
@@ -151,19 +154,19 @@ def folds() -> Live:
             result.append(number.line)
 
         def update(fold: int) -> str:
-            k, is_last = fold - 1, fold == len(FOLDS)
-            turn.set_xy(box(12 * k - 0.5, 12 * k + 11.5, -1, 1.8))
-            for dots, rows in zip(marks, FOLDS[k]):
+            is_last, done = fold == len(FOLDS) - 1, losses[: fold + 1]
+            turn.set_xy(box(12 * fold - 0.5, 12 * fold + 11.5, -1, 1.8))
+            for dots, rows in zip(marks, FOLDS[fold]):
                 dots.set_data(rows, np.full(len(rows), -0.35))
             for j, words in enumerate(roles):
-                words.text = f"fold {j + 1} {'validates' if j == k else 'trains'}"
-                words.weight = "bold" if j == k else "normal"
-            days.show(*FOLDS[k], models[k].predict(days.TEMPERATURES)[0])
-            _show_losses(earlier, line, losses[:fold])
+                words.text = f"fold {j} {'validates' if j == fold else 'trains'}"
+                words.weight = "bold" if j == fold else "normal"
+            days.show(*FOLDS[fold], models[fold].predict(days.TEMPERATURES)[0])
+            _show_losses(earlier, line, done)
             for artist in result:
                 artist.set_visible(is_last)
-            so_far = "; ".join(fixed_text(loss, 0) for loss in losses[:fold, 1])
-            caption = f"Round {fold}. Validation losses so far, at s = 0.01: {so_far}."
+            so_far = "; ".join(fixed_text(loss, 0) for loss in done[:, 1])
+            caption = f"Fold {fold} validates. The losses so far, at s = 0.01: {so_far}."
             if is_last:
                 caption += (
                     "\nEach strength's mean is written at the top. The lowest is "
@@ -178,7 +181,7 @@ def folds() -> Live:
         "Sixty days in five folds, of which the first validates. Below are the curve that the other "
         "four train, and a line of five validation losses, one for each strength.",
         size=(9, 4.7),
-        fold=playable(slider("round", 1, len(FOLDS), 1), seconds=9),
+        fold=playable(slider("validating fold", 0, len(FOLDS) - 1, 0), seconds=9),
     )
 
 
@@ -255,4 +258,37 @@ def winners_luck() -> Live:
         "second panel has the averages over many such contests.",
         size=(9, 3.6),
         models=playable(slider("models tried", 1, most, 5), seconds=8),
+    )
+
+
+def winner_on_test_days() -> Still:
+    """The winner of the search and the baseline, each with its residuals on the test days."""
+    temperature, riders = days_off()
+    across, true = temperature[TEST_DAYS], riders[TEST_DAYS]
+    winner, grid = Polynomial(DAYS, 3, 0.001), DaysAndCurve.TEMPERATURES
+    models = {
+        "winner": lambda at: winner.predict(at)[0],
+        "baseline": lambda at: np.full(len(at), riders[DAYS].mean()),
+    }
+
+    def draw(figure: Figure) -> None:
+        panels = figure.subplots(1, 2, sharey=True)
+        for axes, (name, predict) in zip(panels, models.items()):
+            loss = ((predict(across) - true) ** 2).mean() / 2
+            riders_panel(axes, f"The {name}'s test loss is {fixed_text(loss, 0)}")
+            axes.set(ylim=(-10, 260))
+            axes.label_outer()
+            axes.plot(temperature[DAYS], riders[DAYS], **style.DATA)
+            residuals = segments(across, true, across, predict(across))
+            axes.plot(*residuals, **style.RESIDUAL, lw=1, alpha=0.6, gid="residuals")
+            axes.plot(grid, predict(grid), **style.MODEL, gid="curve")
+            axes.plot(across, true, "D", color=style.RED, markersize=4)
+        note(panels[0], -7, 245, "55 test days", "right", color=style.RED, weight="bold")
+        note(panels[0], -7, 222, "60 training days", "right", color=style.GREY)
+
+    return Still(
+        draw,
+        "The 55 test days, twice. The winning curve of degree 3 rises with them, and dips in the heat. "
+        "The baseline is a level line, far above the cold days and below most of the warm ones.",
+        size=(9, 3.5),
     )

@@ -22,7 +22,7 @@ from gdlib.labs.judging_a_model.polynomials import (
 )
 from gdlib.live import Live, Update, draggable, moving, notches, playable, slider, style
 from gdlib.live.drawing import with_gaps
-from gdlib.live.labels import blank, tag
+from gdlib.live.labels import blank, note, tag
 from gdlib.live.numbers import decimal_text, fixed_text
 
 SPLIT = DAYS[:20], DAYS[20:]
@@ -42,13 +42,15 @@ def rising_degree() -> Live:
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1.25, 1])
         days = DaysAndCurve(left, "The curve sees only the training days")
-        right.set(xlim=(0.5, HIGHEST_DEGREE + 0.5), ylim=(0, 1700), xticks=degrees)
+        right.set(xlim=(0.3, HIGHEST_DEGREE + 0.5), ylim=(0, 1700), xticks=degrees)
         right.set(xlabel="degree", ylabel="loss", title="Is a higher degree better?")
         lines = {
             name: moving(right, name, f"part of the {name} line", **LOOKS[name]) for name in ROWS
         }
-        tag(lines["training"], "training", "below", 0, gap=22)
-        tag(lines["validation"], "validation", "above", 0, gap=12)
+        for name, height in [("training", 450), ("validation", 920)]:
+            note(
+                right, 0.7, height, name, "right", color=LOOKS[name]["color"], weight="bold", gap=0
+            )
         draggable(right, x="degree", at=lambda degree: (degree, 70), side="right")
 
         def update(degree: int) -> str:

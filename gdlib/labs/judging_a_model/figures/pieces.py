@@ -185,8 +185,8 @@ class Shares:
         self.drawn = [
             (
                 low,
-                moving_area(axes, name, BOXES[part], 0.75),
-                moving_area(axes, f"{name}'s {rest}", BOXES[rest], 0.35),
+                [moving_area(axes, f"{name}'s {k}", BOXES[k], 0.4) for k in (part, rest)],
+                [blank(axes, f"{name}'s {k} count", color=BOXES[k], size=10) for k in (part, rest)],
                 blank(axes, f"{name} heading", 0, low + 0.68, "right", gap=0),
                 blank(axes, f"{name} detail", 0, low + 0.44, "right", gap=0, weight="normal"),
             )
@@ -196,11 +196,14 @@ class Shares:
     def show(self, counts: Array) -> None:
         count = dict(zip(BOXES, counts.flat))
         for (name, part, rest, whole), drawn in zip(self.BARS, self.drawn):
-            low, first, second, heading, detail = drawn
+            low, areas, numbers, heading, detail = drawn
             total = count[part] + count[rest]
             share, end = (count[part] / total, 1) if total else (0, 0)
-            first.set_xy(box(0, share, low, low + 0.28))
-            second.set_xy(box(share, end, low, low + 0.28))
+            spans = {part: (0, share), rest: (share, end)}
+            for (kind, (left, right)), area, number in zip(spans.items(), areas, numbers):
+                area.set_xy(box(left, right, low, low + 0.28))
+                number.move_to((left + right) / 2, low + 0.14)
+                number.text = str(count[kind] or "")
             heading.text = f"{name} {share:.0%}" if total else f"no {name}"
             detail.text = f"{count[part]} of the {total} {whole}" if total else "nothing is flagged"
 

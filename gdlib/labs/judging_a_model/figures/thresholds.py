@@ -47,6 +47,34 @@ def _grid(axes: Axes) -> None:
     axes.hlines(np.linspace(0, 1, 5), 0, 1, color=style.PALE, linewidth=0.8)
 
 
+def _steps_panel(axes: Axes, title: str) -> None:
+    """An ROC panel for ten houses, marked off in their steps."""
+    roc_panel(axes, title)
+    _grid(axes)
+    for axis, steps in [(axes.xaxis, 6), (axes.yaxis, 4)]:
+        names = ["0", *(f"{k}/{steps}" for k in range(1, steps)), "1"]
+        axis.set_ticks(np.linspace(0, 1, steps + 1), names, size=10)
+
+
+class _Steps:
+    """A path on the grid, with an arrow for each house in the colour of its label."""
+
+    def __init__(self, axes: Axes, name: str) -> None:
+        self.lines = [
+            arrowheads(moving(axes, f"{name} {way}", color=look["color"], linewidth=2.6))
+            for way, look in [("right", style.LABEL_0), ("up", style.LABEL_1)]
+        ]
+
+    def show(self, y: Array, flagged: int, short_by: float = 0) -> None:
+        """The first steps for `TEN_P` with these labels. The last stops short, to leave room for a dot."""
+        path, passed = np.array(measures.roc(y, TEN_P)), y[::-1][:flagged]
+        if flagged:
+            path[passed[-1], flagged] -= short_by
+        for label, line in enumerate(self.lines):
+            k = np.flatnonzero(passed == label)
+            line.set_data(*segments(*path[:, k], *path[:, k + 1]))
+
+
 def _guessing_line(axes: Axes) -> None:
     (diagonal,) = axes.plot([0, 1], [0, 1], **style.GUIDE)
     tag(diagonal, "guessing", "below right", 0.3, weight="normal")
@@ -169,29 +197,20 @@ def two_shares() -> Live:
 
 def staircase() -> Live:
     """The threshold falls past the ten houses, and draws their ROC curve."""
-    path = np.array(measures.roc(TEN_Y, TEN_P))
     # Play must lower the threshold. A slider that counted thresholds would then run backwards.
     flagged = [(str(count), (10 - count) / 10) for count in range(11)]
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2, width_ratios=[1.8, 1])
         houses = TenHouses(left, "The threshold passes one house at a time")
-        roc_panel(right, "Each house is one step")
-        _grid(right)
-        point = roc_dot(right)
-        steps = [
-            arrowheads(moving(right, name, color=look["color"], linewidth=2.6))
-            for name, look in [("steps right", style.LABEL_0), ("steps up", style.LABEL_1)]
-        ]
+        _steps_panel(right, "Each house is one step")
+        point, steps = roc_dot(right), _Steps(right, "steps")
 
         def update(threshold: float) -> str:
             counts = counts_at(TEN_Y, TEN_P, threshold)
             houses.show(threshold, counts)
             point.set_data(*roc_point(counts))
-            passed = TEN_Y[threshold <= TEN_P][::-1]
-            for label, line in enumerate(steps):
-                k = np.flatnonzero(passed == label)
-                line.set_data(*segments(*path[:, k], *path[:, k + 1]))
+            steps.show(TEN_Y, counts[:, 1].sum(), short_by=0.045)
             return (
                 f"At a threshold of {threshold:g}, the recall is {counts[1, 1]}/4, "
                 f"and the false-alarm rate is {counts[0, 1]}/6."
@@ -205,6 +224,44 @@ def staircase() -> Live:
         "rate, a dot has stepped up twice, and right once.",
         size=(9, 3.5),
         threshold=playable(notches("houses flagged", flagged, 0.7), 9),
+    )
+
+
+def perfect_and_guessing() -> Still:
+    """The staircases of ten houses whose labels are apart, and of ten whose labels are mixed."""
+    models = [
+        (
+            "perfect",
+            "A perfect model separates the classes",
+            "Its curve reaches the corner",
+            np.sort(TEN_Y),
+        ),
+        (
+            "guessing",
+            "A guessing model mixes them",
+            "Its curve is near the diagonal",
+            np.array([0, 1, 0, 1, 0, 0, 1, 0, 1, 0]),
+        ),
+    ]
+
+    def draw(figure: Figure) -> None:
+        columns = figure.subplots(2, 2, height_ratios=[1, 4]).T
+        for (strips, grid), (name, above, below, y) in zip(columns, models):
+            lay_out(strips, above)
+            strips.set(xlim=(-0.03, 1.03), xlabel="p")
+            for label, height in enumerate([0.75, 0.25]):
+                p = TEN_P[y == label]
+                strips.plot(p, np.full(len(p), height), **LARGE[label])
+            _steps_panel(grid, below)
+            grid.plot([0, 1], [0, 1], **style.GUIDE)
+            _Steps(grid, name).show(y, len(y))
+
+    return Still(
+        draw,
+        "Two sets of ten houses, each above its ROC curve. With the four luxury houses at the highest "
+        "p, the path goes straight up and then right. With the classes mixed, it zigzags along the "
+        "diagonal.",
+        size=(9, 4.5),
     )
 
 
