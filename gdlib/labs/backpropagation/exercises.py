@@ -373,7 +373,15 @@ EXERCISES = [
         "move back. With three hidden layers, `weights[0]` and `activations[0]` take you from "
         "layer 3 to layer 2, and the next pair on to layer 1. Return the first hidden layer's $G$ "
         "for any number of layers.",
-        cases=[_deep_case(2, [1, 3, 4]), _deep_case(5, [4, 3]), _deep_case(6, [3, 5, 2, 4, 7])],
+        # With equal widths a slip gives numbers that can be recognised, where others give an error.
+        cases=[_deep_case(2, [3, 3, 3]), _deep_case(5, [4, 4]), _deep_case(3, [2, 2, 2, 2])],
+        edges=[
+            (
+                _deep_case(m, widths),
+                "It works when all the layers are equally wide, but they may differ.",
+            )
+            for m, widths in [(2, [1, 3, 4]), (6, [3, 5, 2, 4, 7])]
+        ],
         hints=[
             "Loop over `range(len(weights))`. Move `k` needs `weights[k]` and `activations[k]`.",
             "One move's `G_earlier` is the next move's `G_later`, so keep both in one variable.",
@@ -390,6 +398,24 @@ EXERCISES = [
                     G, weights[:1], activations[:1]
                 ),
                 "That goes back only one layer. Make every move before you return.",
+            ),
+            Mistake(
+                _going_back(lambda G, W, A: (G @ W) * A * (1 - A)),
+                "`W` needs a transpose. An earlier neuron's weights out are a row of `W`, "
+                "and the product needs them as a column.",
+            ),
+            Mistake(
+                lambda G, weights, activations: back_through_many_layers(
+                    G, weights[-1:], activations[-1:]
+                ),
+                "That is only the last move, made from the `G` that you were given. "
+                "Each move must start from the result of the move before.",
+            ),
+            Mistake(
+                lambda G, weights, activations: back_through_many_layers(
+                    G, weights[::-1], activations[::-1]
+                ),
+                "The moves are in reverse order. The lists already start with the first move back.",
             ),
         ],
     ),
@@ -459,6 +485,10 @@ EXERCISES = [
                 "That multiplies by ReLU's output. We need its slope.",
             ),
             Mistake(
+                lambda U, r, w: np.outer(r, w) * U * (1 - U),
+                "a(1 − a) is the slope of a sigmoid. ReLU's slope is either 1 or 0.",
+            ),
+            Mistake(
                 lambda U, r, w: np.outer(r, w) * U > 0,
                 "Python multiplies before it compares. Put brackets round the comparison.",
             ),
@@ -474,23 +504,23 @@ EXERCISES = [
     ),
     Algebra(
         "spread_for_wide_layers",
-        "A deep ReLU network has 200 neurons in every layer. What spread of the starting weights "
+        "A deep ReLU network has 800 neurons in every layer. What spread of the starting weights "
         "keeps the slope about the same size from layer to layer?",
-        answer="0.1",
-        hints=["About how many of a layer's 200 neurons are on? Only their routes are open."],
-        why="About 100 routes are open, and $\\sqrt{100} = 10$. A spread of 0.1 makes up for that.",
+        answer="0.05",
+        hints=["About how many of a layer's 800 neurons are on? Only their routes are open."],
+        why="About 400 routes are open, and $\\sqrt{400} = 20$. A spread of 0.05 makes up for that.",
         mistakes=[
-            *_however_rounded("1/sqrt(200) 0.071 0.07", "Only about half of the neurons are on."),
+            *_however_rounded("1/sqrt(800) 0.0354 0.035", "Only about half of the neurons are on."),
             *_however_rounded(
-                "0.33 1/3", "That suited 18 neurons in a layer. With 200, more routes add up."
+                "0.33 1/3", "That suited 18 neurons in a layer. With 800, more routes add up."
             ),
             Mistake(
-                "0.005",
-                "Only about half of the 200 routes are open, and their sum grows by a square root.",
+                "0.00125",
+                "Only about half of the 800 routes are open, and their sum grows by a square root.",
             ),
-            Mistake("0.01", "The routes partly cancel, so their sum grows by a square root."),
+            Mistake("0.0025", "The routes partly cancel, so their sum grows by a square root."),
             Mistake(
-                "10", "That is how much the routes multiply the slope. The spread must undo it."
+                "20", "That is how much the routes multiply the slope. The spread must undo it."
             ),
         ],
     ),
