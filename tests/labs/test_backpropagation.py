@@ -237,7 +237,9 @@ def test_backward_pass():
     assert lights_up(figure, "z") and not words(figure)["v₂"]
     assert "which is 0.6 − 1 = −0.4." in figure.caption
     assert lights_up(figure.set(step=12), "v₂") and not words(figure)["x"]
-    assert words(lab.backward_pass(opening_step=12)) == words(figure)
+    filled = lab.backward_pass(opening_step=12)
+    assert words(filled) == words(figure)
+    assert figure.alt.endswith("as far as z.") and filled.alt.endswith("as far as v₂.")
     shown = words(figure.set(step=14))
     assert {k: last_number(shown[k]) for k in slopes} == {k: round(x, 2) for k, x in slopes.items()}
     assert figure.caption.endswith("−0.16 + 0.75 = 0.59.") and round(slopes["v₁"], 3) == -0.216
@@ -398,7 +400,16 @@ def test_slope_by_layer():
             nudged(lambda e: costs(scores(theta, X, [18] * 3, name, (k, e)), y), np.zeros(18))  # noqa: B023
             for k in range(3)
         ]
-        close(figure[name].get_ydata(), np.sqrt(np.mean(np.square(G), axis=(1, 2))))
+        close(10 ** figure[name].get_ydata(), np.sqrt(np.mean(np.square(G), axis=(1, 2))))
+    (axes,) = figure.figure.axes
+    ticks = {tick.get_text(): tick.get_position()[1] for tick in axes.get_yticklabels()}
+    assert [ticks[text] for text in ("10⁻⁶", "1", "10⁴")] == [-6, 0, 4]
+    assert "Off the edge" not in figure.set(depth=10, spread=1).caption
+
+
+def test_three_relus_make_a_bump():
+    x, relu = np.linspace(0, 10, 101), PLAIN["ReLU"]
+    close(relu(x - 3) - 2 * relu(x - 5) + relu(x - 7), np.interp(x, [3, 5, 7], [0, 2, 0]))
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -424,6 +435,10 @@ def test_the_sizes_quoted_for_ten_layers():
     inputs, slopes = relu.backward(relu.random_start(0, 1))
     sizes = [np.sqrt(np.mean(tables[k] ** 2)) for k in (0, 9) for tables in (slopes, inputs)]
     assert [float(f"{size:.2g}") for size in sizes] == [5100, 1.2, 0.42, 1100]
+    layers = relu.layers(relu.gradient(relu.random_start(0, 1)))
+    assert [np.sqrt(np.mean(layers[k][1:] ** 2)).round(-1) for k in (0, 9)] == [740, 250]
+    first = sigmoid.backward(sigmoid.random_start(0, 1))[1][0]
+    assert np.sqrt(np.mean(first**2)).round(3) == 0.003
     small, large = (
         np.abs(np.array(sigmoid.forward(sigmoid.random_start(0, spread), sigmoid.X)[0][1:]) - 0.5)
         for spread in (0.33, 2)
@@ -444,7 +459,7 @@ def test_the_sizes_quoted_for_ten_layers():
 )
 def test_each_layers_factor_is_as_quoted_and_no_luck(name, spread, factor, low, high):
     figure = lab.slope_by_layer(name == "ReLU").set(depth=10, spread=spread)
-    sizes, network = figure[name].get_ydata(), Network(*SIGNAL, [18] * 10, name)
+    sizes, network = 10 ** figure[name].get_ydata(), Network(*SIGNAL, [18] * 10, name)
     assert low < sizes[0] / sizes[-1] < high
     assert re.search(f"{name}: .* about {factor}", figure.caption, re.I)
     for seed in range(1, 5):
@@ -468,10 +483,22 @@ def test_deep_race():
     assert [*all_right[all_right.any(axis=1)][0]] == [False, False, True, False]
     assert counts[0][:2] == ["40", "40"]  # at first, no boundary means "signal" everywhere
     assert counts[-1][:3] == ["60", "100", "100"]
+    for step in range(18, 301, 3):
+        assert not len(points_of(figure.set(step=step)["sigmoid 0.33 boundary"]))
     ragged, smooth = (len(points_of(figure[f"ReLU {k} boundary"])) for k in (1, 0.33))
     assert ragged > 2 * smooth
     with pytest.warns(UserWarning, match="diverged"):
         gd.gradient_descent(network, 0.3, 300, start=random_start(widths, 2))
+
+
+def test_steady_relu_takes_about_a_quarter_of_the_steady_sigmoids_steps():
+    def steps_to_stay(name, spread, rate, seed):
+        network = Network(*SIGNAL, [18] * 8, name)
+        run = gd.gradient_descent(network, rate, 300, start=network.random_start(seed, spread))
+        return np.flatnonzero(run.losses >= 0.1)[-1] + 1
+
+    sigmoid, relu = ([steps_to_stay(*racer, seed) for seed in range(5)] for racer in RACERS[1:3])
+    assert round(np.median(sigmoid) / np.median(relu)) == 4, (sigmoid, relu)
 
 
 @pytest.mark.slow
@@ -510,6 +537,17 @@ def test_the_tape_finds_the_slopes_of_the_graph():
     for name in ["x", "c₁", "v₁", "c₂", "v₂", "b", "w₁", "w₂"]:
         place = names[name.translate(str.maketrans("₁₂", "12"))]
         close(names["slopes"][place], wanted[name])
+
+
+def test_the_tapes_examples_print_the_same_however_often_they_are_run(capsys):
+    sources = [cell.source for cell in cells(LESSON) if not cell.metadata.get("jupyter")]
+    (first,) = (k for k, source in enumerate(sources) if source.startswith("values = []"))
+    names, printed = {"np": np}, {}
+    for k in [0, 1, 1, 2, 3, 3, 2, 1, 2, 3]:
+        exec(sources[first + k], names)
+        out = capsys.readouterr().out
+        assert printed.setdefault(k, out) == out
+    assert printed[1].count("box") == 4
 
 
 @given(st.floats(0.5, 3), st.floats(0.5, 3))

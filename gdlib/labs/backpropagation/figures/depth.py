@@ -21,7 +21,7 @@ COLOURS = {SIGMOID: style.INDIGO, RELU: style.GREEN}
 TITLES = {SIGMOID: "Sigmoid", RELU: "ReLU"}
 # The activation, the spread of the starting weights, and the rate that suits them best.
 RACERS = [(SIGMOID, 0.33, 0.3), (SIGMOID, 2, 0.3), (RELU, 0.33, 0.3), (RELU, 1, 0.001)]
-RACE_COLOURS = (style.INDIGO, style.BLUE, style.GREEN, style.RED)
+RACE_COLOURS = (style.GREY, style.INDIGO, style.GREEN, style.RED)
 RACE_SEED = 2  # on this seed no network learns sooner than it usually does
 
 
@@ -98,13 +98,14 @@ def slope_by_layer(with_relu: bool = False) -> Live:
 
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
-        axes.set(xlim=(0.2, DEEPEST + 0.5), xticks=range(1, DEEPEST + 1), yscale="log")
-        axes.set_yticks(10.0 ** np.arange(-12, 7, 2))
-        axes.set_ylim((1e-12, 1e8) if with_relu else (1e-7, 10))
+        axes.set(xlim=(0.2, DEEPEST + 0.5), xticks=range(1, DEEPEST + 1))
+        # Heights are powers of ten, since a log axis this long would mix several notations.
+        powers = range(-8, 5, 2)
+        axes.set_yticks(powers, [power_text(10.0**power) if power else "1" for power in powers])
+        low, high = axes.set_ylim((-8, 5) if with_relu else (-7, 1))
         axes.set(xlabel="hidden layer (layer 1 is next to the features)")
-        axes.set(ylabel="typical slope (log scale)")
+        axes.set(ylabel="typical size of g (log scale)")
         axes.set_title("How much slope reaches each layer?")
-        axes.minorticks_off()
         axes.grid(axis="y", color=style.PALE, linewidth=0.6)
         lines, dots, ends = {}, {}, {}
         for name in names:
@@ -121,16 +122,21 @@ def slope_by_layer(with_relu: bool = False) -> Live:
                 network = Network(X, y, [WIDTH] * depth, name)
                 slopes = network.backward(network.random_start(0, spread))[1][:-1]
                 sizes = np.array([np.sqrt(np.mean(G**2)) for G in slopes])
-                dots[name].set_data(layers, sizes)
+                heights = np.log10(sizes)
+                dots[name].set_data(layers, heights)
                 # Each arrow stops short of the next dot, which would hide its head.
-                tips = sizes[1:] ** 0.13 * sizes[:-1] ** 0.87
-                lines[name].set_data(*segments(layers[1:], sizes[1:], layers[:-1] + 0.13, tips))
-                ends[name].move_to(1, sizes[0])
-                ends[name].text = _size_text(sizes[0])
+                tips = 0.13 * heights[1:] + 0.87 * heights[:-1]
+                unseen = (heights[1:] < low) | (heights[1:] > high)  # their dots mark the edge
+                tails, tips = np.where(unseen, np.nan, [heights[1:], tips])
+                lines[name].set_data(*segments(layers[1:], tails, layers[:-1] + 0.13, tips))
+                ends[name].move_to(1, heights[0])
+                first = _size_text(sizes[0])
+                # At the bottom edge, the sigmoid's number would seem to belong to ReLU's dot.
+                ends[name].text = first if heights[0] > low else ""
                 factor = (sizes[0] / sizes[-1]) ** (1 / (depth - 1))
                 said.append(
                     f"{TITLES[name]}: {_size_text(sizes[-1])} in layer {depth}, and "
-                    f"{ends[name].text} in layer 1. Each layer multiplies it by about {factor:.2f}."
+                    f"{first} in layer 1. Each layer multiplies it by about {factor:.2f}."
                 )
             return "\n".join(said)
 
@@ -198,6 +204,8 @@ def deep_race() -> Live:
             # A sigmoid network's boundary is smooth, so a coarser grid will do.
             regions.append(Regions(axes, called, 76 if name == RELU else 32))
             look: style.Style = {"color": colour, "marker": "o", "markevery": [-1]}
+            if k == 0:  # the two sigmoid losses start together, so the one beneath is wider
+                look |= {"linewidth": 4, "markersize": 11}
             losses = panels["ab"[k // 2]]
             curves.append(moving(losses, f"{called} loss", "a loss", **look))
             # The curves cross each other and the finish line, so their names keep to a corner.

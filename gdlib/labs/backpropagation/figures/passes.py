@@ -142,6 +142,7 @@ def _beside(axes: Axes, source: str, target: str) -> Label:
 
 def backward_pass(opening_step: int = 1) -> Live:
     """The slope of the cost travels back through the tiny network, one stage at a time."""
+    reached = BACKWARD[opening_step - 1][1] if opening_step else "C"
 
     def draw(figure: Figure) -> Update:
         axes, at_work = _graph(figure, "The backward pass: slopes flow from right to left")
@@ -186,8 +187,8 @@ def backward_pass(opening_step: int = 1) -> Live:
 
     return Live(
         draw,
-        "The same graph with its values filled in, and its arrows turned round. Each box has room "
-        "for the slope of the cost in that number.",
+        "The tiny network's graph with its values filled in, and its arrows turned round. The slope "
+        f"of the cost has been carried back from box to box, as far as {reached}.",
         size=(9, 4.5),
         step=playable(slider("step", 0, len(BACKWARD), opening_step), seconds=42),
     )
