@@ -265,10 +265,12 @@ def _short(value: Any, digits: int = 5) -> str:
         return f"an array of shape {numbers.shape}"
     if numbers.ndim:
         return f"[{', '.join(_short(part, digits) for part in numbers)}]"
-    return f"{numbers:.{digits}g}"
+    return f"{numbers + 0:.{digits}g}"  # adding 0 turns -0 into 0
 
 
 def _shapes(given: Given) -> str:
-    arrays = {name: x for name, x in given.items() if isinstance(x, np.ndarray)}
+    lists = {name: x for name, x in given.items() if isinstance(x, list)}
+    items = {f"{name}[{k}]": x for name in lists for k, x in enumerate(lists[name][:3])}
+    arrays = {name: x for name, x in (given | items).items() if isinstance(x, np.ndarray)}
     shapes = ", ".join(f"{name} {array.shape}" for name, array in arrays.items())
     return f" (The input shapes were: {shapes}.)" if shapes else ""

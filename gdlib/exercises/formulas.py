@@ -11,6 +11,7 @@ import sympy as sp
 
 from gdlib.derivation.comparison import WrongStep, compare
 from gdlib.derivation.notation import Notation
+from gdlib.derivation.vocabulary import Uncancelled
 from gdlib.exercises import reading, spelling
 from gdlib.exercises.running import shorten
 from gdlib.exercises.spelling import Unclear
@@ -46,6 +47,9 @@ class Marker:
         multiples = {"-1": SIGN} | ({} if self.wanted.is_number else MULTIPLES)
         wrong = [*mistakes.items(), *((f"{k}*({right})", x) for k, x in multiples.items())]
         self.mistakes = [(self.notation.read(line), reply) for line, reply in wrong]
+        # A mistake may use a letter that the answer must not, such as one left to substitute.
+        extra = {x for line, _ in self.mistakes for x in self.notation.used_by(line)}
+        self.readable = self.names | {x: self.notation.read(x) for x in extra - allowed}
         self.banned = {word for name in without for word in SPELLINGS.get(name, {name})}
 
     def fault(self, answer: Any, question: str) -> str:
@@ -55,7 +59,7 @@ class Marker:
                 return self._fault_of_object(answer)
             if not self.on_paper:
                 return self._fault_of_object(answer.replace("^", "**"))
-            results = spelling.results(answer, set(self.names), question, self.unknown)
+            results = spelling.results(answer, set(self.readable), question, self.unknown)
             faults = [self._fault_of_text(result) for result in results]
             return "Give one answer, not several." if len({*faults}) > 1 else faults[0]
         except Unclear as error:
@@ -76,7 +80,7 @@ class Marker:
         return self._fault(got) or self._unfinished(re.findall(r"\w+", str(answer)))
 
     def _fault_of_text(self, text: str) -> str:
-        tokens = reading.spelt_out(text, self.names)
+        tokens = reading.spelt_out(text, self.names, self.readable)
         got = self._read(tokens)
         fault = self._fault(got, tokens)
         if fault and not self.wanted.is_number:
@@ -86,7 +90,7 @@ class Marker:
         return fault or self._unfinished(tokens)
 
     def _read(self, tokens: list[str]) -> Any:
-        got = reading.parse(tokens, self.names)
+        got = reading.parse(tokens, self.readable)
         if not isinstance(got, sp.Expr):
             raise Unclear(reading.CANNOT_READ)
         if got.has(sp.zoo, sp.nan):
@@ -103,7 +107,7 @@ class Marker:
         if not isinstance(got, sp.Expr):
             return reading.CANNOT_READ
         if strangers := self.notation.used_by(got) - self.allowed:
-            return reading.unexpected(min(strangers), self.names)
+            return self._named(got) or reading.unexpected(min(strangers), self.names)
         difference = self._difference(self.wanted, got)
         if not difference:
             return ""
@@ -120,7 +124,9 @@ class Marker:
     def _named(self, got: Any) -> str:
         """The reply to the known mistake that this is, if it is one."""
         for wrong, reply in self.mistakes:
-            if not self._difference(wrong, got):
+            # A mistake such as sqrt(-x) has no real value to compare, so its form must do.
+            form = wrong.replace(Uncancelled, lambda value, *_: value)
+            if form == got or not self._difference(wrong, got):
                 return reply
         return ""
 

@@ -43,12 +43,15 @@ OUT_OF_RANGE = "That is too large or too small to work out."
 NOT_WORKED_OUT = "That still has a derivative or a sum in it. Work it out."
 
 
-def spelt_out(text: str, names: Mapping[str, Any]) -> list[str]:
-    """The numbers, names and signs of a formula. "2bw" is 2, b and w."""
+def spelt_out(text: str, names: Mapping[str, Any], readable: Mapping[str, Any]) -> list[str]:
+    """The numbers, names and signs of a formula. "2bw" is 2, b and w.
+
+    `names` belong in the answer. `readable` has those, and any that a known mistake uses.
+    """
     if re.search(UNWORKED, text):
         raise Unclear(NOT_WORKED_OUT)
-    known = _known(names)
-    if not any(name.lower().startswith("x") for name in names):  # then 0.5 x 0.2 is a product
+    known = _known(readable)
+    if not any(name.lower().startswith("x") for name in readable):  # then 0.5 x 0.2 is a product
         text = re.sub(r"(?<=[\d)]) *[xX] *(?=[\d.(])|(?<=\w) [xX] (?=[\w(])", "*", text)
     tokens: list[str] = []
     for number, word, sign in re.findall(rf"({NUMBER})|([^\W\d]\w*)|(\*\*|//|\S)", text):

@@ -14,12 +14,26 @@ ROUNDING = 2e-3  # the error allowed, as a fraction of the target's standard dev
 
 def leaking_features(data: Prepared) -> list[Any]:
     """The features that reveal the target: a copy in any unit, its logarithm, or its parts."""
-    found = _leaking_columns(data.X_train, data.y_train, bool(data.classes))
+    found = _leaking_columns(*_without_far_row(data), bool(data.classes))
     return [
         name
         for name, known in data.categories.items()
         if name in found or any(category_column(name, word) in found for word in known or ())
     ]
+
+
+def _without_far_row(data: Prepared) -> tuple[pd.DataFrame, Array]:
+    """The training rows, less any that holds most of the target's variance, as a kept total does.
+
+    Matching that one row would pass for matching the whole target.
+    """
+    X, y = data.X_train, data.y_train
+    squares = (y - y.mean()) ** 2
+    near = squares <= 0.6 * squares.sum()
+    if data.classes or near.all():
+        return X, y
+    X = X.loc[near, X[near].max() > X[near].min()]
+    return X / X.std(), y[near]
 
 
 def _leaking_columns(X: pd.DataFrame, y: Array, labels: bool) -> list[Any]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -49,7 +48,7 @@ def prepare(
     amounts = {name: survey.numbers for name, survey in choice.surveys.items()}
     data = Prepared.split(choice.table, amounts, rows, family, seed, choice.notes)
     data.fill = fill
-    copies = leaking_features(_without_far_row(data))
+    copies = leaking_features(data)
     fault = f"The target can be worked out exactly from {listed(copies)}."
     is_formula = len(copies) == len(data.categories)  # as in a table of °C and °F
     if set(copies) - set(choice.lists["trust"]) and not is_formula:
@@ -58,20 +57,6 @@ def prepare(
     if copies:  # they may have been trusted for another reason
         data.notes.append(fault)
     return data
-
-
-def _without_far_row(data: Prepared) -> Prepared:
-    """Less any training row that holds most of the target's variance, as a kept total does.
-
-    Matching that one row would pass for matching the whole target.
-    """
-    squares = (data.y_train - data.y_train.mean()) ** 2
-    near = squares <= 0.6 * squares.sum()
-    if data.classes or near.all():
-        return data
-    X = data.X_train[near]
-    X = X.loc[:, X.max() > X.min()]
-    return replace(data, X_train=X / X.std(), y_train=data.y_train[near])
 
 
 class Choice:

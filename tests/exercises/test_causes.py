@@ -214,3 +214,13 @@ def test_a_parameter_is_said_to_be_ignored_only_if_it_is(wrong, ignored):
     cases = [(np.array([0, 1, 0, 0, 1]), np.array([0.1, 0.8, 0.45, 0.3, 0.6]))]
     said = str(Write(share_of_zeros, "?", cases=cases).judge(wrong).message)
     assert re.findall(r"Changing `(\w+)` makes no difference", said) == ignored
+
+
+def test_a_clash_of_shapes_lists_the_arrays_inside_lists():
+    said = check("back_through_many_layers", "def f(G, W, A): return W[0] @ G").message
+    assert re.search(r"weights\[0\] \(\d+, \d+\)", said)
+
+
+def test_no_zero_is_shown_with_a_minus_sign():
+    said = check("relu_hidden_slopes", "def f(U, r, w): return -0.0 * abs(U)").message
+    assert "gives `[[0, 0" in said

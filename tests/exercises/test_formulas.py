@@ -170,3 +170,19 @@ def test_a_teachers_own_names_and_notation(right, typed, setting):
     task = Algebra("own", "?", right, **setting)
     assert task.check(right).passed and task.check(typed).passed
     assert task.check(f"3*({right})").status == task.check("2 +").status == "Not yet"
+
+
+@pytest.mark.parametrize(
+    "name, answer, reply",
+    [
+        ("poisson_cost", "mu - yz", "That is halfway"),
+        ("poisson_cost", "μ − z·y", "That is halfway"),
+        ("poisson_cost", "mu + yz", "contains `mu`, but it should be a formula in y, z."),
+        ("poisson_cost", "q - yz", "contains `q`, but it should be a formula in y, z."),
+        ("poisson_parameter", "y ln(mu)", "That is the whole term"),
+        ("best_workers", "sqrt(-W/c)", "Check the sign"),
+        ("best_workers", "K = (-W/c)^(1/2)", "Check the sign"),
+    ],
+)
+def test_a_mistake_may_have_another_letter_or_no_real_value(name, answer, reply):
+    assert reply in gd.exercise(name).judge(answer).message

@@ -92,6 +92,7 @@ EXERCISES = [
             Mistake("mu", "That was the bell's η. Here, first write μʸ as an exponential."),
             Mistake("exp(mu)", "To bring μ inside an exponential, you need what undoes exp."),
             Mistake("log(mu/(1 - mu))", "That was the coin's η. A count's mean can be above 1."),
+            Mistake("y*log(mu)", "That is the whole term. η is only the part that multiplies y."),
         ],
         without=["exp"],
         domains={"mu": (0, np.inf)},
@@ -110,6 +111,7 @@ EXERCISES = [
         mistakes=[
             Mistake("exp(z) - y", "That is the cost's slope. We want the cost itself."),
             Mistake("exp(z) + y*z", "Check the sign of the term with y."),
+            Mistake("mu - y*z", "That is halfway. Now write μ in terms of the score, z."),
             Mistake("z - y*z", "A is μ, but the score is not μ. Write μ in terms of z."),
             Mistake("log(z) - y*z", "A is μ, and the score is ln μ. Undo that logarithm to get μ."),
             Mistake(

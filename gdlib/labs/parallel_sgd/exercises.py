@@ -175,6 +175,7 @@ EXERCISES = [
         why="The slope is $-W/K^2 + c$, which is zero when $K^2 = W/c$.",
         mistakes=[
             Mistake("W/c", "That is K squared. Take its square root."),
+            Mistake("sqrt(-W/c)", "Check the sign: the slope of W/K is negative."),
             Mistake("-W/c", "Check the sign: the slope of W/K is negative. Then take a root."),
             Mistake(
                 "sqrt(c/W)", "The fraction is upside down: more work should call for more workers."
