@@ -194,8 +194,10 @@ def test_two_waits():
 
 def test_real_runs_halve_later_than_the_rough_reason_says():
     rate = 1 - 0.5 ** (1 / 120)  # plain descent halves the distance in 120 steps
-    runs = [rolled(rate, beta, [1], 40, lambda theta: theta) for beta in (0.8, 0.9, 0.95)]
-    assert [np.argmax(run <= 0.5) for run in runs] == [26, 18, 16]
+    runs = [
+        rolled(rate / k, beta, [1], 40, lambda theta: theta) for k, beta in [(1, 0.9), (4, 0.95)]
+    ]
+    assert [np.argmax(run <= 0.5) for run in runs] == [18, 37]
 
 
 def test_the_quadratic_never_leaves_the_view():

@@ -494,7 +494,7 @@ EXERCISES = [
     Algebra(
         "momentum_slower_factor",
         "On another parabola, $\\alpha\\lambda = 0.1$ and $\\beta = 0.4$. Find momentum's two "
-        "factors. What is the factor that sets the pace?",
+        "factors on paper. Type only the one that sets the pace.",
         answer="0.8",
         hints=[
             "First find $c = 1 + \\beta - \\alpha\\lambda$.",
@@ -508,7 +508,10 @@ EXERCISES = [
             Mistake("1.3", "That is c. Now solve q² − cq + β = 0."),
             Mistake("1.6", "The formula for the roots ends by dividing by 2."),
             Mistake("-0.8", "The quadratic has −cq, so the formula for its roots starts with +c."),
-            Mistake("sqrt(0.4)", "That is √β, the factor for a run that swings. This one creeps."),
+            *[
+                Mistake(wrong, "That is √β, the factor for a run that swings. This one creeps.")
+                for wrong in ("sqrt(0.4)", "0.63")
+            ],
         ],
     ),
     Algebra(
@@ -523,7 +526,10 @@ EXERCISES = [
                 Mistake(wrong, "That is the square root of q. Since q is √β, square q instead.")
                 for wrong in ("sqrt(0.6)", "0.77")
             ],
-            Mistake("(15/17)**2", "The formula has √κ, where you have used κ."),
+            *[
+                Mistake(wrong, "The formula has √κ, where you have used κ.")
+                for wrong in ("(15/17)**2", "0.78")
+            ],
         ],
     ),
 ]

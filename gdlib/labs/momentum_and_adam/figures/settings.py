@@ -205,8 +205,9 @@ def two_factors() -> Live:
             roots.set_data(found, 0 * found)
             curve.set_data(products, slower(beta, products))
             name.move_to(0.03, float(slower(beta, np.array(0.06))))
-            stretch.text = "level stretch" if beta else ""
-            stretch.move_to(math.sqrt(1 - beta), math.sqrt(beta))  # between the blue curve's arms
+            # The words go between the blue curve's arms, which are too close at a small β.
+            stretch.text = "level stretch" if beta >= 0.5 else ""
+            stretch.move_to(0.7, math.sqrt(beta))
             if gap < 0:
                 return f"There are no roots. The swings shrink by the factor {math.sqrt(beta):.3f}."
             return f"The roots are {fixed_text(found[0], 3)} and {fixed_text(found[1], 3)}."
