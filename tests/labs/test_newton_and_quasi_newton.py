@@ -6,6 +6,7 @@ from functools import cache
 from itertools import pairwise
 
 import numpy as np
+import pytest
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -373,20 +374,27 @@ def test_on_the_penguins_ten_pairs_need_as_many_steps_as_bfgs():
 
 
 def price_of_forgetting(mixing, seed):
-    """For 60 parameters: the condition number, and ten pairs' steps as a multiple of BFGS's."""
+    """For 60 parameters: the condition number, and the steps of BFGS, ten pairs and gd.lbfgs."""
     rng = np.random.default_rng(seed)
     X = zscore(rng.normal(size=(1000, 59)) @ (np.eye(59) + mixing * rng.normal(size=(59, 59))))
     loss = gd.CrossEntropy(X, rng.random(1000) < expit(X @ rng.normal(size=59) / 59**0.5))
     run = gd.bfgs(loss)
-    ratio = steps_with_ten_pairs(loss) / steps_to_stay(loss.X1, loss.y, run.path)
-    return np.linalg.cond(loss.hessian(run.theta)), ratio
+    full, resized = (steps_to_stay(loss.X1, loss.y, r.path) for r in (run, gd.lbfgs(loss)))
+    return np.linalg.cond(loss.hessian(run.theta)), full, steps_with_ten_pairs(loss), resized
 
 
-def test_ten_pairs_keep_up_on_a_round_loss_and_fall_behind_in_a_narrow_valley():
-    kappas, ratios = np.transpose([price_of_forgetting(0, seed) for seed in range(5)])
-    assert kappas.max() < 5 and ratios.max() < 1.1
-    kappas, ratios = np.transpose([price_of_forgetting(0.3, seed) for seed in range(5)])
-    assert kappas.min() > 1000 and ratios.min() > 1 and ratios.max() > 2
+@pytest.mark.parametrize("seed", range(5))
+def test_ten_pairs_nearly_keep_up_in_a_fairly_narrow_valley(seed):
+    kappa, full, ten_pairs, _ = price_of_forgetting(0.1, seed)
+    assert 100 < kappa < 400
+    assert full > 40  # long enough to forget most of the pairs
+    assert ten_pairs < 1.2 * full
+
+
+def test_ten_pairs_fall_behind_in_a_very_narrow_valley_and_resizing_helps():
+    kappas, full, ten_pairs, resized = np.transpose([price_of_forgetting(0.3, n) for n in range(5)])
+    assert kappas.min() > 1000 and (ten_pairs > full).all() and (ten_pairs > 2 * full).any()
+    assert (resized < 0.75 * ten_pairs).all()
 
 
 def test_steps_and_work():

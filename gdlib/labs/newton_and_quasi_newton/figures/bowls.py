@@ -256,8 +256,8 @@ def take_out_and_put_in() -> Still:
     u = TILTED_BOWL @ s
     stages = [
         ("The old guess gives v", s, f"v = {vector_text(s)}", "right", 1),
-        ("Without v, the guess gives 0", 0 * s, "(0, 0)", "below right", 1),
-        ("With u, the guess gives u", u, "they agree", "below right", 0.5),
+        ("Take out v: 0 is left", 0 * s, "(0, 0)", "below right", 1),
+        ("Put in u: they agree", u, "they agree", "below right", 0.5),
     ]
 
     def draw(figure: Figure) -> None:

@@ -238,7 +238,7 @@ def steps_and_work() -> Live:
             remark = (
                 "They save room only with more parameters."
                 if parameters < 2 * PAIRS
-                else "But it may need more steps than BFGS."
+                else "But L-BFGS may need more steps than BFGS."
             )
             return (
                 f"With {parameters:,} parameters, a Hessian, or BFGS's guess at one, takes "
