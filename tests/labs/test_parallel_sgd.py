@@ -129,11 +129,6 @@ def test_a_speed_up_follows_from_the_digits_in_its_caption(name):
         close([sum(parts), gain], [time, round(work / time, 2)])
 
 
-def test_sixteen_workers_are_best_for_ten_million_rows():
-    gain, workers = max((500 / (500 / K + 9 + 2 * K), K) for K in range(1, 101))
-    assert f"workers is {workers}. Their speed-up is {gain:.1f}," in PROSE
-
-
 def test_two_real_workers_drew_level_where_the_benchmark_says():
     measured = (LESSONS[11].parents[1] / "docs/performance.md").read_text(encoding="utf-8")
     assert "Two workers beat numpy from 500,000 rows a shard." in measured

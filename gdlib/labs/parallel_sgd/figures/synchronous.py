@@ -37,6 +37,7 @@ from gdlib.solvers.descent import gradient_descent
 
 WORK, TALK = 120, 20  # ms: one computer's gradient, and a round's messages
 COUNTS = np.arange(1, 101)  # the numbers of workers on a curve of speed-ups
+EXTRA = "#505050"  # grey, as talking is: anything bluish would look like computing
 
 
 def synchronous_rounds() -> Live:
@@ -236,7 +237,7 @@ def speed_up() -> Live:
 
     def draw(figure: Figure) -> Update:
         titles = "Each worker adds to the talking", "Past the peak, more workers are slower"
-        chart = _RoundAndSpeedUp(figure, titles, {"talking": TALKING, "extra": style.SLATE})
+        chart = _RoundAndSpeedUp(figure, titles, {"talking": TALKING, "extra": EXTRA})
         chart.axes.set(ylim=(0, 6.9), yticks=range(1, 7))
         draggable(
             chart.axes,
