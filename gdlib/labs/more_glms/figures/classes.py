@@ -15,7 +15,7 @@ from gdlib.data import load_penguins, standardise
 from gdlib.inputs import Array
 from gdlib.labs.classifiers import Confidence
 from gdlib.labs.diagrams import Grid, page, write
-from gdlib.labs.more_glms.figures.pieces import COLOURS, SPECIES, bars
+from gdlib.labs.more_glms.figures.pieces import COLOURS, SPECIES, Flock, bars
 from gdlib.live import (
     Live,
     Still,
@@ -97,7 +97,7 @@ def three_scores() -> Live:
 def _birds(axes: Axes, X: Array, species: Array, names_at: list[tuple[float, float]]) -> None:
     for (name, look), place in zip(SPECIES.items(), names_at):
         # Both are drawn with the frames, so that no tint or boundary covers them.
-        axes.plot(*X[species == name].T, **look, markeredgewidth=0, animated=True, gid=f"{name}s")
+        axes.add_line(Flock(*X[species == name].T, **look, animated=True, gid=f"{name}s"))
         note(axes, *place, name, color=look["color"], weight="bold").set_animated(True)
 
 
