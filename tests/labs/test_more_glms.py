@@ -1,11 +1,14 @@
 """Lesson 12: its figures, its open code and its numbers recomputed, and the answers to its choices."""
 
+import re
+
 import numpy as np
 import pytest
 import sympy as sp
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from matplotlib.colors import to_hex
 from matplotlib.patches import Polygon
 from matplotlib.path import Path
 from scipy.optimize import minimize_scalar
@@ -129,6 +132,7 @@ def test_cost_of_a_count():
         close(np.ravel(tops(figure["happened"])), [6, poisson.pmf(6, np.exp(z))])
         close(figure["pointer"].get_xydata()[0], [6, poisson.pmf(6, np.exp(z))])
         assert fixed_text(slope_of(surprise, z)) == slope and slope in figure.caption
+        assert figure["pointer"].get_ydata()[1] > tops(figure["bars"])[1][6:].max() + 0.04
 
 
 def test_the_coin_that_recalls_the_pattern():
@@ -200,6 +204,7 @@ def test_the_diamonds_show_which_effect_multiplies():
         x, real, fitted = ([v[rows & g].mean() for g in groups] for v in (HEAT, COUNT, MEANS))
         close(shown[f"means of {kind}"], np.c_[x, real])
         assert fitted[0] > 2 * real[0] and real[-1] < real[-2] < fitted[-1]
+    assert (round(np.interp(x[0], HEAT[OFF], MEANS[OFF])), round(real[0])) == (46, 18)
     close(shown["means of days off"][:, 1] / shown["means of working days"][:, 1], 3.5, atol=0.7)
 
 
@@ -260,6 +265,18 @@ def test_regions():
     length, depth = np.round(20 * np.linalg.solve(Theta[1:, 1:].T, -Theta[0, 1:])) / 20
     figure.set(length=length, depth=depth)  # the notch nearest to where the regions meet
     close(species_bars(figure, "probability"), 1 / 3, atol=0.06)
+
+
+def test_each_species_is_one_stroke_that_keeps_its_shape():
+    figure = lab.regions()
+    svg = figure.frame(figure.key)["svg"]
+    shapes = [("round", 0), ("square", 1), ("square", 0)]  # a dot, a diamond and a square
+    for name, count, (cap, slant) in zip(SPECIES, ONE_HOT.sum(axis=0), shapes):
+        look = f"stroke: {to_hex(figure[f'{name}s'].get_color())};[^>]*linecap: {cap}"
+        (path,) = re.findall(f'<path d="([^"]*)"[^>]*{look}', svg)
+        ends = np.array(re.findall(r"[\d.]+", path), float).reshape(count, 2, 2)
+        across, down = (ends[:, 1] - ends[:, 0]).T
+        close(np.abs(down / across), slant)
 
 
 def test_one_bird_learns():
@@ -377,6 +394,8 @@ def test_a_missing_keepdims_is_named(answer):
     "name, answer, reply",
     [
         ("top_of_a_wider_band", "1900", "900 is the variance"),
+        ("slope_of_log_sum_exp", "e^z_2/(e^z_0 + e^z_1 + e^z_2)", "write 1 for `exp(z_0)`"),
+        ("slope_of_log_sum_exp", "p2", "write it out"),
         ("softmax", lambda z: np.exp(z - z.max(1)[:, None]), "Those are the amounts"),
         ("softmax_cost", lambda z, y: z.max() + np.log(np.exp(z).sum()) - y @ z, "inside `np.exp`"),
     ],

@@ -327,7 +327,7 @@ EXERCISES = [
     ),
     Algebra(
         "slope_of_log_sum_exp",
-        "With Adelie as the reference, its amount is $e^0 = 1$, so "
+        "To keep the formula short, make Adelie the reference. Its amount is $e^0 = 1$, so "
         "$A = \\ln(1 + e^{z_1} + e^{z_2})$. What is the slope of $A$ in the Gentoo score, $z_2$? "
         "Give a formula in `z_1` and `z_2`. Do you recognise it?",
         answer="exp(z_2)/(1 + exp(z_1) + exp(z_2))",
@@ -339,6 +339,13 @@ EXERCISES = [
         why="The total has the slope $e^{z_2}$, and the logarithm multiplies that by 1 over the "
         "total. The result is the softmax's probability for Gentoo.",
         mistakes=[
+            Mistake(
+                "exp(z_2)/(exp(z_0) + exp(z_1) + exp(z_2))",
+                "Your slope is right. Adelie is the reference here, so write 1 for `exp(z_0)`.",
+            ),
+            Mistake(
+                "p_2", "Yes, it is the Gentoo probability. Now write it out in `z_1` and `z_2`."
+            ),
             Mistake(
                 "1/(1 + exp(z_1) + exp(z_2))",
                 "That is the logarithm's slope. Multiply it by the slope of the total.",

@@ -146,7 +146,10 @@ def riders(temperature: Array, counts: Array, fitted: dict[str, Array]) -> Still
                 low, high = (np.interp(at, x, each) for (x, _), each in zip(days, predictions))
                 still_arrow(axes, (at, high - 3), style.INK, (at, low), width=1.4).set_zorder(4)
                 gap = f"+ {high - low:.0f}" if axes is panels[0] else f"× {high / low:.1f}"
-                note(axes, at, low + 0.6 * (high - low), gap, "right", weight="bold", gap=2)
+                if axes is panels[2] and at == 10:  # too short an arrow for words beside it
+                    note(axes, at, high + 8, gap, "above left", weight="bold", gap=0)
+                else:
+                    note(axes, at, low + 0.6 * (high - low), gap, "right", weight="bold", gap=2)
             misses = np.concatenate([each - y for (_, y), each in zip(days, predictions)])
             note(axes, SPAN[0], 248, f"average miss {np.abs(misses).mean():.1f}", "right")
             axes.set_title(title)

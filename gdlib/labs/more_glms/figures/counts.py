@@ -143,7 +143,7 @@ def cost_of_a_count() -> Live:
             heights = poisson(counts, mean)
             others.set_xy(bars(counts, heights))
             happened.set_xy(bars([seen], [heights[seen]]))
-            pointer.set_data([seen, seen + 3], [heights[seen], heights[seen] + 0.06])
+            pointer.set_data([seen, seen + 3], [heights[seen], 0.22])  # clear of the bars beyond
             chance.text = f"P({seen}) = {heights[seen]:.4f}"
             tangent.set_data(score + around, surprise(score) + (mean - seen) * around)
             return (
