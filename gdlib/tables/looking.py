@@ -67,6 +67,8 @@ class Survey:
                 self.distinct: Any = [*map(label, found[~blank & ~is_word]), *self.words]
                 return
         self.bad = ~np.isfinite(self.numbers)
+        if self.bad.any():  # an infinity would spoil the mean that fills the gaps
+            self.numbers = np.where(self.bad, np.nan, self.numbers)
         self.distinct = np.unique(self.numbers[~self.bad].astype(float))  # floats sort faster
         self.missing_codes = missing_codes(self.distinct)
         self.may_be_ordinal = bool(self.words) and len(self.distinct) < FEW_VALUES
@@ -76,7 +78,9 @@ class Survey:
         cells = self.cells[self.bad]
         gaps, strays = cells[cells.isna()], cells.dropna()
         gap = "gaps" if len(gaps) > 1 else "a gap"
-        kinds = [(gap, gaps), (listed(strays.unique().tolist(), 2), strays)]
+        found = strays.unique().tolist()
+        stray = f"stray values such as {found[0]!r}" if len(found) > 2 else listed(found)
+        kinds = [(gap, gaps), (stray, strays)]
         return ", and ".join(f"{what} {in_rows(x.index.tolist())}" for what, x in kinds if len(x))
 
     def why_unsuitable(self) -> str:
@@ -93,7 +97,7 @@ class Survey:
         text = self.numbers is None
         if text:
             amounts = sum(bool(AMOUNT.fullmatch(x)) for x in values[:50]) / len(values[:50])
-            mixed = len(values) > 8 and amounts > 0.7
+            mixed = bool(self.words) and len(values) > 8 and amounts > 0.7
             id_like = len(values) > max(5, 0.6 * present)
         else:
             unique = len(values) == present and (values % 1 == 0).all()

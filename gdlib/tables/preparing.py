@@ -152,7 +152,7 @@ class Choice:
         faulty = {name: survey for name, survey in checked.items() if survey.bad.any()}
         faults = [f"Column {x!r} has {faulty[x].describe_bad_cells()}." for x in [*faulty][:2]]
         if len(faulty) > 2:
-            faults.append(f"In all, {len(faulty)} columns have gaps.")
+            faults.append(f"In all, {len(faulty)} columns have gaps or stray values.")
         if totals:
             faults.append(f"There seems to be a total or an average {in_rows(totals)}.")
         bad = np.any([survey.bad for survey in checked.values()], axis=0)

@@ -3,6 +3,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -111,6 +113,65 @@ def test_numbers_can_be_categories(declared):
     data = gd.prepare(table, "sex", ["nest"], categories=setting)
     assert data.encode({"nest": [4, 1]}).to_dict("list") == {"nest = 2": [0, 0], "nest = 4": [1, 0]}
     assert gd.prepare(table, "nest", categories=setting).classes == ["1", "2", "4"]
+
+
+def test_decimals_can_be_categories():
+    houses = gd.read_table(gd.example_file("houses.csv"))
+    data = gd.prepare(houses, "price", categories=["bathrooms"])
+    assert set(map(float, data.categories["bathrooms"])) == {*houses.bathrooms[data.X_train.index]}
+    assert "mixed" not in repr(gd.overview(houses.astype({"bathrooms": "category"})))
+
+
+CELLS = [
+    [k / 4 for k in range(40)],
+    [*range(40)],
+    [True, False],
+    [None],
+    [np.inf, -np.inf],
+    [-999, 998],
+    ["yes", "Yes.", "no", "?", "3+", "total"],
+    ["01", "02", "007"],
+    [f"{k} kg" for k in range(20)],
+    [f"2020-01-{k}" for k in range(10, 20)],
+]
+
+
+@st.composite
+def mixed_tables(draw):
+    """A tidy column, x, and three that each mix up to three kinds of cell."""
+    rng = np.random.default_rng(draw(st.integers(0, 999)))
+    table = pd.DataFrame({"x": rng.normal(size=draw(st.sampled_from([30, 12, 3])))})
+    for name in "abc":
+        kinds = draw(st.lists(st.sampled_from(CELLS), min_size=1, max_size=3))
+        cells = [cell for kind in kinds for cell in kind]
+        column = pd.Series([cells[k] for k in rng.integers(len(cells), size=len(table))])
+        table[name] = column.astype(draw(st.sampled_from([column.dtype, object, "category"])))
+    return table
+
+
+@pytest.mark.parametrize("setting", ["categories", "trust", "leave_out"])
+@given(mixed_tables(), st.sampled_from("xa"), st.booleans(), st.booleans())
+def test_any_column_under_a_setting_is_prepared_or_refused(setting, table, target, fill, drop):
+    for name in table:
+        try:
+            data = gd.prepare(table, target, fill=fill, drop_rows=drop, **{setting: [name]})
+        except ValueError:
+            continue
+        assert np.isfinite(pd.concat([data.X_train, data.X_test])).all(axis=None)
+
+
+def test_an_infinity_is_filled_like_a_gap():
+    gap, infinity = (
+        gd.prepare(BIRDS.replace({"bill_depth": {18.7: cell}}), "sex", fill=True)
+        for cell in (np.nan, np.inf)
+    )
+    pd.testing.assert_frame_equal(infinity.X_train, gap.X_train)
+
+
+def test_many_stray_values_are_named_by_one():
+    table = BIRDS.assign(depth=["a", "b", "c", *BIRDS.bill_depth[3:]])
+    with pytest.raises(ValueError, match="stray values such as 'a' in rows 0, 1 and 2"):
+        gd.prepare(table, "sex", ["depth"])
 
 
 def test_the_learners_own_table_can_always_be_encoded():
