@@ -61,7 +61,8 @@ def test_a_column_that_separates_the_labels_is_suspected_and_can_be_left_out(sho
     pd.DataFrame({"hours": hours, leak: column, "passed": marks >= 50}).to_csv("f.csv", index=False)
     text, advice = 'file="f.csv"\ntarget="passed"\n', f"leave_out=[{leak!r}]"
     problem = lab.report(text).problem
-    assert "gives the answer away" in problem and advice in problem
+    assert "grow for ever.\nFirst ask whether a named column gives the answer away" in problem
+    assert reporting.ADVICE.findall(problem) == [advice, "l2=0.01"]
     assert lab.report(text + advice).model.names == ["hours"]
 
 

@@ -35,7 +35,7 @@ def explain(error: Exception, settings: Settings, data: Prepared | None) -> str:
     if isinstance(error, OSError):
         return f"The file could not be opened ({error}). If another program has it open, close it."
     if isinstance(error, FitError) and data is not None:
-        return reworded(str(error)) + _how_to_drop(str(error), data)
+        return reworded(_with_remedies(str(error), data))
     if isinstance(error, ValueError):
         return reworded(str(error))
     given = listed([f"{name}={value!r}" for name, value in settings.items()], show=str)
@@ -45,7 +45,7 @@ def explain(error: Exception, settings: Settings, data: Prepared | None) -> str:
     )
 
 
-def _how_to_drop(message: str, data: Prepared) -> str:
+def _with_remedies(message: str, data: Prepared) -> str:
     """`fit` names one-hot columns, such as 'island = Dream', but `leave_out` needs the file's own."""
     sources = {
         category_column(name, word): name
@@ -55,18 +55,20 @@ def _how_to_drop(message: str, data: Prepared) -> str:
     columns = [column for column in data.X_train.columns if repr(column) in message]
     named = [sources.get(column, column) for column in columns]
     if not named:
-        return ""
+        return message
     advice, line = "", f"leave_out={named[-1:]!r}"
     if data.fill and any(category_column(name, GAP) in columns for name in named):
         advice = (
             "\nThe filled gaps may be the cause. If few rows have gaps, drop those rows instead, "
             "with the line fill=False, drop_rows=True."
         )
-    if "separable" not in message:
-        return f"{advice}\nTo drop a column, add a line such as {line}."
+    if not message.startswith("The classes are separable"):
+        return f"{message}{advice}\nTo drop a column, add a line such as {line}."
     # Of several columns, only the learner can tell which is at fault, if any is.
     how = f"add the line {line}" if len(set(named)) == 1 else "list it in the leave_out setting"
+    # A penalty would hide a leak, so it is offered last.
+    cause = message.rpartition(" Drop or merge")[0]
     return (
-        f"{advice}\nBefore you add a penalty, ask whether a named column gives the answer away. "
-        f"If so, {how}."
+        f"{cause}\nFirst ask whether a named column gives the answer away. If so, {how}.{advice}\n"
+        "Otherwise, add a penalty with the line l2=0.01."
     )
