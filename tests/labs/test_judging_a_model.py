@@ -394,6 +394,7 @@ def test_the_coldest_day_is_most_of_what_the_penalty_gains_at_degree_12():
     gains = (weak - y) ** 2 - (strong - y) ** 2
     assert gains[coldest] > 0.9 * gains.sum()
     says(f"predicts ${weak[coldest]:.0f}$ riders, where there were {y[coldest]:.0f}")
+    says(f"it predicts ${strong[coldest]:.0f}$.")
 
 
 def test_winner_on_test_days():
@@ -496,16 +497,26 @@ def test_a_summed_loss_is_not_blamed_on_the_penalty(half):
     assert reply.startswith("J adds up") and "Also" not in reply
 
 
-def test_comparing_the_classes_entry_by_entry_is_named():
-    def bare(y, p):
-        return p[y == 1] > p[y == 0]
+@pytest.mark.parametrize(
+    "finish, said",
+    [
+        (lambda points, ones, zeros: points, "Those are the points"),
+        (lambda points, ones, zeros: points / ones * zeros, "Put brackets"),
+        (lambda points, ones, zeros: points / zeros * ones, "Put brackets"),
+        (lambda points, ones, zeros: points / ones, "samples with label 1."),
+        (lambda points, ones, zeros: points / zeros, "samples with label 0."),
+        (lambda points, ones, zeros: points / (ones + zeros), "number of samples."),
+        (lambda points, ones, zeros: points / (ones + zeros) ** 2, "the square"),
+        (lambda points, ones, zeros: points // (ones * zeros), "a single `/`"),
+    ],
+)
+def test_wrong_divisors_of_the_points_are_told_apart(finish, said):
+    def attempt(y, p):
+        zeros, ones = np.bincount(y)
+        return finish(metrics.roc_auc_score(y, p) * ones * zeros, ones, zeros)
 
-    def with_ties(y, p):
-        ones, zeros = p[y == 1], p[y == 0]
-        return ((ones > zeros).sum() + (ones == zeros).sum() / 2) / (len(ones) * len(zeros))
-
-    for attempt in (bare, lambda y, p: bare(y, p).mean(), with_ties):
-        assert "first with first" in gd.exercise("share_of_pairs").check(attempt).message
+    reply = gd.exercise("share_of_pairs").check(attempt).message
+    assert said in reply and "Also" not in reply
 
 
 def test_the_share_of_pairs_must_work_for_classes_of_two_sizes():

@@ -1,9 +1,6 @@
 """Exercises for lesson 14."""
 
-from collections.abc import Callable
-
 import numpy as np
-from numpy.typing import ArrayLike
 
 from gdlib.exercises import Algebra, Choose, Mistake, Option, Write
 from gdlib.exercises.cases import amounts
@@ -62,23 +59,6 @@ def _scored() -> list[tuple[Array, Array, float]]:
     return cases
 
 
-def _even_classes() -> list[tuple[Array, Array]]:
-    """(y, p), with classes of one size, so that comparing them entry by entry raises no error."""
-    y = np.arange(26) % 2
-    return [
-        (np.array([1, 0, 1, 0, 0, 1]), np.array([0.9, 0.8, 0.6, 0.6, 0.3, 0.3])),
-        (y, (0.7 * np.random.default_rng(0).random(26) + 0.3 * y).round(1)),
-    ]
-
-
-def _entry_by_entry(tie: float, total: Callable[[Array], ArrayLike]) -> Mistake:
-    return Mistake(
-        lambda y, p: total(_pairs_won(y, p, tie).diagonal()),
-        "That compares the two classes entry by entry: first with first, second with second. "
-        "Loop over one class, and compare each of its samples with all of the other class.",
-    )
-
-
 def _pairs_won(y: Array, p: Array, tie: float) -> Array:
     gaps = p[y == 1][:, None] - p[y == 0]
     return (gaps > 0) + tie * (gaps == 0)
@@ -95,6 +75,11 @@ def _by_folds(y: Array, training: list[Array], judged: list[Array]) -> float:
 
 AT_LEAST = "A sample whose p equals the threshold is flagged too. Use `>=`."
 FIXED_THRESHOLD = "It flags at 0.5, whatever `threshold` is."
+ONE_CLASS = "It divides by the number of samples with label {}. Divide by the number of pairs."
+NO_BRACKETS = (
+    "It divides by the size of one class, and then multiplies by the size of the other. "
+    "Put brackets round the number of pairs: `(len(ones) * len(zeros))`."
+)
 
 LESSON = "14"
 EXERCISES = [
@@ -289,12 +274,13 @@ EXERCISES = [
         "Find the AUC exactly, by looking at **every** pair of a sample with label 1 and a sample "
         "with label 0. A pair earns 1 point if the sample with label 1 has the higher $p$, and "
         "half a point for a tie. Return the points divided by the number of pairs.",
-        cases=_even_classes(),
-        edges=[((y, p), "") for y, p, _ in _scored()],
+        # With classes of one size, different mistakes would give the same number.
+        cases=[(y, p) for y, p, _ in _scored()],
         hints=[
             "Split `p` into `ones = p[y == 1]` and `zeros = p[y == 0]`.",
-            "One `for` loop inside another visits every pair. Use one `if` for a win, and "
-            "another for a tie.",
+            "`ones > zeros` will not do: it compares first with first, second with second, and "
+            "our classes differ in size. One `for` loop inside another visits every pair. Use one "
+            "`if` for a win, and another for a tie.",
             "The number of pairs is `len(ones) * len(zeros)`.",
         ],
         why="Our loop compares one sample with all the `zeros` at once. Two loops are just as right.",
@@ -319,10 +305,18 @@ EXERCISES = [
                 lambda y, p: _pairs_won(y, p, tie=0.5).sum() / len(y),
                 "It divides by the number of samples. Divide by the number of pairs.",
             ),
-            *(
-                _entry_by_entry(tie, total)
-                for tie in (0, 0.5)
-                for total in (np.array, np.sum, np.mean, lambda won: won.sum() / len(won) ** 2)
+            Mistake(lambda y, p: share_of_pairs(y, p) * (y == 0).sum(), ONE_CLASS.format(1)),
+            Mistake(lambda y, p: share_of_pairs(y, p) * (y == 1).sum(), ONE_CLASS.format(0)),
+            Mistake(lambda y, p: share_of_pairs(y, p) * (y == 0).sum() ** 2, NO_BRACKETS),
+            Mistake(lambda y, p: share_of_pairs(y, p) * (y == 1).sum() ** 2, NO_BRACKETS),
+            Mistake(
+                lambda y, p: _pairs_won(y, p, tie=0.5).sum() / len(y) ** 2,
+                "It divides by the square of the number of samples. Count only the pairs with "
+                "one sample from each class.",
+            ),
+            Mistake(
+                lambda y, p: 0,
+                "It gives 0 on every test. Add up the points, and then divide with a single `/`.",
             ),
         ],
     ),

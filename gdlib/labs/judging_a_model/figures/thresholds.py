@@ -232,7 +232,7 @@ def perfect_and_guessing() -> Still:
     models = [
         (
             "perfect",
-            "A perfect model separates the classes",
+            "A perfect model splits the classes",
             "Its curve reaches the corner",
             np.sort(TEN_Y),
         ),
@@ -253,7 +253,9 @@ def perfect_and_guessing() -> Still:
                 p = TEN_P[y == label]
                 strips.plot(p, np.full(len(p), height), **LARGE[label])
             _steps_panel(grid, below)
-            grid.plot([0, 1], [0, 1], **style.GUIDE)
+            (diagonal,) = grid.plot([0, 1], [0, 1], **style.GUIDE)
+            if name == "perfect":  # in the other panel, the path is in the way
+                tag(diagonal, "the diagonal", "below right", 0.4, weight="normal")
             _Steps(grid, name).show(y, len(y))
 
     return Still(
