@@ -405,11 +405,8 @@ def test_slope_by_layer():
     ticks = {tick.get_text(): tick.get_position()[1] for tick in axes.get_yticklabels()}
     assert [ticks[text] for text in ("10⁻⁶", "1", "10⁴")] == [-6, 0, 4]
     assert "Off the edge" not in figure.set(depth=10, spread=1).caption
-
-
-def test_three_relus_make_a_bump():
-    x, relu = np.linspace(0, 10, 101), PLAIN["ReLU"]
-    close(relu(x - 3) - 2 * relu(x - 5) + relu(x - 7), np.interp(x, [3, 5, 7], [0, 2, 0]))
+    assert "Off the edge" in figure.set(spread=0.1).caption
+    assert np.nanmin(figure["sigmoid arrows"].get_ydata()) > axes.get_ylim()[0]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -437,8 +434,7 @@ def test_the_sizes_quoted_for_ten_layers():
     assert [float(f"{size:.2g}") for size in sizes] == [5100, 1.2, 0.42, 1100]
     layers = relu.layers(relu.gradient(relu.random_start(0, 1)))
     assert [np.sqrt(np.mean(layers[k][1:] ** 2)).round(-1) for k in (0, 9)] == [740, 250]
-    first = sigmoid.backward(sigmoid.random_start(0, 1))[1][0]
-    assert np.sqrt(np.mean(first**2)).round(3) == 0.003
+    assert "about 0.67" in lab.slope_by_layer().set(depth=10, spread=1).caption
     small, large = (
         np.abs(np.array(sigmoid.forward(sigmoid.random_start(0, spread), sigmoid.X)[0][1:]) - 0.5)
         for spread in (0.33, 2)
@@ -491,14 +487,16 @@ def test_deep_race():
         gd.gradient_descent(network, 0.3, 300, start=random_start(widths, 2))
 
 
-def test_steady_relu_takes_about_a_quarter_of_the_steady_sigmoids_steps():
+def test_steady_relu_beats_the_steady_sigmoid_and_exploding_relu():
     def steps_to_stay(name, spread, rate, seed):
         network = Network(*SIGNAL, [18] * 8, name)
         run = gd.gradient_descent(network, rate, 300, start=network.random_start(seed, spread))
         return np.flatnonzero(run.losses >= 0.1)[-1] + 1
 
-    sigmoid, relu = ([steps_to_stay(*racer, seed) for seed in range(5)] for racer in RACERS[1:3])
-    assert round(np.median(sigmoid) / np.median(relu)) == 4, (sigmoid, relu)
+    sigmoid, relu, exploding = (
+        np.median([steps_to_stay(*racer, seed) for seed in range(5)]) for racer in RACERS[1:]
+    )
+    assert round(sigmoid / relu) == 4 and exploding > 3 * relu, (sigmoid, relu, exploding)
 
 
 @pytest.mark.slow

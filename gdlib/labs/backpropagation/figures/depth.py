@@ -21,7 +21,7 @@ COLOURS = {SIGMOID: style.INDIGO, RELU: style.GREEN}
 TITLES = {SIGMOID: "Sigmoid", RELU: "ReLU"}
 # The activation, the spread of the starting weights, and the rate that suits them best.
 RACERS = [(SIGMOID, 0.33, 0.3), (SIGMOID, 2, 0.3), (RELU, 0.33, 0.3), (RELU, 1, 0.001)]
-RACE_COLOURS = (style.GREY, style.INDIGO, style.GREEN, style.RED)
+RACE_COLOURS = (COLOURS[SIGMOID], style.GREY, COLOURS[RELU], style.RED)
 RACE_SEED = 2  # on this seed no network learns sooner than it usually does
 
 
@@ -110,7 +110,7 @@ def slope_by_layer(with_relu: bool = False) -> Live:
         lines, dots, ends = {}, {}, {}
         for name in names:
             look: style.Style = {"color": COLOURS[name], "linewidth": 1.8}
-            lines[name] = arrowheads(moving(axes, f"{name} arrows", f"{name}'s slopes", **look))
+            lines[name] = arrowheads(moving(axes, f"{name} arrows", **look))
             dots[name] = moving(axes, name, f"{name}'s slopes", **style.NOW | look)
             side = "above" if name == RELU else "below"
             tag(dots[name], name, side, gap=9)
@@ -126,7 +126,8 @@ def slope_by_layer(with_relu: bool = False) -> Live:
                 dots[name].set_data(layers, heights)
                 # Each arrow stops short of the next dot, which would hide its head.
                 tips = 0.13 * heights[1:] + 0.87 * heights[:-1]
-                unseen = (heights[1:] < low) | (heights[1:] > high)  # their dots mark the edge
+                outside = (heights < low) | (heights > high)  # these dots mark the edge
+                unseen = outside[1:] | outside[:-1]
                 tails, tips = np.where(unseen, np.nan, [heights[1:], tips])
                 lines[name].set_data(*segments(layers[1:], tails, layers[:-1] + 0.13, tips))
                 ends[name].move_to(1, heights[0])
@@ -191,9 +192,10 @@ def deep_race() -> Live:
 
     def draw(figure: Figure) -> Update:
         panels = figure.subplot_mosaic("01a;23b", width_ratios=[1, 1, 0.7])
+        panels["a"].set(yscale="log", ylim=(0.008, 12), yticks=[0.01, 0.1, 1, 10])
+        panels["b"].set(yscale="log", ylim=(5e-5, 3e3), yticks=[0.001, 0.1, 10, 1000])
         for key, title in zip("ab", TITLES.values()):
             panels[key].set(xlim=(-8, STEPS + 10), xlabel="step", title=f"{title} losses")
-            panels[key].set(yscale="log", ylim=(5e-5, 3e3), yticks=[0.001, 0.1, 10, 1000])
             panels[key].minorticks_off()
             panels[key].axhline(0.1, **style.GUIDE)
         regions, curves = [], []
@@ -209,7 +211,7 @@ def deep_race() -> Live:
             losses = panels["ab"[k // 2]]
             curves.append(moving(losses, f"{called} loss", "a loss", **look))
             # The curves cross each other and the finish line, so their names keep to a corner.
-            height = [1000, 150, 150, 1000][k]  # in the order in which the curves end
+            height = [7.5, 3.4, 150, 1000][k]  # in the order in which the curves end
             note(losses, STEPS, height, f"spread {spread}", "left", color=colour, weight="bold")
 
         def update(step: int) -> str:
