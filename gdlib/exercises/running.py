@@ -24,9 +24,9 @@ ADVICE = {
     "math range error": "That is an overflow: the exponential of a large score does not fit.",
     "math domain error": LOGARITHM,
     "expected a positive input": LOGARITHM,
-    "broadcast": "Broadcasting could not match two shapes. `*` multiplies entry by entry, while `@` "
-    "is the matrix product. They work from left to right, unless you add brackets. And an (m, 1) "
-    "column is not the same as a flat (m,).",
+    "broadcast": "Broadcasting could not match two shapes. `+`, `*` and comparisons such as `>` "
+    "work entry by entry, while `@` is the matrix product. `*` and `@` go from left to right, "
+    "unless you add brackets. And an (m, 1) column is not the same as a flat (m,).",
     "mismatch in its core": MATRIX_PRODUCT,
     "not aligned": MATRIX_PRODUCT,
     "truth value of an array": "`if` and `max` need one number. For arrays, use `np.where` or "

@@ -209,21 +209,23 @@ class EdgeMarks(Companion):
 
 
 class Dots(Line2D):
-    """Hundreds of round markers as one stroke, which draws twenty times faster."""
+    """Hundreds of circles, squares or diamonds as one stroke, which draws twenty times faster."""
 
     def draw(self, renderer: RendererBase) -> None:
         pixels = self.get_transform().transform(self.get_xydata())
         if not (len(pixels) and self.get_visible()):
             return
         ends = np.repeat(pixels, 2, axis=0)
-        ends[1::2, 0] += 0.11  # a stroke with no length at all may be left out
+        # A stroke with no length at all may be left out. With square ends, it sets the slant too.
+        length = {"s": (0.2, 0), "D": (0.2, 0.2)}.get(str(self.get_marker()))
+        ends[1::2] += length or (0.11, 0)
         path = Path(ends, [Path.MOVETO, Path.LINETO] * len(pixels))
         path.should_simplify = False
         pen = renderer.new_gc()
         pen.set_foreground(self.get_color())
         pen.set_alpha(self.get_alpha() or 1)
         pen.set_linewidth(self.get_markersize())
-        pen.set_capstyle("round")
+        pen.set_capstyle("projecting" if length else "round")
         pen.set_snap(False)
         pen.set_clip_rectangle(self.get_clip_box())
         renderer.draw_path(pen, path, IdentityTransform())
@@ -231,7 +233,7 @@ class Dots(Line2D):
 
 
 def moving_dots(axes: Axes, name: str, called: Any = "", **look: Any) -> Line2D:
-    """Like `moving`, for a cloud of round markers."""
+    """Like `moving`, for a cloud of markers. They are round, unless `marker` is "s" or "D"."""
     look["linestyle"] = ""
     dots = axes.add_line(Dots([], [], animated=True, gid=name, **look))
     return watch(dots, called) if called else dots

@@ -130,12 +130,13 @@ def test_labels_at_one_spot_stay_apart_inside_the_panel_and_stay_text(y):
         assert (centre - half >= -1e-9).all() and (centre + half <= panel + 1e-9).all()
 
 
-def test_dots_look_like_markers():
+@pytest.mark.parametrize("marker", "osD")
+def test_dots_look_like_markers(marker):
     x, y = np.random.default_rng(0).uniform(0.1, 0.9, (2, 30))
 
     def picture(add):
         def draw(figure):
-            look = {"color": "black", "marker": "o", "markersize": 9, "markeredgewidth": 0}
+            look = {"color": "black", "marker": marker, "markersize": 9, "markeredgewidth": 0}
             add(blank(figure), "dots", linestyle="", **look).set_data(x, y)
 
         return 255.0 - np.array(Image.open(io.BytesIO(Still(draw, "Dots.").png())).convert("L"))

@@ -15,7 +15,7 @@ from gdlib.data import load_penguins, standardise
 from gdlib.inputs import Array
 from gdlib.labs.classifiers import Confidence
 from gdlib.labs.diagrams import Grid, page, write
-from gdlib.labs.more_glms.figures.pieces import COLOURS, SPECIES, Flock, bars
+from gdlib.labs.more_glms.figures.pieces import COLOURS, SPECIES, bars
 from gdlib.live import (
     Live,
     Still,
@@ -30,7 +30,7 @@ from gdlib.live import (
 )
 from gdlib.live.drawing import by_step, trouble, until
 from gdlib.live.labels import blank, note, tag
-from gdlib.live.marks import arrowheads, moving_area, still_arrow
+from gdlib.live.marks import arrowheads, moving_area, moving_dots, still_arrow
 from gdlib.live.numbers import fixed_text, vector_text
 from gdlib.losses import Softmax, softmax
 from gdlib.solvers.descent import gradient_descent
@@ -97,7 +97,7 @@ def three_scores() -> Live:
 def _birds(axes: Axes, X: Array, species: Array, names_at: list[tuple[float, float]]) -> None:
     for (name, look), place in zip(SPECIES.items(), names_at):
         # Both are drawn with the frames, so that no tint or boundary covers them.
-        axes.add_line(Flock(*X[species == name].T, **look, animated=True, gid=f"{name}s"))
+        moving_dots(axes, f"{name}s", **look).set_data(*X[species == name].T)
         note(axes, *place, name, color=look["color"], weight="bold").set_animated(True)
 
 
