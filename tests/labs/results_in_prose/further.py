@@ -150,7 +150,7 @@ RESULTS = [
     ),
     (
         "11",
-        r"the best number of workers is $\sqrt{W/c}$",
+        r"The best number of workers is $\sqrt{W/c}$",
         ["-W/K**2 + c", "0"],
         {"where": {"K": "sqrt(W/c)"}, "domains": {"W": POSITIVE, "c": POSITIVE}},
     ),
