@@ -31,10 +31,7 @@ notebooks: $(VENV)/dev.done
 	$(BIN)/python -m tools.rebuild $(LESSONS)
 
 site: $(VENV)/dev.done
-	rm -rf site $(VENV)/book
-	$(BIN)/sphinx-build -W --keep-going -q -c docs -d $(VENV)/book/doctrees . $(VENV)/book/html
-	mv $(VENV)/book/html site
-	cp site/README.html site/index.html
+	$(BIN)/python -m tools.site $(ARGS)
 
 bench: $(VENV)/dev.done
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -101,6 +101,8 @@ class Live:
         with drawing():
             self._move_to(key)
             if with_still and scene_name in self._scenes:
+                if not self._scene.still:  # a figure with no controls has had no need of it
+                    self._scene.draw_still()
                 frame["still"] = self._scene.still
             if not self._error:
                 try:

@@ -206,17 +206,29 @@ class Fetcher {
   }
 }
 
-/** The picture, its caption and its buttons. Each of `plan.controls` has `get()`, `set(position)` and its `opening`. */
+/** Both layers, seen through a frame round some part of them. The part is in shares of the whole. */
+function makeStage(parent, { size, alt }, [left, top, width, height]) {
+  const part = element(parent, "div", "gd-part");
+  const stage = element(part, "div", "gd-stage", { role: "img", ariaLabel: alt, grips: [] });
+  const facts = { left, top, width, height, inches: size[0] * width, shape: (size[0] * width) / (size[1] * height) };
+  for (const [fact, value] of Object.entries(facts)) part.style.setProperty(`--${fact}`, value);
+  return Object.assign(stage, { still: element(stage, "div", ""), overlay: element(stage, "div", "gd-overlay") });
+}
+
+/**
+ * The picture, its caption and its buttons. Each of `plan.controls` has `get()`, `set(position)` and its `opening`.
+ * With `plan.parts`, the picture is cut up, so that a narrow screen can stack its panels.
+ */
 export class Figure {
   inUse = null; // the controls under the pointer, or last moved
   heading = [];
   playing = null; // {tick, last, due}: the place in the film, where to stop, and the time of the next tick
-  grips = [];
   stopped = false;
+  waiting = WAITING;
 
-  constructor(el, plan, send) {
+  constructor(el, plan, send, store = new Store(plan.controls)) {
     this.controls = plan.controls;
-    this.store = new Store(plan.controls);
+    this.store = store;
     this.fetcher = new Fetcher(this.store, send);
     this.played = plan.controls.findIndex((control) => control.film);
     this.film = plan.controls[this.played]?.film;
@@ -231,15 +243,16 @@ export class Figure {
       button("Restart", "Go back to the first step", () => this.restart());
     }
     button("Reset", "Put every control back as it was at first", () => this.reset());
-    this.stage = element(el, "div", "gd-stage", { role: "img", ariaLabel: plan.alt });
-    this.stage.style.aspectRatio = plan.size.join(" / ");
-    this.still = element(this.stage, "div", "");
-    this.overlay = element(this.stage, "div", "gd-overlay");
+    this.parts = element(el, "div", "gd-parts");
+    this.stages = (plan.parts ?? [[0, 0, 1, 1]]).map((part) => makeStage(this.parts, plan, part));
     this.caption = element(el, "div", "gd-caption mathjax_ignore tex2jax_ignore");
     this.status = element(el, "div", "gd-status", { role: "status" });
-    this.stage.onpointerdown = (event) => this.grab(event);
-    this.stage.onpointermove = (event) => (this.held ? this.drag(event) : this.hover(event));
-    this.stage.onlostpointercapture = (event) => event.pointerId === this.held?.pointerId && this.letGo();
+    for (const stage of this.stages) {
+      stage.ariaHidden = stage === this.stages[0] ? null : true; // one description is enough
+      stage.onpointerdown = (event) => this.grab(event);
+      stage.onpointermove = (event) => (this.held ? this.drag(event) : this.hover(event));
+      stage.onlostpointercapture = (event) => event.pointerId === this.held?.pointerId && this.letGo(event);
+    }
   }
 
   /** The key of the controls, or of the film at a tick. */
@@ -330,10 +343,12 @@ export class Figure {
     const isLate = this.playing ? awaited.length > 1 : !exact;
     if (isLate || !exact) this.waitTimer ??= setTimeout(() => this.loseHope(), PATIENCE);
     else this.stopWaiting();
-    this.stage.classList.toggle("gd-late", isLate);
-    this.stage.ariaBusy = !exact;
+    for (const stage of this.stages) {
+      stage.classList.toggle("gd-late", isLate);
+      stage.ariaBusy = !exact;
+      this.placeGrips(stage);
+    }
     this.caption.ariaLive = this.playing ? "off" : "polite";
-    this.placeGrips();
     const label = this.isRunning() ? "❚❚ Pause" : "▶\ufe0e Play";
     if (this.film && this.playButton.textContent !== label) this.playButton.textContent = label;
   }
@@ -341,8 +356,10 @@ export class Figure {
   /** Both layers and the caption change together. */
   show(frame) {
     const still = this.store.stills.get(frame.scene);
-    if (still !== this.still.firstChild) this.still.replaceChildren(still ?? "");
-    this.overlay.innerHTML = frame.svg;
+    this.stages.forEach((stage, s) => {
+      if (still?.src !== stage.still.firstChild?.src) stage.still.replaceChildren((s ? still?.cloneNode() : still) ?? "");
+      stage.overlay.innerHTML = frame.svg;
+    });
     this.caption.textContent = frame.caption;
     this.caption.classList.toggle("gd-failed", frame.failed);
     this.handles = frame.handles ?? this.handles;
@@ -350,7 +367,7 @@ export class Figure {
   }
 
   loseHope() {
-    this.status.textContent = this.stopped ? STOPPED : WAITING;
+    this.status.textContent = this.stopped ? STOPPED : this.waiting;
     this.fetcher.asked.clear(); // a message is lost if the connection drops, so ask again
     this.fetcher.ahead = [];
     this.waitTimer = null;
@@ -438,16 +455,17 @@ export class Figure {
 
   // Dragging. A handle's track says where its ring would be at each notch of one control.
 
-  pointer({ clientX, clientY }) {
-    const box = this.stage.getBoundingClientRect();
+  pointer({ clientX, clientY, currentTarget: stage }) {
+    const box = stage.getBoundingClientRect();
     return [(clientX - box.left) / box.width, (clientY - box.top) / box.height];
   }
 
   /** The index of the handle that a press here would take: its own ring's, or its panel's nearest. */
   handleAt(event) {
-    if (this.grips.includes(event.target)) return this.grips.indexOf(event.target);
+    const stage = event.currentTarget;
+    if (stage.grips.includes(event.target)) return stage.grips.indexOf(event.target);
     if (event.pointerType === "touch" || !this.handles) return undefined;
-    const at = this.pointer(event), shape = this.stage.clientWidth / this.stage.clientHeight;
+    const at = this.pointer(event), shape = stage.clientWidth / stage.clientHeight;
     return least(this.handles.keys(), (h) => {
       const { panel, at: ring } = this.handles[h];
       const isInside = panel.every(([low, high], axis) => low <= at[axis] && at[axis] <= high);
@@ -456,9 +474,9 @@ export class Figure {
   }
 
   hover(event) {
-    const h = this.handleAt(event);
-    this.stage.style.cursor = h === undefined ? "" : "grab";
-    const inUse = event.target === this.grips[h] ? this.controlsOf(h) : [];
+    const h = this.handleAt(event), stage = event.currentTarget;
+    stage.style.cursor = h === undefined ? "" : "grab";
+    const inUse = event.target === stage.grips[h] ? this.controlsOf(h) : [];
     if (name(inUse) !== name(this.inUse)) this.attend(inUse);
   }
 
@@ -467,16 +485,16 @@ export class Figure {
   }
 
   grab(event) {
-    const h = this.handleAt(event);
+    const h = this.handleAt(event), stage = event.currentTarget;
     if (h === undefined || event.button !== 0 || this.held) return;
     this.attend(this.controlsOf(h));
     const { tracks } = this.handles[h], at = this.pointer(event), notches = this.store.notches(this.key());
     // A press on a map brings the point there. Any other is moved from where it was.
-    const jumps = tracks.length === 2 && event.target !== this.grips[h];
+    const jumps = tracks.length === 2 && event.target !== stage.grips[h];
     const offsets = tracks.map(({ axis, control, places }) => (jumps ? 0 : places[notches[control]] - at[axis]));
     this.held = { h, tracks, offsets, pointerId: event.pointerId };
-    this.stage.setPointerCapture(event.pointerId);
-    this.stage.style.cursor = "grabbing";
+    stage.setPointerCapture(event.pointerId);
+    stage.style.cursor = "grabbing";
     if (jumps) this.drag(event);
   }
 
@@ -489,16 +507,16 @@ export class Figure {
     });
   }
 
-  letGo() {
+  letGo({ currentTarget: stage }) {
     this.held = null;
-    this.stage.style.cursor = "";
+    stage.style.cursor = "";
     this.attend(this.inUse);
   }
 
   /** The grip that is held keeps up with the controls, even if the frame with its ring is late. */
-  placeGrips() {
+  placeGrips(stage) {
     this.handles?.forEach((handle, h) => {
-      const grip = (this.grips[h] ??= element(this.stage, "div", "gd-grip")), at = [...handle.at];
+      const grip = (stage.grips[h] ??= element(stage, "div", "gd-grip")), at = [...handle.at];
       for (const { axis, control, places } of this.held?.h === h ? this.held.tracks : []) {
         const [low, high] = handle.panel[axis];
         at[axis] = Math.min(Math.max(places[this.notches[control]], low), high);
@@ -506,7 +524,7 @@ export class Figure {
       grip.classList.toggle("gd-held", this.held?.h === h);
       Object.assign(grip.style, { left: `${100 * at[0]}%`, top: `${100 * at[1]}%` });
     });
-    this.grips.splice(this.handles?.length ?? 0).forEach((grip) => grip.remove());
+    stage.grips.splice(this.handles?.length ?? 0).forEach((grip) => grip.remove());
   }
 
   close() {
@@ -557,7 +575,7 @@ async function render({ model, el }) {
     const c = [...(el.parentElement?.children ?? [])].findIndex((child) => child.contains(target));
     if (c < 0 && type === "focusin") return; // the pointer may still be here
     const inUse = c < 0 ? null : c < controls.length ? [c] : [];
-    if (!figure.held && !figure.stage.contains(target) && name(inUse) !== name(figure.inUse)) figure.attend(inUse);
+    if (!figure.held && !figure.parts.contains(target) && name(inUse) !== name(figure.inUse)) figure.attend(inUse);
   };
   listen("pointerover", notice);
   listen("focusin", notice);

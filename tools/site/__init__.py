@@ -1,0 +1,1 @@
+"""`make site`: the lessons as web pages and as slides, with figures that need no Python."""

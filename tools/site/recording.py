@@ -1,0 +1,146 @@
+"""One figure's frames as files, which a page can load even from ``file://``.
+
+A position here is a whole number: the notch or, for the played slider, the tick of its film.
+"""
+
+import base64
+import gzip
+import itertools
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+
+from gdlib.live import Live
+from gdlib.live.controls import stops
+from tools.site import grids, panels
+from tools.site.lesson import LessonError
+
+BUDGETS = [1, 200, 1100, 1800, 2400]  # frames in the first grid, by the number of controls
+USUAL = 2500  # bytes in a zipped frame. A figure with larger frames gets fewer
+# Most artists are the same in many frames, so a frame is stored as a list of shared pieces.
+JOINTS = re.compile(r'(?=<g id=|<defs|"caption"|"handles"|"panel")')
+
+Positions = tuple[int, ...]
+
+
+def record(
+    live: Live, named: dict[str, list[Any]], folder: Path, *, pans: bool, draft: bool
+) -> dict[str, Any]:
+    """Write the frames into the folder, and return the plan that recorded.js plays them by.
+
+    If a panel is too wide for a phone, the figure is also drawn narrower, unless it `pans`.
+    A `draft` has only the frames that the text and the slides need.
+    """
+    if unknown := set(named) - set(live.controls):
+        raise LessonError(f"The figure has the controls {[*live.controls]}, not {sorted(unknown)}.")
+    axes = [grids.axis(name, each, named.get(name, [])) for name, each in live.controls.items()]
+    controls = [_describe(live, name, named.get(name, [])) for name in live.controls]
+    opening = live.frame(live.key)
+    rings = [[track["control"] for track in ring["tracks"]] for ring in opening["handles"]]
+    weight = max(len(gzip.compress(json.dumps(opening).encode())) / USUAL, 1)
+    budget = 1 if draft else int(BUDGETS[min(len(axes), len(BUDGETS) - 1)] / weight)
+    chosen = [
+        [_positions(control, notches) for control, notches in zip(controls, grid)]
+        for grid in grids.grids(axes, rings, budget)[: 1 if draft else None]
+    ]
+    for c, control in enumerate(controls):
+        if control["film"] and not draft:  # a figure glides only as it opens
+            film = sorted(set(control["film"]["values"]))
+            chosen.append([film if k == c else [x["opening"]] for k, x in enumerate(controls)])
+
+    wide = _write(live, controls, chosen, folder, "wide")
+    narrow = wide | {"parts": panels.parts(live)}
+    widest = max(width for _, _, width, _ in narrow["parts"]) * live.size[0]
+    if widest > 1.1 * panels.WIDEST and not pans:
+        size = round(live.size[0] * panels.WIDEST / widest, 2), live.size[1]
+        redrawn = Live(live.draw, live.alt, size, **live.controls)
+        narrow = _write(redrawn, controls, chosen, folder, "narrow")
+        narrow["parts"] = panels.parts(redrawn)
+    return {"alt": live.alt, "controls": controls, "grids": chosen, "wide": wide, "narrow": narrow}
+
+
+def _describe(live: Live, name: str, named: list[Any]) -> dict[str, Any]:
+    control: Any = live.controls[name]
+    places, film = stops(control), getattr(control, "film", None)
+    every = film["every"] if film else 1
+    if film:
+        ticks = enumerate(film["values"])
+        film = film | {"values": [every * places.index(x) if x in places else k for k, x in ticks]}
+    return {
+        "name": name,
+        "label": control.description,
+        "is_choice": isinstance(control, widgets.ToggleButtons),
+        "readouts": grids.readouts(control),
+        "stops": _positions({"film": film}, [*range(len(places))]),
+        "opening": every * grids.notch_of(control, control.value),
+        "named": {str(value): every * grids.notch_of(control, value) for value in named},
+        "redraws": name in live.redraws,
+        "film": film,
+    }
+
+
+def _positions(control: dict[str, Any], notches: list[int]) -> list[int]:
+    return [notch * (control["film"] or {"every": 1})["every"] for notch in notches]
+
+
+def _write(
+    live: Live, controls: list[dict[str, Any]], chosen: list[grids.Grid], folder: Path, stem: str
+) -> dict[str, Any]:
+    """A file for the opening frame and the still layers, and then one for each grid, smallest first."""
+    opening = [[control["opening"]] for control in controls]
+    batches = sorted((_in_drawing_order(grid, controls) for grid in [opening, *chosen]), key=len)
+    places = [x.film["values"] if hasattr(x, "film") else stops(x) for x in live.controls.values()]
+    stills: dict[str, str] = {}
+    done: set[Positions] = set()
+    files, longest = [], ""
+    for batch in batches:
+        frames = {}
+        for positions in (each for each in batch if each not in done):
+            scene = _compact([at for at, control in zip(positions, controls) if control["redraws"]])
+            frame = live.frame(
+                [place[at] for place, at in zip(places, positions)], scene not in stills
+            )
+            if not frame["svg"]:
+                raise LessonError(f"At {frame['key']}: {frame['caption']}")
+            stills.setdefault(scene, frame.pop("still", ""))
+            longest = max(longest, frame["caption"], key=_room)
+            del frame["key"]
+            frame["svg"] = re.sub(r"(?<=>)\n *|(?<= )\n|\n(?=\")", "", frame["svg"])
+            frames[_compact(positions)] = _compact(frame)
+        done.update(batch)
+        if frames:
+            files.append(_in_pieces(frames))
+    files[0]["stills"] = stills
+    names = [f"{stem}-{k}.js" for k in range(len(files))]
+    for name, contents in zip(names, files):
+        packed = base64.b64encode(gzip.compress(_compact(contents).encode(), mtime=0)).decode()
+        (folder / name).write_text(f'document.currentScript.packed = "{packed}";\n', "ascii")
+    return {"size": live.size, "files": names, "longest": longest, "frames": len(done)}
+
+
+def _in_drawing_order(grid: grids.Grid, controls: list[dict[str, Any]]) -> list[Positions]:
+    """A still layer changes least often and the played slider most often, as labs expect."""
+    slowest_first = sorted(
+        range(len(controls)), key=lambda c: (not controls[c]["redraws"], bool(controls[c]["film"]))
+    )
+    return sorted(itertools.product(*grid), key=lambda at: [at[c] for c in slowest_first])
+
+
+def _in_pieces(frames: dict[str, str]) -> dict[str, Any]:
+    """Each piece once, beside the others of its artist, where gzip can see how alike they are."""
+    rows = {key: JOINTS.split(text) for key, text in frames.items()}
+    pieces = sorted({piece for row in rows.values() for piece in row})
+    number = {piece: k for k, piece in enumerate(pieces)}
+    return {"pieces": pieces, "rows": {key: [number[x] for x in row] for key, row in rows.items()}}
+
+
+def _room(caption: str) -> tuple[int, int]:
+    """About how many lines of a slide a caption takes, and then how long it is."""
+    return sum(len(line) // 115 + 1 for line in caption.split("\n")), len(caption)
+
+
+def _compact(value: Any) -> str:
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
