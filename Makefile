@@ -16,7 +16,7 @@ lab: $(VENV)/course.done
 test: $(VENV)/dev.done
 	$(PYTEST) -m "not slow" $(ARGS)
 
-test-slow: $(VENV)/dev.done
+test-slow: site
 	$(PYTEST) -m slow tests $(ARGS)
 
 floors: $(FLOORS)/floors.txt
@@ -31,7 +31,7 @@ notebooks: $(VENV)/dev.done
 	$(BIN)/python -m tools.rebuild $(LESSONS)
 
 site: $(VENV)/dev.done
-	$(BIN)/python -m tools.site $(ARGS)
+	$(BIN)/python -m tools.site $(if $(DRAFT),--draft $(DRAFT))
 
 bench: $(VENV)/dev.done
 	$(BIN)/python -m benchmarks $(ARGS)

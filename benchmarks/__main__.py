@@ -13,6 +13,7 @@ if __name__ == "__main__":
         "report",
         "lessons",
         "sliders",
+        "site",
     ]:
         print(f"\n## {name}")
         import_module(f"benchmarks.{name}").main()

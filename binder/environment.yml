@@ -20,5 +20,3 @@ dependencies:
   - sympy>=1.13
   - tqdm>=4.66
   - pip
-  - pip:
-      - jupyterlab-slideshow>=0.3.4

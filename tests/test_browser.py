@@ -40,7 +40,7 @@ def test_the_server_is_on_loopback_with_a_token_whatever_the_config_says(server)
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
-def test_the_lesson_runs_a_dragged_slider_redraws_and_every_slide_fits(lesson, server, chromium):
+def test_the_lesson_runs_and_a_dragged_slider_redraws(lesson, server, chromium):
     with browser.notebook(chromium, server, lesson.name) as page:
         expect(page.locator(".jp-RenderedImage img").first).to_be_attached(timeout=60_000)
         assert not page.get_by_text("Error displaying widget").count()
@@ -63,10 +63,6 @@ def test_the_lesson_runs_a_dragged_slider_redraws_and_every_slide_fits(lesson, s
             "lab => ['img', 'svg'].map(tag => lab.querySelector(tag).getBoundingClientRect().toJSON())"
         )
         assert moving == pytest.approx(still, abs=1)
-
-        for slide in browser.slides(page):
-            fits = slide[0]["top"] >= 0 and slide[-1]["bottom"] <= 720
-            assert fits and not any(cell["clipped"] for cell in slide), slide
 
 
 def test_a_lab_works_by_keyboard_and_reopens_as_a_picture(server, chromium):

@@ -1,4 +1,4 @@
-"""Real JupyterLab in real Chromium, for the browser tests and the benchmarks."""
+"""Real JupyterLab, or the site, in real Chromium, for the browser tests and the benchmarks."""
 
 import json
 import os
@@ -7,9 +7,12 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
@@ -71,6 +74,22 @@ def jupyter_lab(
 def _listening(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class _QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_: Any, **__: Any) -> None:
+        pass
+
+
+@contextmanager
+def web_server(folder: Path) -> Iterator[str]:
+    """Serve a folder as ``python -m http.server`` does, with no compression. Yields its address."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietHandler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
 
 
 def write_notebook(path: Path, *sources: str) -> None:
@@ -154,29 +173,3 @@ def run_cell(page: Page, index: int, source: str | None = None) -> None:
     page.evaluate(f"{CELLS}.activeCellIndex = {index}")
     command(page, "notebook:run-cell")
     wait_until_idle(page)
-
-
-# The cells on the current slide: their places in the notebook, their boxes, and any overflow.
-SLIDE = """() => jupyterapp.shell.currentWidget.content.widgets.flatMap((cell, index) => {
-  const box = cell.node.getBoundingClientRect();
-  if (!cell.node.classList.contains('jp-deck-mod-visible')) return [];
-  const parts = cell.node.querySelectorAll('.jp-OutputArea-output, .jp-RenderedHTMLCommon, .cm-scroller');
-  const clipped = [...parts].some(part => part.scrollWidth > part.clientWidth + 2);
-  return [{index, id: cell.model.id, top: box.top, bottom: box.bottom, clipped}];
-})"""
-
-
-def slides(page: Page) -> list[list[dict[str, Any]]]:
-    """Present the notebook, and list the cells that each slide shows."""
-    page.evaluate(f"{CELLS}.activeCellIndex = 0")
-    command(page, "deck:start")
-    page.wait_for_timeout(500)
-    last = page.evaluate(f"{CELLS}.widgets.length") - 1
-    shown = [page.evaluate(SLIDE)]
-    while shown[-1][-1]["index"] < last:
-        page.evaluate(f"{CELLS}.activeCellIndex = {shown[-1][-1]['index'] + 1}")
-        page.wait_for_function(f"({SLIDE})()[0]?.index > {shown[-1][-1]['index']}")
-        shown.append(page.evaluate(SLIDE))
-    command(page, "deck:stop")  # or the next notebook would open as slides too
-    page.wait_for_timeout(500)
-    return shown

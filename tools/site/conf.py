@@ -26,10 +26,15 @@ html_copy_source = False
 html_css_files = ["picture.css", "pages.css"]
 html_math_renderer = "wrapping"
 
-# Only the parts of MathJax that the lessons use, and each formula is set as it comes into view.
+# A lesson has hundreds of formulas, so each is set only as it comes near.
 MATHJAX = {
-    "loader": {"load": ["input/tex", "output/chtml", "ui/lazy", "a11y/assistive-mml"]},
-    "options": {"lazyMargin": "1500px", "ignoreHtmlClass": "page", "processHtmlClass": "math"},
+    "loader": {"load": ["ui/lazy"]},
+    "options": {
+        "enableMenu": False,
+        "lazyMargin": "1500px",
+        "ignoreHtmlClass": "page",
+        "processHtmlClass": "math",
+    },
     "chtml": {"matchFontHeight": False, "scale": 1.1},
 }
 
@@ -48,8 +53,9 @@ def add_scripts(app: Any, name: str, template: str, context: dict[str, Any], tre
     if "gd-recorded" in context.get("body", ""):
         app.add_js_file("picture.js", loading_method="defer")
     if 'class="math"' in context.get("body", ""):
+        context["body"] = formulas.glue(context["body"])
         app.add_js_file(None, body=f"MathJax = {json.dumps(MATHJAX)};")
-        app.add_js_file("mathjax/startup.js", loading_method="defer")
+        app.add_js_file("mathjax.js", loading_method="defer")
 
 
 def setup(app: Any) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 import nbformat
 
 from tools.site import slides
+from tools.site.formulas import glue
 from tools.site.lesson import LessonError, exercise_name, settings
 from tools.site.quotes import Prose, markdown_of
 from tools.site.running import Plans
@@ -19,9 +20,11 @@ PAGE = Template((Path(__file__).parent / "static/deck.html").read_text(encoding=
 def deck(lesson: Path, plans: Plans) -> str:
     cells = nbformat.read(lesson, 4).cells
     prose, headings = Prose(cells), _sections(cells)
-    wanted = [
-        (k, slide) for k, cell in enumerate(cells) for slide in settings(cell).get("slides", [])
-    ]
+    asked = [settings(cell).get("slides", []) for cell in cells]
+    if not any(asked):
+        asked = [[{}] if _is_obvious(cell, plans) else [] for cell in cells]
+        asked[0] = [{}]
+    wanted = [(k, slide) for k, some in enumerate(asked) for slide in some]
     bodies = []
     for k, slide in wanted:
         try:
@@ -30,17 +33,30 @@ def deck(lesson: Path, plans: Plans) -> str:
             raise LessonError(f"{lesson.name}, cell {cells[k].id}: {error}") from None
     title = cells[0].source.partition("\n")[0].removeprefix("# ")
     sections = []
-    for (k, slide), body, notes in zip(wanted, bodies, _notes(cells, wanted, prose, headings)):
-        number = re.match(r"\d+", headings[k])
-        place = f"§{number[0]}" if number else "deeper" if headings[k] == "Going deeper" else ""
-        count = f"{len(sections) + 1} / {len(wanted)}"
+    notes = _notes(cells, wanted, prose, headings)
+    for s, (k, slide) in enumerate(wanted):
         heading = slide.get("heading") or re.sub(r"^\d+\. ", "", headings[k]) or title
+        corner = f"{_place(headings[k])}   {s + 1} / {len(wanted)}" if s else ""
         sections.append(
-            f'<section class="{"" if k else "gd-title"}" data-cell="{cells[k].id}">'
-            f"<header><h2>{slides.inline_html(heading)}</h2><span>{f'{place}   {count}' if k else ''}</span></header>"
-            f'<div class="gd-body">{body}</div><aside class="notes">{notes}</aside></section>'
+            f'<section class="{"" if s else "gd-title"}" data-cell="{cells[k].id}">'
+            f"<header><h2>{slides.inline_html(heading)}</h2><span>{corner}</span></header>"
+            f'<div class="gd-body">{glue(bodies[s])}</div>'
+            f'<aside class="notes">{notes[s]}</aside></section>'
         )
     return PAGE.substitute(title=escape(title), lesson=lesson.stem, slides="\n".join(sections))
+
+
+def _place(section: str) -> str:
+    """A short name for a section, such as §3."""
+    if number := re.match(r"\d+", section):
+        return f"§{number[0]}"
+    return "deeper" if section == "Going deeper" else ""
+
+
+def _is_obvious(cell: Any, plans: Plans) -> bool:
+    """A lesson that asks for no slides gets one for each figure, derivation and exercise."""
+    is_working = cell.cell_type == "code" and "$$" in markdown_of(cell)
+    return bool(cell.id in plans or is_working or exercise_name(cell))
 
 
 def _sections(cells: list[Any]) -> list[str]:

@@ -17,13 +17,21 @@ TOKEN = re.compile(
 )
 ALIGNED = re.compile(r"\s*\\begin\{aligned\}(.*)\\end\{aligned\}\s*", re.S)
 GAPS = {r"\quad", r"\qquad"}
-RELATIONS = {"=", "<", ">", *r"\le \ge \lt \gt \approx \leftarrow \to \Rightarrow".split()}
+RELATIONS = {"=", "<", ">", r"\le", r"\ge", r"\lt", r"\gt", r"\approx", r"\leftarrow", r"\to"}
 # Where a formula may break, from the best place to the worst.
 BREAKS = [GAPS, RELATIONS, {"+", "-"}, {r"\times", r"\cdot"}]
 
 
 def inline(latex: str) -> str:
     return f'<span class="math">\\({escape(latex)}\\)</span>'
+
+
+def glue(html: str) -> str:
+    """Keep each inline formula on one line with the punctuation round it."""
+    formula = r'<span class="math">[^<]*</span>'
+    return re.sub(
+        rf"\(?{formula}[.,;:?)]+|\({formula}", r'<span class="gd-glued">\g<0></span>', html
+    )
 
 
 def display(latex: str) -> str:

@@ -14,7 +14,9 @@ from tools.site.lesson import LessonError
 
 Grid = list[list[int]]
 SMOOTH = 12  # notches; a control with this many in the first grid needs no finer one
-FINER = 0.25  # the size of a finer grid, as a share of the first
+FINER = (
+    0.2  # the size of one slider's finer grid, as a share of the first. A ring's is four times that
+)
 PLAYED = 2.5  # times as many notches for a played slider, since Play shows them all in turn
 
 
@@ -54,8 +56,6 @@ def notch_of(control: Any, value: Any) -> int:
 def axis(name: str, control: Any, named: list[Any]) -> Axis:
     """The opening value, the named ones and the ends, and then the middle of each widest gap."""
     labels = readouts(control)
-    if not labels:
-        raise LessonError(f"Only sliders and choices can be recorded, and {name!r} is neither.")
     first = [notch_of(control, value) for value in [control.value, *named]]
     order = list(dict.fromkeys([*first, 0, len(labels) - 1]))
     needed = len(labels) if len(labels) <= 3 else len(order)
@@ -87,11 +87,18 @@ def grids(axes: list[Axis], rings: list[list[int]], budget: int) -> list[Grid]:
         if any(first[c] < min(SMOOTH, len(axes[c].order)) for c in moved):
             free = sorted({*moved, *played})
             start = [first[c] if c in free else 1 for c in every]
-            counts.append(_grown(axes, start, moved, int(FINER * budget * len(moved))))
-    for c in played:  # the whole film, as the figure opens
-        counts.append([len(axes[c].order) if k == c else 1 for k in every])
+            counts.append(_grown(axes, start, free, int(FINER * budget * len(moved) ** 2)))
     found = [[sorted(each.order[:n]) for each, n in zip(axes, count)] for count in counts]
-    return [grid for k, grid in enumerate(found) if grid not in found[:k]]
+    return without_repeats(found)
+
+
+def without_repeats(found: list[Grid]) -> list[Grid]:
+    """The grids that are not just part of an earlier one."""
+
+    def holds(outer: Grid, inner: Grid) -> bool:
+        return all(set(some) <= set(more) for more, some in zip(outer, inner))
+
+    return [grid for k, grid in enumerate(found) if not any(holds(x, grid) for x in found[:k])]
 
 
 def _grown(axes: list[Axis], counts: list[int], free: list[int], budget: int) -> list[int]:

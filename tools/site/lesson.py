@@ -37,11 +37,10 @@ def exercise_name(cell: Any) -> str | None:
     return found[1] if found and cell.cell_type == "code" else None
 
 
-def named_values(cell: Any) -> dict[str, list[Any]]:
-    """For each control of the cell's figure, the values that the text names or a slide sets."""
-    named = {name: list(values) for name, values in settings(cell).get("named", {}).items()}
+def named_settings(cell: Any) -> list[dict[str, Any]]:
+    """Each value that the text names for a control of the cell's figure, and what each slide sets."""
+    named = settings(cell).get("named", {})
+    found = [{name: value} for name, values in named.items() for value in values]
     for slide in settings(cell).get("slides", []):
-        for step in [slide, *slide.get("clicks", [])]:
-            for name, value in step.get("set", {}).items():
-                named.setdefault(name, []).append(value)
-    return {name: sorted(set(values), key=repr) for name, values in sorted(named.items())}
+        found += [step["set"] for step in [slide, *slide.get("clicks", [])] if "set" in step]
+    return found

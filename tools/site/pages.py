@@ -17,7 +17,8 @@ OPENER = "01_loss_and_descent", "lab.real_houses()"  # the front page's lesson, 
 TOP = (
     "The figures work here, and the hints and solutions open. To run the code, {download} and "
     "[install the course](../docs/install.md). There are also "
-    '<a href="../slides/{lesson}.html">slides</a>.'
+    '<a href="../slides/{lesson}.html">slides</a>. <span class="gd-on-phone">On this screen, '
+    "a figure's panels are stacked, so the one called left is at the top.</span>"
 )
 BLANK = re.compile(r'gd\.exercise\("\w+"\)\.check\("\.\.\."\)')
 
@@ -32,7 +33,7 @@ def write_manual(source: Path) -> None:
 def write_front_page(source: Path, lessons: dict[Path, Plans]) -> None:
     """front.md, with a figure and with the README's table of lessons."""
     opener = "".join(
-        figure(plans[cell.id], "")
+        figure(plans[cell.id], "", hidden=["b", "w", "counting"])
         for lesson, plans in lessons.items()
         for cell in nbformat.read(lesson, 4).cells
         if (lesson.stem, cell.source.rpartition("\n")[2]) == OPENER
@@ -57,6 +58,8 @@ def write_lesson(lesson: Path, plans: Plans, source: Path) -> None:
         need = _need(cell)
         if cell.cell_type == "markdown":  # a page needs no running when its reader comes back
             cell.source = cell.source.replace("choose **Run ▸ Run All Cells**, and go on", "go on")
+        elif figure_output(cell) and cell.id not in plans:
+            need = "Moving this figure"
         elif output := figure_output(cell):
             output.data, output.metadata = {"text/html": figure(plans[cell.id], "../")}, {}
         elif need:

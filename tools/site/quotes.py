@@ -42,6 +42,8 @@ class Prose:
 
     def passage(self, quotes: list[str]) -> str:
         """The quoted Markdown, with a paragraph for each quote."""
+        if isinstance(quotes, str):
+            raise LessonError(f"`show` must be a list of quotes: write [{quotes!r}].")
         found = map(self.find, quotes)
         return "\n\n".join(self.texts[cell][start:end] for cell, start, end in found)
 

@@ -18,7 +18,7 @@ from gdlib.live.controls import stops
 from tools.site import grids, panels
 from tools.site.lesson import LessonError
 
-BUDGETS = [1, 200, 1100, 1800, 2400]  # frames in the first grid, by the number of controls
+BUDGETS = [1, 200, 1300, 2000, 2400]  # frames in the first grid, by the number of controls
 USUAL = 2500  # bytes in a zipped frame. A figure with larger frames gets fewer
 # Most artists are the same in many frames, so a frame is stored as a list of shared pieces.
 JOINTS = re.compile(r'(?=<g id=|<defs|"caption"|"handles"|"panel")')
@@ -27,29 +27,35 @@ Positions = tuple[int, ...]
 
 
 def record(
-    live: Live, named: dict[str, list[Any]], folder: Path, *, pans: bool, draft: bool
-) -> dict[str, Any]:
+    live: Live, settings: list[dict[str, Any]], folder: Path, *, pans: bool, draft: bool
+) -> dict[str, Any] | None:
     """Write the frames into the folder, and return the plan that recorded.js plays them by.
 
+    Each of the `settings` gives values for some controls. They are recorded in every combination.
     If a panel is too wide for a phone, the figure is also drawn narrower, unless it `pans`.
-    A `draft` has only the frames that the text and the slides need.
+    A `draft` has only the frames that the text and the slides need. A figure with a control that
+    has no notches, such as a text box, cannot be recorded, and has no plan.
     """
+    if not all(map(stops, live.controls.values())):
+        return None
+    named = {
+        name: [each[name] for each in settings if name in each] for name in set().union(*settings)
+    }
     if unknown := set(named) - set(live.controls):
         raise LessonError(f"The figure has the controls {[*live.controls]}, not {sorted(unknown)}.")
     axes = [grids.axis(name, each, named.get(name, [])) for name, each in live.controls.items()]
     controls = [_describe(live, name, named.get(name, [])) for name in live.controls]
     opening = live.frame(live.key)
-    rings = [[track["control"] for track in ring["tracks"]] for ring in opening["handles"]]
+    rings = [[track["control"] for track in ring["tracks"]] for ring in opening.get("handles", [])]
     weight = max(len(gzip.compress(json.dumps(opening).encode())) / USUAL, 1)
     budget = 1 if draft else int(BUDGETS[min(len(axes), len(BUDGETS) - 1)] / weight)
     chosen = [
         [_positions(control, notches) for control, notches in zip(controls, grid)]
         for grid in grids.grids(axes, rings, budget)[: 1 if draft else None]
     ]
-    for c, control in enumerate(controls):
-        if control["film"] and not draft:  # a figure glides only as it opens
-            film = sorted(set(control["film"]["values"]))
-            chosen.append([film if k == c else [x["opening"]] for k, x in enumerate(controls)])
+    if not draft and any(control["film"] for control in controls):
+        films = [_film(controls, setting) for setting in settings]
+        chosen = grids.without_repeats([*chosen, _film(controls, {}, glides=True), *films])
 
     wide = _write(live, controls, chosen, folder, "wide")
     narrow = wide | {"parts": panels.parts(live)}
@@ -60,6 +66,11 @@ def record(
         narrow = _write(redrawn, controls, chosen, folder, "narrow")
         narrow["parts"] = panels.parts(redrawn)
     return {"alt": live.alt, "controls": controls, "grids": chosen, "wide": wide, "narrow": narrow}
+
+
+def pack(data: bytes) -> str:
+    """Zipped, and in letters that a script can hold."""
+    return base64.b64encode(gzip.compress(data, mtime=0)).decode()
 
 
 def _describe(live: Live, name: str, named: list[Any]) -> dict[str, Any]:
@@ -80,6 +91,21 @@ def _describe(live: Live, name: str, named: list[Any]) -> dict[str, Any]:
         "redraws": name in live.redraws,
         "film": film,
     }
+
+
+def _film(
+    controls: list[dict[str, Any]], setting: dict[str, Any], glides: bool = False
+) -> grids.Grid:
+    """Every notch of the played slider at one setting and, if it `glides`, the pictures between."""
+    grid = []
+    for control in controls:
+        if control["film"]:
+            grid.append(sorted(set(control["film"]["values"])) if glides else control["stops"])
+        elif control["name"] in setting:
+            grid.append([control["named"][str(setting[control["name"]])]])
+        else:
+            grid.append([control["opening"]])
+    return grid
 
 
 def _positions(control: dict[str, Any], notches: list[int]) -> list[int]:
@@ -103,8 +129,6 @@ def _write(
             frame = live.frame(
                 [place[at] for place, at in zip(places, positions)], scene not in stills
             )
-            if not frame["svg"]:
-                raise LessonError(f"At {frame['key']}: {frame['caption']}")
             stills.setdefault(scene, frame.pop("still", ""))
             longest = max(longest, frame["caption"], key=_room)
             del frame["key"]
@@ -116,7 +140,7 @@ def _write(
     files[0]["stills"] = stills
     names = [f"{stem}-{k}.js" for k in range(len(files))]
     for name, contents in zip(names, files):
-        packed = base64.b64encode(gzip.compress(_compact(contents).encode(), mtime=0)).decode()
+        packed = pack(_compact(contents).encode())
         (folder / name).write_text(f'document.currentScript.packed = "{packed}";\n', "ascii")
     return {"size": live.size, "files": names, "longest": longest, "frames": len(done)}
 

@@ -6,6 +6,7 @@ import io
 import json
 import shutil
 import tempfile
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from threadpoolctl import threadpool_limits
 from traitlets.config import Config
 
 from tools.catalogue import ROOT
-from tools.site.lesson import LessonError, figure_output, named_values, settings
+from tools.site.lesson import LessonError, figure_output, named_settings, settings
 from tools.site.recording import record
 
 Plans = dict[str, dict[str, Any]]  # by the id of the cell
@@ -32,24 +33,26 @@ def record_lesson(lesson: Path, cache: Path, draft: bool) -> Plans:
     if missing:
         with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
             _run(lesson, cells, missing, draft)
+    plans = {key: json.loads((path / "plan.json").read_bytes()) for key, path in folders.items()}
     return {
-        key: json.loads((path / "plan.json").read_bytes())
-        | {"folder": f"figures/{lesson.stem}/{path.name}/"}
-        for key, path in folders.items()
+        key: plan | {"folder": f"figures/{lesson.stem}/{folders[key].name}/"}
+        for key, plan in plans.items()
+        if plan
     }
 
 
 def _names(cells: list[Any], draft: bool) -> dict[str, str]:
     """For each figure, a name that changes with anything that could change a frame."""
     sources = [path for path in (ROOT / "gdlib").rglob("*") if path.suffix in (".py", ".csv")]
-    sources += [ROOT / "constraints.txt", *(Path(__file__).with_name(name) for name in RECORDER)]
+    sources += [Path(__file__).with_name(name) for name in RECORDER]
     so_far = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources)))
+    so_far.update(repr([version(name) for name in ("matplotlib", "numpy", "scipy")]).encode())
     names = {}
     for cell in cells:
         so_far.update(cell.source.encode())
         if figure_output(cell):
             digest = so_far.copy()
-            digest.update(repr([named_values(cell), settings(cell).get("phone"), draft]).encode())
+            digest.update(repr([named_settings(cell), settings(cell).get("phone"), draft]).encode())
             names[cell.id] = digest.hexdigest()[:12]
     return names
 
@@ -68,7 +71,7 @@ def _run(lesson: Path, cells: list[Any], missing: dict[str, Path], draft: bool) 
                 pans = settings(cell).get("phone") == "pan"
                 with threadpool_limits(1):  # each core has a lesson of its own
                     plan = record(
-                        outcome.result, named_values(cell), folder, pans=pans, draft=draft
+                        outcome.result, named_settings(cell), folder, pans=pans, draft=draft
                     )
                 (folder / "plan.json").write_text(json.dumps(plan), "ascii")
         except Exception as error:

@@ -48,19 +48,18 @@ def body(slide: dict[str, Any], cell: Any, plan: dict[str, Any] | None, prose: P
         return _figure(slide, plan, prose)
     said = html(prose.passage(slide.get("show", [])))
     later = [html(prose.passage(click["show"])) for click in slide.get("clicks", [])]
+    lines = slice(*slide.get("lines", [None]))
     if name := exercise_name(cell):
         thing, answer = _exercise(gd.exercise(name))
-        thing, later = (
-            f"<div>{thing}</div>",
-            [f'<div class="gd-answer">{later[0] if later else answer}</div>', *later[1:]],
-        )
+        thing = f"<div>{thing}</div>"
+        later[:1] = [f'<div class="gd-answer">{later[0] if later else answer}</div>']
     elif cell.cell_type == "markdown":
         thing = ""
     elif cell.metadata.get("jupyter", {}).get("source_hidden"):
-        thing = _working(cell, slice(*slide.get("lines", [None])))
+        thing = _working(cell, lines)
     else:
-        lines = cell.source.splitlines()[slice(*slide.get("lines", [None]))]
-        thing = f"<pre><code>{_code(chr(10).join(lines))}</code></pre>"
+        code = "\n".join(cell.source.splitlines()[lines])
+        thing = f"<pre><code>{_code(code)}</code></pre>"
         if "lines" not in slide and (printed := _printed(cell)):
             later.insert(0, printed)
     return said + thing + "".join(f'<div class="fragment">{each}</div>' for each in later)
@@ -122,7 +121,8 @@ def _figure(slide: dict[str, Any], plan: dict[str, Any], prose: Prose) -> str:
         values = {name: str(value) for name, value in step.get("set", {}).items()}
         setting = escape(json.dumps([values, step.get("play", False)]))
         moves = f' data-setting="{setting}"' if not k or {"set", "play"} & set(step) else ""
-        said += f'<div class="{"fragment gd-answer" if k else "gd-question"}"{moves}>{text}</div>'
+        kind = "gd-question" if not k or text.endswith("?</p>\n") else "gd-answer"
+        said += f'<div class="{kind}{" fragment" if k else ""}"{moves}>{text}</div>'
     hidden = set(slide.get("hide", []))
     check_keys(dict.fromkeys(hidden), {control["name"] for control in plan["controls"]})
     return figure(plan, "../", f'<div class="gd-said">{said}</div>', hidden)
