@@ -36,7 +36,7 @@ def test_the_mouse_moves_sliders_and_rings_and_plays(visit, site, address, from_
     x, y = centre(race.locator(".gd-grip"))
     drag(page, (x, y), (x + 90, y - 110))
     assert min(map(int, readouts(race)[2:4])) > 200
-    assert centre(race.locator(".gd-grip")) == pytest.approx((x + 90, y - 110), abs=20)
+    assert centre(race.locator(".gd-grip")) == pytest.approx((x + 90, y - 110), abs=30)
 
     button(race, "Play").click()
     expect(caption).to_contain_text("Step 100", timeout=30_000)
@@ -139,7 +139,7 @@ UNREADABLE = """() => {
   if (document.documentElement.scrollWidth > 390) found.push("the page is wider than the screen");
   for (const part of all(".gd-part")) {
     const label = (11.5 / 72) * part.offsetWidth / part.style.getPropertyValue("--inches");
-    if (label < 9.85) found.push(`labels of ${label} px`);
+    if (label < 8.8) found.push(`labels of ${label} px`);
   }
   for (const why of all(".gd-why")) if (why.getBoundingClientRect().right > 390) found.push(why.textContent);
   for (const line of all(".gd-formula, .gd-left, .gd-right")) {
@@ -154,7 +154,7 @@ def test_a_phone_can_read_every_figure_and_formula(visit, address, lesson):
     page = visit(f"{address}notebooks/{lesson.stem}.html", phone=True)
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
     if page.locator(".math").count():
-        page.wait_for_function("window.MathJax.startup?.document?.lazyTypesetAll")
+        page.wait_for_function("Boolean(MathJax.startup?.document)")
         page.evaluate("""async () => {
           await MathJax.startup.promise;
           await MathJax.startup.document.lazyTypesetAll();

@@ -38,7 +38,7 @@ def walker(size=(5, 4)):
 
 
 def test_each_frame_draws_the_dot_where_its_positions_say(tmp_path):
-    plan = record(walker(), [], tmp_path, pans=False, draft=False)
+    plan = record(walker(), [], tmp_path)
     frames = frames_of(tmp_path, plan["wide"])
     assert set(frames) == {key for grid in plan["grids"] for key in itertools.product(*grid)}
     assert (
@@ -52,31 +52,47 @@ def test_each_frame_draws_the_dot_where_its_positions_say(tmp_path):
 
 
 def test_a_draft_has_the_named_values_in_every_combination(tmp_path):
-    plan = record(walker(), [{"start": 6}, {"step": 3}], tmp_path, pans=False, draft=True)
+    plan = record(walker(), [{"start": 6}, {"step": 3}], tmp_path, draft=True)
     captions = [frame["caption"] for frame in frames_of(tmp_path, plan["wide"]).values()]
     assert "far 6 3.000 </script>" in captions and len(captions) == 2 * 4 * 4
 
 
 def test_a_name_that_is_no_controls_is_refused(tmp_path):
     with pytest.raises(LessonError, match=r"controls \['scale', 'start', 'step'\], not \['rate'\]"):
-        record(walker(), [{"rate": 1}], tmp_path, pans=False, draft=True)
+        record(walker(), [{"rate": 1}], tmp_path, draft=True)
 
 
 def test_a_figure_with_a_text_box_has_no_plan(tmp_path):
     live = Live(lambda figure: lambda word: word, "A word", word=widgets.Text("a"))
-    assert record(live, [], tmp_path, pans=False, draft=True) is None
+    assert record(live, [], tmp_path, draft=True) is None
 
 
 def test_labels_and_captions_stay_text(tmp_path):
-    html = figure(record(walker(), [], tmp_path, pans=False, draft=True) | {"folder": ""}, "")
+    html = figure(record(walker(), [], tmp_path, draft=True) | {"folder": ""}, "")
     assert html.count("</script>") == 1 and "<i>" not in html
 
 
-@pytest.mark.parametrize("pans, width", [(False, panels.WIDEST), (True, 9)])
-def test_one_wide_panel_is_drawn_narrower_for_a_phone_unless_it_pans(tmp_path, pans, width):
-    plan = record(walker((9, 4)), [], tmp_path, pans=pans, draft=True)
-    assert plan["narrow"]["size"] == (width, 4) and plan["wide"]["size"] == (9, 4)
+def test_one_wide_panel_is_recorded_again_for_a_phone(tmp_path):
+    plan = record(walker((9, 4)), [], tmp_path, draft=True, phone_width=7)
+    assert plan["narrow"]["size"][0] == 7 and plan["wide"]["size"] == (9, 4)
     assert set(frames_of(tmp_path, plan["narrow"])) == set(frames_of(tmp_path, plan["wide"]))
+
+
+@pytest.mark.parametrize("mosaic, sharey", [("AB;CC", False), ("AB", True)])
+def test_panels_that_cannot_be_cut_apart_are_stacked_with_their_numbers_and_titles(mosaic, sharey):
+    def draw(figure):
+        for axes in figure.subplot_mosaic(mosaic, sharey=sharey).values():
+            axes.set_title("A title that is far too long for a phone, " * (2 - sharey))
+
+    still = Still(draw, "Panels", (10, 4))
+    still.frame([], with_still=True)
+    assert not panels.can_be_cut(still)
+    stacked = panels.in_one_column(still, 6)
+    stacked.frame([], with_still=True)
+    boxes = [axes.get_tightbbox() for axes in stacked.figure.axes]
+    assert all(upper.y0 >= lower.y1 for upper, lower in itertools.pairwise(boxes))
+    assert all(box.x0 >= 0 and box.x1 <= 6 * 72 for box in boxes)
+    assert all(axes.get_yticklabels() for axes in stacked.figure.axes)
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,13 @@ def write_assets(static: Path) -> None:
         "dist/reveal.css",
         "plugin/notes/notes.js",
     )
-    _copy(reveal / "dist/theme/fonts/source-sans-pro", static / "reveal/font", "*")
+    _copy(
+        reveal / "dist/theme/fonts/source-sans-pro",
+        static / "reveal/font",
+        "LICENSE",
+        "*.css",
+        "*.woff",
+    )
     _copy(OURS, static, "pages.css", "slides.css")
     unzipper = (OURS / "mathjax.js").read_text(encoding="utf-8")
     packed = pack((mathjax / "tex-chtml.js").read_bytes())

@@ -90,7 +90,10 @@ def _notes(
                 (headings[at] != headings[k], (at > k) == is_after, abs(at - k), s)
                 for s, (at, _) in enumerate(wanted)
             )
-            takers = takers or [s for *_, s in nearest[:1]]
+            is_for_looking_up = (
+                nearest[0][0] and "\n|" in cell.source
+            )  # a table, far from any slide
+            takers = takers or ([] if is_for_looking_up else [nearest[0][-1]])
         elif not exercise_name(cell):
             continue
         text = re.sub(r"^#+ (.*)", r"**\1**", markdown_of(cell)).replace(

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-KEYS = {"named", "slides", "phone", "needs_python"}
+KEYS = {"named", "slides", "phone_width", "needs_python"}
 FIGURES = "<Live figure: ", "<Figure: "
 
 

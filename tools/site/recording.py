@@ -7,6 +7,7 @@ import base64
 import gzip
 import itertools
 import json
+import math
 import re
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from gdlib.live.controls import stops
 from tools.site import grids, panels
 from tools.site.lesson import LessonError
 
-BUDGETS = [1, 200, 1300, 2000, 2400]  # frames in the first grid, by the number of controls
+BUDGETS = {2: 1200, 3: 1800, 4: 2400}  # frames in the first grid, by the number of controls
 USUAL = 2500  # bytes in a zipped frame. A figure with larger frames gets fewer
 # Most artists are the same in many frames, so a frame is stored as a list of shared pieces.
 JOINTS = re.compile(r'(?=<g id=|<defs|"caption"|"handles"|"panel")')
@@ -27,12 +28,16 @@ Positions = tuple[int, ...]
 
 
 def record(
-    live: Live, settings: list[dict[str, Any]], folder: Path, *, pans: bool, draft: bool
+    live: Live,
+    settings: list[dict[str, Any]],
+    folder: Path,
+    draft: bool = False,
+    phone_width: float = panels.WIDEST,
 ) -> dict[str, Any] | None:
     """Write the frames into the folder, and return the plan that recorded.js plays them by.
 
     Each of the `settings` gives values for some controls. They are recorded in every combination.
-    If a panel is too wide for a phone, the figure is also drawn narrower, unless it `pans`.
+    A figure that cannot be cut up for a phone is also drawn `phone_width` inches wide.
     A `draft` has only the frames that the text and the slides need. A figure with a control that
     has no notches, such as a text box, cannot be recorded, and has no plan.
     """
@@ -47,8 +52,7 @@ def record(
     controls = [_describe(live, name, named.get(name, [])) for name in live.controls]
     opening = live.frame(live.key)
     rings = [[track["control"] for track in ring["tracks"]] for ring in opening.get("handles", [])]
-    weight = max(len(gzip.compress(json.dumps(opening).encode())) / USUAL, 1)
-    budget = 1 if draft else int(BUDGETS[min(len(axes), len(BUDGETS) - 1)] / weight)
+    budget = 1 if draft else _budget(live)
     chosen = [
         [_positions(control, notches) for control, notches in zip(controls, grid)]
         for grid in grids.grids(axes, rings, budget)[: 1 if draft else None]
@@ -58,14 +62,21 @@ def record(
         chosen = grids.without_repeats([*chosen, _film(controls, {}, glides=True), *films])
 
     wide = _write(live, controls, chosen, folder, "wide")
-    narrow = wide | {"parts": panels.parts(live)}
-    widest = max(width for _, _, width, _ in narrow["parts"]) * live.size[0]
-    if widest > 1.1 * panels.WIDEST and not pans:
-        size = round(live.size[0] * panels.WIDEST / widest, 2), live.size[1]
-        redrawn = Live(live.draw, live.alt, size, **live.controls)
-        narrow = _write(redrawn, controls, chosen, folder, "narrow")
-        narrow["parts"] = panels.parts(redrawn)
+    if panels.can_be_cut(live):
+        narrow = wide | {"parts": panels.parts(live)}
+    else:
+        narrow = _write(panels.in_one_column(live, phone_width), controls, chosen, folder, "narrow")
     return {"alt": live.alt, "controls": controls, "grids": chosen, "wide": wide, "narrow": narrow}
+
+
+def _budget(live: Live) -> int:
+    if len(live.controls) < 2:
+        return math.prod(len(stops(control)) for control in live.controls.values())
+    middle = [places[len(places) // 2] for places in map(stops, live.controls.values())]
+    size = max(
+        len(gzip.compress(json.dumps(live.frame(key)).encode())) for key in (live.key, middle)
+    )
+    return int(BUDGETS[min(len(live.controls), 4)] / max(size / USUAL, 1))
 
 
 def pack(data: bytes) -> str:

@@ -17,6 +17,7 @@ from traitlets.config import Config
 
 from tools.catalogue import ROOT
 from tools.site.lesson import LessonError, figure_output, named_settings, settings
+from tools.site.panels import WIDEST
 from tools.site.recording import record
 
 Plans = dict[str, dict[str, Any]]  # by the id of the cell
@@ -52,7 +53,9 @@ def _names(cells: list[Any], draft: bool) -> dict[str, str]:
         so_far.update(cell.source.encode())
         if figure_output(cell):
             digest = so_far.copy()
-            digest.update(repr([named_settings(cell), settings(cell).get("phone"), draft]).encode())
+            digest.update(
+                repr([named_settings(cell), settings(cell).get("phone_width"), draft]).encode()
+            )
             names[cell.id] = digest.hexdigest()[:12]
     return names
 
@@ -68,11 +71,9 @@ def _run(lesson: Path, cells: list[Any], missing: dict[str, Path], draft: bool) 
             outcome.raise_error()
             if folder := missing.get(cell.id):
                 folder.mkdir(parents=True, exist_ok=True)
-                pans = settings(cell).get("phone") == "pan"
+                width = settings(cell).get("phone_width", WIDEST)
                 with threadpool_limits(1):  # each core has a lesson of its own
-                    plan = record(
-                        outcome.result, named_settings(cell), folder, pans=pans, draft=draft
-                    )
+                    plan = record(outcome.result, named_settings(cell), folder, draft, width)
                 (folder / "plan.json").write_text(json.dumps(plan), "ascii")
         except Exception as error:
             raise LessonError(f"{lesson.name}, cell {cell.id}: {error}") from error

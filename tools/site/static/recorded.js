@@ -165,8 +165,8 @@ class Recorded {
     row.querySelectorAll("button").forEach((button, notch) => (button.onclick = () => this.move(c, stops[notch])));
     if (!input) return;
     let isHeld = false;
-    input.onpointerdown = () => (isHeld = true);
-    input.onkeydown = input.onblur = () => (isHeld = false);
+    input.addEventListener("pointerdown", () => (isHeld = true));
+    input.addEventListener("keydown", () => (isHeld = false));
     input.oninput = () => {
       const wanted = stops[input.value], now = this.key[c], places = this.places(c);
       // A key moves the slider by one notch, which may be too little to reach the next one recorded.
