@@ -98,6 +98,13 @@ def test_a_finger_drags_rings_and_sliders_and_scrolls_from_elsewhere(visit, addr
     assert readouts(ready(figure)) == before
 
 
+def test_on_a_phone_the_controls_stay_in_view_beside_any_panel(visit, address):
+    race = race_on(visit(address + FIVE, phone=True))
+    race.evaluate("el => el.scrollIntoView()")
+    expect(race.locator(".gd-caption")).not_to_be_in_viewport()
+    expect(race.locator(".gd-controls")).to_be_in_viewport(ratio=0.99)
+
+
 def test_frames_load_only_near_the_view_and_a_lost_file_is_reported(visit, address):
     page = visit(address + FIVE)
     ready(page.locator(".gd-recorded").first)
