@@ -62,7 +62,6 @@ def measure(page: Page, address: str, lesson: Path) -> list[object]:
     files = first_screen(page, address, f"notebooks/{lesson.stem}.html")
     plain = sum(path.stat().st_size for path in files)
     zipped = sum(len(gzip.compress(path.read_bytes())) for path in files)
-    page.add_style_tag(content="html { scroll-behavior: auto !important }")
     rates = []
     for figure in page.locator(".gd-recorded").all():
         plan = json.loads(figure.locator("script").text_content() or "")

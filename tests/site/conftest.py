@@ -34,7 +34,6 @@ def visit(chromium):
         page.on("request", lambda sent: sent.url.startswith(ours) or faults.append(sent.url))
         page.on("response", lambda answer: answer.status < 400 or faults.append(answer.url))
         page.goto(url)
-        page.add_style_tag(content="html { scroll-behavior: auto !important }")
         return page
 
     yield open_page

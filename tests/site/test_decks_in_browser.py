@@ -53,9 +53,9 @@ def test_a_key_turns_the_slide_straight_after_a_drag_or_a_click(visit, address, 
         moved = readouts(figure)
         page.keyboard.press(key)
         assert place(page) == ([0, -1] if key in ("PageUp", "ArrowLeft", "ArrowUp") else [1, 0])
-        page.evaluate("Reveal.slide(1, 0, -1)")
         assert readouts(figure) == moved != ["0.00", "0.00"]
-    figure.get_by_role("button", name="Reset").click()
+        page.evaluate("Reveal.slide(1, 0, -1)")
+        figure.get_by_role("button", name="Reset").click()
     page.keyboard.press(key)
     assert place(page) != [1, -1]
 
@@ -72,7 +72,7 @@ def test_the_answer_comes_on_the_next_click_and_the_figure_shows_it(visit, addre
     expect(answer).to_be_visible()
     expect(figure.locator(".gd-caption")).to_contain_text("Their mean is (0, 0)")
     assert figure.locator(".gd-part").bounding_box() == picture
-    page.keyboard.press("PageUp")
+    page.locator("section.present").get_by_label("Back").click()
     assert readouts(figure) == ["0.00", "0.00"]
 
 

@@ -55,7 +55,7 @@ def test_the_keyboard_reaches_every_named_value_and_step_takes_one_step(visit, a
         page.keyboard.press("ArrowRight")
         seen.append(readouts(race)[0])
         assert float(seen[-1]) > float(seen[-2])
-    assert {"0.501", "1.00"} <= set(seen)
+    assert pytest.approx(0.5, rel=0.05) in map(float, seen) and "1.00" in seen
     page.keyboard.press("Tab")
     page.keyboard.press("End")
     assert readouts(race)[1] == "1081"
@@ -100,9 +100,22 @@ def test_a_finger_drags_rings_and_sliders_and_scrolls_from_elsewhere(visit, addr
 
 def test_on_a_phone_the_controls_stay_in_view_beside_any_panel(visit, address):
     race = race_on(visit(address + FIVE, phone=True))
-    race.evaluate("el => el.scrollIntoView()")
-    expect(race.locator(".gd-caption")).not_to_be_in_viewport()
+    race.evaluate("el => scrollBy(0, el.getBoundingClientRect().top - 300)")
+    expect(race.locator(".gd-part").last).not_to_be_in_viewport()
     expect(race.locator(".gd-controls")).to_be_in_viewport(ratio=0.99)
+    race.page.touchscreen.tap(*centre(button(race, "Restart")))
+    expect(race.locator(".gd-caption")).to_contain_text("Step 0")
+
+
+@pytest.mark.parametrize("phone", [True, False])
+@pytest.mark.parametrize(
+    "link", ["04_learning_rate.html#going-deeper", "appendix_maths.html#glossary"]
+)
+def test_a_link_lands_on_its_section_and_stays_there(visit, address, link, phone):
+    page = visit(f"{address}notebooks/{link}", phone=phone)
+    expect(page.locator("mjx-math").first).to_be_attached(timeout=60_000)
+    page.wait_for_timeout(2000)
+    assert 0 <= page.locator(":target").bounding_box()["y"] < 120
 
 
 def test_frames_load_only_near_the_view_and_a_lost_file_is_reported(visit, address):

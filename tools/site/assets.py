@@ -42,7 +42,7 @@ def write_assets(static: Path) -> None:
         "*.css",
         "*.woff",
     )
-    _copy(OURS, static, "pages.css", "slides.css")
+    _copy(OURS, static, "pages.css", "pages.js", "slides.css")
     unzipper = (OURS / "mathjax.js").read_text(encoding="utf-8")
     packed = pack((mathjax / "tex-chtml.js").read_bytes())
     (static / "mathjax.js").write_text(unzipper.replace("PACKED", packed), encoding="utf-8")

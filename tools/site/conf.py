@@ -24,6 +24,7 @@ default_role = "code"
 html_theme = "furo"
 html_copy_source = False
 html_css_files = ["picture.css", "pages.css"]
+html_js_files = [("pages.js", {"defer": "defer"})]
 html_math_renderer = "wrapping"
 
 # A lesson has hundreds of formulas, so each is set only as it comes near.

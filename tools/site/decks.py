@@ -15,6 +15,14 @@ from tools.site.quotes import Prose, markdown_of
 from tools.site.running import Plans
 
 PAGE = Template((Path(__file__).parent / "static/deck.html").read_text(encoding="utf-8"))
+ARROWS = (  # for a mouse; the keys need no stop for Tab
+    '<button tabindex="-1" aria-label="Back" onclick="Reveal.prev()">‹</button>'
+    '<button tabindex="-1" aria-label="Next" onclick="Reveal.next()">›</button>'
+)
+KEYS = (
+    '<p class="gd-keys">Space goes on. F is for full screen, and S for notes. '
+    '<a href="../notebooks/{lesson}.html">Read the lesson</a>.</p>'
+)
 
 
 def deck(lesson: Path, plans: Plans) -> str:
@@ -39,9 +47,9 @@ def deck(lesson: Path, plans: Plans) -> str:
         corner = f"{_place(headings[k])}   {s + 1} / {len(wanted)}" if s else ""
         sections.append(
             f'<section class="{"" if s else "gd-title"}" data-cell="{cells[k].id}">'
-            f"<header><h2>{slides.inline_html(heading)}</h2><span>{corner}</span></header>"
+            f"<header><h2>{slides.inline_html(heading)}</h2><span>{corner}{ARROWS}</span></header>"
             f'<div class="gd-body">{glue(bodies[s])}</div>'
-            f'<aside class="notes">{notes[s]}</aside></section>'
+            f'{"" if s else KEYS.format(lesson=lesson.stem)}<aside class="notes">{notes[s]}</aside></section>'
         )
     return PAGE.substitute(title=escape(title), lesson=lesson.stem, slides="\n".join(sections))
 

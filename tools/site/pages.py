@@ -62,14 +62,13 @@ def write_lesson(lesson: Path, plans: Plans, source: Path) -> None:
             need = "Moving this figure"
         elif output := figure_output(cell):
             output.data, output.metadata = {"text/html": figure(plans[cell.id], "../")}, {}
-        elif need:
-            cell.outputs = []
         if cell.metadata.get("jupyter", {}).get("source_hidden"):
             _fold(cell)
-        if not (BLANK.fullmatch(cell.source) or cell.source.startswith("# Your progress")):
-            cells.append(cell)
-        if need:
-            cells.append(_aside(f"{need} needs Python: {download}."))
+        aside = [_aside(f"{need} needs Python: {download}.")] if need else []
+        if BLANK.fullmatch(cell.source) or cell.source.startswith("# Your progress"):
+            cells += aside
+        else:  # a figure's caption may say to run its cell, so the reader should know beforehand
+            cells += [*aside, cell] if cell.id in plans else [cell, *aside]
     cells.insert(1, _aside(TOP.format(download=download, lesson=lesson.stem)))
     notebook.cells = cells
     (source / "notebooks").mkdir(exist_ok=True)

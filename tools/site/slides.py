@@ -75,7 +75,7 @@ def _exercise(task: Any) -> tuple[str, str]:
         f"<b>{letter}</b><div>{html(unbroken(text))}</div></li>"
         for letter, text in task.options.items()
     )
-    answer = f"<p><b>{task.reference}.</b> {with_code(task.why)}</p>"
+    answer = f"<p>{with_code(task.why)}</p>"
     return f'{question}<ul class="gd-options">{options}</ul>', answer
 
 
@@ -111,17 +111,21 @@ def _figure(slide: dict[str, Any], plan: dict[str, Any], prose: Prose) -> str:
         raise LessonError("A click plays this figure, but it has no Play button.")
     texts = [html(prose.passage(step.get("show", []))) for step in steps]
     if "exercise" in slide:
-        question, answer = _exercise(gd.exercise(slide["exercise"]))
+        task: Any = gd.exercise(slide["exercise"])
+        question, answer = _exercise(task)
         texts[0] += question
         if len(steps) == 1:
             steps, texts = [slide, {}], [*texts, ""]
-        texts[1] = texts[1] or answer
+        is_choice = isinstance(task, Choose)  # whose options will have gone
+        right = html(f"**✓** {unbroken(task.options[task.reference])}") if is_choice else ""
+        texts[1] = right + (texts[1] or answer)
     said = ""
     for k, (step, text) in enumerate(zip(steps, texts)):
         values = {name: str(value) for name, value in step.get("set", {}).items()}
         setting = escape(json.dumps([values, step.get("play", False)]))
         moves = f' data-setting="{setting}"' if not k or {"set", "play"} & set(step) else ""
-        kind = "gd-question" if not k or text.endswith("?</p>\n") else "gd-answer"
+        is_answer = "?" in "".join(texts[:k]) and "?" not in text
+        kind = "gd-answer" if is_answer else "gd-question"
         said += f'<div class="{kind}{" fragment" if k else ""}"{moves}>{text}</div>'
     hidden = set(slide.get("hide", []))
     check_keys(dict.fromkeys(hidden), {control["name"] for control in plan["controls"]})

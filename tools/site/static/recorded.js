@@ -82,6 +82,7 @@ class Recorded {
     el.querySelector(".gd-controls").append(figure.buttons);
     el.classList.toggle("gd-narrow", isNarrow);
     figure.caption.dataset.longest = this.view.longest;
+    figure.parts.addEventListener("pointerup", () => this.focusSlider(), true);
     figure.play = (isOneStep) => this.play(isOneStep);
     Object.assign(this, { figure, loading: null });
     if (old?.shown) this.load();
@@ -174,6 +175,12 @@ class Recorded {
       this.move(c, onward[closest(onward, wanted)] ?? now);
       this.showInputs();
     };
+  }
+
+  /** After a drag, the arrow keys move the ring's slider. On a slide they are for turning it. */
+  focusSlider() {
+    const c = this.figure.held?.tracks[0].control;
+    if (!this.el.closest(".reveal")) this.rows[c]?.querySelector("input").focus({ preventScroll: true });
   }
 
   showInputs() {
