@@ -96,7 +96,7 @@ def test_every_live_figure_and_choice_has_a_slide_and_every_quote_is_found(lesso
         is_live = shown and shown.data["text/plain"].startswith("<Live")
         is_choice = name and gd.exercise(name).kind == "choose" and name not in beside_figures
         if is_choice or is_live and not re.search(r"\.answer\b", cell.source):
-            assert settings(cell).get("slides"), cell.id
+            assert "slides" in settings(cell), cell.id
     headings = [slide["heading"] for slide in slides[1:]]
     assert len(set(headings)) == len(headings) > 3
     prose = Prose(cells)

@@ -88,7 +88,7 @@ def _working(cell: Any, lines: slice) -> str:
     if not shown:
         raise LessonError(f"The derivation has only {len(rows)} lines.")
     if not shown[0].left and shown[0].right.startswith("="):  # it goes on from another slide
-        shown[0] = shown[0]._replace(left=rows[0].left, why="")
+        shown[0] = shown[0]._replace(left=rows[0].left or r"\cdots", why="")
     return html(before) + formulas.derivation(shown, "fragment") + html(rest[1])
 
 
