@@ -44,7 +44,11 @@ def test_a_frame_is_what_python_draws_for_the_values_on_the_sliders(lesson, site
         live = makers[f"{folder_of(lesson)}.{call[1]}"]()
         frames = frames_of(site / "notebooks" / plan["folder"], plan["wide"])
         keys = list(itertools.product(*plan["grids"][0]))
-        for key in keys[len(keys) // 3], keys[-1]:
+        finer = [tuple(places[len(places) // 2] for places in grid) for grid in plan["grids"][1:3]]
+        on_notches = [
+            key for key in finer if all(at in x["stops"] for at, x in zip(key, plan["controls"]))
+        ]
+        for key in [keys[len(keys) // 3], keys[-1], *on_notches]:
             for control, facts, position in zip(live.controls.values(), plan["controls"], key):
                 notch = facts["stops"].index(position)
                 if control.has_trait("index"):
@@ -59,35 +63,40 @@ def test_a_frame_is_what_python_draws_for_the_values_on_the_sliders(lesson, site
             assert drawn(frames[key]["svg"]) == drawn(fresh["svg"]), (cell.id, key)
 
 
-@each_lesson
-def test_a_value_that_follows_a_sliders_name_in_the_text_is_recorded(lesson, site):
+SAID = re.compile(
+    r"\*([^*]+)\* (?:back |up |down )?(?:to|at|is|of) (?:about )?(−?\d[\d,]*(?:\.\d+)?)"
+)
+
+
+def recorded_numbers(plans, label):
+    shown = [
+        control["readouts"][control["stops"].index(position)]
+        for plan in plans
+        for control, positions in zip(plan["controls"], plan["grids"][0])
+        if control["label"] == label
+        for position in positions
+    ]
+    return [number(text) for text in shown if re.fullmatch(r"[-−\d.,]+", text)]
+
+
+def number(text):
+    return float(text.replace("−", "-").replace(",", ""))
+
+
+def test_a_value_that_follows_a_sliders_name_in_the_text_is_recorded(site):
     """A net for the plainest wording, such as "put *step* at 9", near a figure with that slider."""
-    plans = {cell.id: plan for cell, plan in figures_of(lesson, site)}
-    book = nbformat.read(lesson, 4).cells
-    places = [k for k, cell in enumerate(book) if cell.id in plans]
-    for k, cell in enumerate(book):
-        near = [*[at for at in places if at < k][-1:], *[at for at in places if at > k][:1]]
-        pattern = (
-            r"\*([^*]+)\* (?:back |up |down )?(?:to|at|is|of) (?:about )?(−?\d[\d,]*(?:\.\d+)?)"
-        )
-        for label, number in re.findall(pattern, cell.source):
-            recorded = [
-                control["readouts"][control["stops"].index(position)]
-                for plan in (plans[book[at].id] for at in near)
-                for control, positions in zip(plan["controls"], plan["grids"][0])
-                if control["label"] == label
-                for position in positions
-            ]
-            values = [
-                float(x.replace("−", "-").replace(",", ""))
-                for x in [number, *recorded]
-                if re.fullmatch(r"[−\d.,]+", x)
-            ]
-            assert not recorded or pytest.approx(values[0], rel=0.06) in values[1:], (
-                cell.id,
-                label,
-                number,
-            )
+    checked = 0
+    for lesson in LESSONS:
+        plans = {cell.id: plan for cell, plan in figures_of(lesson, site)}
+        book = nbformat.read(lesson, 4).cells
+        for k, cell in enumerate(book):
+            before = [plans[x.id] for x in book[:k] if x.id in plans]
+            near = before[-1:] + list(plans.values())[len(before) :][:1]
+            for label, value in SAID.findall(cell.source):
+                if recorded := recorded_numbers(near, label):
+                    assert pytest.approx(number(value), rel=0.06) in recorded, (cell.id, label)
+                    checked += 1
+    assert checked > 20
 
 
 def test_no_link_is_broken_and_nothing_comes_from_another_host(site):

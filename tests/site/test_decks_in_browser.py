@@ -86,6 +86,18 @@ def test_a_slider_that_tab_reached_takes_the_arrows_but_not_the_clicker(visit, a
     assert readouts(figure) == ["0.25", "0.00"] and place(page) == [1, 0]
 
 
+def test_a_slide_that_was_left_neither_plays_on_nor_takes_the_tab_key(visit, address):
+    page = visit(f"{address}{FIVE}#/14")
+    race = ready(opened(page).locator(".gd-recorded")).element_handle()
+    opened(page).get_by_role("button", name="Play").click()
+    page.evaluate("Reveal.slide(14)")
+    assert not race.evaluate("el => el.recorded.figure.playing")
+    page.reload()
+    opened(page)
+    page.keyboard.press("Tab")
+    assert page.evaluate("Reveal.getCurrentSlide().contains(document.activeElement)")
+
+
 def test_s_opens_the_speakers_notes(visit, site):
     page = visit((site / FIVE).as_uri() + "#/2")
     opened(page)

@@ -6,7 +6,7 @@ import io
 import json
 import shutil
 import tempfile
-from importlib.metadata import version
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
@@ -21,14 +21,14 @@ from tools.site.panels import WIDEST
 from tools.site.recording import record
 
 Plans = dict[str, dict[str, Any]]  # by the id of the cell
-RECORDER = ["grids.py", "panels.py", "recording.py"]
+RECORDER = ["grids.py", "panels.py", "recording.py", "running.py"]
 
 
 def record_lesson(lesson: Path, cache: Path, draft: bool) -> Plans:
     """Give each figure a folder in `cache`. This runs the lesson's code, so use a fresh process."""
     cells = [cell for cell in nbformat.read(lesson, 4).cells if cell.cell_type == "code"]
     folders = {key: cache / lesson.stem / name for key, name in _names(cells, draft).items()}
-    for old in set(cache.glob(f"{lesson.stem}/*")) - set(folders.values()):
+    for old in set(cache.glob(f"{lesson.stem}/*/")) - set(folders.values()):
         shutil.rmtree(old)
     missing = {key: path for key, path in folders.items() if not (path / "plan.json").exists()}
     if missing:
@@ -47,7 +47,7 @@ def _names(cells: list[Any], draft: bool) -> dict[str, str]:
     sources = [path for path in (ROOT / "gdlib").rglob("*") if path.suffix in (".py", ".csv")]
     sources += [Path(__file__).with_name(name) for name in RECORDER]
     so_far = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources)))
-    so_far.update(repr([version(name) for name in ("matplotlib", "numpy", "scipy")]).encode())
+    so_far.update(repr(sorted({(each.name, each.version) for each in distributions()})).encode())
     names = {}
     for cell in cells:
         so_far.update(cell.source.encode())

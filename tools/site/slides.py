@@ -69,7 +69,10 @@ def _exercise(task: Any) -> tuple[str, str]:
     """The question, and what the next click shows. A choice marks its answer in place."""
     question = html(unbroken(task.question))
     if not isinstance(task, Choose):
-        return question, html(unbroken(task._folded_solution()))
+        solution = unbroken(task._folded_solution())
+        return question, html(
+            re.sub(r"^`(-?[\d./]+)`\n", r"The answer is $\1$.\n", solution)
+        )  # a bare number
     options = "".join(
         f'<li class="{"gd-correct" if letter == task.reference else ""}">'
         f"<b>{letter}</b><div>{html(unbroken(text))}</div></li>"

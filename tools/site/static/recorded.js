@@ -84,8 +84,9 @@ class Recorded {
     figure.caption.dataset.longest = this.view.longest;
     figure.parts.addEventListener("pointerup", () => this.focusSlider(), true);
     figure.play = (isOneStep) => this.play(isOneStep);
+    const hadBegun = this.loading;
     Object.assign(this, { figure, loading: null });
-    if (old?.shown) this.load();
+    if (hadBegun) this.load();
   }
 
   /** The opening frame, and then the rest for as long as the figure is in view. */
@@ -148,6 +149,13 @@ class Recorded {
       this.figure.pause();
       this.move(played, next ?? places[1]);
     }
+  }
+
+  /** If it is playing, go straight to where it would have stopped. */
+  finish() {
+    if (!this.figure.playing) return;
+    this.figure.goTo(this.figure.playing.last);
+    this.figure.pause();
   }
 
   /** Go back to the opening, but for some named values. With `plays`, play up to them. */
