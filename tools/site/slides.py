@@ -119,9 +119,10 @@ def _figure(slide: dict[str, Any], plan: dict[str, Any], prose: Prose) -> str:
         texts[0] += question
         if len(steps) == 1:
             steps, texts = [slide, {}], [*texts, ""]
-        is_choice = isinstance(task, Choose)  # whose options will have gone
-        right = html(f"**✓** {unbroken(task.options[task.reference])}") if is_choice else ""
-        texts[1] = right + (texts[1] or answer)
+        texts[1] = texts[1] or answer
+        if isinstance(task, Choose):  # whose options will have gone
+            right = inline_html(unbroken(task.options[task.reference]))
+            texts[1] = f'<b class="gd-picked">✓ {right}</b>{texts[1]}'
     said = ""
     for k, (step, text) in enumerate(zip(steps, texts)):
         values = {name: str(value) for name, value in step.get("set", {}).items()}
