@@ -98,15 +98,12 @@ def _notes(
                 (headings[at] != headings[k], (at > k) == is_after, abs(at - k), s)
                 for s, (at, _) in enumerate(wanted)
             )
-            is_for_looking_up = (
-                nearest[0][0] and "\n|" in cell.source
-            )  # a table, far from any slide
+            # A table in a section with no slide is for looking things up.
+            is_for_looking_up = nearest[0][0] and "\n|" in cell.source
             takers = takers or ([] if is_for_looking_up else [nearest[0][-1]])
         elif not exercise_name(cell):
             continue
-        text = re.sub(r"^#+ (.*)", r"**\1**", markdown_of(cell)).replace(
-            "<details>", "<details open>"
-        )
+        text = slides.html(markdown_of(cell).replace("<details>", "<details open>"))
         for s in takers:
-            notes[s] += slides.html(text)
+            notes[s] += re.sub(r"<h\d>(.*?)</h\d>", r"<p><b>\1</b></p>", text)
     return notes
