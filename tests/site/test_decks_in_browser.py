@@ -40,13 +40,12 @@ def test_a_clicker_goes_through_the_deck_and_every_slide_fits(visit, site, lesso
 )
 def test_a_key_turns_the_slide_straight_after_a_drag_or_a_click(visit, address, key):
     page = visit(f"{address}{FIVE}#/2")
-    figure = ready(opened(page).locator(".gd-recorded"))
-    x, y = centre(figure.locator(".gd-grip"))
+    opened(page)
+    figure = ready(page.locator(".gd-recorded").first)
+    slider, (x, y) = figure.get_by_role("slider").first, centre(figure.locator(".gd-grip"))
     for act in (
-        lambda: slide_to(figure.get_by_role("slider").first, 0.8),
-        lambda: drag(
-            page, centre(figure.get_by_role("slider").first), (x, 700)
-        ),  # let go elsewhere
+        lambda: slide_to(slider, 0.8),
+        lambda: drag(page, centre(slider), (x, 700)),  # let go elsewhere
         lambda: drag(page, (x, y), (x + 50, y - 50)),
     ):
         act()
