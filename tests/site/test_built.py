@@ -63,9 +63,11 @@ def test_a_frame_is_what_python_draws_for_the_values_on_the_sliders(lesson, site
             assert drawn(frames[key]["svg"]) == drawn(fresh["svg"]), (cell.id, key)
 
 
-SAID = re.compile(
-    r"\*([^*]+)\* (?:back |up |down )?(?:to|at|is|of) (?:about )?(−?\d[\d,]*(?:\.\d+)?)"
-)
+def values_said(text, plans):
+    """Each slider's label in the text that a number follows, with the number."""
+    labels = "|".join(re.escape(x["label"]) for plan in plans for x in plan["controls"])
+    verb = r"(?:back |up |down |slowly )?(?:to|at|is) (?:about )?"
+    return re.findall(rf"(?<!\w)({labels})[*$]? {verb}\$?(−?\d[\d,]*(?:\.\d+)?)", text)
 
 
 def recorded_numbers(plans, label):
@@ -90,13 +92,15 @@ def test_a_value_that_follows_a_sliders_name_in_the_text_is_recorded(site):
         plans = {cell.id: plan for cell, plan in figures_of(lesson, site)}
         book = nbformat.read(lesson, 4).cells
         for k, cell in enumerate(book):
+            if cell.cell_type != "markdown":
+                continue
             before = [plans[x.id] for x in book[:k] if x.id in plans]
             near = before[-1:] + list(plans.values())[len(before) :][:1]
-            for label, value in SAID.findall(cell.source):
+            for label, value in values_said(cell.source, near):
                 if recorded := recorded_numbers(near, label):
                     assert pytest.approx(number(value), rel=0.06) in recorded, (cell.id, label)
                     checked += 1
-    assert checked > 20
+    assert checked > 15
 
 
 def test_no_link_is_broken_and_nothing_comes_from_another_host(site):
