@@ -468,7 +468,7 @@ EXERCISES = [
         options=[
             Option(
                 "Flatten the predictions with `y_hat.reshape(50)`, and subtract again.",
-                "The predictions must be a (50, 1) column. Once flat, each meets only its own target.",
+                "The predictions came as a (50, 1) column. Once flat, each meets only its own target.",
             ),
             Option(
                 "Take the mean of the squares as usual, since that gives one number.",
