@@ -128,7 +128,7 @@ def _figure(slide: dict[str, Any], plan: dict[str, Any], prose: Prose) -> str:
         values = {name: str(value) for name, value in step.get("set", {}).items()}
         setting = escape(json.dumps([values, step.get("play", False)]))
         moves = f' data-setting="{setting}"' if not k or {"set", "play"} & set(step) else ""
-        is_answer = "?" in "".join(texts[:k]) and "?" not in text
+        is_answer = k and "?" in slide.get("heading", "") + "".join(texts[:k]) and "?" not in text
         kind = "gd-answer" if is_answer else "gd-question"
         said += f'<div class="{kind}{" fragment" if k else ""}"{moves}>{text}</div>'
     hidden = set(slide.get("hide", []))
