@@ -13,10 +13,8 @@ from gdlib.live.controls import stops, value_at
 from tools.site.lesson import LessonError
 
 Grid = list[list[int]]
-SMOOTH = 12  # notches; a control with this many in the first grid needs no finer one
-FINER = (
-    0.2  # the size of one slider's finer grid, as a share of the first. A ring's is four times that
-)
+SMOOTH = 16  # notches; a control with this many in the first grid needs no finer one
+FINER = 0.4  # a slider's finer grid, as a share of the first. A ring's is twice that
 PLAYED = 2.5  # times as many notches for a played slider, since Play shows them all in turn
 
 
@@ -87,7 +85,7 @@ def grids(axes: list[Axis], rings: list[list[int]], budget: int) -> list[Grid]:
         if any(first[c] < min(SMOOTH, len(axes[c].order)) for c in moved):
             free = sorted({*moved, *played})
             start = [first[c] if c in free else 1 for c in every]
-            counts.append(_grown(axes, start, free, int(FINER * budget * len(moved) ** 2)))
+            counts.append(_grown(axes, start, free, int(FINER * budget * len(moved))))
     found = [[sorted(each.order[:n]) for each, n in zip(axes, count)] for count in counts]
     return without_repeats(found)
 
