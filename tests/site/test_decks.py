@@ -10,6 +10,7 @@ from tools.catalogue import LESSONS
 from tools.site.decks import deck
 from tools.site.lesson import LessonError, exercise_name, figure_output, settings
 from tools.site.quotes import Prose
+from tools.site.slides import body
 
 TEXT = "# A title\n\n## 1. Steps\n\nA step is short. It goes downhill.\nThen it stops.\n\nA step is cheap."
 
@@ -75,6 +76,23 @@ def test_a_derivation_comes_a_line_at_a_time_and_may_take_two_slides(tmp_path):
     assert [why.text for why in one.select(".gd-row.fragment .gd-why")] == ["cancel"]
     assert [why.text for why in two.select(".gd-row.fragment .gd-why")] == ["factor"]
     assert two.select_one(".gd-left").text == one.select_one(".gd-left").text != ""
+
+
+@pytest.mark.parametrize(
+    "heading, quotes, answers",
+    [
+        ("Steps", ["Look.", "It falls."], []),
+        ("Does it fall?", ["Look.", "It falls."], ["It falls."]),
+        ("Does it fall?", ["Look.", "It falls.", "How far?", "A metre."], ["A metre."]),
+    ],
+)
+def test_words_beside_a_figure_are_an_answer_only_after_a_question(heading, quotes, answers):
+    cell = new_markdown_cell("Look. It falls. How far? A metre.")
+    first, *clicks = ({"show": [quote]} for quote in quotes)
+    plan = {"controls": [], "folder": "", "alt": "", "wide": {"size": [600, 300]}}
+    shown = body(first | {"heading": heading, "clicks": clicks}, cell, plan, Prose([cell]))
+    found = BeautifulSoup(shown, "html.parser").select(".gd-answer")
+    assert [each.text.strip() for each in found] == answers
 
 
 def test_a_lesson_that_asks_for_no_slides_gets_the_obvious_ones(tmp_path):

@@ -123,12 +123,14 @@ def _figure(slide: dict[str, Any], plan: dict[str, Any], prose: Prose) -> str:
         if isinstance(task, Choose):  # whose options will have gone
             right = inline_html(unbroken(task.options[task.reference]))
             texts[1] = f'<b class="gd-picked">✓ {right}</b>{texts[1]}'
+    otherwise = 0 if "?" in slide.get("heading", "") else len(texts)
+    first_asked = next((k for k, text in enumerate(texts) if "?" in text), otherwise)
     said = ""
     for k, (step, text) in enumerate(zip(steps, texts)):
         values = {name: str(value) for name, value in step.get("set", {}).items()}
         setting = escape(json.dumps([values, step.get("play", False)]))
         moves = f' data-setting="{setting}"' if not k or {"set", "play"} & set(step) else ""
-        is_answer = k and "?" in slide.get("heading", "") + "".join(texts[:k]) and "?" not in text
+        is_answer = k > first_asked and "?" not in text
         kind = "gd-answer" if is_answer else "gd-question"
         said += f'<div class="{kind}{" fragment" if k else ""}"{moves}>{text}</div>'
     hidden = set(slide.get("hide", []))
