@@ -473,7 +473,7 @@ EXERCISES = [
             Option(
                 "It is not monotone.",
                 "A monotone function never turns back, and the step never goes down. "
-                "It is monotone, though this is often listed among its faults.",
+                "It is monotone, though it is often said not to be.",
             ),
             Option(
                 "It jumps.",
