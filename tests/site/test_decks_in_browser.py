@@ -97,6 +97,19 @@ def test_a_slide_that_was_left_neither_plays_on_nor_takes_the_tab_key(visit, add
     assert page.evaluate("Reveal.getCurrentSlide().contains(document.activeElement)")
 
 
+def test_a_ring_lights_up_when_its_hidden_slider_is_moved_to_a_coarser_notch(visit, address):
+    page = visit(f"{address}{FIVE}#/14")
+    race = ready(opened(page).locator(".gd-recorded"))
+    ring = race.locator(".gd-grip")
+    x, y = centre(ring)
+    drag(page, (x, y), (x + 90, y - 110))
+    assert ring.evaluate("el => el.getAnimations().length") == 0
+    with_ring = readouts(race)
+    race.get_by_role("slider", name="learning rate").press("ArrowRight")
+    assert ring.evaluate("el => el.getAnimations().length") > 0
+    assert readouts(race)[2:4] != with_ring[2:4]
+
+
 def test_s_opens_the_speakers_notes(visit, site):
     page = visit((site / FIVE).as_uri() + "#/2")
     opened(page)

@@ -87,7 +87,7 @@ def test_a_finger_drags_rings_and_sliders_and_scrolls_from_elsewhere(visit, addr
     assert b > 3 and w > 1
     x, y = centre(figure.get_by_role("slider").first)
     swipe(page, (x + 15, y), (x - 90, y))
-    assert float(readouts(figure)[0]) < 1.5
+    assert float(readouts(figure)[0].replace("−", "-")) < 1.5
     before, scrolled = readouts(figure), page.evaluate("scrollY")
     x, y = centre(figure.locator(".gd-part").first)
     swipe(page, (x, y + 60), (x, y - 40))
@@ -96,6 +96,26 @@ def test_a_finger_drags_rings_and_sliders_and_scrolls_from_elsewhere(visit, addr
     page.set_viewport_size({"width": 844, "height": 390})  # the phone is turned
     expect(figure.locator(".gd-part")).to_have_count(1)
     assert readouts(ready(figure)) == before
+
+
+def test_a_tap_moves_a_slider_by_one_notch_as_an_arrow_key_does(visit, address):
+    page = visit(address + FIVE, phone=True)
+    race = race_on(page)
+    rate, opening = race.locator(".gd-control").first, readouts(race)
+    rate.get_by_role("slider").press("ArrowRight")
+    by_key = readouts(race)
+    button(rate, "Less").tap()
+    assert readouts(race) == opening != by_key
+    button(rate, "More").tap()
+    assert readouts(race) == by_key
+
+
+def test_turning_a_phone_keeps_the_readers_place(visit, address):
+    race = race_on(visit(address + FIVE, phone=True))
+    for width, height in [(844, 390), (390, 844)]:
+        race.page.set_viewport_size({"width": width, "height": height})
+        race.page.wait_for_timeout(1500)
+        expect(race).to_be_in_viewport(ratio=0.3)
 
 
 def test_on_a_phone_the_controls_stay_in_view_beside_any_panel(visit, address):

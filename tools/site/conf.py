@@ -22,6 +22,7 @@ autodoc_typehints = "none"
 default_role = "code"
 
 html_theme = "furo"
+html_favicon = "static/icon.svg"
 html_copy_source = False
 html_css_files = ["picture.css", "pages.css"]
 html_js_files = [("pages.js", {"defer": "defer"})]

@@ -5,6 +5,11 @@ from collections.abc import Collection
 from html import escape
 from typing import Any
 
+NOTCH_BUTTONS = (  # a finger's arrow keys
+    '<button type="button" class="gd-notch" aria-label="Less" value="-1">−</button>'
+    '<button type="button" class="gd-notch" aria-label="More" value="1">+</button>'
+)
+
 
 def figure(plan: dict[str, Any], root: str, extra: str = "", hidden: Collection[str] = ()) -> str:
     """`root` leads from the page to the top of the site, and `extra` goes after the controls."""
@@ -31,5 +36,6 @@ def _control(control: dict[str, Any], is_hidden: bool) -> str:
     return (
         f'<label class="gd-control"{hidden}><span>{label}</span>'
         f'<input type="range" aria-label="{label}" max="{len(readouts) - 1}" autocomplete="off">'
-        f'<span class="gd-readout" style="min-width: {max(map(len, readouts))}ch"></span></label>'
+        f'<span class="gd-readout" style="min-width: {max(map(len, readouts))}ch"></span>'
+        f"{NOTCH_BUTTONS}</label>"
     )

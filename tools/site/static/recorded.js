@@ -4,6 +4,7 @@
 const PHONE = matchMedia("(max-width: 700px)");
 const LOADING = "The pictures are still on their way.";
 const LOST = "Some of this figure's pictures could not be loaded. Check the connection, and reload the page.";
+const choices = (row) => row.querySelectorAll(".gd-choice > button");
 let copies = 0;
 
 /** A page that was opened from a folder may run a script, but may not fetch a file. */
@@ -127,7 +128,8 @@ class Recorded {
     this.showInputs();
     this.key.forEach((at, k) => {
       const isNudged = at !== before[k] && k !== c && !this.figure.held?.tracks.some(({ control }) => control === k);
-      if (isNudged) this.rows[k].animate({ background: ["#ffd966", "transparent"] }, 1500);
+      const signs = this.rows[k].hidden ? this.el.querySelectorAll(".gd-grip") : [this.rows[k]];
+      if (isNudged) signs.forEach((sign) => sign.animate({ background: ["#ffd966", "transparent"] }, 1500));
     });
     if (this.figure.playing && c !== this.figure.played) this.cutFilm();
     if (name(this.key) !== name(before)) this.figure.moved(c);
@@ -171,7 +173,7 @@ class Recorded {
 
   listen(row, c) {
     const { stops } = this.plan.controls[c], input = row.querySelector("input");
-    row.querySelectorAll("button").forEach((button, notch) => (button.onclick = () => this.move(c, stops[notch])));
+    choices(row).forEach((button, notch) => (button.onclick = () => this.move(c, stops[notch])));
     if (!input) return;
     let isHeld = false;
     input.addEventListener("pointerdown", () => (isHeld = true));
@@ -183,6 +185,13 @@ class Recorded {
       this.move(c, onward[closest(onward, wanted)] ?? now);
       this.showInputs();
     };
+    for (const button of row.querySelectorAll(".gd-notch")) {
+      button.onclick = () => {
+        isHeld = false;
+        input.stepUp(button.value);
+        input.oninput();
+      };
+    }
   }
 
   /** After a drag, the arrow keys move the ring's slider. On a slide they are for turning it. */
@@ -195,7 +204,7 @@ class Recorded {
     this.rows.forEach((row, c) => {
       const { stops, readouts } = this.plan.controls[c], notch = stops.indexOf(this.key[c]);
       const input = row.querySelector("input");
-      row.querySelectorAll("button").forEach((button, k) => (button.ariaPressed = k === notch));
+      choices(row).forEach((button, k) => (button.ariaPressed = k === notch));
       if (!input) return;
       input.value = notch;
       input.ariaValueText = input.nextSibling.textContent = readouts[notch];
