@@ -45,7 +45,7 @@ def write_front_page(source: Path, lessons: dict[Path, Plans]) -> None:
     )
     text = (Path(__file__).parent / "front.md").read_text(encoding="utf-8")
     (source / "index.md").write_text(
-        text.replace("FIGURE", opener).replace("LESSONS\n", table), "utf-8"
+        text.replace("FIGURE", opener).replace("LESSONS\n", table), encoding="utf-8"
     )
 
 

@@ -152,7 +152,9 @@ def _write(
     names = [f"{stem}-{k}.js" for k in range(len(files))]
     for name, contents in zip(names, files):
         packed = pack(_compact(contents).encode())
-        (folder / name).write_text(f'document.currentScript.packed = "{packed}";\n', "ascii")
+        (folder / name).write_text(
+            f'document.currentScript.packed = "{packed}";\n', encoding="ascii"
+        )
     return {"size": live.size, "files": names, "longest": longest, "frames": len(done)}
 
 

@@ -74,6 +74,6 @@ def _run(lesson: Path, cells: list[Any], missing: dict[str, Path], draft: bool) 
                 width = settings(cell).get("phone_width", WIDEST)
                 with threadpool_limits(1):  # each core has a lesson of its own
                     plan = record(outcome.result, named_settings(cell), folder, draft, width)
-                (folder / "plan.json").write_text(json.dumps(plan), "ascii")
+                (folder / "plan.json").write_text(json.dumps(plan), encoding="ascii")
         except Exception as error:
             raise LessonError(f"{lesson.name}, cell {cell.id}: {error}") from error
