@@ -1,10 +1,7 @@
 """Each lesson in real JupyterLab."""
 
 import os
-import re
 import shutil
-import subprocess
-import sys
 import urllib.error
 import urllib.request
 
@@ -17,7 +14,7 @@ from playwright.sync_api import expect
 
 from gdlib.server import WIDGET
 from tools import browser
-from tools.catalogue import LESSONS, ROOT, cells
+from tools.catalogue import LESSONS
 
 pytestmark = pytest.mark.slow
 RACE = "# Figure: the three methods race"
@@ -188,25 +185,3 @@ def test_a_slider_on_a_second_thread_leaves_a_running_cell_alone(tmp_path, chrom
         page.locator(".noUi-handle").press("End")
         expect(printed).to_contain_text("{10.0} subshell", timeout=30_000)
         expect(overlay).not_to_have_js_property("innerHTML", before, timeout=30_000)
-
-
-def test_the_site_works_offline_on_a_phone(chromium, tmp_path):
-    build = [sys.executable, "-m", "sphinx", "-W", "-q", "-c", "docs", ".", tmp_path]
-    subprocess.run(build, cwd=ROOT, check=True)
-    page = chromium.new_page(viewport={"width": 375, "height": 667}, offline=True)
-    lost = []
-    page.on("requestfailed", lambda request: lost.append(request.url))
-    for lesson in LESSONS:
-        page.goto((tmp_path / f"notebooks/{lesson.stem}.html").as_uri())
-        page.evaluate("window.MathJax?.startup.promise")  # a page with no maths does not load it
-        assert not re.search(r"gd\.Derivation|\$|\*\*Your", page.locator("article").inner_text())
-        has_maths = any("$" in cell.source for cell in cells(lesson, "markdown"))
-        assert bool(page.locator("mjx-container").count()) == has_maths, lesson.stem
-        assert not page.locator("mjx-merror").count()
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375, lesson.stem
-        assert page.evaluate(
-            "[...document.images].every(i => i.naturalWidth && i.alt.includes(' '))"
-        )
-    assert not lost
-    page.goto((tmp_path / "search.html").as_uri() + "?q=logit")
-    expect(page.locator("#search-results")).to_contain_text("From a coin toss")

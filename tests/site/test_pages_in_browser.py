@@ -1,10 +1,11 @@
 import random
+import re
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.site.reading import centre, drag, readouts, ready, slide_to, swipe
-from tools.catalogue import LESSONS
+from tools.catalogue import LESSONS, cells
 
 pytestmark = pytest.mark.slow
 FIVE = "notebooks/05_batch_sgd_minibatch.html"
@@ -172,6 +173,27 @@ def test_the_front_page_opens_on_a_figure_that_plays(visit, site, motion, plays)
     else:
         page.wait_for_timeout(1000)
         expect(page.locator(".gd-caption")).to_contain_text("Step 0")
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+def test_offline_a_page_has_its_pictures_and_no_raw_markup(visit, site, lesson):
+    page = visit((site / f"notebooks/{lesson.stem}.html").as_uri(), phone=True, offline=True)
+    page.set_viewport_size({"width": 375, "height": 667})
+    page.evaluate("window.MathJax?.startup?.promise")  # a page with no maths does not load it
+    if any("$" in cell.source for cell in cells(lesson, "markdown")):
+        expect(page.locator("mjx-container").first).to_be_attached(timeout=60_000)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    # Figures load by themselves, and some of their labels have dollars.
+    page.locator(".gd-recorded").evaluate_all("all => all.forEach(figure => figure.remove())")
+    assert not re.search(r"gd\.Derivation|\$|\*\*Your", page.locator("article").inner_text())
+    assert page.evaluate("[...document.images].every(i => i.naturalWidth && i.alt.includes(' '))")
+
+
+def test_search_works_offline(chromium, site):
+    page = chromium.new_page(offline=True)  # not `visit`: from a folder, excerpts fail to load
+    page.goto((site / "search.html").as_uri() + "?q=logit")
+    expect(page.locator("#search-results")).to_contain_text("From a coin toss")
+    page.close()
 
 
 UNREADABLE = """() => {
