@@ -177,8 +177,10 @@ def test_the_front_page_opens_on_a_figure_that_plays(visit, site, motion, plays)
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 def test_offline_a_page_has_its_pictures_and_no_raw_markup(visit, site, lesson):
-    page = visit((site / f"notebooks/{lesson.stem}.html").as_uri(), phone=True, offline=True)
+    page, lost = visit("about:blank", phone=True, offline=True), []
+    page.on("requestfailed", lambda request: lost.append(request.url))
     page.set_viewport_size({"width": 375, "height": 667})
+    page.goto((site / f"notebooks/{lesson.stem}.html").as_uri())
     page.evaluate("window.MathJax?.startup?.promise")  # a page with no maths does not load it
     if any("$" in cell.source for cell in cells(lesson, "markdown")):
         expect(page.locator("mjx-container").first).to_be_attached(timeout=60_000)
@@ -187,6 +189,7 @@ def test_offline_a_page_has_its_pictures_and_no_raw_markup(visit, site, lesson):
     page.locator(".gd-recorded").evaluate_all("all => all.forEach(figure => figure.remove())")
     assert not re.search(r"gd\.Derivation|\$|\*\*Your", page.locator("article").inner_text())
     assert page.evaluate("[...document.images].every(i => i.naturalWidth && i.alt.includes(' '))")
+    assert not lost
 
 
 def test_search_works_offline(chromium, site):
