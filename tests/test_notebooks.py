@@ -8,9 +8,9 @@ import pytest
 
 from gdlib.labs import folders
 from gdlib.server import WIDGET
-from tools.catalogue import LESSONS, cells, folder_of, labs
+from tools.catalogue import NOTEBOOKS, cells, folder_of, labs
 
-each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+each_lesson = pytest.mark.parametrize("lesson", NOTEBOOKS, ids=lambda path: path.stem)
 
 
 @each_lesson
@@ -37,7 +37,7 @@ def test_links_lead_to_lessons_and_headings_that_exist(lesson):
     text = "\n".join(cell.source for cell in cells(lesson, "markdown"))
     for name, anchor in re.findall(r"\]\((?!https://)([^)#]*)#?([^)]*)\)", text):
         target = lesson.parent / name if name else lesson
-        assert target in LESSONS, name
+        assert target in NOTEBOOKS, name
         source = "\n".join(cell.source for cell in cells(target, "markdown"))
         anchors = [title.replace(" ", "-") for title in re.findall(r"^#+ (.*)", source, re.M)]
         assert not anchor or anchor in anchors, f"{name}#{anchor}"
@@ -55,7 +55,7 @@ def test_the_lesson_shows_each_live_figure_of_its_folder(lesson):
 
 
 def test_each_lesson_has_one_folder_and_each_folder_a_lesson():
-    assert sorted(map(folder_of, LESSONS)) == folders()
+    assert sorted(map(folder_of, NOTEBOOKS)) == folders()
 
 
 def is_folded(cell):

@@ -15,7 +15,9 @@ from gdlib.labs import folders
 from gdlib.live import Live, Still
 
 ROOT = Path(__file__).parent.parent
-LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+PROBLEM_SETS = [path for path in NOTEBOOKS if path.name.startswith("problem_set")]
+LESSONS = [path for path in NOTEBOOKS if path not in PROBLEM_SETS]
 
 
 def cells(lesson: Path, kind: str = "code") -> list[Any]:

@@ -31,9 +31,10 @@ class Algebra(Exercise):
         mistakes: Sequence[Mistake] = (),
         without: Sequence[str] = (),
         solve_for: str = "",
+        points: float = 2,
         **setting: Any,
     ) -> None:
-        super().__init__(name, question, answer, hints, why)
+        super().__init__(name, question, answer, hints, why, points)
         self.solve_for = solve_for
         self.mistakes, self.without, self.setting = dict(mistakes), without, setting
 

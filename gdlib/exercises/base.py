@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
-from gdlib.exercises.card import card, with_code
+from gdlib.exercises.card import card, hint_folds, with_code
 
 # Every exercise that has been made, oldest first. `gd.exercise` finds a notebook's own here.
 DECLARED: list[Exercise] = []
@@ -66,17 +67,29 @@ NO_ATTEMPT = NoAttempt(False, "Put your answer in place of `...`.")
 
 
 class Exercise(ABC):
-    """A question, a way to judge answers, hints, and the reasoning behind the solution."""
+    """A question, a way to judge answers, hints, and the reasoning behind the solution.
+
+    `points` is what it is worth when it is set as homework.
+    """
 
     kind: ClassVar[str]
     _lead = "Your turn."
+    _last_fold = "Solution"
 
     def __init__(
-        self, name: str, question: str, reference: Any, hints: Sequence[str], why: str
+        self,
+        name: str,
+        question: str,
+        reference: Any,
+        hints: Sequence[str],
+        why: str,
+        points: float,
     ) -> None:
         if not name.isidentifier():
             raise ValueError(f"An exercise needs a name such as mean_miss, not {name!r}.")
-        self.name, self.question, self.reference = name, question, reference
+        if not (isinstance(points, int | float) and 0 <= points < math.inf):
+            raise ValueError(f"The points for {name!r} must be a number from 0 up, not {points!r}.")
+        self.name, self.question, self.reference, self.points = name, question, reference, points
         self.hints, self.why = [hints] if isinstance(hints, str) else hints, why
         self.answer: Any = None
         self.verdict: Verdict = NO_ATTEMPT
@@ -133,4 +146,5 @@ class Exercise(ABC):
 
     def _repr_markdown_(self) -> str:
         question = f"**{self._lead}** {self.question}"
-        return card(question, self._options(), self.hints, self._folded_solution())
+        folds = hint_folds(self.hints) | {self._last_fold: self._folded_solution()}
+        return card(question, self._options(), folds)

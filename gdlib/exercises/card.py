@@ -1,7 +1,7 @@
 """The card that shows an exercise. Its folds are plain HTML, so they open with no kernel."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from gdlib.text import plain
 
@@ -44,13 +44,18 @@ def option(text: str, reply: str, right: bool) -> str:
     return _details(summary, f'<b style="color:{colour}">{lead}</b> {with_code(reply)}')
 
 
-def card(question: str, options: Iterable[str], hints: Sequence[str], solution: str) -> str:
+def hint_folds(hints: Sequence[str]) -> dict[str, str]:
     titles = ["Hint"] if len(hints) == 1 else [f"Hint {k + 1}" for k in range(len(hints))]
-    folds = [
+    return dict(zip(titles, hints))
+
+
+def card(question: str, options: Iterable[str], folds: Mapping[str, str]) -> str:
+    """The question, and under it each fold's title, which opens its text."""
+    folded = [
         _details(f'<summary style="{FOLD}">{title}</summary>', unbroken(text))
-        for title, text in [*zip(titles, hints), ("Solution", solution)]
+        for title, text in folds.items()
     ]
-    return "\n\n".join([f'<div style="{CARD}">', unbroken(question), *options, *folds, "</div>"])
+    return "\n\n".join([f'<div style="{CARD}">', unbroken(question), *options, *folded, "</div>"])
 
 
 def _details(summary: str, inside: str) -> str:

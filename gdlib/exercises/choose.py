@@ -33,6 +33,7 @@ class Choose(Exercise):
         options: Sequence[Option],
         answer: str,
         hints: Sequence[str] = (),
+        points: float = 1,
     ) -> None:
         by_text = dict(options)
         if len(by_text) < len(options):
@@ -42,7 +43,7 @@ class Choose(Exercise):
             letters = ", ".join(self.replies)
             raise ValueError(f"The answer to {name!r} must be one of {letters}, not {answer!r}.")
         self.options = dict(zip(ascii_lowercase, by_text))
-        super().__init__(name, question, answer, hints, self.replies[answer])
+        super().__init__(name, question, answer, hints, self.replies[answer], points)
 
     def judge(self, answer: Any) -> Verdict:
         letter = str(answer).strip(" ().").lower()

@@ -49,11 +49,12 @@ class Write(Exercise):
         mistakes: Sequence[Mistake] = (),
         edges: Sequence[tuple[Arguments, str]] = (),
         scaled: str | None = None,
+        points: float = 3,
     ) -> None:
         self.parameters = list(inspect.signature(reference).parameters)
         if not cases or not all(isinstance(case, tuple | list) for case in cases):
             raise ValueError("cases must be a list of tuples. With one parameter, write [(x,)].")
-        super().__init__(reference.__name__, question, reference, hints, why)
+        super().__init__(reference.__name__, question, reference, hints, why, points)
         self.cases, self.edges = cases, edges
         self.mistakes, self.scaled = dict(mistakes), scaled
         # In a teacher's notebook, a learner's cells may redefine the names that these functions use.

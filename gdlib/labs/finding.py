@@ -8,6 +8,7 @@ from importlib import import_module
 
 from gdlib.exercises.base import DECLARED, Exercise, Markdown
 from gdlib.exercises.choose import Choose
+from gdlib.exercises.explain import Explain
 from gdlib.exercises.kernel import COMING_BACK, Summary, score, watch_cells
 from gdlib.labs import folders
 
@@ -37,7 +38,8 @@ def of_lesson(lesson: str) -> list[Exercise]:
     return lessons[lesson]
 
 
-def _in_the_course() -> dict[str, Exercise]:
+def in_the_course() -> dict[str, Exercise]:
+    """Every exercise of the lessons and the problem sets, by its name."""
     return {task.name: task for tasks in by_lesson().values() for task in tasks}
 
 
@@ -49,7 +51,7 @@ def _notebooks_own(course: dict[str, Exercise]) -> dict[str, Exercise]:
 def exercise(name: str) -> Exercise:
     """The exercise with this name: one that the notebook has declared, or else the course's."""
     watch_cells()
-    course = _in_the_course()
+    course = in_the_course()
     known = course | _notebooks_own(course)
     if name not in known:
         nearest = difflib.get_close_matches(str(name), known, n=1, cutoff=0)[0]
@@ -67,11 +69,12 @@ def progress(lesson: str | None = None) -> Markdown:
 
 
 def _progress(lesson: str | None) -> str:
-    tasks = [*_notebooks_own(_in_the_course()).values()] if lesson is None else of_lesson(lesson)
+    tasks = [*_notebooks_own(in_the_course()).values()] if lesson is None else of_lesson(lesson)
     if not tasks:
         raise ValueError(
             'This notebook declares no exercises. Name a lesson, as in progress("03").'
         )
+    tasks = [task for task in tasks if not isinstance(task, Explain)]
     # A click on a choice leaves no trace, so a choice counts only if it was answered by `check`.
     tasks = [task for task in tasks if task.verdict.attempted or not isinstance(task, Choose)]
     lines = [f"- `{task.name}`" + (" ✓ passed" if task.verdict.passed else "") for task in tasks]

@@ -10,17 +10,17 @@ import pytest
 from nbclient import NotebookClient
 
 import gdlib as gd
-from gdlib.exercises import Algebra, Choose, Write
-from gdlib.labs.finding import by_lesson, of_lesson
-from tools.catalogue import LESSONS, cells, folder_of
+from gdlib.exercises import Algebra, Choose, Explain, Write
+from gdlib.labs.finding import by_lesson, in_the_course
+from tools.catalogue import NOTEBOOKS, cells, folder_of
 
-TASKS = [task for tasks in by_lesson().values() for task in tasks]
+TASKS = [task for task in in_the_course().values() if not isinstance(task, Explain)]
 each_task = pytest.mark.parametrize("task", TASKS, ids=lambda task: task.name)
-each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+each_lesson = pytest.mark.parametrize("lesson", NOTEBOOKS, ids=lambda path: path.stem)
 
 
 def set_in(lesson):
-    return of_lesson(lesson.stem.split("_")[0])
+    return import_module(f"gdlib.labs.{folder_of(lesson)}.exercises").EXERCISES
 
 
 @each_task
@@ -80,7 +80,7 @@ def test_a_mistyped_name_suggests_the_nearest():
 def test_a_lesson_sets_its_exercises_untouched(lesson):
     tasks = set_in(lesson)
     answers = [cell for cell in cells(lesson) if "exercise" in cell.metadata.get("tags", [])]
-    written = [task for task in tasks if not isinstance(task, Choose)]
+    written = [task for task in tasks if isinstance(task, Write | Algebra)]
     assert [(cell.source, cell.outputs) for cell in answers] == [(x.cell(), []) for x in written]
     cards = [
         cell for cell in cells(lesson) if re.search(r'^gd.exercise\("\w+"\)$', cell.source, re.M)
@@ -98,7 +98,7 @@ def test_a_lesson_sets_its_exercises_untouched(lesson):
 @each_lesson
 def test_a_lesson_runs_with_its_solutions_filled_in(lesson):
     notebook = nbformat.read(lesson, as_version=4)
-    tasks = [task for task in set_in(lesson) if not isinstance(task, Choose)]
+    tasks = [task for task in set_in(lesson) if isinstance(task, Write | Algebra)]
     solved = {task.cell(): task.cell(solved=True) for task in tasks}
     for cell in notebook.cells:
         cell.source = solved.get(cell.source, cell.source)
