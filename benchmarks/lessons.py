@@ -12,7 +12,7 @@ import psutil
 from nbclient import NotebookClient
 
 from benchmarks import table
-from tools.catalogue import LESSONS
+from tools.catalogue import NOTEBOOKS
 
 PEAK = """\
 import re, pathlib
@@ -60,4 +60,4 @@ def main() -> None:
         ]
 
     print(f"Imports alone: {peer[0]:.1f} s, {peer[1]:.0f} MB")
-    table(["Lesson", "Time", "Peak memory"], map(row, LESSONS))
+    table(["Lesson", "Time", "Peak memory"], map(row, NOTEBOOKS))

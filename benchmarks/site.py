@@ -10,7 +10,7 @@ from playwright.sync_api import Locator, Page
 
 from benchmarks import table
 from tools.browser import chromium, web_server
-from tools.catalogue import LESSONS, ROOT
+from tools.catalogue import NOTEBOOKS, ROOT
 
 SITE = ROOT / "site"
 SECONDS = 1.5  # for a drag across the track
@@ -93,5 +93,5 @@ def main() -> None:
     header = ["Lesson", "First screen, MB (zipped)", "To the notebook", "Largest figure, MB"]
     with web_server(SITE) as address, chromium() as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 900})
-        rows = (measure(page, address, lesson) for lesson in LESSONS)
+        rows = (measure(page, address, lesson) for lesson in NOTEBOOKS)
         table([*header, "Pictures a second (worst)", "To a bare slider"], rows)

@@ -104,7 +104,8 @@ def drag(
     page.wait_for_function(SETTLED, arg=quiet, polling=50)
     log = page.evaluate("log")
     during = [moment for moment in log["changes"] if log["down"] < moment <= log["up"]]
-    return 1000 * len(during) / (log["up"] - log["down"]), max(log["changes"][-1] - log["up"], 0)
+    wait = max([log["up"], *log["changes"]]) - log["up"]
+    return 1000 * len(during) / (log["up"] - log["down"]), wait
 
 
 def play(page: Page, output: Locator) -> float:
@@ -115,7 +116,7 @@ def play(page: Page, output: Locator) -> float:
     output.get_by_role("button", name="Play").click()
     page.wait_for_timeout(3000)
     changes = page.evaluate("log.changes")
-    return 1000 * (len(changes) - 1) / (changes[-1] - changes[0])
+    return 1000 * (len(changes) - 1) / (changes[-1] - changes[0]) if changes[1:] else 0
 
 
 def fresh_outputs(page: Page, link: Link) -> Callable[[str, float], Locator]:

@@ -12,6 +12,7 @@ dependencies:
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
   - mpmath>=1.3
+  - nbclient>=0.10
   - nbformat>=5.9
   - numpy>=2.0
   - openpyxl>=3.1

@@ -1,11 +1,13 @@
-"""``gdlib start``: copy the lessons to a working folder, and open them in JupyterLab."""
+"""The commands. ``gdlib start`` copies the lessons and opens them; ``gdlib homework`` sets some."""
 
 import argparse
 import io
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import date
+from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 
@@ -76,8 +78,20 @@ def _sources(path: Path) -> list[str] | None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    parser = _parser()
+    ours, options = parser.parse_known_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # its encoding may lack the folder's letters
+    if ours.command == "start":
+        _start(ours, options)
+    else:
+        _homework(parser.parse_args(arguments))
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="gdlib", description="A course on gradient descent.")
-    start = parser.add_subparsers(required=True, metavar="start").add_parser(
+    commands = parser.add_subparsers(required=True, dest="command", metavar="{start,homework}")
+    start = commands.add_parser(
         "start",
         usage="gdlib start [DIR] [--fresh] [--copy-only] [--no-browser] [other JupyterLab options]",
         help="copy the lessons to a working folder and open them",
@@ -91,19 +105,57 @@ def main(arguments: list[str] | None = None) -> None:
     )
     start.add_argument("--copy-only", action="store_true", help="stop after the copy")
     start.add_argument("--no-browser", action="store_true", help="only print the address")
-    ours, options = parser.parse_known_args(arguments)
-    # DIR is not left to argparse, which would take the 9000 of "--port 9000" for it.
-    named = bool(options) and not options[0].startswith("-")
-    folder = Path(options.pop(0) if named else "my-course").expanduser()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # its encoding may lack the folder's letters
+    homework = commands.add_parser(
+        "homework",
+        help="write an nbgrader course, from the problem sets or your own notebooks",
+        description="Write an nbgrader course into DIR. Nothing that is there is overwritten.",
+    )
+    homework.add_argument("folder", metavar="DIR", type=Path, help="the course's folder")
+    homework.add_argument(
+        "notebooks",
+        metavar="NOTEBOOK",
+        type=Path,
+        nargs="*",
+        default=[],
+        help="a notebook of exercises, which will be run (default: the three problem sets)",
+    )
+    return parser
+
+
+@contextmanager
+def _writing_to(folder: Path) -> Iterator[None]:
     try:
-        copy_lessons(folder, ours.fresh)
+        yield
     except OSError as error:
         sys.exit(
             f"Cannot write to {error.filename or folder}: {error.strerror}. "
             "Choose another folder, or put that right and start again."
         )
+
+
+def _homework(ours: argparse.Namespace) -> None:
+    from gdlib.homework.course import write_course
+    from gdlib.homework.parts import CannotSet
+
+    folder, own = ours.folder.expanduser(), [path.expanduser() for path in ours.notebooks]
+    if folder.suffix == ".ipynb":
+        sys.exit(f"Name the course's folder first, as in: gdlib homework my-class {folder}")
+    sets = [path for path in installed_lessons() if path.name.startswith("problem_set")]
+    try:
+        with _writing_to(folder):
+            write_course(folder, own or sets, shipped=not own)
+    except CannotSet as error:
+        sys.exit(f"{error}\nNothing was written.")
+    if not find_spec("nbgrader"):
+        print("nbgrader is not installed here yet. To get it: pip install nbgrader")
+
+
+def _start(ours: argparse.Namespace, options: list[str]) -> None:
+    # DIR is not left to argparse, which would take the 9000 of "--port 9000" for it.
+    named = bool(options) and not options[0].startswith("-")
+    folder = Path(options.pop(0) if named else "my-course").expanduser()
+    with _writing_to(folder):
+        copy_lessons(folder, ours.fresh)
     if not ours.copy_only:
         sys.stdout.flush()
         if ours.no_browser:

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from gdlib.server import WIDGET
 from tools import browser
-from tools.catalogue import LESSONS
+from tools.catalogue import NOTEBOOKS
 
 pytestmark = pytest.mark.slow
 RACE = "# Figure: the three methods race"
@@ -36,7 +36,7 @@ def test_the_server_is_on_loopback_with_a_token_whatever_the_config_says(server)
         urllib.request.urlopen(server["url"] + "api/contents")
 
 
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("lesson", NOTEBOOKS, ids=lambda path: path.stem)
 def test_the_lesson_runs_and_a_dragged_slider_redraws(lesson, server, chromium):
     with browser.notebook(chromium, server, lesson.name) as page:
         expect(page.locator(".jp-RenderedImage img").first).to_be_attached(timeout=60_000)
@@ -92,7 +92,7 @@ def test_a_lab_works_by_keyboard_and_reopens_as_a_picture(server, chromium):
 
 
 def test_a_plain_server_reopens_and_downloads_pictures(tmp_path, chromium):
-    lesson = nbformat.read(LESSONS[0], as_version=4)
+    lesson = nbformat.read(NOTEBOOKS[0], as_version=4)
     theirs = "import ipywidgets\nipywidgets.Button(description='Not ours')"
     lesson.cells.append(nbformat.v4.new_code_cell(theirs))
     nbformat.write(lesson, tmp_path / "saved.ipynb")
@@ -119,7 +119,7 @@ def first_figure(page):
 
 
 def test_a_notebook_saved_without_the_extension_opens_with_pictures(tmp_path, chromium):
-    shutil.copy(LESSONS[0], tmp_path / "old.ipynb")
+    shutil.copy(NOTEBOOKS[0], tmp_path / "old.ipynb")
     # Both servers trust the same notebooks, as one server would before and after an upgrade.
     (tmp_path / "secret").write_bytes(os.urandom(32))
     notary = {"db_file": str(tmp_path / "signatures"), "secret_file": str(tmp_path / "secret")}
@@ -162,7 +162,7 @@ figure"""
 def test_a_slider_on_a_second_thread_leaves_a_running_cell_alone(tmp_path, chromium):
     if ipykernel.version_info < (7,) or Version(jupyterlab.__version__).release < (4, 4):
         pytest.skip("This Jupyter runs callbacks on the main thread only.")
-    book = nbformat.read(LESSONS[0], as_version=4)
+    book = nbformat.read(NOTEBOOKS[0], as_version=4)
     book.cells = [nbformat.v4.new_code_cell(code) for code in (NOTE_THE_THREAD, WATCH_THE_STYLE)]
     nbformat.write(book, tmp_path / "threads.ipynb")
     plugin = "@jupyterlab/apputils-extension/kernels-settings"

@@ -8,12 +8,12 @@ import pytest
 from jupyterlab.labapp import LabApp
 
 from gdlib.cli import FIRST, main
-from tools.catalogue import LESSONS
+from tools.catalogue import NOTEBOOKS
 
 
 def test_a_second_start_keeps_everything_and_names_what_differs(tmp_path, capsys):
     main(["start", str(tmp_path), "--copy-only"])
-    edited, rerun, broken, deleted = (tmp_path / lesson.name for lesson in LESSONS[:4])
+    edited, rerun, broken, deleted = (tmp_path / lesson.name for lesson in NOTEBOOKS[:4])
     for path, change in [(edited, {"source": "mine"}), (rerun, {"metadata": {"seen": True}})]:
         notebook = nbformat.read(path, as_version=4)
         notebook.cells[0].update(change)
@@ -26,7 +26,7 @@ def test_a_second_start_keeps_everything_and_names_what_differs(tmp_path, capsys
     main(["start", "--copy-only", str(tmp_path)])
     said = capsys.readouterr().out
     assert all(path.read_bytes() == content for path, content in before.items())
-    assert deleted.read_bytes() == LESSONS[3].read_bytes()
+    assert deleted.read_bytes() == NOTEBOOKS[3].read_bytes()
     assert [word for word in said.split() if ".ipynb" in word] == [edited.name, broken.name]
     assert "--fresh" in said
 
@@ -38,11 +38,11 @@ def contents(folder):
 
 def test_fresh_moves_what_differs_and_leaves_the_rest(tmp_path, capsys):
     main(["start", str(tmp_path), "--copy-only", "--fresh"])
-    installed = {lesson.name: lesson.read_bytes() for lesson in LESSONS}
+    installed = {lesson.name: lesson.read_bytes() for lesson in NOTEBOOKS}
     assert contents(tmp_path) == installed and not list(tmp_path.glob("earlier*"))
 
-    edited, rerun, broken = (lesson.name for lesson in LESSONS[:3])
-    checkpoint = f".ipynb_checkpoints/{LESSONS[0].stem}-checkpoint.ipynb"
+    edited, rerun, broken = (lesson.name for lesson in NOTEBOOKS[:3])
+    checkpoint = f".ipynb_checkpoints/{NOTEBOOKS[0].stem}-checkpoint.ipynb"
     moves = {
         edited: installed[edited].replace(b"return ...", b"return 1"),
         broken: b"\xff not a notebook",

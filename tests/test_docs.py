@@ -9,7 +9,7 @@ from scipy.optimize import least_squares
 
 import gdlib as gd
 from gdlib.labs.finding import by_lesson
-from tools.catalogue import LESSONS, ROOT, cells
+from tools.catalogue import NOTEBOOKS, ROOT, cells
 
 
 def test_the_contributors_examples_run(tmp_path):
@@ -50,15 +50,19 @@ def test_a_teachers_notebook_shows_cards_and_marks_answers():
 
 def test_the_teaching_plans_name_real_exercises():
     text = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
-    names = set(re.findall(r"`(\w+)`", text)) - {"code", "gdlib", "wheels"}
+    names = set(re.findall(r"`(\w+)`", text.partition("## Homework that")[0])) - {
+        "code",
+        "gdlib",
+        "wheels",
+    }
     exercises = {task.name for tasks in by_lesson().values() for task in tasks}
     assert "sigmoid" in names and names - exercises == set()
 
 
-@pytest.mark.parametrize("lesson", LESSONS[1:], ids=lambda path: path.stem)
+@pytest.mark.parametrize("lesson", NOTEBOOKS[1:], ids=lambda path: path.stem)
 def test_the_readme_and_the_map_list_each_lesson(lesson):
     assert lesson.name in (ROOT / "README.md").read_text(encoding="utf-8")
-    assert any(lesson.name in cell.source for cell in cells(LESSONS[0], "markdown"))
+    assert any(lesson.name in cell.source for cell in cells(NOTEBOOKS[0], "markdown"))
 
 
 def test_the_api_reference_gives_a_short_name_only_to_what_gd_has():

@@ -6,7 +6,7 @@ import zipfile
 
 import yaml
 
-from tools.catalogue import LESSONS, ROOT
+from tools.catalogue import NOTEBOOKS, ROOT
 
 
 def test_the_wheel_carries_the_course(tmp_path):
@@ -24,7 +24,7 @@ def test_the_wheel_carries_the_course(tmp_path):
         [sys.executable, "-c", code], cwd=tmp_path, env=environment, encoding="utf-8"
     )
     assert f"{tmp_path / 'site/gdlib/__init__.py'} 1081 333" in said
-    for lesson in LESSONS:
+    for lesson in NOTEBOOKS:
         assert (tmp_path / "my-course" / lesson.name).read_bytes() == lesson.read_bytes()
 
 

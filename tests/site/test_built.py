@@ -9,11 +9,11 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tests.site.reading import drawn, frames_of, plans_on
-from tools.catalogue import LESSONS, cells, folder_of, labs
+from tools.catalogue import NOTEBOOKS, cells, folder_of, labs
 from tools.site.lesson import figure_output
 
 pytestmark = pytest.mark.slow
-each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+each_lesson = pytest.mark.parametrize("lesson", NOTEBOOKS, ids=lambda path: path.stem)
 
 
 def figures_of(lesson, site):
@@ -88,7 +88,7 @@ def number(text):
 def test_a_value_that_follows_a_sliders_name_in_the_text_is_recorded(site):
     """A net for the plainest wording, such as "put *step* at 9", near a figure with that slider."""
     checked = 0
-    for lesson in LESSONS:
+    for lesson in NOTEBOOKS:
         plans = {cell.id: plan for cell, plan in figures_of(lesson, site)}
         book = nbformat.read(lesson, 4).cells
         for k, cell in enumerate(book):

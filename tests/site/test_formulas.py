@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import gdlib as gd
 from gdlib.derivation.layout import Row, aligned
-from tools.catalogue import LESSONS
+from tools.catalogue import NOTEBOOKS
 from tools.site import formulas
 from tools.site.quotes import markdown_of
 
@@ -23,7 +23,7 @@ def bare(latex):
     return re.sub(layout, "", latex)
 
 
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("lesson", NOTEBOOKS, ids=lambda path: path.stem)
 def test_cutting_a_lessons_formulas_loses_nothing_and_leaves_every_piece_whole(lesson):
     text = "\n".join(map(markdown_of, nbformat.read(lesson, 4).cells))
     for latex in re.findall(r"\$\$(.*?)\$\$", text, re.S):

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.site.reading import centre, drag, readouts, ready, slide_to, swipe
-from tools.catalogue import LESSONS, cells
+from tools.catalogue import NOTEBOOKS, cells
 
 pytestmark = pytest.mark.slow
 FIVE = "notebooks/05_batch_sgd_minibatch.html"
@@ -175,7 +175,7 @@ def test_the_front_page_opens_on_a_figure_that_plays(visit, site, motion, plays)
         expect(page.locator(".gd-caption")).to_contain_text("Step 0")
 
 
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("lesson", NOTEBOOKS, ids=lambda path: path.stem)
 def test_offline_a_page_has_its_pictures_and_no_raw_markup(visit, site, lesson):
     page, lost = visit("about:blank", phone=True, offline=True), []
     page.on("requestfailed", lambda request: lost.append(request.url))
@@ -214,7 +214,7 @@ UNREADABLE = """() => {
 }"""
 
 
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("lesson", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_phone_can_read_every_figure_and_formula(visit, address, lesson):
     page = visit(f"{address}notebooks/{lesson.stem}.html", phone=True)
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")

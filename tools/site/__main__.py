@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tools.catalogue import LESSONS, ROOT
+from tools.catalogue import NOTEBOOKS, ROOT
 from tools.site.build import build
 from tools.site.lesson import LessonError
 
@@ -19,7 +19,7 @@ if __name__ == "__main__":
         help="only the lessons whose names begin so, such as 05, and only their named frames",
     )
     draft = parser.parse_args().draft
-    lessons = [lesson for lesson in LESSONS if lesson.name.startswith(tuple(draft or [""]))]
+    lessons = [lesson for lesson in NOTEBOOKS if lesson.name.startswith(tuple(draft or [""]))]
     if not lessons:
         parser.error(f"No lesson's name begins with {' or '.join(draft)}.")
     with tempfile.TemporaryDirectory() as scratch:  # a build that fails leaves the last one whole

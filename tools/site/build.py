@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from tools.catalogue import ROOT
+from tools.catalogue import PROBLEM_SETS, ROOT
 from tools.site import pages
 from tools.site.assets import write_assets
 from tools.site.decks import deck
@@ -25,7 +25,9 @@ def build(lessons: list[Path], site: Path, cache: Path = CACHE, draft: bool = Fa
     recorded = _record(lessons, cache, draft)
     (site / "slides").mkdir(parents=True)
     for lesson, plans in recorded.items():
-        (site / "slides" / f"{lesson.stem}.html").write_text(deck(lesson, plans), encoding="utf-8")
+        if lesson not in PROBLEM_SETS:
+            slides = site / "slides" / f"{lesson.stem}.html"
+            slides.write_text(deck(lesson, plans), encoding="utf-8")
         for plan in plans.values():
             folder = cache / Path(plan["folder"]).relative_to("figures")
             shutil.copytree(folder, site / plan["folder"], ignore=shutil.ignore_patterns("*.json"))

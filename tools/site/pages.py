@@ -8,7 +8,7 @@ from typing import Any
 import nbformat
 from nbformat.v4 import new_markdown_cell
 
-from tools.catalogue import ROOT
+from tools.catalogue import PROBLEM_SETS, ROOT
 from tools.site.figures import figure
 from tools.site.lesson import figure_output, settings
 from tools.site.running import Plans
@@ -16,8 +16,7 @@ from tools.site.running import Plans
 OPENER = "01_loss_and_descent", "lab.real_houses()"  # the front page's lesson, and its cell's code
 TOP = (
     "The figures work here, and the hints and solutions open. To run the code, {download} and "
-    "[install the course](../docs/install.md). There are also "
-    '<a href="../slides/{lesson}.html">slides</a>. <span class="gd-on-phone">On this screen, '
+    '[install the course](../docs/install.md).{slides} <span class="gd-on-phone">On this screen, '
     "a figure's panels are stacked, so the one called left is at the top.</span>"
 )
 BLANK = re.compile(r'gd\.exercise\("\w+"\)\.check\("\.\.\."\)')
@@ -40,7 +39,7 @@ def write_front_page(source: Path, lessons: dict[Path, Plans]) -> None:
     )
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     table = "".join(
-        f'{row} <a href="slides/{stem}.html">slides</a> |\n'
+        f"{row} {_for_a_class(stem)} |\n"
         for row, stem in re.findall(r"^(\| \[.*\]\(notebooks/(\w+)\.ipynb\).*)$", readme, re.M)
     )
     text = (Path(__file__).parent / "front.md").read_text(encoding="utf-8")
@@ -49,12 +48,20 @@ def write_front_page(source: Path, lessons: dict[Path, Plans]) -> None:
     )
 
 
+def _for_a_class(stem: str) -> str:
+    if stem in [path.stem for path in PROBLEM_SETS]:
+        return "[homework](docs/teaching.md#homework-that-marks-itself)"
+    return f'<a href="slides/{stem}.html">slides</a>'
+
+
 def write_lesson(lesson: Path, plans: Plans, source: Path) -> None:
     """The notebook with its figures recorded, and a line wherever it needs Python."""
     notebook: Any = nbformat.read(lesson, 4)
     download = f'<a href="{lesson.name}" download>download the notebook</a>'
     cells = []
     for cell in notebook.cells:
+        if "words" in cell.metadata.get("tags", []):  # a page has nowhere to write an answer
+            continue
         need = _need(cell)
         if cell.cell_type == "markdown":  # a page needs no running when its reader comes back
             cell.source = cell.source.replace("choose **Run ▸ Run All Cells**, and go on", "go on")
@@ -69,7 +76,10 @@ def write_lesson(lesson: Path, plans: Plans, source: Path) -> None:
             cells += aside
         else:  # a figure's caption may say to run its cell, so the reader should know beforehand
             cells += [*aside, cell] if cell.id in plans else [cell, *aside]
-    cells.insert(1, _aside(TOP.format(download=download, lesson=lesson.stem)))
+    slides = f' There are also <a href="../slides/{lesson.stem}.html">slides</a>.'
+    cells.insert(
+        1, _aside(TOP.format(download=download, slides="" if lesson in PROBLEM_SETS else slides))
+    )
     notebook.cells = cells
     (source / "notebooks").mkdir(exist_ok=True)
     nbformat.write(notebook, source / "notebooks" / lesson.name)

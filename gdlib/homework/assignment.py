@@ -1,0 +1,70 @@
+"""Puts an nbgrader assignment together, in the order of the teacher's notebook."""
+
+import ast
+from collections.abc import Sequence
+from typing import Any
+
+import nbformat
+from IPython.core.inputtransformer2 import TransformerManager
+from nbformat.v4 import new_code_cell, new_notebook
+
+from gdlib.homework import cells
+from gdlib.homework.parts import Part, exercises, handed_out, own_exercises
+
+KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
+
+
+def assignment(name: str, parts: Sequence[Part]) -> Any:
+    """The notebook for nbgrader's `source` folder."""
+    tasks = exercises(parts)
+    public, places = handed_out(parts, tasks), {x: _places(x, parts) for x in tasks}
+    made: list[Any] = []
+    for part in parts:
+        if part in public:
+            made.append(_copy(part.cell, f"cell-{len(made)}"))
+        elif part.ran:
+            made += _imports(part.code)
+        for x, (asked_at, answered_at) in places.items():
+            made += [cells.question(tasks[x])] if part is asked_at else []
+            made += cells.answer_and_test(tasks[x]) if part is answered_at else []
+    opening = cells.opening(name, [*tasks.values()], {*own_exercises(parts)}, _private(parts))
+    after_title = int(made[0].cell_type == "markdown" and made[0].source.startswith("#"))
+    made[after_title:after_title] = opening
+    for number, cell in enumerate(made):
+        cell.id = str(number)
+    return new_notebook(cells=made, metadata={"kernelspec": KERNEL})
+
+
+def _places(name: str, parts: Sequence[Part]) -> tuple[Part, Part]:
+    """Where the question goes, and where its answer does."""
+    declared = [part for part in parts if name in [task.name for task in part.declares]]
+    cards = [part for part in parts if name in part.cards]
+    alone = [part for part in declared if len(part.declares) == 1]
+    answers = [part for part in parts if name in part.checks]
+    asked_at = [*cards, *alone, *answers, *declared][0]
+    later = [part for part in answers if parts.index(part) >= parts.index(asked_at)]
+    return asked_at, [*later, asked_at][0]
+
+
+def _private(parts: Sequence[Part]) -> list[str]:
+    """The code that declares the teacher's exercises, with all that ran before it."""
+    end = max((k + 1 for k, part in enumerate(parts) if part.declares), default=0)
+    return [part.code for part in parts[:end] if part.ran]
+
+
+def _imports(code: str) -> list[Any]:
+    """A cell with the imports of a cell that is not handed out, since later cells may need them."""
+    statements = ast.parse(TransformerManager().transform_cell(code)).body
+    lines = [ast.unparse(x) for x in statements if isinstance(x, ast.Import | ast.ImportFrom)]
+    lines = [x for x in lines if x not in cells.IMPORTS and "gdlib.exercises" not in x]
+    return [new_code_cell("\n".join(lines))] if lines else []
+
+
+def _copy(cell: Any, name: str) -> Any:
+    """The cell without outputs. Prose and folded code are locked; open code is there to try."""
+    copy = nbformat.from_dict(dict(cell))
+    copy.metadata = {key: cell.metadata[key] for key in ["jupyter"] if key in cell.metadata}
+    if copy.cell_type == "code":
+        copy.outputs, copy.execution_count = [], None
+    is_folded = copy.cell_type == "code" and copy.metadata.get("jupyter", {}).get("source_hidden")
+    return cells.for_nbgrader(copy, name) if is_folded or copy.cell_type == "markdown" else copy

@@ -1,0 +1,128 @@
+"""The cells of an nbgrader assignment: a problem's question, its answer and its test."""
+
+import inspect
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from gdlib.exercises import Choose, Explain, Write, source
+from gdlib.exercises.base import Exercise
+from gdlib.exercises.card import card, hint_folds
+from gdlib.exercises.outside import names_read
+
+FOLDED = {"source_hidden": True}
+IMPORTS = ["import numpy as np", "import gdlib as gd"]
+RULES = """\
+> **This is homework, worth {points}.** Run the cells in order from the top, and put each answer in \
+the cell under its question. You may add cells for working out.
+>
+> - Keep the names that the answer cells use. A number, a formula or a letter goes between the quotes.
+> - Run an answer's cell to check it. If the reply is "Noted", you will hear after you hand in.
+> - At the end, choose **Kernel ▸ Restart Kernel and Run All Cells**, see that the replies are the \
+same, and save. Hand in this file, still named `{name}.ipynb`."""
+
+
+def in_points(points: float) -> str:
+    return f"{points:g} point{'' if points == 1 else 's'}"
+
+
+def for_nbgrader(cell: Any, name: str, solution: bool = False, points: float | None = None) -> Any:
+    """The cell as nbgrader knows it. It is locked, unless it is for a student's solution."""
+    cell.metadata.nbgrader = {
+        "schema_version": 3,
+        "grade_id": re.sub(r"[^\x00-\x7f]", lambda letter: f"u{ord(letter[0]):x}", name),
+        "grade": points is not None,
+        "solution": solution,
+        "locked": not solution,
+        "task": False,
+    } | ({} if points is None else {"points": points})
+    return cell
+
+
+def opening(
+    name: str, tasks: Sequence[Exercise], own: set[str], private: Sequence[str]
+) -> list[Any]:
+    """The rules, and the cell that sets the problems. `private` is the code that declares `own`."""
+    groups: dict[str, list[str]] = {}
+    for task in tasks:
+        if isinstance(task, Choose):  # with a check, anyone could try every letter
+            groups.setdefault("choices", []).append(task.name)
+        else:
+            sealed = task.name in own or isinstance(task, Explain)
+            groups.setdefault("sealed" if sealed else "checked", []).append(task.name)
+    lines = [
+        "# Homework set-up: run this before any other cell",
+        *IMPORTS,
+        "import gdlib.homework",
+        "",
+        "gdlib.homework.begin(",
+        *(f"    {group}={names}," for group, names in groups.items()),
+        ")",
+        "### BEGIN HIDDEN TESTS",
+        f"gdlib.homework.unseal({', '.join(map(_quoted, private))})",
+        "### END HIDDEN TESTS",
+    ]
+    rules = RULES.format(points=in_points(sum(task.points for task in tasks)), name=name)
+    return [
+        for_nbgrader(new_markdown_cell(rules), "homework-rules"),
+        for_nbgrader(_folded("\n".join(lines)), "homework-set-up"),
+    ]
+
+
+def question(task: Exercise) -> Any:
+    """The card without its solution, and with options that do not open."""
+    options = task.options.items() if isinstance(task, Choose) else ()
+    text = card(
+        f"**{in_points(task.points)}.** {task.question}",
+        [f"**{letter}.** {option}" for letter, option in options],
+        hint_folds(task.hints),
+    )
+    if isinstance(task, Explain):  # nbgrader shows this to the person who marks
+        text += f"\n\nBEGIN MARK SCHEME\n\n{task.solution()}\n\nEND MARK SCHEME"
+    return for_nbgrader(new_markdown_cell(text), f"{task.name}-question")
+
+
+def answer_and_test(task: Exercise) -> list[Any]:
+    """The cell for the answer, with the solution between nbgrader's marks, and its locked test."""
+    if isinstance(task, Explain):
+        return [for_nbgrader(new_markdown_cell(task.reference), task.name, True, task.points)]
+    name = task.name
+    if isinstance(task, Write):
+        solved = f"    ### BEGIN SOLUTION\n{_body(task)}\n    ### END SOLUTION"
+        answer = f"def {task.signature}:\n{solved}\n    return ...\n"
+    else:
+        answer = (
+            f'{name} = "..."\n### BEGIN SOLUTION\n{name} = {task.reference!r}\n### END SOLUTION'
+        )
+    answer += f'\n\ngd.exercise("{name}").check({name})'
+    test = (
+        f"# Marked here after you hand in: {in_points(task.points)}\n"
+        f'import gdlib.homework\n\ngdlib.homework.mark("{name}", globals())'
+    )
+    return [
+        for_nbgrader(new_code_cell(answer), f"{name}-answer", solution=True),
+        for_nbgrader(_folded(test), name, points=task.points),
+    ]
+
+
+def as_handed_out(code: str) -> str:
+    """The code without the parts that nbgrader removes."""
+    return re.sub(r"(?ms)^ *### BEGIN (SOLUTION|HIDDEN TESTS)$.*?### END \1$", "", code)
+
+
+def _body(task: Write) -> str:
+    """The solution's own lines, or a call to it if they need names that only the teacher has."""
+    if all(map(inspect.ismodule, names_read(task.reference).values())):
+        return source.body(task.reference)
+    return f'    return gd.exercise("{task.name}").marker.reference({", ".join(task.parameters)})'
+
+
+def _folded(code: str) -> Any:
+    return new_code_cell(code, metadata={"jupyter": dict(FOLDED)})
+
+
+def _quoted(code: str) -> str:
+    escaped = code.replace("\\", "\\\\").replace('"""', r"\"\"\"")
+    return f'"""\n{escaped}\n"""'

@@ -1,0 +1,22 @@
+"""Runs a teacher's cells inside a kernel, apart from the notebook's own variables."""
+
+import sys
+from typing import Any
+
+from gdlib.exercises.base import DECLARED, Exercise
+
+
+def run_privately(cell: str, namespace: dict[str, Any]) -> list[Exercise]:
+    """Run the cell in `namespace`, showing nothing, and return the exercises that it declares."""
+    from IPython import get_ipython
+    from IPython.utils.capture import capture_output
+
+    shell: Any = get_ipython()
+    code, before = shell.transform_cell(cell), len(DECLARED)
+    namespace.setdefault("__name__", "__main__")
+    with capture_output():
+        # Under a name from IPython's cache, a function's text can be found again.
+        exec(compile(code, shell.compile.cache(code), "exec"), namespace)
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")  # or they would be shown when the kernel's cell ends
+    return DECLARED[before:]

@@ -1,0 +1,153 @@
+"""A teacher's own notebook, with private solutions, through real nbgrader."""
+
+import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell
+
+from gdlib.cli import main
+from tests.homework.notebooks import (
+    IMPORTS,
+    MEAN_MISS,
+    cell,
+    feedback,
+    hand_out,
+    marks_sheet,
+    nbgrader,
+    replies,
+    submit,
+    write,
+)
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("private homework")]
+NAME = "第1周 misses"
+OTHERS = '''
+scale = np.loadtxt("data/scale.txt")
+
+def scaled_miss(r):
+    return mean_miss(r) / scale
+
+Write(scaled_miss, "Divide the mean miss by 4.", [(np.array([1.0, -4, 2]),)], points=4)
+Algebra("cube_slope", r"""What is the slope of $x^3 \\\\cdot 1$?""", "3*x**2", why="secret power rule",
+        mistakes=[Mistake("x**2", "Bring the power down.")])
+Choose("which_way", "Which way?", [Option("Up.", "That raises the loss."), Option("Down.", "Yes.")], "b")
+Explain("why_θ", "Why?", "A secret model answer.", ["secret point", "another point"])
+'''
+RIGHT = {
+    "mean_miss": "def mean_miss(r):\n    return sum(abs(r)) / len(r)",
+    "scaled_miss": "def scaled_miss(r):\n    return mean_miss(r) / 4",
+    "cube_slope": 'cube_slope = "3x²"',
+    "which_way": 'which_way = "B"',
+}
+STUDENTS = {
+    "right": RIGHT,
+    "blank": {},
+    "one_slip": RIGHT | {"mean_miss": "def mean_miss(r):\n    return r.mean()"},
+    "wrong": RIGHT
+    | {
+        "mean_miss": "def mean_miss(r:\n    return 1",
+        "scaled_miss": "def scaled_miss(r):\n    raise ValueError('<b>bold</b>')",
+        "cube_slope": 'cube_slope = "x^2"',
+        "which_way": 'which_way = "a"',
+    },
+    "own_ways": {
+        "mean_miss": "import sys\nscale = 7\n\ndef mine(r):\n    print('hello', file=sys.stderr)\n"
+        '    return np.abs(r).mean()\n\ngd.exercise("mean_miss").check(mine)',
+        "scaled_miss": "def scaled_miss(r):\n    return mine(r) / 4",
+        "cube_slope": 'cube_slope = "..."\ngd.exercise("cube_slope").check("3x^2")',
+        "which_way": 'which_way = "(b)"',
+    },
+    "deletes_cells": RIGHT,
+    "pastes_elsewhere": RIGHT,
+    "edits_a_test": {},
+}
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("teacher")
+    (folder / "data").mkdir()
+    (folder / "data/scale.txt").write_text("4", encoding="utf-8")
+    notebook = write(
+        folder / f"{NAME}.ipynb",
+        "md:# Misses",
+        IMPORTS,
+        'print(np.loadtxt("data/scale.txt"))',
+        MEAN_MISS,
+        'def mean_miss(r):\n    return ...\n\ngd.exercise("mean_miss").check(mean_miss)',
+        OTHERS,
+        'gd.exercise("cube_slope").check("3*x**2")  # the teacher tried the secret answer',
+    )
+    course = folder / "class"
+    main(["homework", str(course), str(notebook)])
+    nbgrader(course, "generate_assignment", NAME)
+    for student, answers in STUDENTS.items():
+        work = hand_out(course, NAME)
+        for name, code in answers.items():
+            cell(work, f"{name}-answer").source = code
+        if student == "deletes_cells":
+            for name in ["homework-set-up", "mean_miss", "which_way-answer", "which_way"]:
+                work.cells.remove(cell(work, name))
+        if student == "pastes_elsewhere":
+            work.cells = [new_code_cell(x.source) for x in work.cells if x.cell_type == "code"]
+        if student == "edits_a_test":
+            cell(work, "mean_miss").source = "pass"
+        submit(course, NAME, student, work)
+    for command in ["autograde", NAME], ["generate_feedback", NAME], ["export"]:
+        nbgrader(course, *command)
+    return course
+
+
+def test_the_marks_sheet(course):
+    scores = {student: score for student, (score, _) in marks_sheet(course, NAME).items()}
+    assert {most for _, most in marks_sheet(course, NAME).values()} == {3 + 4 + 2 + 1 + 2}
+    assert scores == {
+        "right": 10,
+        "blank": 0,
+        "one_slip": 7,
+        "wrong": 0,
+        "own_ways": 10,
+        "deletes_cells": 9,
+        "pastes_elsewhere": 10,
+        "edits_a_test": 0,
+    }
+
+
+def test_one_slip_is_charged_once(course):
+    said = replies(course, NAME, "one_slip")
+    assert said["mean_miss"] == (0, "Not right. High and low misses cancel.")
+    assert said["scaled_miss"][0] == 4 and "from your mean_miss" in said["scaled_miss"][1]
+
+
+def test_each_wrong_answer_is_diagnosed_and_a_students_text_stays_text(course):
+    said = {name: text for name, (_, text) in replies(course, NAME, "wrong").items()}
+    assert "stopped with an error" in said["mean_miss"] and "<b>bold</b>" in said["scaled_miss"]
+    assert "Bring the power down." in said["cube_slope"] and "raises the loss" in said["which_way"]
+
+
+def test_no_secret_reaches_a_student_but_the_marker_sees_the_guide(course):
+    released = [path for path in (course / "release").rglob("*") if path.is_file()]
+    assert {path.name for path in released} == {f"{NAME}.ipynb", "scale.txt"}
+    texts = [path.read_text(encoding="utf-8") for path in released]
+    for text in [*texts, *(feedback(course, NAME, student).text for student in STUDENTS)]:
+        assert "secret" not in text and "3*x**2" not in text
+    marked = course / "autograded/right" / NAME / f"{NAME}.ipynb"
+    assert "secret point" in marked.read_text(encoding="utf-8")
+
+
+def test_a_students_own_run_notes_answers_and_judges_none(course):
+    work = hand_out(course, NAME)
+    for name, answer in [("mean_miss", "r.sum()"), ("which_way", "Up"), ("cube_slope", "3x^2")]:
+        typed = cell(work, f"{name}-answer")
+        typed.source = typed.source.replace("...", answer)
+    NotebookClient(work, resources={"metadata": {"path": course / "release" / NAME}}).execute()
+    said = [
+        out.data["text/plain"] for x in work.cells for out in x.get("outputs", []) if "data" in out
+    ]
+    assert [text.split(".")[0] for text in said] == ["Noted", "Noted", "Not yet"]
+
+
+def test_nbgrader_validates_the_source_and_a_finished_hand_out_but_not_a_blank_one(course):
+    def validates(folder):
+        return "Success!" in nbgrader(course, "validate", f"{folder}/{NAME}/{NAME}.ipynb")
+
+    assert validates("source") and not validates("release")
