@@ -12,6 +12,7 @@ if __name__ == "__main__":
         "tables",
         "report",
         "lessons",
+        "homework",
         "sliders",
         "site",
     ]:

@@ -21,7 +21,8 @@ def assignment(name: str, parts: Sequence[Part]) -> Any:
     made: list[Any] = []
     for part in parts:
         if part in public:
-            made.append(_copy(part.cell, f"cell-{len(made)}"))
+            # A name that lasts lets the teacher mend an assignment that is already handed out.
+            made.append(_copy(part.cell, f"cell-{part.cell.get('id', len(made))}"))
         elif part.ran:
             made += _imports(part.code)
         for x, (asked_at, answered_at) in places.items():

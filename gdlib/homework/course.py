@@ -29,12 +29,22 @@ c.ClearSolutions.text_stub = "{BLANK}"
 # Private solutions and marking guides are in locked cells. The hand-out and the feedback omit them.
 c.ClearHiddenTests.enforce_metadata = False
 c.ClearMarkScheme.enforce_metadata = False
-c.GenerateFeedback.preprocessors.prepend(
-    ["nbgrader.preprocessors.ClearHiddenTests", "nbgrader.preprocessors.ClearMarkScheme"]
-)
+c.GenerateFeedback.preprocessors = [
+    "nbgrader.preprocessors.ClearHiddenTests",
+    "nbgrader.preprocessors.ClearMarkScheme",
+    "nbgrader.preprocessors.GetGrades",
+    "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
+]
 
 # A student who deletes a locked cell by accident loses no marks.
-c.Autograde.sanitize_preprocessors.prepend(["gdlib.homework.restoring.RestoreCells"])
+c.Autograde.sanitize_preprocessors = [
+    "nbgrader.preprocessors.DeduplicateIds",
+    "gdlib.homework.restoring.RestoreCells",
+    "nbgrader.preprocessors.ClearOutput",
+    "nbgrader.preprocessors.OverwriteKernelspec",
+    "nbgrader.preprocessors.OverwriteCells",
+    "nbgrader.preprocessors.CheckCellMetadata",
+]
 
 # The feedback shows each figure as a picture.
 c.Execute.store_widget_state = False

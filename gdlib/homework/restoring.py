@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
-from nbgrader.utils import is_grade, is_locked
+from nbgrader.utils import is_grade, is_locked, is_solution
 
 
 class RestoreCells(NbGraderPreprocessor):
@@ -16,15 +15,21 @@ class RestoreCells(NbGraderPreprocessor):
     """
 
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        course, names = CourseDirectory(config=self.config), resources["nbgrader"]
-        folder = course.format_path(course.release_directory, ".", names["assignment"])
-        handed_out = nbformat.read(Path(folder, f"{names['notebook']}.ipynb"), as_version=4)
+        course, names = self.parent.parent.coursedir, resources["nbgrader"]
+        folder = course.format_path(course.source_directory, ".", names["assignment"])
+        wanted = nbformat.read(Path(folder, f"{names['notebook']}.ipynb"), as_version=4).cells
+        for cell in nb.cells:
+            # A copy, or a cell that the teacher has since removed. nbgrader would stop at either.
+            if not _grade_id(cell) or _grade_id(cell) not in map(_grade_id, wanted):
+                cell.metadata.pop("nbgrader", None)
         place = len(nb.cells)  # a missing cell goes just above the next one that is there
-        for cell in reversed(handed_out.cells):
+        for cell in reversed(wanted):
             there = [_grade_id(other) for other in nb.cells]
             if _grade_id(cell) and _grade_id(cell) in there:
                 place = there.index(_grade_id(cell))
             elif is_locked(cell) or is_grade(cell):
+                if is_solution(cell):
+                    cell.source = "*The cell for this answer was deleted.*"
                 nb.cells.insert(place, cell)
         return nb, resources
 

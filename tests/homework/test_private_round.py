@@ -1,5 +1,7 @@
 """A teacher's own notebook, with private solutions, through real nbgrader."""
 
+import copy
+
 import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
@@ -59,6 +61,8 @@ STUDENTS = {
     "deletes_cells": RIGHT,
     "pastes_elsewhere": RIGHT,
     "edits_a_test": {},
+    "copies_cells": RIGHT,
+    "loops_in_a_cell": RIGHT | {"cube_slope": "while True:\n    pass"},
 }
 
 
@@ -85,14 +89,29 @@ def course(tmp_path_factory):
         for name, code in answers.items():
             cell(work, f"{name}-answer").source = code
         if student == "deletes_cells":
-            for name in ["homework-set-up", "mean_miss", "which_way-answer", "which_way"]:
+            for name in [
+                "homework-set-up",
+                "mean_miss",
+                "which_way-answer",
+                "which_way",
+                "why_u3b8",
+            ]:
                 work.cells.remove(cell(work, name))
         if student == "pastes_elsewhere":
             work.cells = [new_code_cell(x.source) for x in work.cells if x.cell_type == "code"]
         if student == "edits_a_test":
             cell(work, "mean_miss").source = "pass"
+        if student == "copies_cells":
+            for name in ["homework-set-up", "mean_miss-answer", "mean_miss"]:
+                twin = copy.deepcopy(cell(work, name))
+                twin.id += "-copy"
+                work.cells.insert(work.cells.index(cell(work, name)) + 1, twin)
         submit(course, NAME, student, work)
-    for command in ["autograde", NAME], ["generate_feedback", NAME], ["export"]:
+    for command in (
+        ["autograde", NAME, "--Execute.timeout=12"],
+        ["generate_feedback", NAME],
+        ["export"],
+    ):
         nbgrader(course, *command)
     return course
 
@@ -109,6 +128,8 @@ def test_the_marks_sheet(course):
         "deletes_cells": 9,
         "pastes_elsewhere": 10,
         "edits_a_test": 0,
+        "copies_cells": 10,
+        "loops_in_a_cell": 8,
     }
 
 
@@ -143,7 +164,7 @@ def test_a_students_own_run_notes_answers_and_judges_none(course):
     said = [
         out.data["text/plain"] for x in work.cells for out in x.get("outputs", []) if "data" in out
     ]
-    assert [text.split(".")[0] for text in said] == ["Noted", "Noted", "Not yet"]
+    assert [text.split(".")[0] for text in said] == ["Noted", "Not yet", "Noted"]
 
 
 def test_nbgrader_validates_the_source_and_a_finished_hand_out_but_not_a_blank_one(course):
