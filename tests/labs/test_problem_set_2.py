@@ -221,7 +221,8 @@ def test_the_slip_loss_gives_better_probabilities_for_other_smudgings(seed):
 
 def test_the_hunt():
     figure = lab.suspects(fit_with_slips, chance_of_a_slip)
-    assert words_under(figure).endswith("Slips among them: 19. A random 20 would hold about 4.")
+    assert "Slips among them: 19. A random 20 would hold about 4." in words_under(figure)
+    assert "add up to 47." in words_under(figure)
     birds = models.smudged_birds(0)
     rings = next(line for line in figure.figure.axes[0].lines if line.get_fillstyle() == "none")
     p = expit(birds.true.X1 @ sm.Logit(birds.true.y, birds.true.X1).fit(disp=0).params)

@@ -200,6 +200,10 @@ EXERCISES = [
                 "The males' slopes have the wrong sign. What is the slope of the inner stage, −z?",
             ),
             Mistake(
+                partial(_gradient_from, lambda z, y: -y * np.exp(-z) - (1 - y) * np.exp(z)),
+                "The females' slopes have the wrong sign. A female's cost rises with her score.",
+            ),
+            Mistake(
                 partial(_gradient_from, lambda z, y: -y * np.exp(-y * z)),
                 "The females add nothing to your gradient. Our labels are 0 and 1, so a female's "
                 "term is switched on by 1 − y.",
@@ -228,7 +232,8 @@ EXERCISES = [
         answer="The slope of $e^z$ is $e^z$, and so is its curvature. That is always positive, so "
         "$E$ is convex. At $z = 6$ her slope is $e^6 = 403$, while cross-entropy's is "
         "$p - 0 = 0.998$, and can never pass 1. So under $E$ one bird that looks badly wrong can "
-        "pull harder than all the others together, and the fit must flatten to suit her. Another "
+        "pull harder than all the others together, and the fit must flatten to suit her. "
+        "This slope explodes, where squared error's vanished. Another "
         "start would not help. A male's cost is convex too, so the mean of the costs is convex in "
         "$b$ and $w$, and has no false valley. The flat curve really is the lowest point of this "
         "loss. Convexity promises that we find the bottom, and not that the bottom is a good model.",
@@ -284,7 +289,8 @@ EXERCISES = [
     ),
     Write(
         slip_loss,
-        "Return the slip loss, the mean of the costs $D$, as one number. `X1` is $\\tilde X$, with its "
+        "Return the slip loss, the mean of the costs $D$, as one number. `theta` holds the "
+        "parameters, `X1` is $\\tilde X$ with its "
         "column of ones, and `y` is a flat array of the written labels, 0 or 1. The slip rate `s` is "
         "above 0 and below 0.5. You may use `gd.sigmoid`.",
         cases=SLIP_CASES,

@@ -196,11 +196,9 @@ def _bars(axes: Axes, values: dict[int, float], colours: list[str], decimals: in
     axes.set(xlim=(0, 1.2 * max(values.values())), ylim=(len(colours) - 0.5, -0.5))
 
 
-def held_out_test(
-    exponential_gradient: Answer = None, fit_with_slips: Answer = None, seed: int = 0
-) -> Still:
+def held_out_test(exponential_gradient: Answer = None, fit_with_slips: Answer = None) -> Still:
     """Models trained on the smudged labels, and judged on held-out birds with true labels."""
-    birds = models.smudged_birds(seed)
+    birds = models.smudged_birds(seed=0)
     thetas = {0: models.by_cross_entropy(birds.true), 1: models.by_cross_entropy(birds.written)}
     said = []
     for row, problem, train, answer in [
@@ -232,14 +230,12 @@ def held_out_test(
     return Still(draw, alt)
 
 
-def suspects(
-    fit_with_slips: Answer = None, chance_of_a_slip: Answer = None, seed: int = 0
-) -> Still:
+def suspects(fit_with_slips: Answer = None, chance_of_a_slip: Answer = None) -> Still:
     """The labels that the learner's functions doubt most, and how many of them really slipped."""
-    birds = models.smudged_birds(seed)
+    birds = models.smudged_birds(seed=0)
     theta, said = models.by_cross_entropy(birds.written), []
     slipped = birds.written.y != birds.true.y
-    order = None
+    chances = None
     if chance_of_a_slip is None:
         said.append("Answer problem 12, then run this cell again to see your suspects.")
     else:
@@ -250,7 +246,7 @@ def suspects(
         except Unusable as error:
             said.append(f"Cross-entropy's model stands in for problem 11. {error}")
         try:
-            order = models.their_suspects(chance_of_a_slip, theta, birds.written)
+            chances = models.their_chances(chance_of_a_slip, theta, birds.written)
         except Unusable as error:
             said.append(f"Problem 12: {error}")
 
@@ -258,7 +254,7 @@ def suspects(
         page, hunt = figure.subplots(1, 2, width_ratios=[5, 4])
         depth, mass = birds.measured.T
         labelled_points(page, depth, mass, birds.written.y)
-        note(page, 14.5, 2.9, "written female", color=style.GOLD, weight="bold")
+        note(page, 14.3, 3.3, "written female", color=style.GOLD, weight="bold")
         note(page, 19.8, 5.9, "written male", color=style.WINE, weight="bold")
         page.set(title="The smudged notebook", xlabel="bill depth (mm)", ylabel="body mass (kg)")
         checked = np.arange(len(slipped) + 1)
@@ -268,14 +264,17 @@ def suspects(
         hunt.set(title=f"Finding the {slipped.sum()} slips")
         hunt.set(xlabel="labels checked", ylabel="slips found")
         found_text = []
-        if order is not None:
+        if chances is not None:
+            order = np.argsort(-chances, kind="stable")
             first, found = order[:SUSPECTS], np.append(0, slipped[order].cumsum())
             page.plot(depth[first], mass[first], **RING, markersize=11)
             (yours,) = hunt.plot(checked, found, **style.YOURS)
             tag(yours, "in your order", "below right", 0.35)
             found_text = [
                 f"Rings mark your first {SUSPECTS} suspects. Slips among them: {found[SUSPECTS]}. "
-                f"A random {SUSPECTS} would hold about {SUSPECTS * slipped.mean():.0f}."
+                f"A random {SUSPECTS} would hold about {SUSPECTS * slipped.mean():.0f}.",
+                f"Over all the birds, your probabilities add up to {chances.sum():.0f}. "
+                "That is how many slips you expected.",
             ]
         _say(figure, found_text + said)
 

@@ -80,13 +80,13 @@ def by_their_fit(fit_with_slips: Callable[..., Any], data: Loss) -> Array:
     return _within_reason(theirs.like_theta(start, data.X1, data.y, SLIP_RATE, RATE, STEPS))
 
 
-def their_suspects(chance_of_a_slip: Callable[..., Any], theta: Array, data: Loss) -> Array:
-    """The rows, from the likeliest slip to the least likely, by the learner's function."""
+def their_chances(chance_of_a_slip: Callable[..., Any], theta: Array, data: Loss) -> Array:
+    """Each bird's probability of a slip, by the learner's function."""
     theirs = TheirFunction(chance_of_a_slip)
     chances = theirs.like_theta(data.predict(theta), data.y, SLIP_RATE)
-    if not np.isfinite(chances).all():
-        raise Unusable("Your function returned something that is not a finite number.")
-    return np.argsort(-chances, kind="stable")
+    if not ((chances >= 0) & (chances <= 1)).all():
+        raise Unusable("Each probability must be a number from 0 to 1.")
+    return chances
 
 
 def _within_reason(theta: Array) -> Array:
