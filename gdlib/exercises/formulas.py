@@ -116,7 +116,7 @@ class Marker:
         if named := self._named(got):
             # a/c*c is a, which is not what was meant. Show the reading if a name has cancelled.
             cancelled = {*tokens} & self.names.keys() - {x.name for x in got.free_symbols}
-            return read_as + named if cancelled else named
+            return read_as + named if cancelled or reading.divides_by_a_product(tokens) else named
         if got.is_number and not self.wanted.is_number:
             return f"That is a number. The answer is a formula in {', '.join(sorted(self.names))}."
         return f"{read_as}{difference[0].upper()}{difference[1:]}."

@@ -4,7 +4,7 @@ This module separates the names. sympy's parser does the rest.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from tokenize import TokenError
 from typing import Any
 
@@ -17,6 +17,7 @@ from gdlib.exercises.spelling import Unclear
 HIGHEST_POWER = 1000
 RULES = (
     parser.auto_number,
+    parser.rationalize,  # or (2x)^0.5 would be rounded to 1.414… x^0.5
     parser.factorial_notation,
     parser.convert_xor,
     parser.implicit_multiplication,
@@ -87,6 +88,11 @@ def _split(word: str, known: Mapping[str, str]) -> list[str] | None:
         pieces.append(known.get(first) or known.get(first.lower(), first))
         word = word[len(first) :]
     return pieces
+
+
+def divides_by_a_product(tokens: Sequence[str]) -> bool:
+    """Is there a part such as 1/2x, which some read as x/2 and some as 1/(2x)?"""
+    return bool(re.search(r"/ [\w.]+ [\w(]", " ".join(tokens)))
 
 
 def can_read(line: str, names: Mapping[str, Any]) -> bool:

@@ -186,3 +186,16 @@ def test_a_teachers_own_names_and_notation(right, typed, setting):
 )
 def test_a_mistake_may_have_another_letter_or_no_real_value(name, answer, reply):
     assert reply in gd.exercise(name).judge(answer).message
+
+
+@pytest.mark.parametrize("typed", ["(2x)^0.5", "1/(2x)^-0.5", "(4x^2)^.25", "sqrt(0.2) sqrt(10x)"])
+def test_a_decimal_is_exact_under_a_root(typed):
+    task = Algebra("root", "What is it?", "sqrt(2*x)", domains={"x": (0, float("inf"))})
+    assert task.check(typed), task.verdict
+    assert not task.check("(2x)^0.51")
+
+
+def test_a_named_mistake_says_how_an_unbracketed_divisor_was_read():
+    task = Algebra("half", "What is it?", "1/(2*x)", mistakes={"x/2": "Upside down."})
+    assert task.check("1/2x").message == "I read that as `x/2`. Upside down."
+    assert task.check("x/2").message == "Upside down."
