@@ -83,11 +83,11 @@ def test_twelve_problems_are_worth_thirty_points():
 
 def test_the_step_by_hand_is_a_plain_step_on_copies_of_the_records():
     def step(copies):
-        loss = gd.SquaredError(np.repeat([1, 2, 3], copies), np.repeat([3, 5, 10], copies))
+        loss = gd.SquaredError(np.repeat([1, 2, 3], copies), np.repeat([3, 5, 12], copies))
         return gd.gradient_descent(loss, 0.1, 1, start=[1, 1]).theta
 
-    close(step([5, 4, 1]), [1.19, float(answer("step_with_trust"))])
-    close(step(1)[1], 1.77, 0.005)
+    close(step([5, 4, 1]), [1.21, float(answer("step_with_trust"))])
+    close(step(1)[1], 1.97, 0.005)
     assert np.average([2, 10], weights=[3, 1]) == 4
 
 
@@ -318,7 +318,7 @@ def pricing_in_plain_units(X, y, X_new, k, learning_rate, orders, batch_size):
         ("huber_gradient", huber_by_where),
         ("mended_loop", loop_on_shuffled_copies),
         ("price_houses", pricing_in_plain_units),
-        *(("step_with_trust", x) for x in ["w = 1.39", "1,39", "139/100", "1 + 0.1*3.9"]),
+        *(("step_with_trust", x) for x in ["w = 1.45", "1,45", "29/20", "1 + 0.1*4.5"]),
         *(("slope_of_a_wild_record", x) for x in ["-kx", "−xk", "x*(-k)", "-k·x"]),
         *(("where_huber_rests", x) for x in ["b = 345", "1380/4"]),
         *(("limit_with_a_penalty", x) for x in ["2/(s+1.9)", "α = 2/(1.9+s)", "20/(19 + 10s)"]),

@@ -184,25 +184,28 @@ EXERCISES = [
         "step_with_trust",
         "Start from $b = 1$ and $w = 1$, and take one step of batch descent on the weighted loss "
         "of these three records, at the rate $\\alpha = 0.1$. What is the new $w$?",
-        answer="1.39",
+        answer="1.45",
         hints=[
             "Find each record's residual, and then the slope for $w$ of its own loss.",
             "Imagine a file with 5 copies of the first record, 4 of the second and 1 of the third. "
             "What would the slope for $w$ be?",
         ],
-        why="The residuals are $-1$, $-2$ and $-6$, so the own slopes $rx$ are $-1$, $-4$ and "
-        "$-18$. Their weighted mean is $(-5 - 16 - 18)/10 = -3.9$, and the new $w$ is "
-        "$1 + 0.1 \\times 3.9$. With equal trust, the rumour would have carried $w$ to 1.77.",
+        why="The residuals are $-1$, $-2$ and $-8$, so the own slopes $rx$ are $-1$, $-4$ and "
+        "$-24$. Their weighted mean is $(-5 - 16 - 24)/10 = -4.5$, and the new $w$ is "
+        "$1 + 0.1 \\times 4.5$. With equal trust, the rumour would have carried $w$ to 1.97.",
         mistakes=[
-            Mistake("1 + 2.3/3", "That trusts all three records equally."),
-            Mistake("2.3", "That divides by the number of records. Divide by the total trust."),
-            Mistake("4.9", "That uses the weighted sum of the slopes, where their mean belongs."),
-            Mistake("0.61", "That step goes uphill. A residual is prediction minus target."),
-            Mistake("-3.9", "That is the slope for w. Now take the step."),
-            Mistake("0.39", "That is how far w moves. Where does it end?"),
-            Mistake("1.19", "That is the new b. The slope for w also involves x."),
-            Mistake("1.78", "That slope is twice too large: each own loss has a half in it."),
-            Mistake("1.3596", "That moves b first. Find both slopes at the start, and then move."),
+            Mistake("59/30", "That trusts all three records equally."),
+            Mistake("2.5", "That divides by the number of records. Divide by the total trust."),
+            Mistake("5.5", "That uses the weighted sum of the slopes, where their mean belongs."),
+            Mistake("0.55", "That step goes uphill. A residual is prediction minus target."),
+            Mistake("-4.5", "That is the slope for w. Now take the step."),
+            Mistake("0.45", "That is how far w moves. Where does it end?"),
+            Mistake("1.21", "That is the new b. The slope for w also involves x."),
+            Mistake(
+                "1.225", "That slope is too small: the square gives a 2, which cancels the half."
+            ),
+            Mistake("1.9", "That slope is twice too large: each own loss has a half in it."),
+            Mistake("1.4164", "That moves b first. Find both slopes at the start, and then move."),
         ],
     ),
     Write(
@@ -303,7 +306,7 @@ EXERCISES = [
         ],
         why="As $r$ changes, an own loss has the slope $r$ within the threshold, $k$ above it and "
         "$-k$ below it. So we cut each residual off at $\\pm k$, and go on as for squared error. "
-        "`np.clip` does that in one call, and `np.where` twice does the same.",
+        "Two uses of `np.where` will do that, and `np.clip` does it in one call.",
         mistakes=[
             Mistake(
                 lambda t, X, y, k: mse_gradient(t, X, y),
@@ -413,7 +416,7 @@ EXERCISES = [
     Algebra(
         "limit_with_a_penalty",
         "We add a penalty of strength $s$ to this loss. What is the limit on the learning rate for "
-        "batch descent now? Give a formula in $s$ that holds for every $s \\ge 0$.",
+        "batch descent now? Give just the limit, as a formula in $s$ with no $\\alpha$ or $\\lt$ in it.",
         answer="2/(1.9 + s)",
         hints=[
             "What does the penalty add to the slope for $w_1$? So when $w_1$ goes up by 1, how "
@@ -491,7 +494,8 @@ EXERCISES = [
             "Run 1: the prices are not picked by `rows`, so houses get the wrong prices, and there "
             "is no link between area and price for $w$ to learn.",
             "Run 2: each gradient is added to the earlier ones, so old gradients carry $\\theta$ "
-            "past the bottom, again and again.",
+            "past the bottom, again and again. Either of the two lines that set `gradient` may be "
+            "named.",
             "Run 3: `theta` is set to zeros in every epoch, so the run starts again each time.",
         ],
         hints=[

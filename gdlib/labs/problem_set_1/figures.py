@@ -87,7 +87,7 @@ def wild_record() -> Live:
             ("Huber", HUBER, "below left"),
         ]:
             line, curve = moving(left, f"{name} line", **look), moving(right, name, **look)
-            tag(line, name, side)
+            tag(line, name, side.split()[0], 0.8, gap=9)
             tag(curve, name, side, 0.9)
             parts.append((line, curve, moving(right, f"{name} now", **style.dot(look))))
 
@@ -124,10 +124,12 @@ def trust_and_the_line() -> Still:
         panels = figure.subplots(1, 2, sharey=True)
         titles = ["Equal trust: the rumour tips the line", "Less trust in the rumour"]
         for axes, title, trust in zip(panels, titles, [np.ones(5), np.array([9, 9, 9, 9, 1])]):
-            axes.plot(ENDS, _with_ones(ENDS) @ _weighted_fit(x, y, trust), **style.MODEL)
+            b, w = _weighted_fit(x, y, trust)
+            axes.plot(ENDS, b + w * ENDS, **style.MODEL)
             axes.scatter(x, y, 30 * trust, color=style.INK, zorder=3)
             for area, price, c in zip(x[:4], y, trust):
-                note(axes, area, price, f"{c:.0f}", "below", gap=11)
+                side = "above" if price > b + w * area else "below"
+                note(axes, area, price, f"{c:.0f}", side, gap=11)
             note(axes, x[4], y[4], "a rumour: 1", "left")
             axes.set(ylim=(0, 1200), title=title, **PRICE_AXES)
             axes.label_outer()
@@ -185,7 +187,8 @@ def your_huber_descent(huber_gradient: Callable[..., Any] | None = None) -> Stil
             heights = np.clip(np.nan_to_num(path[step]), -1e9, 1e9) @ ends.T
             look: style.Style = YOURS | {"color": style.INK if step == 60 else style.GREY}
             (line,) = axes.plot(ENDS, heights, **look)
-            tag(watch(line, f"step {step}"), f"step {step}", "below left", weight="normal")
+            place = ("above left", 0.36) if step == 60 else ("below left", 1.0)
+            tag(watch(line, f"step {step}"), f"step {step}", *place, weight="normal")
         axes.set(ylim=(0, 900), title="Does your descent reach Huber's best line?", **PRICE_AXES)
         _say(axes, words)
 
@@ -203,7 +206,12 @@ def penalised_bowl() -> Live:
         bands = moving_bands(left, len(heights))
         left.set(xlim=(-1.2, 4.2), ylim=(-1.8, 2.8), aspect="equal", title="The bowl, and 20 steps")
         left.set(xlabel="weight w₁", ylabel="weight w₂")
-        note(left, 0, 0, "start", "below left")
+        start = moving(left, "start", **style.dot(style.BATCH))
+        start.set_data([0], [0])
+        tag(start, "start", "left", weight="normal")
+        marked = {h: moving(left, f"height {h}", linestyle="") for h in (0.4, 1.7)}
+        for height, spot in marked.items():
+            tag(spot, str(height), "", **style.HEIGHT)
         path = arrowheads(moving(left, "path", called="the path", **style.BATCH | {"linewidth": 1}))
         star = moving(left, "best", **style.BEST, zorder=7)
         tag(star, "best", "below right", weight="normal")
@@ -216,6 +224,8 @@ def penalised_bowl() -> Live:
             best = np.linalg.solve(curved, hessian @ plain_best)
             for band, oval in zip(bands, ovals(curved, heights)):
                 band.set_xy(best + oval)
+            for height, spot in marked.items():
+                spot.set_data([best[0]], [best[1] + np.sqrt(2 * height / curved[1, 1])])
             run = [np.zeros(2)]
             for _ in range(steps):
                 run.append(run[-1] - rate * curved @ (run[-1] - best))
@@ -262,9 +272,9 @@ def three_runs() -> Still:
                 if number == 1:
                     side = "above" if axes is column[1] else "below"
                     tag(line, "no bugs", side, 0.85, color=style.GREY, gap=4)
-            column[0].set(title=f"Run {number}: the loss", ylim=(-10, 300))
+            column[0].set(title=f"Run {number}: the loss")
             column[1].set(title=f"Run {number}: the weight", xlabel="step", xticks=[0, 34, 68, 102])
-        panels[0, 0].set_ylabel("loss J (thousands)")
+        panels[0, 0].set(ylabel="loss J (thousands)", ylim=(-45, None))
         panels[1, 0].set_ylabel("weight w")
 
     alt = (
@@ -320,7 +330,7 @@ def kept_back_test(
             (line,) = axes.plot(THRESHOLDS, theirs, marker="o", **YOURS, gid="yours")
             tag(watch(line, "your results"), "yours", "above", 0.55)
         axes.set(xscale="log", xlim=(2, 15000), ylim=(0, 1.15 * max(*ours, squared)))
-        axes.set_xticks(THRESHOLDS, [str(k) for k in THRESHOLDS])
+        axes.set_xticks(THRESHOLDS)
         axes.minorticks_off()
         axes.set(xlabel="threshold k ($1000s)", ylabel="mean miss ($1000s)")
         axes.set_title("How far off are we, on the houses that were kept back?")
