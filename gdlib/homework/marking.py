@@ -11,10 +11,9 @@ from typing import Any
 
 from gdlib.exercises import Write, source
 from gdlib.exercises.base import DECLARED, NO_ATTEMPT, Exercise, Markdown, Verdict
-from gdlib.exercises.outside import names_read, rebound
+from gdlib.exercises.outside import rebound
 from gdlib.homework.private import run_privately
 from gdlib.labs.finding import in_the_course
-from gdlib.text import listed
 
 NO_SOLUTION = "This is homework, so no solution is shown."
 
@@ -39,6 +38,7 @@ class Problem(Exercise):
         super().__init__(name, NO_SOLUTION, None, [], "", 0)
         self.checker, self.is_choice = checker, is_choice
         self.marker: Exercise | None = None
+        self.has_failed = False
 
     def judge(self, answer: Any) -> Verdict:
         if self.checker:
@@ -108,7 +108,8 @@ def mark(name: str, variables: Mapping[str, Any]) -> None:
         raise NoPoints("Not marked: the homework's first code cell did not run to its end.")
     with redirect_stderr(io.StringIO()):  # nbgrader takes a warning for a failure
         verdict = _verdict(problem, variables)
-    if not (verdict.passed or isinstance(verdict, Noted)):
+    problem.has_failed = not (verdict.passed or isinstance(verdict, Noted))
+    if problem.has_failed:
         raise NoPoints(f"{'Not right' if verdict.attempted else verdict.status}. {verdict.message}")
     from IPython.display import display
 
@@ -132,10 +133,11 @@ def _verdict(problem: Problem, variables: Mapping[str, Any]) -> Verdict:
 
 
 def _followed_through(task: Exercise, answer: Any) -> Verdict | None:
-    """A pass, if the only fault is in an answer to another problem. One slip is charged once."""
-    others = (PROBLEMS[name].marker for name in names_read(answer) if name in PROBLEMS)
-    right = {x.name: x.reference for x in others if isinstance(x, Write) and x is not task}
-    if right and task.check(rebound(answer, right)).passed:
-        names = listed([*right], show="`{}`".format)
-        return Verdict(True, f"This part is right. Its only fault comes from your {names}.")
+    """A pass, if the only fault is in an answer that has already lost its points."""
+    failed = [problem.marker for problem in PROBLEMS.values() if problem.has_failed]
+    right = {x.name: x.reference for x in failed if isinstance(x, Write) and x is not task}
+    if right and isinstance(task, Write) and task.check(rebound(answer, right)).passed:
+        return Verdict(
+            True, "This part is right. Its only fault is in an earlier answer that it uses."
+        )
     return None

@@ -44,6 +44,7 @@ STUDENTS = {
     "right": RIGHT,
     "blank": {},
     "one_slip": RIGHT | {"mean_miss": "def mean_miss(r):\n    return r.mean()"},
+    "one_typo": RIGHT | {"mean_miss": "def mean_miss(r:"},
     "wrong": RIGHT
     | {
         "mean_miss": "def mean_miss(r:\n    return 1",
@@ -123,6 +124,7 @@ def test_the_marks_sheet(course):
         "right": 10,
         "blank": 0,
         "one_slip": 7,
+        "one_typo": 7,
         "wrong": 0,
         "own_ways": 10,
         "deletes_cells": 9,
@@ -136,7 +138,7 @@ def test_the_marks_sheet(course):
 def test_one_slip_is_charged_once(course):
     said = replies(course, NAME, "one_slip")
     assert said["mean_miss"] == (0, "Not right. High and low misses cancel.")
-    assert said["scaled_miss"][0] == 4 and "from your mean_miss" in said["scaled_miss"][1]
+    assert said["scaled_miss"][0] == 4 and "an earlier answer" in said["scaled_miss"][1]
 
 
 def test_each_wrong_answer_is_diagnosed_and_a_students_text_stays_text(course):
