@@ -86,7 +86,10 @@ def _skip_with(slip: str, D: Array, A: Array, c: Array, W: Array) -> Array:
     route = (D * slopes) @ (W if slip == "no transpose" else W.T)
     if slip == "wrong order":
         route = (D @ W.T) * slopes
-    return route + {"no skip": 0, "one added": 1, "input added": A}.get(slip, D)
+    if slip == "no weights":
+        route = D * slopes
+    both = route + {"no skip": 0, "one added": 1, "input added": A}.get(slip, D)
+    return both / len(A) if slip == "mean" else both
 
 
 def _kept_with(slip: str, misses: Array, patience: int) -> int:
@@ -114,8 +117,14 @@ def _path_with(slip: str, X1: Array, y: Array, alpha: float, limit: float, steps
             "each entry clipped": raw.clip(-limit, limit),
             "always scaled": raw * limit / np.linalg.norm(raw),
         }.get(slip, clip_by_length(raw, limit))
-        s = {"raw squares": s + raw**2, "no memory": g**2, "one sum": s + g @ g}.get(slip, s + g**2)
-        path[t + 1] = path[t] - alpha * g / ((s if slip == "no root" else np.sqrt(s)) + 1e-8)
+        s = {
+            "raw squares": s + raw**2,
+            "no memory": g**2,
+            "running mean": 0.9 * s + 0.1 * g**2,
+            "one sum": s + g @ g,
+        }.get(slip, s + g**2)
+        divisor = {"no root": s + 1e-8, "tiny inside": np.sqrt(s + 1e-8)}.get(slip, s**0.5 + 1e-8)
+        path[t + 1] = path[t] - alpha * g / divisor
     return path
 
 
@@ -163,9 +172,10 @@ EXERCISES = [
             Mistake("6.46", "You have stepped with the slopes. Step against them."),
             Mistake(
                 "1.46",
-                "The second slope is negative, so that step raises θ. "
-                "(Or did you give the whole move, and not the place where it ends?)",
+                "Check two things: a negative slope raises θ, and we want the place where θ ends, "
+                "not how far it has moved.",
             ),
+            Mistake("-1.46", "That is the whole move. Add it to the start."),
             Mistake("3.7", "That is θ after one step. Go on, and keep the old squares in s."),
             Mistake("5 - 1.3*(3/9 - 4/25 + 12/169)", "Divide by the root of s, not by s."),
             Mistake(
@@ -177,9 +187,9 @@ EXERCISES = [
     ),
     Explain(
         "why_adagrad_stalls",
-        "Explain two things that the figure shows, by saying what happens to each rule's $s$. "
+        "Explain two things that the figure shows, by saying what happens to each rule's $s$.\n\n"
         "**(a)** After a huge slope, why do AdaGrad's moves stay tiny, although the slope is 1 "
-        "again? **(b)** Why do RMSProp's moves recover?",
+        "again?\n\n**(b)** Why do RMSProp's moves recover?",
         answer="**(a)** AdaGrad's $s$ is a sum of squares, so it can never fall. A slope of 100 "
         "adds 10,000 to it for good. Every later slope of 1 is divided by a root of more than 100, "
         "so every later move is less than a hundredth of $\\alpha$. **(b)** RMSProp's $s$ leaps up "
@@ -200,7 +210,8 @@ EXERCISES = [
         clip_by_length,
         "`g` is a gradient: a flat array, with any number of entries. `limit` is a positive number. "
         "If the length of `g` is at most `limit`, return `g` as it is. Otherwise, return the vector "
-        "that points the same way as `g`, and whose length is `limit`.",
+        "that points the same way as `g`, and whose length is `limit`. (Length means the arrow's "
+        "length, and not `len(g)`.)",
         cases=[
             (np.array([5.0, -12]), 6.5),
             (np.array([0.3, -0.4, 1.2]), 2.0),
@@ -273,6 +284,7 @@ EXERCISES = [
                 "theta - (a - 1/theta)",
                 "That is descent at the rate 1. Divide the slope by the curvature.",
             ),
+            Mistake("2*theta - 3*theta**2", "That is right for a = 3. Give a formula for any a."),
             Mistake("1/a", "That is the bottom, which takes many steps. Where does one step land?"),
         ],
         without=["/"],
@@ -282,7 +294,7 @@ EXERCISES = [
         "reciprocal_edge",
         "For any positive $a$, the run reaches $1/a$ from every start between 0 and a certain edge. "
         "From the edge or beyond it, the first step lands where the loss has no value. Where is the "
-        "edge? Give a formula in `a`. (You may divide here.)",
+        "edge? Type only the edge itself, as a formula in `a`. (You may divide here.)",
         answer="2/a",
         hints=[
             "The logarithm needs a positive number. So where does the step from the edge land?",
@@ -371,10 +383,11 @@ EXERCISES = [
     ),
     Write(
         back_through_a_skip,
-        "The layer's outputs are `A + gd.sigmoid(c + A @ W)`. `D` holds the slopes of each sample's "
-        "cost in those outputs. Return the table of its slopes in the inputs, `A`. Both `D` and `A` "
-        "have the shape $(m, K)$, and so should your result. `c` has the shape $(K,)$, and `W` has "
-        "$(K, K)$. Take no mean, and do not go back through whatever made `A`.",
+        "The layer's outputs are `A + gd.sigmoid(c + A @ W)`. The backward pass has reached them: "
+        "`D[i, k]` is the slope of sample `i`'s cost in output `k`. Return the matching table for "
+        "the **inputs**, whose entry `[i, k]` is the slope of that cost in `A[i, k]`.\n\n"
+        "`D`, `A` and your result have the shape `(m, K)`. `c` has the shape `(K,)`, and `W` has "
+        "`(K, K)`. Take no mean, and do not go back through whatever made `A`.",
         cases=_skip_cases(),
         hints=[
             "An input reaches the outputs along the skip, and also through the neurons. Find what "
@@ -397,6 +410,8 @@ EXERCISES = [
                 "no transpose": "Going back needs `W.T`. `W` is square, so the shapes cannot warn you.",
                 "wrong order": "On the way back, the sigmoids come first, and then the weights.",
                 "no sigmoid": "The sigmoids' slopes are missing.",
+                "no weights": "You have reached the neurons' scores. Go on back through `W`.",
+                "mean": "Each row is for one sample's own cost, so do not divide by m.",
                 "no bias": "The neurons' scores include the biases, `c`.",
                 "slope from the input": "A sigmoid's slope comes from its own activation. "
                 "Here `A` is the layer's input, so work out the activations first.",
@@ -424,7 +439,7 @@ EXERCISES = [
                 "About 0.35.",
                 "Each layer multiplies the slope by 1 − 0.4 × 0.25 = 0.9, and ten such factors make "
                 "0.35. Without the skips, each factor would be −0.1, leaving 0.0000000001. Skips "
-                "put each factor near 1, which is how networks with hundreds of layers can learn.",
+                "put each factor near 1, which helps even very deep networks to learn.",
             ),
             Option(
                 "About 1.",
@@ -529,6 +544,8 @@ EXERCISES = [
                     "no exp": "That is linear regression. A Poisson model predicts exp of the score.",
                     "no memory": "`s` holds only the newest squares. Add them to the old `s`.",
                     "one sum": "Each parameter needs its own `s`, so do not add up across them.",
+                    "tiny inside": "Very close. Add the 1e-8 after taking the root, not before.",
+                    "running mean": "That is RMSProp. AdaGrad's `s` is a plain sum.",
                     "no root": "Divide by the root of `s`, not by `s`.",
                 },
             ),
@@ -559,9 +576,9 @@ EXERCISES = [
     Explain(
         "promise_to_the_owner",
         "The owner wants each day's forecast at 6 in the morning, to have time to move bicycles. "
-        "She asks how large a miss to expect. **(a)** The chosen model has a validation miss and a "
-        "test miss. Which is the fairer guide, and why? **(b)** Look again at what the features "
-        "are. Why may even that number be too hopeful for her plan? **(c)** What would you change "
+        "She asks how large a miss to expect.\n\n**(a)** The chosen model has a validation miss and a "
+        "test miss. Which is the fairer guide, and why?\n\n**(b)** Look again at what the features "
+        "are. Why may even that number be too hopeful for her plan?\n\n**(c)** What would you change "
         "in the data, to get a number that she can trust?",
         answer="**(a)** The test miss. We chose both the rate and the step because they did well "
         "on the validation days, so some of that success may be luck that will not come again. The "

@@ -46,8 +46,8 @@ def one_huge_slope() -> Live:
         lines = {}
         for name, look in looks.items():
             lines[name] = moving(left, f"{name} moves", **look), moving(right, name, **look)
-            for line in lines[name]:
-                tag(line, name, "above left")
+            for line, along in zip(lines[name], [1, 0.8]):
+                tag(line, name, "above left", along)
 
         def update(slope: int) -> str:
             last = []
@@ -72,7 +72,7 @@ def clipping() -> Still:
     def draw(figure: Figure) -> None:
         axes, angles = figure.subplots(), np.linspace(0, np.pi, 90)
         axes.fill(limit * np.cos(angles), limit * np.sin(angles), color=style.LANDSCAPE(0.35))
-        note(axes, -3.2, 4.5, "the limit, 5", "above left", color=style.SLATE)
+        note(axes, 0, 5, "the limit: a length of 5", "above", color=style.SLATE)
         clipped = clip_by_length(long, limit)
         tag(
             still_arrow(axes, long, style.GREY, width=1.6),
@@ -101,7 +101,7 @@ def one_third() -> Live:
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2)
-        x = np.linspace(0.01, 0.9, 200)
+        x = np.linspace(0.002, 0.9, 200)
         valley(left, x, loss(x), ylim=(1.9, 3.6), xlabel="θ", ylabel="loss J")
         left.set(title="The bottom is at one third", xlim=(-0.5, 0.9))
         left.axvspan(-0.5, 0, color=style.PALE, alpha=0.5, linewidth=0)
@@ -148,7 +148,7 @@ def carrying_over() -> Still:
                 short_reports(gradients),
                 style.GOLD,
                 "below right",
-                0.6,
+                0.43,
             ),
             ("one entry, and the rest is lost", gradients * [1, 0], style.GREY, "above left", 1),
         ]:
@@ -222,7 +222,9 @@ def running_out_of_patience() -> Still:
         axes.plot(*points[: stop + 1].T, color=style.SLATE, marker="o")
         axes.plot(*points[records].T, "o", color=style.GREEN, markersize=12)
         note(axes, 1, misses[1], "records are green", "above right", color=style.GREEN)
-        note(axes, kept, misses[kept], "keep this", "below", color=style.GREEN, weight="bold")
+        note(
+            axes, kept, misses[kept], "keep this", "below", color=style.GREEN, weight="bold", gap=10
+        )
         note(axes, stop, misses[stop], "stop", "above", weight="bold")
         axes.set(title="A patience of 3", xlabel="step", ylabel="validation miss")
         axes.set(ylim=(20, 54), xticks=range(len(misses)))
@@ -232,8 +234,18 @@ def running_out_of_patience() -> Still:
 
 
 def _waiting(axes: Axes, reason: NotReady) -> None:
-    axes.set(xlim=(0, 1), ylim=(0, 1), xticks=[], yticks=[])
+    axes.set(xticks=[], yticks=[], facecolor="#F2F2F2")
+    axes.spines[:].set_visible(False)
     axes.text(0.5, 0.5, textwrap.fill(str(reason), 32), ha="center", va="center")
+
+
+def _still_hidden(reason: NotReady) -> Still:
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        axes.set(title="The test days are still hidden")
+        _waiting(axes, reason)
+
+    return Still(draw, f"The test days are still hidden. {reason}", size=(7.5, 1.2))
 
 
 def choosing_a_rate(
@@ -248,7 +260,7 @@ def choosing_a_rate(
 
     def draw(figure: Figure) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[1.15, 1])
-        left.set(title="The step kept at each rate", xscale="log", ylim=(0, 80))
+        left.set(title="The miss that each rate achieves", xscale="log", ylim=(0, 80))
         left.set(xlabel="learning rate α", ylabel="validation miss (riders)")
         left.set_xticks(project.RATES[::2], map(str, project.RATES[::2]))
         left.minorticks_off()
@@ -284,14 +296,12 @@ def final_test(
 ) -> Still:
     """The chosen model and the baseline on the test days, which stay hidden until there is one."""
     X1, y = test
+    try:
+        best = project.winner(project.learners_runs(guarded_path, step_to_keep, train, valid))
+    except NotReady as reason:
+        return _still_hidden(reason)
 
     def draw(figure: Figure) -> None:
-        try:
-            best = project.winner(project.learners_runs(guarded_path, step_to_keep, train, valid))
-        except NotReady as reason:
-            axes = figure.subplots()
-            axes.set(title="The test days are still hidden")
-            return _waiting(axes, reason)
         left, right = figure.subplots(1, 2)
         forecasts, mean = np.exp(X1 @ best.theta), train[1].mean()
         top = 1.05 * max(y.max(), forecasts.max())
@@ -306,7 +316,7 @@ def final_test(
         right.margins(y=0.12)
 
     alt = (
-        "Once your function passes: your forecasts against the riders who came on the test days, "
+        "Your forecasts against the riders who came on the test days, "
         "and your typical miss beside the baseline's."
     )
     return Still(draw, alt, size=(9.4, 3.5))
