@@ -224,11 +224,15 @@ class Diagnosis:
 
     def _example(self, clue: str, given: Given, result: Run, right: Any) -> str:
         """The clue, and as much of one failing test as fits in a few lines."""
-        both = result.numbers, right
+        both, entry = (result.numbers, right), ""
+        if right.size > MOST_SHOWN and np.shape(both[0]) == right.shape:  # too many to show
+            agree = np.isclose(both[0], right, rtol=1e-6, atol=1e-9, equal_nan=True)
+            at = tuple(map(int, np.unravel_index(agree.argmin(), right.shape)))
+            both, entry = (both[0][at], right[at]), f" at `{list(at)}`"
         digits = 10 if _short(both[0]) == _short(both[1]) else 5
         got, wanted = (_short(numbers, digits) for numbers in both)
         shown = ", ".join(f"{k} = {_short(x)}" for k, x in given.items() if not callable(x))
-        outcome = f"it gives `{got}`, but should give `{wanted}`."
+        outcome = f"it gives `{got}`{entry}, but should give `{wanted}`."
         versions = [f"{clue} With `{shown}` {outcome}", f"{clue} On one test {outcome}", clue]
         fitting = (text for text in versions if 0 < len(text) <= LONGEST)
         return next(fitting, clue or "The values are wrong, though their shape is right.")

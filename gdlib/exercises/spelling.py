@@ -81,6 +81,8 @@ def results(answer: str, names: set[str], question: str, unknown: str) -> list[s
         working, last = [last], working[-1]  # -b/w = x
     if unknown and working and _is_unsolved(working[-1], unknown):
         raise Unclear(f"That is still an equation. Solve it for {unknown}, and give the result.")
+    if re.search("[<>≤≥]", last):
+        raise Unclear("That is an inequality. Give just the number or formula, with no < or >.")
     choices = [_without_filler(choice, names) for choice in re.split(r"\s+or\s+", last)]
     return [_without_commas(x if names else _without_unit(x, question)) for x in choices]
 

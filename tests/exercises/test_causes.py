@@ -224,3 +224,12 @@ def test_a_clash_of_shapes_lists_the_arrays_inside_lists():
 def test_no_zero_is_shown_with_a_minus_sign():
     said = check("relu_hidden_slopes", "def f(U, r, w): return -0.0 * abs(U)").message
     assert "gives `[[0, 0" in said
+
+
+def test_of_a_large_array_one_wrong_entry_is_shown():
+    def doubled(table):
+        return 2 * table
+
+    task = Write(doubled, "Double it.", [(np.arange(15.0).reshape(5, 3) + 0.25,)])
+    message = task.check(lambda table: np.minimum(2 * table, 14)).message
+    assert "it gives `14` at `[2, 1]`, but should give `14.5`" in message

@@ -199,3 +199,7 @@ def test_a_named_mistake_says_how_an_unbracketed_divisor_was_read():
     task = Algebra("half", "What is it?", "1/(2*x)", mistakes={"x/2": "Upside down."})
     assert task.check("1/2x").message == "I read that as `x/2`. Upside down."
     assert task.check("x/2").message == "Upside down."
+
+
+def test_an_inequality_is_named():
+    assert "inequality" in Algebra("edge", "Where?", "2/a").check("θ < 2/a").message
