@@ -42,6 +42,10 @@ class Verdict:
             return "Passed"
         return "Not yet" if self.attempted else "Not attempted"
 
+    @property
+    def colour(self) -> str:
+        return "#009E73" if self.passed else "#E69F00"
+
     def __bool__(self) -> bool:
         return self.passed
 
@@ -49,8 +53,7 @@ class Verdict:
         return f"{self.status}. {self.message}"
 
     def _repr_html_(self) -> str:
-        colour = "#009E73" if self.passed else "#E69F00"
-        look = f"border-left:4px solid {colour};padding:4px 12px;white-space:pre-wrap"
+        look = f"border-left:4px solid {self.colour};padding:4px 12px;white-space:pre-wrap"
         return f'<div style="{look}"><b>{self.status}.</b> {with_code(self.message)}</div>'
 
 

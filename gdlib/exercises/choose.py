@@ -17,6 +17,18 @@ class Option(NamedTuple):
     reply: str
 
 
+def _letter(answer: Any) -> str:
+    return str(answer).strip(" ().").lower()
+
+
+def not_a_letter(answer: Any, options: int) -> str:
+    """What to tell a learner whose answer names none of so many options, or else ""."""
+    letters = list(ascii_lowercase[:options])
+    if _letter(answer) in letters:
+        return ""
+    return f"Answer with one letter in quotes: {', '.join(letters)}."
+
+
 class Choose(Exercise):
     """A choice among `options`, which are lettered a, b, c … `answer` is the right letter.
 
@@ -46,10 +58,9 @@ class Choose(Exercise):
         super().__init__(name, question, answer, hints, self.replies[answer], points)
 
     def judge(self, answer: Any) -> Verdict:
-        letter = str(answer).strip(" ().").lower()
-        if letter not in self.replies:
-            return Verdict(False, f"Answer with one letter in quotes: {', '.join(self.replies)}.")
-        return Verdict(letter == self.reference, self.replies[letter])
+        if fault := not_a_letter(answer, len(self.options)):
+            return Verdict(False, fault)
+        return Verdict(_letter(answer) == self.reference, self.replies[_letter(answer)])
 
     def _options(self) -> list[str]:
         return [

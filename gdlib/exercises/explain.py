@@ -7,7 +7,9 @@ from typing import Any
 
 from gdlib.exercises.base import Exercise, Markdown, Verdict
 
-BLANK = "*Double-click here to write your answer, and then press Shift+Enter.*"
+BLANK = (
+    "**Your answer:** *double-click here, write it in place of these words, and press Shift+Enter.*"
+)
 
 
 class Explain(Exercise):

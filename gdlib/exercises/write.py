@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import inspect
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
 from typing import Any
 
 import numpy as np
 
 from gdlib.exercises import source
-from gdlib.exercises.base import NO_ATTEMPT, Exercise, Mistake, Verdict
+from gdlib.exercises.base import DECLARED, NO_ATTEMPT, Exercise, Mistake, Verdict
 from gdlib.exercises.diagnosis import Diagnosis, Function
 from gdlib.exercises.experiments import Trial, same
 from gdlib.exercises.outside import names_read, rebound
@@ -80,8 +80,25 @@ class Write(Exercise):
                 return NO_ATTEMPT
             stuck = isinstance(first.error, OutOfTime)
             verdict = Verdict(False, ENDLESS) if stuck else self._try(answer)
+            if not verdict.passed:
+                verdict = Verdict(False, self._fault_of_another_answer(answer) or verdict.message)
         _show(printed.getvalue())
         return verdict
+
+    def passes_with(self, answer: Function, others: Iterable[Write]) -> bool:
+        """Would the answer be right, if it called the solutions to these other exercises?"""
+        right = {other.name: other.reference for other in others if other.name != self.name}
+        return bool(right) and self._try(rebound(answer, right)).passed
+
+    def _fault_of_another_answer(self, answer: Function) -> str:
+        called = names_read(answer).keys() - {self.name}
+        others = {x.name: x for x in DECLARED if isinstance(x, Write) and x.name in called}
+        if not self.passes_with(answer, others.values()):
+            return ""
+        names = " or ".join(f"`{name}`" for name in others)
+        return (
+            f"This function is right in itself. The fault is in your {names}, so mend that first."
+        )
 
     def _try(self, answer: Function) -> Verdict:
         right, *wrong = (rebound(function, seen) for function, seen in self._as_declared)

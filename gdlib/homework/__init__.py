@@ -1,5 +1,5 @@
 """Homework for nbgrader. The names here are the ones that a homework notebook calls."""
 
-from gdlib.homework.marking import begin, mark, unseal
+from gdlib.homework.marking import begin, mark, progress, unseal
 
-__all__ = ["begin", "mark", "unseal"]
+__all__ = ["begin", "mark", "progress", "unseal"]

@@ -28,9 +28,10 @@ def assignment(name: str, parts: Sequence[Part]) -> Any:
         for x, (asked_at, answered_at) in places.items():
             made += [cells.question(tasks[x])] if part is asked_at else []
             made += cells.answer_and_test(tasks[x]) if part is answered_at else []
-    opening = cells.opening(name, [*tasks.values()], {*own_exercises(parts)}, _private(parts))
+    opening = cells.opening([*tasks.values()], {*own_exercises(parts)}, _private(parts))
     after_title = int(made[0].cell_type == "markdown" and made[0].source.startswith("#"))
     made[after_title:after_title] = opening
+    made += cells.ending(name)
     for number, cell in enumerate(made):
         cell.id = str(number)
     return new_notebook(cells=made, metadata={"kernelspec": KERNEL})

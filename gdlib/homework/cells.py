@@ -15,13 +15,18 @@ from gdlib.exercises.outside import names_read
 FOLDED = {"source_hidden": True}
 IMPORTS = ["import numpy as np", "import gdlib as gd"]
 RULES = """\
-> **This is homework, worth {points}.** Run the cells in order from the top, and put each answer in \
-the cell under its question. You may add cells for working out.
+> **This is homework, worth {points}.** Begin with **Run ▸ Run All Cells**. Put each answer in the \
+cell under its question, and run that cell. You may add cells for your working.
 >
 > - Keep the names that the answer cells use. A number, a formula or a letter goes between the quotes.
-> - Run an answer's cell to check it. If the reply is "Noted", you will hear after you hand in.
-> - At the end, choose **Kernel ▸ Restart Kernel and Run All Cells**, see that the replies are the \
-same, and save. Hand in this file, still named `{name}.ipynb`."""
+> - The reply "Passed" means full points. "Noted" means that you will hear after you hand in.
+> - Hints and further tries cost nothing."""
+HANDING_IN = """\
+## Before you hand in
+
+Choose **Kernel ▸ Restart Kernel and Run All Cells**, as the marker will. Look for gaps in the list \
+below, which leaves out any answers in words. Then save, and hand in this file, still named \
+`{name}.ipynb`."""
 
 
 def in_points(points: float) -> str:
@@ -41,33 +46,32 @@ def for_nbgrader(cell: Any, name: str, solution: bool = False, points: float | N
     return cell
 
 
-def opening(
-    name: str, tasks: Sequence[Exercise], own: set[str], private: Sequence[str]
-) -> list[Any]:
+def opening(tasks: Sequence[Exercise], own: set[str], private: Sequence[str]) -> list[Any]:
     """The rules, and the cell that sets the problems. `private` is the code that declares `own`."""
-    groups: dict[str, list[str]] = {}
-    for task in tasks:
-        if isinstance(task, Choose):  # with a check, anyone could try every letter
-            groups.setdefault("choices", []).append(task.name)
-        else:
-            sealed = task.name in own or isinstance(task, Explain)
-            groups.setdefault("sealed" if sealed else "checked", []).append(task.name)
     lines = [
-        "# Homework set-up: run this before any other cell",
+        "# Homework: this sets the problems. Run it before you answer",
         *IMPORTS,
         "import gdlib.homework",
         "",
-        "gdlib.homework.begin(",
-        *(f"    {group}={names}," for group, names in groups.items()),
-        ")",
+        "gdlib.homework.begin({",
+        *(f"    {task.name!r}: {_takes(task, own)!r}," for task in tasks),
+        "})",
         "### BEGIN HIDDEN TESTS",
         f"gdlib.homework.unseal({', '.join(map(_quoted, private))})",
         "### END HIDDEN TESTS",
     ]
-    rules = RULES.format(points=in_points(sum(task.points for task in tasks)), name=name)
+    rules = RULES.format(points=in_points(sum(task.points for task in tasks)))
     return [
         for_nbgrader(new_markdown_cell(rules), "homework-rules"),
         for_nbgrader(_folded("\n".join(lines)), "homework-set-up"),
+    ]
+
+
+def ending(name: str) -> list[Any]:
+    answers = "# Your answers so far\nimport gdlib.homework\n\ngdlib.homework.progress()"
+    return [
+        for_nbgrader(new_markdown_cell(HANDING_IN.format(name=name)), "homework-handing-in"),
+        for_nbgrader(_folded(answers), "homework-progress"),
     ]
 
 
@@ -110,6 +114,14 @@ def answer_and_test(task: Exercise) -> list[Any]:
 def as_handed_out(code: str) -> str:
     """The code without the parts that nbgrader removes."""
     return re.sub(r"(?ms)^ *### BEGIN (SOLUTION|HIDDEN TESTS)$.*?### END \1$", "", code)
+
+
+def _takes(task: Exercise, own: set[str]) -> str | int:
+    if isinstance(task, Choose):  # it is never checked, since anyone could try every letter
+        return len(task.options)
+    if isinstance(task, Explain):
+        return "words"
+    return "sealed" if task.name in own else "checked"
 
 
 def _body(task: Write) -> str:

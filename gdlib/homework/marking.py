@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import io
 import os
-import re
-from collections.abc import Mapping, Sequence
-from contextlib import redirect_stderr
+from collections.abc import Mapping
+from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
 from gdlib.exercises import Write, source
 from gdlib.exercises.base import DECLARED, NO_ATTEMPT, Exercise, Markdown, Verdict
-from gdlib.exercises.outside import rebound
+from gdlib.exercises.choose import not_a_letter
+from gdlib.exercises.kernel import Summary
 from gdlib.homework.private import run_privately
 from gdlib.labs.finding import in_the_course
 
 NO_SOLUTION = "This is homework, so no solution is shown."
+FOLLOWED_THROUGH = "This part is right. Its only fault is in an earlier answer that it uses."
 
 
 class Noted(Verdict):
@@ -25,28 +26,31 @@ class Noted(Verdict):
     def status(self) -> str:
         return "Noted"
 
+    @property
+    def colour(self) -> str:
+        return "#0072B2"
+
 
 class Problem(Exercise):
     """What `gd.exercise` finds in homework, in place of the exercise with its solution.
 
-    `checker` judges a student's own checks, if they are allowed. `marker` decides the points.
+    A student's own check judges only a "checked" problem. In nbgrader, `marker` judges them all.
     """
 
     kind = "homework"
 
-    def __init__(self, name: str, checker: Exercise | None = None, is_choice: bool = False) -> None:
+    def __init__(self, name: str, takes: str | int) -> None:
         super().__init__(name, NO_SOLUTION, None, [], "", 0)
-        self.checker, self.is_choice = checker, is_choice
+        self.takes, self.has_failed = takes, False
         self.marker: Exercise | None = None
-        self.has_failed = False
 
     def judge(self, answer: Any) -> Verdict:
-        if self.checker:
-            return self.checker.judge(answer)
+        if self.takes == "checked":
+            return in_the_course()[self.name].judge(answer)
         if source.is_empty(answer):
             return NO_ATTEMPT
-        if self.is_choice and not re.fullmatch(r"[ (]*[A-Za-z][ ).]*", str(answer)):
-            return Verdict(False, "Answer with one letter, in quotes.")
+        if isinstance(self.takes, int) and (fault := not_a_letter(answer, self.takes)):
+            return Verdict(False, fault)
         return Noted(False, "This one is marked after you hand in.")
 
     def hint(self) -> Markdown:
@@ -72,16 +76,10 @@ class NoPoints(Exception):
 PROBLEMS: dict[str, Problem] = {}
 
 
-def begin(
-    checked: Sequence[str] = (), sealed: Sequence[str] = (), choices: Sequence[str] = ()
-) -> None:
-    """Set the problems. A student can check those in `checked`, and only record the others."""
-    course = in_the_course()
+def begin(kinds: Mapping[str, str | int]) -> None:
+    """Set the problems. Each is "checked", "sealed" or "words", or a choice among so many options."""
     PROBLEMS.clear()
-    PROBLEMS.update({name: Problem(name, course[name]) for name in checked})
-    PROBLEMS.update(
-        {name: Problem(name, is_choice=name in choices) for name in [*sealed, *choices]}
-    )
+    PROBLEMS.update({name: Problem(name, takes) for name, takes in kinds.items()})
 
 
 def unseal(*cells: str) -> None:
@@ -106,7 +104,8 @@ def mark(name: str, variables: Mapping[str, Any]) -> None:
         return
     if not problem.marker and stage == "autograde":
         raise NoPoints("Not marked: the homework's first code cell did not run to its end.")
-    with redirect_stderr(io.StringIO()):  # nbgrader takes a warning for a failure
+    # The answer's own cell has shown what it prints, and nbgrader takes a warning for a failure.
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
         verdict = _verdict(problem, variables)
     problem.has_failed = not (verdict.passed or isinstance(verdict, Noted))
     if problem.has_failed:
@@ -121,8 +120,10 @@ def _verdict(problem: Problem, variables: Mapping[str, Any]) -> Verdict:
     task = problem.marker or problem
     for answer in variables.get(problem.name), problem.answer:
         verdict = task.check(answer)
+        if verdict.attempted and not verdict.passed and _only_uses_a_failed_answer(task, answer):
+            return Verdict(True, FOLLOWED_THROUGH)
         if verdict.attempted:
-            return verdict if verdict.passed else _followed_through(task, answer) or verdict
+            return verdict
     if problem.name in variables:
         return NO_ATTEMPT
     return Verdict(
@@ -132,12 +133,19 @@ def _verdict(problem: Problem, variables: Mapping[str, Any]) -> Verdict:
     )
 
 
-def _followed_through(task: Exercise, answer: Any) -> Verdict | None:
-    """A pass, if the only fault is in an answer that has already lost its points."""
-    failed = [problem.marker for problem in PROBLEMS.values() if problem.has_failed]
-    right = {x.name: x.reference for x in failed if isinstance(x, Write) and x is not task}
-    if right and isinstance(task, Write) and task.check(rebound(answer, right)).passed:
-        return Verdict(
-            True, "This part is right. Its only fault is in an earlier answer that it uses."
-        )
-    return None
+def _only_uses_a_failed_answer(task: Exercise, answer: Any) -> bool:
+    failed = [x.marker for x in PROBLEMS.values() if x.has_failed and isinstance(x.marker, Write)]
+    return isinstance(task, Write) and task.passes_with(answer, failed)
+
+
+def progress() -> Markdown | None:
+    """Which answers the student has checked or recorded. nbgrader's feedback has marks instead."""
+    if any(problem.marker for problem in PROBLEMS.values()):
+        return None
+    return Summary("homework", _progress)
+
+
+def _progress() -> str:
+    verdicts = {name: x.verdict for name, x in PROBLEMS.items() if x.takes != "words"}
+    rows = [f"| `{name}` | {verdict.status} |" for name, verdict in verdicts.items()]
+    return "\n".join(["| Your answer to | In this run of the notebook |", "|:--|:--|", *rows])

@@ -233,3 +233,19 @@ def test_of_a_large_array_one_wrong_entry_is_shown():
     task = Write(doubled, "Double it.", [(np.arange(15.0).reshape(5, 3) + 0.25,)])
     message = task.check(lambda table: np.minimum(2 * table, 14)).message
     assert "it gives `14` at `[2, 1]`, but should give `14.5`" in message
+
+
+@pytest.mark.parametrize(
+    "gradient, sign, blamed",
+    [("...", "-", True), ("X1.T @ (X1 @ theta - y)", "-", True), ("...", "+", False)],
+)
+def test_a_fault_in_an_earlier_answer_is_traced_to_it(gradient, sign, blamed):
+    notebook = {}
+    exec(
+        f"def mse_gradient(theta, X1, y):\n    return {gradient}\n"
+        "def batch_descent(theta, X1, y, learning_rate, steps):\n    for _ in range(steps):\n"
+        f"        theta = theta {sign} learning_rate * mse_gradient(theta, X1, y)\n    return theta",
+        notebook,
+    )
+    verdict = gd.exercise("batch_descent").check(notebook["batch_descent"])
+    assert not verdict.passed and ("in your `mse_gradient`" in verdict.message) == blamed

@@ -166,7 +166,8 @@ def test_a_students_own_run_notes_answers_and_judges_none(course):
     said = [
         out.data["text/plain"] for x in work.cells for out in x.get("outputs", []) if "data" in out
     ]
-    assert [text.split(".")[0] for text in said] == ["Noted", "Not yet", "Noted"]
+    assert [text.split(".")[0] for text in said[:-1]] == ["Noted", "Not yet", "Noted"]
+    assert "`scaled_miss` | Not attempted" in said[-1] and "`cube_slope` | Noted" in said[-1]
 
 
 def test_nbgrader_validates_the_source_and_a_finished_hand_out_but_not_a_blank_one(course):
