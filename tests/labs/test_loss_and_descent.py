@@ -122,8 +122,8 @@ def test_the_caption_tells_of_the_step_that_is_shown():
     close(lab["first step"].get_xydata(), [[80, 275_000], [84, 275_000]])
     assert "got worse" in lab.set(rate=1e-3, step=1).caption
     assert "diverged" in lab.set(step=20).caption
-    assert "× (0) ≈ 90.91" in lab.set(rate=2.7e-4).caption
-    assert "80.00 − 0.000275 × (−40,000) ≈ 91.00" in lab.set(rate=10**-3.56, step=1).caption
+    assert "× (0) = 90.91" in lab.set(rate=2.7e-4).caption
+    assert "80.00 − 0.000275 × (−40,000) = 91.00" in lab.set(rate=10**-3.56, step=1).caption
 
 
 def test_the_three_rates_in_the_text_land_zigzag_and_grow():
@@ -191,7 +191,8 @@ def test_the_gradient_is_drawn_from_our_feet():
 
 def test_gradient_arrow():
     lab = loss_and_descent.gradient_arrow()
-    assert lab.caption.endswith("(3, 2) − 0.25 × (3, 4) ≈ (2.25, 1).")
+    assert lab.caption.endswith("(3, 2) − 0.25 × (3, 4) = (2.25, 1).")
+    assert lab.set(step=1).caption.endswith("(2.25, 1) − 0.25 × (2.25, 2) ≈ (1.69, 0.5).")
     for b, w, step in [(3, 2, 0), (-5, 2.5, 3), (0, -2, 10), (0, 0, 4)]:
         path = [(b * 0.75**k, w * 0.5**k) for k in range(step + 1)]
         close(lab.set(b=b, w=w, step=step)["path"].get_xydata()[-1], path[-1])

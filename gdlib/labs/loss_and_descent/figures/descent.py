@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from gdlib.labs.examples import PRICE, houses_in_hundreds, least_squares
 from gdlib.labs.loss_and_descent import practice
-from gdlib.labs.loss_and_descent.figures.pieces import CORNER, HERE, right_angle
+from gdlib.labs.loss_and_descent.figures.pieces import CORNER, HERE, equals_sign, right_angle
 from gdlib.labs.loss_and_descent.practice import BOWL, contour
 from gdlib.live import Live, Update, choice, draggable, moving, playable, slider, style
 from gdlib.live.drawing import segments, until
@@ -53,9 +53,10 @@ def gradient_arrow() -> Live:
             for name in names:
                 name.set_visible(length > 2)  # or they would bury their arrows
             place, slopes = vector_text(here), vector_text(gradient)
+            sign = equals_sign(here.round(2) - rate * gradient.round(2), (here - move).round(2))
             return (
                 f"At {place}, the gradient is {slopes}.\n"
-                f"Next: {place} − {rate} × {slopes} ≈ {vector_text(here - move)}."
+                f"Next: {place} − {rate} × {slopes} {sign} {vector_text(here - move)}."
             )
 
         return update

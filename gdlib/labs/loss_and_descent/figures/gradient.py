@@ -240,7 +240,7 @@ def straight_across() -> Still:
         b, w = np.meshgrid([-1.15, 2.3], [-0.45, 1.3])
         _shade(axes, b, w, gradient[0] * b + gradient[1] * w, np.arange(-6, 14))
         axes.set(xticks=[-1, 0, 1], yticks=[0, 1], autoscale_on=False, **MOVE_AXES)
-        axes.set(title="Straight across the contours rises the most")
+        axes.set(title="Every walk of length 1 ends on the circle")
         for rise in range(6):
             note(axes, (rise + 0.3 * gradient[1]) / gradient[0], -0.3, str(rise), size=12)
         axes.plot([-1.2, 1.2], [0.9, -0.9], color=style.GREEN)

@@ -12,7 +12,15 @@ from numpy.typing import ArrayLike
 
 from gdlib.inputs import Array
 from gdlib.labs.examples import AREA
-from gdlib.labs.loss_and_descent.figures.pieces import HERE, LOSS, TANGENT, X, Y, houses_panel
+from gdlib.labs.loss_and_descent.figures.pieces import (
+    HERE,
+    LOSS,
+    TANGENT,
+    X,
+    Y,
+    equals_sign,
+    houses_panel,
+)
 from gdlib.live import (
     Live,
     Still,
@@ -299,10 +307,12 @@ def step_by_step() -> Live:
                     f"The grey arrow is the first step: θ will change by {fixed_text(-rate * slope)}."
                 )
             before, after = trace.path[len(path) - 2 : len(path), 0]
+            old_slope = LOSS.gradient(before)[0]
+            sign = equals_sign(before.round(2) - rate * old_slope.round(), after.round(2))
             return (
                 f"Step {len(path) - 1}: old θ − α × old slope = {fixed_text(before)} − "
-                f"{decimal_text(rate)} × ({fixed_text(LOSS.gradient(before)[0], 0)}) "
-                f"≈ {fixed_text(after)}\n" + trouble(trace, step=step)
+                f"{decimal_text(rate)} × ({fixed_text(old_slope, 0)}) "
+                f"{sign} {fixed_text(after)}\n" + trouble(trace, step=step)
             )
 
         return update
