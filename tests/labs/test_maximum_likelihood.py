@@ -1,6 +1,7 @@
 """Lesson 02: its figures and the numbers in its prose recomputed, and the answers to its choices."""
 
 import re
+from fractions import Fraction
 
 import numpy as np
 from pytest import approx
@@ -128,7 +129,7 @@ def test_area_under_the_bell():
 
 def test_bent_coin():
     figure, tosses = lab.bent_coin(), np.array([1, 1, 0, 1, 1])
-    assert figure.caption.endswith("0.5 × 0.5 × 0.5 × 0.5 × 0.5 ≈ 0.03125.")
+    assert figure.caption.endswith("0.5 × 0.5 × 0.5 × 0.5 × 0.5 = 0.03125.")
     assert not len(figure["best"].get_xdata())
     for theta in (0.35, 0.8, 1):
         thetas, curve = figure.set(theta=theta)["likelihood"].get_data()
@@ -137,6 +138,14 @@ def test_bent_coin():
         heights = [figure[f"toss {k}"].get_ydata()[1] for k in range(5)]
         close(heights, stats.bernoulli.pmf(tosses, theta))
     close(figure["best"].get_xydata(), [[0.8, 0.08192]])
+
+
+def test_the_coins_caption_says_equals_only_of_an_exact_product():
+    figure = lab.bent_coin()
+    for hundredths in range(101):
+        theta = Fraction(hundredths, 100)
+        sign, shown = figure.set(theta=float(theta)).caption.removesuffix(".").split()[-2:]
+        assert sign == ("=" if Fraction(shown) == theta**4 * (1 - theta) else "≈")
 
 
 def test_powers_of_e():

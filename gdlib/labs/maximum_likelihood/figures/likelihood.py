@@ -77,7 +77,10 @@ def bent_coin() -> Live:
                 numbers[k].text = f"{chance:.2g}"
             trace(theta)
             product = " × ".join(number.text for number in numbers)
-            return f"At θ = {theta:g}, L = {product} ≈ {decimal_text(math.prod(chances), 4)}."
+            likelihood = math.prod(chances)
+            shown = decimal_text(likelihood, 4)
+            sign = "=" if math.isclose(float(shown), likelihood) else "≈"
+            return f"At θ = {theta:g}, L = {product} {sign} {shown}."
 
         return update
 
@@ -188,7 +191,7 @@ def square_or_no_square() -> Still:
         densities_and_bell(axes, sums, -4, 4, "with the square")
         (pointed,) = axes.plot(z, laplace(z), color=style.GREEN)
         tag(pointed, "dropping the sign instead", "right", along=0.51, gap=9)
-        axes.set(ylim=(0, 0.76), title="The sums of 40 effects follow the square")
+        axes.set(ylim=(0, 0.76), title="Which curve do the sums of 40 effects follow?")
 
     return Still(
         draw,
