@@ -281,7 +281,8 @@ def test_the_races_two_extreme_batch_sizes():
 
 def test_a_decaying_rate_closes_in_unless_it_decays_too_soon():
     figure = lab.noise_floor().set(step=120)
-    assert "constant 2,149, decaying 39." in figure.caption and "Off" not in figure.caption
+    assert "constant 2,157, decaying 39." in figure.caption and "Off" not in figure.caption
+    assert f"the decaying rate is {0.2 / (1 + 120 / 10):.3g}." in figure.caption
     heights = figure.set(rate=0.05, half=1)["decaying curve"].get_ydata()
     assert heights[-1] > heights[0] / 2 and heights[-1] > 0.9 * heights[-40]
     assert figure["constant curve"].get_ydata()[-1] < heights[-1] / 10

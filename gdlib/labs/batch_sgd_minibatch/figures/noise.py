@@ -216,6 +216,8 @@ def noise_floor() -> Live:
         draggable(maps[0], x="b", y="w", says="drag the start", side="below right")
 
         def update(rate: float, half: float, b: int, w: int, step: float) -> str:
+            # As the sliders show them, so that the caption's rate can be checked by hand.
+            rate, half = float(f"{rate:.3g}"), float(f"{half:.3g}")
             now, floors = math.ceil(step), []
             traces = {"constant": run(rate, None, b, w), "decaying": run(rate, half, b, w)}
             for name, trace in traces.items():
