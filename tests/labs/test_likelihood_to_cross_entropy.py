@@ -91,7 +91,8 @@ def test_average_surprise():
         close(figure["now"].get_xydata(), [[p, surprise(q, p)]])
         close(figure["level"].get_ydata(), np.prod(sides, axis=1).sum())
     for p, said in [(0.5, "0.693"), (0.7, "0.611"), (0.9, "0.765")]:
-        assert f"≈ {said}." in figure.set(q=0.7, p=p).caption
+        assert f"= {said}." in figure.set(q=0.7, p=p).caption
+    assert "0.347 + 0.347 ≈ 0.693." in figure.set(q=0.5, p=0.5).caption
 
 
 def test_the_least_surprise_is_at_q_and_is_hidden_until_it_is_passed():
@@ -127,6 +128,7 @@ def test_two_stages():
     assert "0.01766 × (−55.60) ≈ −0.982" in figure.caption
     assert "0.8022" in figure.set(z=1.4).caption and "0.1587 × (−1.247) ≈ −0.198" in figure.caption
     assert figure["both"].get_xdata().min() > -2  # the straight part is not given away
+    assert "0.2500 × (−2.000) = −0.500" in figure.set(z=0).caption
 
 
 def test_three_species():

@@ -67,9 +67,11 @@ def average_surprise() -> Live:
             curve.set_data(drawn, cross_entropy(q, drawn))
             tips.set_data(ends, cross_entropy(q, ends))
             star.set_data([q if reach > q + 0.01 else np.nan], [cross_entropy(q, q)])
+            males, females = round(-q * np.log(p), 3), round(-(1 - q) * np.log(1 - p), 3)
+            sign = "=" if math.isclose(males + females, round(average, 3)) else "≈"
             return (
                 f"{q:.0%} of the birds are male, and the model says {p:.0%}. Its average surprise "
-                f"is {-q * np.log(p):.3f} + {-(1 - q) * np.log(1 - p):.3f} ≈ {average:.3f}."
+                f"is {males:.3f} + {females:.3f} {sign} {average:.3f}."
             )
 
         return update
@@ -155,9 +157,10 @@ def two_stages() -> Live:
             # The curve ends a little to the left of z, so that its far slope has to be found.
             reached = scores[scores > z - 2.5]
             both.set_data(reached, np.logaddexp(0, -reached))
+            sign = "=" if math.isclose(first * second, round(first * second, 3)) else "≈"
             return (
                 f"At z = {fixed_text(z, 1)}, p is {p:.4f}. The product of the first two slopes is "
-                f"{slopes[0]} × ({slopes[1]}) ≈ {slopes[2]}."
+                f"{slopes[0]} × ({slopes[1]}) {sign} {slopes[2]}."
             )
 
         return update
