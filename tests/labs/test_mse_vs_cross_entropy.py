@@ -1,6 +1,7 @@
 """Lesson 08: its figures and its tables recomputed, and the answers to its choices."""
 
 import re
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from scipy.stats import zscore
 
 import gdlib as gd
 from gdlib.labs import mse_vs_cross_entropy as lab
+from gdlib.live.labels import Label
 from gdlib.live.numbers import vector_text
 from tests.labs import reference as ref
 from tests.labs.reference import MALE, MASS, PENGUINS, close, descend
@@ -147,6 +149,18 @@ def test_the_suggested_bug_overshoots_in_view_and_is_smooth_at_a_lower_rate():
     assert figure["your path"].get_ydata()[1] > 9 and "Off the edge" not in figure.caption
     losses = heights("squared error", figure.set(rate=2)["your path"].get_xydata())
     assert (np.diff(losses) < 0).all() and losses[-1] < 0.06
+
+
+@pytest.mark.parametrize("rate, step", [(20, 0), (20, 5), (20, 25), (2, 25)])
+def test_no_words_overlap_on_the_map_of_the_suggested_bug(rate, step):
+    figure = lab.your_gradient(lambda t, X1, y: X1.T @ (expit(X1 @ t) - y) / len(y))
+    figure.set(rate=rate, step=step).png()  # labels find their places as they are drawn
+    artists = figure["true path"].axes.artists
+    labels = [each for each in artists if isinstance(each, Label) and each.box is not None]
+    assert {"true", "yours"} < {label.text for label in labels}
+    for one, other in combinations(labels, 2):
+        apart = abs(one.box[0] - other.box[0]) > one.box[1] + other.box[1] - 0.2
+        assert apart.any(), (one.text, other.text)
 
 
 def test_penguin_race():

@@ -64,7 +64,8 @@ EXERCISES = [
             ),
             Option(
                 "The one with $p = 0.9$.",
-                "He is nearly right, so his residual is small: −0.1 × 0.9 × 0.1 = −0.009.",
+                "He is nearly right, so his residual is only −0.1. His slope is "
+                "−0.1 × 0.9 × 0.1 = −0.009.",
             ),
             Option(
                 "The one with $p = 0.4$.",

@@ -208,7 +208,7 @@ def your_gradient(sigmoid_mse_gradient: Callable[..., Any] | None = None) -> Liv
     mass, male = adelie()
     loss = SigmoidSquaredError(standardise(mass), male)
     rate = log_slider("learning rate", 0.1, 1000, 20)
-    steps, view = by_gradient(sigmoid_mse_gradient, loss), ((-7, 7), (-5, 11))
+    steps, view = by_gradient(sigmoid_mse_gradient, loss), ((-7, 7), (-7, 11))
     return compare_paths(steps, loss, (3, -3), view, rate, newton(loss).theta)
 
 
