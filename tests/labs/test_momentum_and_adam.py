@@ -1,6 +1,8 @@
 """Lesson 09: its figures recomputed, the numbers in its prose, and the answers to its choices."""
 
 import math
+import re
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -245,6 +247,14 @@ def test_rmsprop_steps():
     )
     close(path[1:3, 0].round(2), [-3.68, -3.46])
     assert abs(path[20:, 1]).max() < 0.03 and np.diff(path[:, 0]).min() > 0.04
+
+
+def test_the_move_in_a_caption_is_the_product_of_the_numbers_shown():
+    for figure in (lab.rmsprop_steps(), lab.adam_steps()):
+        for step in (2, 7, 27):
+            caption = figure.set(rate=0.16, b=-3.6, w=0.7, step=step).caption.replace("−", "-")
+            _, rate, *numbers = map(Fraction, re.findall(r"-?\d+(?:\.\d+)?", caption))
+            assert [rate * each for each in numbers[:2]] == numbers[2:] and any(numbers)
 
 
 def test_adam_steps():

@@ -172,7 +172,7 @@ def creep_land_swing() -> Live:
         history.set_title("How does θ settle at 0?")
         history.plot([0, steps], [0, 0], **style.GUIDE)
         (plain,) = history.plot(*run(0).T, color=COLOURS[PLAIN], linewidth=1.4)
-        tag(plain, "plain descent", "above right", 0.2, gap=3)
+        tag(plain, "plain descent", "above right", 0.04, gap=3)  # above the highest swing
         trail = moving(ground, "trail", **dot(MOMENTUM) | {"markersize": 6, "alpha": 0.5})
         ball = moving(ground, "ball", **dot(MOMENTUM) | {"markersize": 14})
         curve = moving(history, "curve", color=COLOURS[MOMENTUM], linewidth=2.6)
@@ -183,7 +183,10 @@ def creep_land_swing() -> Live:
             counts, thetas = until(run(beta), step).T
             curve.set_data(counts, thetas)
             head.set_data(counts[-1:], thetas[-1:])
-            name.direction = np.array([1, 0] if step == steps else [0, -1])  # off the blue curve
+            # The name keeps off the blue curve, and ahead of the swings that are already drawn.
+            is_above = thetas[-1] > run(0)[int(step), 1]
+            side = [int(thetas.min() < 0), 1 if is_above else -1]
+            name.direction = np.array([1, 0] if step == steps else side)
             trail.set_data(thetas[-7:-1], thetas[-7:-1] ** 2)
             ball.set_data(thetas[-1:], thetas[-1:] ** 2)
             passed = f" It has passed the bottom, as far as {fixed_text(thetas.min(), 3)}."

@@ -94,9 +94,10 @@ def _divided_steps(name: str, top: str, longest: float, step: int, steps: int, a
             direction = (path[last] - path[step]) / rate
             for show, values in zip(bars, [*np.c_[tops[last], typical[last]], direction]):
                 show(values)
+            move = -rate * direction.round(2)  # of the numbers shown, so that a reader can check it
             return (
                 f"At step {step}, the move is −{short_text(rate)} × {vector_text(direction)} "
-                f"= {vector_text(-rate * direction, 3)}."
+                f"= {vector_text(move, 4)}."
             )
 
         return update
