@@ -170,9 +170,9 @@ def test_halving():
 
 def test_upside_down():
     figure = lab.upside_down()
-    assert "0.042, and the curvature is −0.0195. Newton's step points uphill" in figure.caption
+    assert figure.caption.endswith("0.042, and the curvature is −0.0195.")
     takes_whole_steps(figure, hump(), [-3, 5, 0])
-    assert "raised the loss." in figure.set(step=1).caption
+    assert "raised the loss." in figure.set(step=1).caption and "points uphill" in figure.caption
     assert "2.94\n" in figure.set(step=6).caption and "the top of a hump" in figure.caption
     assert "stuck" in figure.set(rule="line search").caption
     assert "was reversed" in figure.set(rule=REVERSED, step=1).caption

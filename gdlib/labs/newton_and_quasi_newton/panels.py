@@ -102,7 +102,7 @@ class JumpPanels:
         shown = " → ".join(short_text(at, 0 if abs(at) > 100 else 2) for at in places)
         said = [self._last_step(jumps, jumps[step - 1])] if step else []
         if step < len(jumps):
-            said.append(_next_step(jumps[step], curvature))
+            said.append(_next_step(jumps[step], curvature, is_first=not step))
         return f"Step {step}. {self.curve.name.capitalize()}: {shown}\n{' '.join(said).strip()}"
 
     def _last_step(self, jumps: list[Jump], last: Jump) -> str:
@@ -114,7 +114,7 @@ class JumpPanels:
         return f"That step was {' and '.join(done)}." if done else ""
 
 
-def _next_step(jump: Jump, curvature: str) -> str:
+def _next_step(jump: Jump, curvature: str, is_first: bool) -> str:
     if jump.has_arrived:
         return f"It has arrived at {'a bottom' if jump.curvature > 0 else 'the top of a hump'}."
     slope, size = (  # to three significant digits
@@ -123,4 +123,5 @@ def _next_step(jump: Jump, curvature: str) -> str:
     said = f"Here the slope is {slope}, and the {curvature} is {size}."
     if not jump.share:
         return f"{said} The step points uphill: the run is stuck."
-    return f"{said} Newton's step points uphill." if jump.curvature < 0 else said
+    # The first step's direction is left for the learner to predict.
+    return f"{said} Newton's step points uphill." if jump.curvature < 0 and not is_first else said

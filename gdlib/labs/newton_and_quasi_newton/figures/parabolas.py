@@ -37,7 +37,7 @@ def _birds() -> Curve:
     """Cross-entropy on the Adelie penguins, with one weight and no bias."""
     mass, male = adelie()
     loss = CrossEntropy(mass - 3.7, male, intercept=False)
-    return Curve(loss, "weight w", (-2, 13), (0.15, 1), (-0.26, 0.07), "below left")
+    return Curve(loss, "weight w", (-2, 13), (0.15, 1), (-0.26, 0.13), "below left")
 
 
 def _both_ways() -> Curve:
