@@ -317,8 +317,8 @@ EXERCISES = [
             ),
             Option(
                 "The rate is above the limit for a feature with such large values.",
-                "Areas in the hundreds make the curvature tens of thousands, so the limit 2/λmax "
-                "is tiny.",
+                "Areas in the hundreds make the curvature tens of thousands, so the limit, "
+                "2 divided by that curvature, is tiny.",
             ),
             Option("The model needs more steps.", "Every step makes it worse."),
         ],

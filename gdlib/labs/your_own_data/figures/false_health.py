@@ -153,8 +153,11 @@ def case_6() -> Live:
         right.set_xticks(range(0, len(strengths), 2), [short_text(s) for s in strengths[::2]])
         right.set(xlim=(-0.5, len(strengths) - 0.5), ylim=(-130, 1100), xlabel="strength s")
         right.set(ylabel="thousand $", title="The typical miss")
-        (level,) = right.plot(right.get_xlim(), [baseline] * 2, **style.GUIDE, gid="baseline")
-        tag(level, f"baseline: {baseline:.0f}", "below right", 0.08, weight="normal", gap=4)
+        right.plot(right.get_xlim(), [baseline] * 2, **style.GUIDE, gid="baseline")
+        level = blank(
+            right, "baseline name", side="below", color=style.GREY, weight="normal", gap=4
+        )
+        level.text = f"baseline: {baseline:.0f}"
         gap = moving(right, "gap", color=style.PALE, linewidth=5)
         clouds, trails, dots = {}, {}, {}
         for name, colour, size, alpha, side in [
@@ -175,6 +178,7 @@ def case_6() -> Live:
                 trails[name].set_data(range(k + 1), misses[name][: k + 1])
                 dots[name].set_data([k], [misses[name][k]])
             gap.set_data([k, k], [misses[name][k] for name in parts])
+            level.move_to(8 if k < 5 else 1.6, baseline)  # at the far end from the gap's bar
             return (
                 f"The typical miss is {misses['training'][k]:.0f} on the 30 training houses, and "
                 f"{misses['held out'][k]:.0f} on the rest."
