@@ -245,6 +245,16 @@ def test_backward_pass():
     assert figure.caption.endswith("−0.16 + 0.75 = 0.59.") and round(slopes["v₁"], 3) == -0.216
 
 
+def test_a_product_in_the_backward_pass_has_an_equals_sign_just_when_it_is_exact():
+    figure, signs = lab.backward_pass(), set()
+    for step in range(1, 15):
+        caption = figure.set(step=step).caption.replace("−", "-")
+        a, b, sign, c = re.search(r": (\S+) × \(?([-.\d]+)\)? (.) (-?[.\d]*\d)", caption).groups()
+        assert (sign == "=") == (sp.Rational(a) * sp.Rational(b) == sp.Rational(c)), caption
+        signs.add(sign)
+    assert signs == {"=", "≈"}
+
+
 def test_the_tables_of_slopes_match_nudges():
     theta, X, y = np.array([-0.8, -6.1, 1.5, 2.5, -1.3, 3, -4]), np.c_[1:4], np.array([0, 1, 0])
     G = nudged(lambda e: costs(scores(theta, X, [2], nudge=(0, e)), y), np.zeros(2))

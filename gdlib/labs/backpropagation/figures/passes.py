@@ -140,6 +140,13 @@ def _beside(axes: Axes, source: str, target: str) -> Label:
     return blank(axes, f"{source} to {target}", x, y, side, color=style.BLUE, size=10.5, gap=7)
 
 
+def _product_text(first: float, second: float) -> str:
+    """A product, with = if it is exact for the rounded numbers that are shown, and ≈ if not."""
+    is_exact = np.isclose(round(first, 2) * round(second, 2), round(first * second, 2))
+    sign = "=" if is_exact else "≈"
+    return f"{short_text(first)} × {factor_text(second)} {sign} {short_text(first * second)}"
+
+
 def backward_pass(opening_step: int = 1) -> Live:
     """The slope of the cost travels back through the tiny network, one stage at a time."""
     reached = BACKWARD[opening_step - 1][1] if opening_step else "C"
@@ -169,10 +176,8 @@ def backward_pass(opening_step: int = 1) -> Live:
                 slopes[latest] = (before or 0) + carried
                 label.text = f"× {factor_text(stage)}"
                 lit.set_data(*_arrow(source, latest).T)
-                said = (
-                    f"This stage's slope is {why}.\nFrom {source} back to {latest}: "
-                    f"{short_text(slopes[source])} {label.text} ≈ {short_text(carried)}."
-                )
+                working = _product_text(slopes[source], stage)
+                said = f"This stage's slope is {why}.\nFrom {source} back to {latest}: {working}."
                 if before is not None:
                     total = f"{short_text(before)} + {short_text(carried)}"
                     said += f" The two routes add: {total} = {short_text(slopes[latest])}."
