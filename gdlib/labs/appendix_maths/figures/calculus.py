@@ -173,13 +173,15 @@ def growth() -> Live:
         power = moving(axes, "power", "the curve", endless=True, **FIRST | {"linewidth": 4})
         slope = moving(axes, "slope", "its slope", endless=True, **SECOND | {"linestyle": "--"})
         name = tag(power, "", "above left", 0.8)
-        tag(slope, "its slope", "below right", 0.8)
+        slope_name = tag(slope, "its slope", "below right", 0.8)
         draggable(axes, y="base", at=lambda base: (1, base), side="above left")
 
         def update(base: float) -> str:
             power.set_data(grid, base**grid)
             slope.set_data(grid, np.log(base) * base**grid)
             name.text = f"{short_text(base)}ˣ"
+            name.direction = np.array([-1, 1] if np.log(base) < 1 else [1, -1])  # they swap at e
+            slope_name.direction = -name.direction
             return f"With base {base:.2f}, the slope is always {np.log(base):.2f} times the height."
 
         return update

@@ -72,7 +72,7 @@ def bowl_axes() -> Live:
     def draw(figure: Figure) -> Update:
         axes = figure.subplots()
         title = "Where does Hv line up with v?"
-        _bowl_map(axes, (-6.2, 6.2), (-4.4, 4.4), [4, 10, 20], title)
+        _bowl_map(axes, (-7.4, 7.4), (-5, 5), [4, 10, 20], title)
         walk = Walk(axes, HESSIAN, "a", "c")
         name = tag(walk.walk, "v", along=0.45, gap=3)
 

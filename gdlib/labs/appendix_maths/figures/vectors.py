@@ -178,7 +178,7 @@ def four_directions() -> Still:
         ("along a", (1, 0), style.BLUE, "right"),
         ("along c", (0, 1), style.RED, "above"),
         ("along the gradient", steepest, style.INK, "above right"),
-        ("at right angles to it", steepest[::-1] * [-1, 1], style.GREEN, "left"),
+        ("at right angles to the gradient", steepest[::-1] * [-1, 1], style.GREEN, "left"),
     ]
 
     def draw(figure: Figure) -> None:
