@@ -179,7 +179,9 @@ class Diagnosis:
         if self.scaled and got.ndim and len(got) and same(got[-1], wanted):
             advice = "That is the whole path. Return only its end."
         elif got.size == 1 and np.isclose(got.item(), wanted.flat[0]):
-            advice = "It is only the first entry. Is `return` inside the loop?"
+            advice = (
+                "It is only the first entry. Are the rest left out, or is `return` inside the loop?"
+            )
         elif got.size == 1 and np.isclose(got.item(), wanted.flat[-1]):
             advice = "It is only the last entry. Keep each one as you find it."
         elif got.size == wanted.size and wanted.ndim == 1:

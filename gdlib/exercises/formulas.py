@@ -113,10 +113,12 @@ class Marker:
             return ""
         shown = f"{float(got):.6g}" if got.is_number and got.is_real else str(got)
         read_as = f"I read that as `{shown}`. " if len(tokens) > 2 and len(shown) < 80 else ""
+        if ambiguous := reading.divides_by_a_product(tokens):
+            read_as += "To divide by a whole product, put it in brackets. "
         if named := self._named(got):
             # a/c*c is a, which is not what was meant. Show the reading if a name has cancelled.
             cancelled = {*tokens} & self.names.keys() - {x.name for x in got.free_symbols}
-            return read_as + named if cancelled or reading.divides_by_a_product(tokens) else named
+            return read_as + named if cancelled or ambiguous else named
         if got.is_number and not self.wanted.is_number:
             return f"That is a number. The answer is a formula in {', '.join(sorted(self.names))}."
         return f"{read_as}{difference[0].upper()}{difference[1:]}."

@@ -38,6 +38,8 @@ ADVICE = {
     "bitwise_xor": "In Python a power is written `**`, not `^`.",
     "for ^": "In Python a power is written `**`, not `^`.",
     "cannot access local variable": "Give that name a starting value inside the function.",
+    "'ln'": "In Python the natural logarithm is `np.log`.",
+    "name 'sigmoid' is not": "The course's sigmoid is `gd.sigmoid`.",
     "object is not callable": "Brackets straight after a value try to call it. A product needs "
     "`*`, and an entry needs square brackets.",
 }

@@ -1,6 +1,7 @@
 """Puts an nbgrader assignment together, in the order of the teacher's notebook."""
 
 import ast
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -28,9 +29,14 @@ def assignment(name: str, parts: Sequence[Part]) -> Any:
         for x, (asked_at, answered_at) in places.items():
             made += [cells.question(tasks[x])] if part is asked_at else []
             made += cells.answer_and_test(tasks[x]) if part is answered_at else []
-    opening = cells.opening([*tasks.values()], {*own_exercises(parts)}, _private(parts))
+    rules, set_up = cells.opening([*tasks.values()], {*own_exercises(parts)}, _private(parts))
+    first = next((cell for cell in made if cell.cell_type == "code"), None)
+    if first and first.source.startswith("# Set-up"):  # of two such cells, students run only one
+        set_up.source += "\n\n" + first.source.partition("\n")[2]
+        made.remove(first)
+    made[0].source = re.sub("^# Problem set", "# Homework", made[0].source)
     after_title = int(made[0].cell_type == "markdown" and made[0].source.startswith("#"))
-    made[after_title:after_title] = opening
+    made[after_title:after_title] = [rules, set_up]
     made += cells.ending(name)
     for number, cell in enumerate(made):
         cell.id = str(number)

@@ -49,7 +49,7 @@ def for_nbgrader(cell: Any, name: str, solution: bool = False, points: float | N
 def opening(tasks: Sequence[Exercise], own: set[str], private: Sequence[str]) -> list[Any]:
     """The rules, and the cell that sets the problems. `private` is the code that declares `own`."""
     lines = [
-        "# Homework: this sets the problems. Run it before you answer",
+        "# Set-up: run this first. It sets the problems, and loads np and gd",
         *IMPORTS,
         "import gdlib.homework",
         "",

@@ -99,10 +99,10 @@ def unseal(*cells: str) -> None:
 
 def mark(name: str, variables: Mapping[str, Any]) -> None:
     """nbgrader's test of one problem. It does nothing when a student runs it."""
-    problem, stage = PROBLEMS[name], os.environ.get("NBGRADER_EXECUTION")
-    if not (problem.marker or stage):
+    problem, stage = PROBLEMS.get(name), os.environ.get("NBGRADER_EXECUTION")
+    if not (stage or problem and problem.marker):
         return
-    if not problem.marker and stage == "autograde":
+    if not problem or (stage == "autograde" and not problem.marker):
         raise NoPoints("Not marked: the homework's first code cell did not run to its end.")
     # The answer's own cell has shown what it prints, and nbgrader takes a warning for a failure.
     with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):

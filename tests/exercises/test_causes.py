@@ -249,3 +249,8 @@ def test_a_fault_in_an_earlier_answer_is_traced_to_it(gradient, sign, blamed):
     )
     verdict = gd.exercise("batch_descent").check(notebook["batch_descent"])
     assert not verdict.passed and ("in your `mse_gradient`" in verdict.message) == blamed
+
+
+def test_a_logarithm_written_as_on_paper_is_given_its_python_name():
+    verdict = gd.exercise("sigmoid").check(lambda z: np.ln(z))
+    assert "`np.log`" in verdict.message

@@ -1,5 +1,7 @@
 """Numbers and formulas, as people type them."""
 
+import re
+
 import numpy as np
 import pytest
 import sympy as sp
@@ -197,7 +199,9 @@ def test_a_decimal_is_exact_under_a_root(typed):
 
 def test_a_named_mistake_says_how_an_unbracketed_divisor_was_read():
     task = Algebra("half", "What is it?", "1/(2*x)", mistakes={"x/2": "Upside down."})
-    assert task.check("1/2x").message == "I read that as `x/2`. Upside down."
+    assert re.fullmatch(
+        "I read that as `x/2`.* in brackets. Upside down.", task.check("1/2x").message
+    )
     assert task.check("x/2").message == "Upside down."
 
 
