@@ -147,7 +147,7 @@ def _homework(ours: argparse.Namespace) -> None:
     except CannotSet as error:
         sys.exit(f"{error}\nNothing was written.")
     if not find_spec("nbgrader"):
-        print("nbgrader is not installed here yet. To get it: pip install nbgrader")
+        print("nbgrader is not installed here yet. To get it, run: pip install nbgrader")
 
 
 def _start(ours: argparse.Namespace, options: list[str]) -> None:

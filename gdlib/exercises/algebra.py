@@ -25,7 +25,7 @@ class Algebra(Exercise):
         self,
         name: str,
         question: str,
-        answer: str,
+        answer: str | float,
         hints: Sequence[str] = (),
         why: str = "",
         mistakes: Sequence[Mistake] = (),
@@ -34,7 +34,7 @@ class Algebra(Exercise):
         points: float = 2,
         **setting: Any,
     ) -> None:
-        super().__init__(name, question, answer, hints, why, points)
+        super().__init__(name, question, str(answer), hints, why, points)
         self.solve_for = solve_for
         self.mistakes, self.without, self.setting = dict(mistakes), without, setting
 

@@ -105,7 +105,8 @@ class Experiments:
     def stray_data(self) -> str:
         """Does the result depend on an array, or a loss, that belongs to the notebook?"""
         data = [name for name, x in self.read.items() if isinstance(x, np.ndarray | list | Samples)]
-        used = [name for name in data if self._depends_on(name)]
+        allowed = names_read(self.right)
+        used = [name for name in data if name not in allowed and self._depends_on(name)]
         advice = f"Use only its own parameters: `{', '.join(self.theirs)}`."
         return f"{_stray(used)} {advice}" if used else ""
 

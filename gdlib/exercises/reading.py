@@ -92,7 +92,8 @@ def _split(word: str, known: Mapping[str, str]) -> list[str] | None:
 
 def divides_by_a_product(tokens: Sequence[str]) -> bool:
     """Is there a part such as 1/2x, which some read as x/2 and some as 1/(2x)?"""
-    return bool(re.search(r"/ [\w.]+ [\w(]", " ".join(tokens)))
+    divisors = re.findall(r"/ ([\w.]+) [\w(]", " ".join(tokens))
+    return any(x in ("e", "pi") or x not in WORDS for x in divisors)  # 1/sqrt(x) is plain
 
 
 def can_read(line: str, names: Mapping[str, Any]) -> bool:

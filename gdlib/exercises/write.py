@@ -124,7 +124,7 @@ class Write(Exercise):
         result = run(reference, tuple(case))
         if result.numbers is None:
             message = f"The solution to {self.name!r} gives no numbers for one of its own cases."
-            raise ValueError(message) from result.error
+            raise ValueError(f"{message} {result.error or ''}".strip()) from result.error
         return result.numbers
 
     def _remark(self, answer: Function, trials: list[Trial]) -> str:

@@ -6,29 +6,30 @@ from collections.abc import Sequence
 from typing import Any
 
 import nbformat
-from IPython.core.inputtransformer2 import TransformerManager
 from nbformat.v4 import new_code_cell, new_notebook
 
 from gdlib.homework import cells
-from gdlib.homework.parts import Part, exercises, handed_out, own_exercises
+from gdlib.homework.choosing import handed_out
+from gdlib.homework.parts import Part, all_exercises, first_line, own_exercises
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 
 
 def assignment(name: str, parts: Sequence[Part]) -> Any:
     """The notebook for nbgrader's `source` folder."""
-    tasks = exercises(parts)
+    tasks = all_exercises(parts)
     public, places = handed_out(parts, tasks), {x: _places(x, parts) for x in tasks}
+    unseen = {x for part in parts if part.ran and part not in public for x in part.defines}
     made: list[Any] = []
     for part in parts:
         if part in public:
             # A name that lasts lets the teacher mend an assignment that is already handed out.
             made.append(_copy(part.cell, f"cell-{part.cell.get('id', len(made))}"))
         elif part.ran:
-            made += _imports(part.code)
+            made += _imports(part)
         for x, (asked_at, answered_at) in places.items():
             made += [cells.question(tasks[x])] if part is asked_at else []
-            made += cells.answer_and_test(tasks[x]) if part is answered_at else []
+            made += cells.answer_and_test(tasks[x], unseen) if part is answered_at else []
     rules, set_up = cells.opening([*tasks.values()], {*own_exercises(parts)}, _private(parts))
     first = next((cell for cell in made if cell.cell_type == "code"), None)
     if first and first.source.startswith("# Set-up"):  # of two such cells, students run only one
@@ -43,8 +44,20 @@ def assignment(name: str, parts: Sequence[Part]) -> Any:
     return new_notebook(cells=made, metadata={"kernelspec": KERNEL})
 
 
+def kept_back(parts: Sequence[Part]) -> list[str]:
+    """The first line of each cell that is left out, other than cards, answers and declarations."""
+    public = handed_out(parts, all_exercises(parts))
+    usual = [part for part in parts if part.declares or part.cards or part.checks]
+    others = [part for part in parts if part not in public + usual and "words" not in part.tags]
+    return [first_line(part.cell.source) for part in others]
+
+
 def _places(name: str, parts: Sequence[Part]) -> tuple[Part, Part]:
-    """Where the question goes, and where its answer does."""
+    """Where the question goes, and where its answer does.
+
+    The question takes the first place that there is: its card, a cell that declares it alone, its
+    answer's cell, or a cell that declares it with others. The answer is never above the question.
+    """
     declared = [part for part in parts if name in [task.name for task in part.declares]]
     cards = [part for part in parts if name in part.cards]
     alone = [part for part in declared if len(part.declares) == 1]
@@ -60,10 +73,9 @@ def _private(parts: Sequence[Part]) -> list[str]:
     return [part.code for part in parts[:end] if part.ran]
 
 
-def _imports(code: str) -> list[Any]:
+def _imports(part: Part) -> list[Any]:
     """A cell with the imports of a cell that is not handed out, since later cells may need them."""
-    statements = ast.parse(TransformerManager().transform_cell(code)).body
-    lines = [ast.unparse(x) for x in statements if isinstance(x, ast.Import | ast.ImportFrom)]
+    lines = [ast.unparse(x) for x in part.statements if isinstance(x, ast.Import | ast.ImportFrom)]
     lines = [x for x in lines if x not in cells.IMPORTS and "gdlib.exercises" not in x]
     return [new_code_cell("\n".join(lines))] if lines else []
 

@@ -1,6 +1,5 @@
 """The cells of an nbgrader assignment: a problem's question, its answer and its test."""
 
-import inspect
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -12,6 +11,7 @@ from gdlib.exercises.base import Exercise
 from gdlib.exercises.card import card, hint_folds
 from gdlib.exercises.outside import names_read
 
+SET_UP = "homework-set-up"
 FOLDED = {"source_hidden": True}
 IMPORTS = ["import numpy as np", "import gdlib as gd"]
 RULES = """\
@@ -63,7 +63,7 @@ def opening(tasks: Sequence[Exercise], own: set[str], private: Sequence[str]) ->
     rules = RULES.format(points=in_points(sum(task.points for task in tasks)))
     return [
         for_nbgrader(new_markdown_cell(rules), "homework-rules"),
-        for_nbgrader(_folded("\n".join(lines)), "homework-set-up"),
+        for_nbgrader(_folded("\n".join(lines)), SET_UP),
     ]
 
 
@@ -88,13 +88,16 @@ def question(task: Exercise) -> Any:
     return for_nbgrader(new_markdown_cell(text), f"{task.name}-question")
 
 
-def answer_and_test(task: Exercise) -> list[Any]:
-    """The cell for the answer, with the solution between nbgrader's marks, and its locked test."""
+def answer_and_test(task: Exercise, unseen: set[str]) -> list[Any]:
+    """The cell for the answer, with the solution between nbgrader's marks, and its locked test.
+
+    `unseen` are the names that only the teacher's cells have.
+    """
     if isinstance(task, Explain):
         return [for_nbgrader(new_markdown_cell(task.reference), task.name, True, task.points)]
     name = task.name
     if isinstance(task, Write):
-        solved = f"    ### BEGIN SOLUTION\n{_body(task)}\n    ### END SOLUTION"
+        solved = f"    ### BEGIN SOLUTION\n{_body(task, unseen)}\n    ### END SOLUTION"
         answer = f"def {task.signature}:\n{solved}\n    return ...\n"
     else:
         answer = (
@@ -124,9 +127,9 @@ def _takes(task: Exercise, own: set[str]) -> str | int:
     return "sealed" if task.name in own else "checked"
 
 
-def _body(task: Write) -> str:
+def _body(task: Write, unseen: set[str]) -> str:
     """The solution's own lines, or a call to it if they need names that only the teacher has."""
-    if all(map(inspect.ismodule, names_read(task.reference).values())):
+    if unseen.isdisjoint(names_read(task.reference)):
         return source.body(task.reference)
     return f'    return gd.exercise("{task.name}").marker.reference({", ".join(task.parameters)})'
 

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import nbformat
 
@@ -15,7 +16,6 @@ from gdlib.homework.assignment import assignment
 from gdlib.homework.cells import as_handed_out, in_points
 from gdlib.homework.parts import CannotSet, Part
 from gdlib.homework.trying import converted_in_a_kernel, try_out
-from gdlib.text import listed
 
 CONFIG = f"""\
 c = get_config()
@@ -36,13 +36,24 @@ c.GenerateFeedback.preprocessors = [
     "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
 ]
 
-# A student who deletes a locked cell by accident loses no marks.
+# A student who deletes, copies or moves a cell by accident loses no marks.
 c.Autograde.sanitize_preprocessors = [
     "nbgrader.preprocessors.DeduplicateIds",
-    "gdlib.homework.restoring.RestoreCells",
+    "gdlib.homework.autograde.ArrangeCells",
     "nbgrader.preprocessors.ClearOutput",
     "nbgrader.preprocessors.OverwriteKernelspec",
     "nbgrader.preprocessors.OverwriteCells",
+    "nbgrader.preprocessors.CheckCellMetadata",
+]
+
+# If the marking itself fails, autograde says so, and does not give a mark of 0.
+c.Autograde.autograde_preprocessors = [
+    "nbgrader.preprocessors.Execute",
+    "gdlib.homework.autograde.StopIfUnmarked",
+    "nbconvert.preprocessors.ClearMetadataPreprocessor",
+    "nbgrader.preprocessors.LimitOutput",
+    "nbgrader.preprocessors.SaveAutoGrades",
+    "nbgrader.preprocessors.AssignLatePenalties",
     "nbgrader.preprocessors.CheckCellMetadata",
 ]
 
@@ -87,12 +98,15 @@ def _name(path: Path) -> str:
 
 
 def _prepare(path: Path, folder: Path, shipped: bool) -> str:
-    """Write the assignment into the new `folder`, and say in a line what it holds."""
+    """Write the assignment into the new `folder`, and say what it holds."""
     notebook = _read(path)
     if shipped:
-        made = assignment(folder.name, [Part(cell) for cell in notebook.cells])
+        made, left_out = (
+            assignment(folder.name, [Part(cell) for cell in notebook.cells]),
+            list[str](),
+        )
     else:
-        made = converted_in_a_kernel(folder.name, notebook, path.parent)
+        made, left_out = converted_in_a_kernel(folder.name, notebook, path.parent)
     folder.mkdir()
     nbformat.write(made, folder / f"{folder.name}.ipynb")
     files = _files_named(made, path.parent)
@@ -104,7 +118,8 @@ def _prepare(path: Path, folder: Path, shipped: bool) -> str:
     tests = [cell.metadata.get("nbgrader", {}) for cell in made.cells]
     points = [test["points"] for test in tests if "points" in test]
     summary = f"{len(points)} problem{'' if len(points) == 1 else 's'}, {in_points(sum(points))}"
-    return summary + (f", handed out with {listed(files, show=str)}" if files else "")
+    lines = [summary, *(f"to hand out with it: {file}" for file in files)]
+    return "\n    ".join([*lines, *(f"kept back: the cell that begins {x!r}" for x in left_out)])
 
 
 def _read(path: Path) -> Any:
@@ -123,8 +138,10 @@ def _read(path: Path) -> Any:
 def _files_named(notebook: Any, folder: Path) -> list[str]:
     """The data and pictures in `folder` that the students' cells name. Code may hold solutions."""
     text = "\n".join(as_handed_out(cell.source) for cell in notebook.cells)
-    quoted = re.findall(r"""(?=(["'])([^\n]+?)\1|\]\(([^\n)]+)\))""", text)
-    paths = {Path(name or link) for _, name, link in quoted}
+    # A look-ahead lets the matches overlap, so an apostrophe cannot swallow a name.
+    quoted = [name for _, name in re.findall(r"""(?=(["'])([^\n]+?)\1)""", text)]
+    linked = [unquote(link) for link in re.findall(r"\]\(([^\s)]+)", text)]
+    paths = set(map(Path, quoted + linked))
     inside = [x for x in paths if not x.is_absolute() and ".." not in x.parts]
     found = [x for x in inside if x.suffix not in (".py", ".ipynb") and os.path.isfile(folder / x)]
     return sorted(path.as_posix() for path in found)

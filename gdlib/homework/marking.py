@@ -9,12 +9,13 @@ from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
 from gdlib.exercises import Write, source
-from gdlib.exercises.base import DECLARED, NO_ATTEMPT, Exercise, Markdown, Verdict
+from gdlib.exercises.base import DECLARED, NO_ATTEMPT, Exercise, Markdown, NoAttempt, Verdict
 from gdlib.exercises.choose import not_a_letter
 from gdlib.exercises.kernel import Summary
-from gdlib.homework.private import run_privately
+from gdlib.homework.private import new_namespace, run_privately
 from gdlib.labs.finding import in_the_course
 
+STAGE = "NBGRADER_EXECUTION"  # nbgrader sets this to "autograde" or "validate"
 NO_SOLUTION = "This is homework, so no solution is shown."
 FOLLOWED_THROUGH = "This part is right. Its only fault is in an earlier answer that it uses."
 
@@ -31,6 +32,11 @@ class Noted(Verdict):
         return "#0072B2"
 
 
+class Unshown(Verdict):
+    def _ipython_display_(self) -> None:
+        pass
+
+
 class Problem(Exercise):
     """What `gd.exercise` finds in homework, in place of the exercise with its solution.
 
@@ -45,10 +51,12 @@ class Problem(Exercise):
         self.marker: Exercise | None = None
 
     def judge(self, answer: Any) -> Verdict:
-        if self.takes == "checked":
-            return in_the_course()[self.name].judge(answer)
         if source.is_empty(answer):
             return NO_ATTEMPT
+        if self.marker:  # the test below will judge it
+            return Unshown(False, "")
+        if self.takes == "checked":
+            return in_the_course()[self.name].judge(answer)
         if isinstance(self.takes, int) and (fault := not_a_letter(answer, self.takes)):
             return Verdict(False, fault)
         return Noted(False, "This one is marked after you hand in.")
@@ -66,11 +74,19 @@ class Problem(Exercise):
         return NO_SOLUTION
 
 
-class NoPoints(Exception):
-    """nbgrader gives a test its points unless it raises. IPython shows this with no traceback."""
+class Stop(Exception):
+    """IPython shows this with no traceback, which could hold lines of a private solution."""
 
     def _render_traceback_(self) -> list[str]:
         return str(self).splitlines()
+
+
+class NoPoints(Stop):
+    """The answer is wrong. nbgrader gives a test its points unless it raises."""
+
+
+class CannotMark(Stop):
+    """The marking itself has failed, so there is no fair mark to give."""
 
 
 PROBLEMS: dict[str, Problem] = {}
@@ -78,6 +94,8 @@ PROBLEMS: dict[str, Problem] = {}
 
 def begin(kinds: Mapping[str, str | int]) -> None:
     """Set the problems. Each is "checked", "sealed" or "words", or a choice among so many options."""
+    if any(problem.marker for problem in PROBLEMS.values()) and os.environ.get(STAGE):
+        return  # a student's copy of the set-up cell must not undo `unseal`
     PROBLEMS.clear()
     PROBLEMS.update({name: Problem(name, takes) for name, takes in kinds.items()})
 
@@ -87,31 +105,38 @@ def unseal(*cells: str) -> None:
 
     nbgrader takes this call out of the hand-out, and puts it back to mark.
     """
-    known = in_the_course()
-    before = len(DECLARED)
-    namespace: dict[str, Any] = {}
-    for cell in cells:
-        known |= {task.name: task for task in run_privately(cell, namespace)}
-    del DECLARED[before:]  # so that `gd.exercise` still finds the problems
-    for name, problem in PROBLEMS.items():
-        problem.marker = known[name]
+    known, namespace, before = in_the_course(), new_namespace(PROBLEMS), len(DECLARED)
+    try:
+        for cell in cells:
+            known |= {task.name: task for task in run_privately(cell, namespace)}
+        for name, problem in PROBLEMS.items():
+            problem.marker = known[name]
+    except BaseException as error:  # nbgrader's time limit arrives as an interrupt
+        raise CannotMark(f"The code that declares the exercises stops with {error!r}") from error
+    finally:
+        del DECLARED[before:]  # so that `gd.exercise` still finds the problems
 
 
 def mark(name: str, variables: Mapping[str, Any]) -> None:
     """nbgrader's test of one problem. It does nothing when a student runs it."""
-    problem, stage = PROBLEMS.get(name), os.environ.get("NBGRADER_EXECUTION")
+    from IPython.display import display
+
+    problem, stage = PROBLEMS.get(name), os.environ.get(STAGE)
     if not (stage or problem and problem.marker):
         return
     if not problem or (stage == "autograde" and not problem.marker):
-        raise NoPoints("Not marked: the homework's first code cell did not run to its end.")
-    # The answer's own cell has shown what it prints, and nbgrader takes a warning for a failure.
-    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-        verdict = _verdict(problem, variables)
+        raise CannotMark("The homework's set-up cell did not run.")
+    try:
+        # What the answer prints is not feedback, and nbgrader takes a warning for a failure.
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+            verdict = _verdict(problem, variables)
+    except KeyboardInterrupt:
+        verdict = Verdict(False, "Your function ran for too long, and was stopped.")
+    except Exception as error:
+        raise CannotMark(f"The exercise {name!r} cannot be marked. {error}") from error
     problem.has_failed = not (verdict.passed or isinstance(verdict, Noted))
     if problem.has_failed:
         raise NoPoints(f"{'Not right' if verdict.attempted else verdict.status}. {verdict.message}")
-    from IPython.display import display
-
     display(verdict)
 
 
@@ -125,7 +150,7 @@ def _verdict(problem: Problem, variables: Mapping[str, Any]) -> Verdict:
         if verdict.attempted:
             return verdict
     if problem.name in variables:
-        return NO_ATTEMPT
+        return NoAttempt(False, "")
     return Verdict(
         False,
         f"There is nothing called `{problem.name}`. "

@@ -1,20 +1,21 @@
-"""Reads a teacher's notebook: which cells set exercises, and which would give an answer away."""
+"""Reads a teacher's notebook: what each cell defines, uses and declares."""
 
-import inspect
+import ast
 import re
-from collections.abc import Iterable, Sequence
+import symtable
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from gdlib.exercises import Algebra, Choose, Explain, Write
+from IPython.core.inputtransformer2 import TransformerManager
+
+from gdlib import exercises
 from gdlib.exercises.base import Exercise
-from gdlib.exercises.explain import BLANK
-from gdlib.exercises.outside import names_read
-from gdlib.homework.private import run_privately
+from gdlib.homework.private import new_namespace, run_privately
 from gdlib.labs.finding import in_the_course
 
 NAMED = r"""\bexercise\(\s*["'](\w+)["']\s*\)"""
-DECLARATION = r"(?m)^[^#\n]*\b(Write|Algebra|Choose|Explain)\("
 
 
 class CannotSet(Exception):
@@ -35,6 +36,10 @@ class Part:
         return self.cell.source if self.cell.cell_type == "code" else ""
 
     @property
+    def tags(self) -> set[str]:
+        return set(self.cell.metadata.get("tags", []))
+
+    @property
     def cards(self) -> list[str]:
         return re.findall(rf"(?m)^(?:\w+\.)?{NAMED}\s*(?:#.*)?$", self.code)
 
@@ -44,25 +49,53 @@ class Part:
 
     @property
     def is_a_declaration(self) -> bool:
-        return bool(self.declares or re.search(DECLARATION, self.code))
+        return bool(self.declares or self.uses.intersection(exercises.__all__))
 
-    def defines(self, names: Iterable[str]) -> set[str]:
-        return set(re.findall(r"(?m)^\s*def\s+(\w+)", self.code)).intersection(names)
+    @cached_property
+    def statements(self) -> list[ast.stmt]:
+        try:
+            return ast.parse(TransformerManager().transform_cell(self.code)).body
+        except SyntaxError as error:
+            raise CannotSet(f"{describe(self.code)} is not Python: {error.msg}.") from error
+
+    @cached_property
+    def defines(self) -> set[str]:
+        """Its variables and functions. Imports do not count."""
+        return {x.get_name() for x in self._scope.get_symbols() if x.is_assigned()}
+
+    @cached_property
+    def uses(self) -> set[str]:
+        """The names that it takes from other cells, or from its imports."""
+        return set(_globals_read(self._scope)) - self.defines
+
+    @cached_property
+    def _scope(self) -> symtable.SymbolTable:
+        return symtable.symtable(ast.unparse(ast.Module(self.statements, [])), "cell", "exec")
 
 
-def describe(code: str) -> str:
-    return f"The cell that begins {code.strip().splitlines()[0][:60]!r}"
+def _globals_read(scope: symtable.SymbolTable) -> Iterator[str]:
+    yield from (x.get_name() for x in scope.get_symbols() if x.is_referenced() and x.is_global())
+    for inner in scope.get_children():
+        yield from _globals_read(inner)
+
+
+def first_line(source: str) -> str:
+    return source.strip().partition("\n")[0][:60]
+
+
+def describe(source: str) -> str:
+    return f"The cell that begins {first_line(source)!r}"
 
 
 def run(notebook: Any) -> list[Part]:
     """Find what each cell declares. This runs the notebook's code, so it is called in a kernel."""
-    in_the_course()  # loaded now, so that no cell seems to declare the course's exercises
     parts = [Part(cell) for cell in notebook.cells]
-    namespace: dict[str, Any] = {}
+    named = [name for part in parts for name in [*part.cards, *part.checks]]
+    namespace = new_namespace(named)
     for part in parts:
         # An answer would replace a solution of the same name, which later solutions may call.
-        is_an_answer = part.checks or part.defines(own_exercises(parts))
-        if part.is_a_declaration or (part.code.strip() and not is_an_answer):
+        is_an_answer = part.checks or part.defines.intersection(own_exercises(parts))
+        if part.is_a_declaration or (part.statements and not is_an_answer):
             try:
                 part.declares, part.ran = run_privately(part.code, namespace), True
             except Exception as error:  # it may only be waiting for an answer
@@ -71,10 +104,14 @@ def run(notebook: Any) -> list[Part]:
 
 
 def own_exercises(parts: Sequence[Part]) -> dict[str, Exercise]:
-    return {task.name: task for part in parts for task in part.declares}
+    own: dict[str, Exercise] = {}
+    for task in (task for part in parts for task in part.declares):
+        if own.setdefault(task.name, task) is not task:
+            raise CannotSet(f"Two exercises are called {task.name!r}. Rename or remove one.")
+    return own
 
 
-def exercises(parts: Sequence[Part]) -> dict[str, Exercise]:
+def all_exercises(parts: Sequence[Part]) -> dict[str, Exercise]:
     """Each exercise that the notebook declares, shows or checks."""
     known = in_the_course() | own_exercises(parts)
     names = [x for p in parts for x in [*(task.name for task in p.declares), *p.cards, *p.checks]]
@@ -87,43 +124,3 @@ def exercises(parts: Sequence[Part]) -> dict[str, Exercise]:
     if not names:
         raise CannotSet("It has no exercises. docs/teaching.md shows how to declare one.")
     return {name: known[name] for name in names}
-
-
-def handed_out(parts: Sequence[Part], tasks: dict[str, Exercise]) -> list[Part]:
-    """The cells that students get as they are."""
-    functions = [name for name, task in tasks.items() if isinstance(task, Write)]
-    own = own_exercises(parts).values()
-    answers = [task.reference for task in own if isinstance(task, Algebra | Explain)]
-    public = [
-        part
-        for part in parts
-        if not (part.is_a_declaration or part.cards or part.checks or part.defines(functions))
-        and not any(f"{quote}{x}{quote}" in part.code for x in answers for quote in "\"'")
-        and not _is_for_self_study(part)
-    ]
-    # A function that a solution calls is a part of it, unless the students are told of it.
-    helpers = {name for task in own if isinstance(task, Write) for name in _functions_behind(task)}
-    asked = [text for task in tasks.values() for text in _words_of(task)]
-
-    def is_mentioned(name: str, part: Part) -> bool:
-        texts = [*asked, *(other.cell.source for other in public if other is not part)]
-        return any(re.search(rf"`{name}\b|\b{name}\(", text) for text in texts)
-
-    return [part for part in public if all(is_mentioned(x, part) for x in part.defines(helpers))]
-
-
-def _is_for_self_study(part: Part) -> bool:
-    tagged = {"self-study", "private", "words"}.intersection(part.cell.metadata.get("tags", []))
-    return bool(tagged) or part.cell.source.strip() == BLANK or "gd.progress(" in part.code
-
-
-def _functions_behind(task: Write) -> set[str]:
-    """The names of the known wrong versions, and of what they and the solution call."""
-    versions = [task.reference, *task.mistakes]
-    used = [*versions, *(x for version in versions for x in names_read(version).values())]
-    return {function.__name__ for function in used if inspect.isfunction(function)}
-
-
-def _words_of(task: Exercise) -> list[str]:
-    options = task.options.values() if isinstance(task, Choose) else ()
-    return [task.question, *task.hints, *options]

@@ -1,9 +1,19 @@
 """Runs a teacher's cells inside a kernel, apart from the notebook's own variables."""
 
 import sys
+from collections.abc import Iterable
 from typing import Any
 
+from gdlib.exercises import Write
 from gdlib.exercises.base import DECLARED, Exercise
+from gdlib.labs.finding import in_the_course
+
+
+def new_namespace(names: Iterable[str]) -> dict[str, Any]:
+    """It holds the solutions to the course's functions among `names`, for a teacher's to call."""
+    course = in_the_course()  # loaded now, so that no cell seems to declare these exercises
+    tasks = [course[name] for name in names if isinstance(course.get(name), Write)]
+    return {"__name__": "__main__"} | {task.name: task.reference for task in tasks}
 
 
 def run_privately(cell: str, namespace: dict[str, Any]) -> list[Exercise]:
@@ -13,7 +23,6 @@ def run_privately(cell: str, namespace: dict[str, Any]) -> list[Exercise]:
 
     shell: Any = get_ipython()
     code, before = shell.transform_cell(cell), len(DECLARED)
-    namespace.setdefault("__name__", "__main__")
     with capture_output():
         # Under a name from IPython's cache, a function's text can be found again.
         exec(compile(code, shell.compile.cache(code), "exec"), namespace)

@@ -7,63 +7,82 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+import numpy as np
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
 
-from gdlib.homework.assignment import assignment
+from gdlib.exercises import Write
+from gdlib.homework.assignment import assignment, kept_back
 from gdlib.homework.cells import as_handed_out
-from gdlib.homework.parts import CannotSet, describe, run
+from gdlib.homework.parts import CannotSet, describe, own_exercises, run
 
 SECONDS = 30  # that nbgrader allows a cell
-FILES = (
-    "Students get the files that their cells name, from the notebook's folder. "
-    "Name a private file by its full path."
-)
-MODULES = (
-    "Your own modules are not handed out, since they may hold solutions. Put the code in a cell."
-)
 ADVICE = {
     "NameError": "A cell that declares or answers an exercise is not handed out. "
     "Put what students need in a cell of its own.",
-    "ModuleNotFoundError": MODULES,
-    "FileNotFoundError": FILES,
+    "ModuleNotFoundError": "Your own modules are not handed out, since they may hold solutions. "
+    "Put the code in a cell.",
+    "FileNotFoundError": "Students get a file in the notebook's folder if one of their cells names "
+    'it in one piece, as "data/rows.csv". Name a private file by its full path.',
 }
 
 
-def converted_in_a_kernel(name: str, notebook: Any, folder: Path) -> Any:
-    """The assignment. A kernel of its own makes it, since that means running the teacher's code."""
-    call = f"from gdlib.homework.trying import convert\nconvert({name!r}, {nbformat.writes(notebook)!r})"
+def converted_in_a_kernel(name: str, notebook: Any, folder: Path) -> tuple[Any, list[str]]:
+    """The assignment, and the cells kept back. Making it runs the teacher's code, hence a kernel."""
+    text = nbformat.writes(notebook)
+    call = f"from gdlib.homework.trying import convert\nconvert({name!r}, {text!r})"
     [cell] = _execute(new_notebook(cells=[new_code_cell(call)]), folder).cells
     for output in cell.outputs:
         if output.output_type == "error":
             raise CannotSet(output.evalue)
-    return nbformat.from_dict(cell.outputs[-1].data["application/json"])
+    made, left_out = cell.outputs[-1].data["application/json"]
+    return nbformat.from_dict(made), left_out
 
 
 def convert(name: str, text: str) -> None:
     from IPython.display import display
 
-    made = assignment(name, run(nbformat.reads(text, as_version=4)))
-    display({"application/json": made}, raw=True)
+    parts = run(nbformat.reads(text, as_version=4))
+    for task in own_exercises(parts).values():
+        if isinstance(task, Write) and task.judge(_times_zero(task)).passed:
+            raise CannotSet(f"Every result of {task.name!r} is within 1e-9 of 0, so 0 would pass.")
+    display({"application/json": [assignment(name, parts), kept_back(parts)]}, raw=True)
+
+
+def _times_zero(task: Write) -> Any:
+    return lambda *arguments: np.multiply(0, task.reference(*arguments))
 
 
 def try_out(made: Any, folder: Path) -> None:
-    """Refuse homework whose solutions fail, or whose hand-out lacks something that it needs."""
+    """Refuse homework whose hand-out lacks something that it needs, or whose solutions fail."""
     blank = copy.deepcopy(made)
     for cell in blank.cells:
         cell.source = as_handed_out(cell.source)
-    for notebook in blank, copy.deepcopy(made):
-        with tempfile.TemporaryDirectory() as scratch:  # the cells may write files
-            cells = _execute(notebook, shutil.copytree(folder, Path(scratch, "trial"))).cells
-        errors = [(x, out) for x in cells for out in x.get("outputs", []) if "ename" in out]
-        for cell, error in errors:
-            if notebook is not blank or error.ename in ADVICE:  # others may just await an answer
-                where = describe(cell.source)
-                if "unseal(" in cell.source:
-                    where = "The code that declares the exercises"
-                said = f"{where} would stop with {error.ename}: {error.evalue}"
-                raise CannotSet(f"{said}\n{ADVICE.get(error.ename, '')}".strip())
+    for cell, error in _errors(blank, folder):
+        if error.ename in ADVICE:  # any other may just be waiting for an answer
+            raise CannotSet(_explained(cell, error))
+    for cell, error in _errors(copy.deepcopy(made), folder):
+        raise CannotSet(_explained(cell, error))
+
+
+def _errors(notebook: Any, folder: Path) -> list[tuple[Any, Any]]:
+    with tempfile.TemporaryDirectory() as scratch:  # the cells may write files
+        cells = _execute(notebook, shutil.copytree(folder, Path(scratch, "trial"))).cells
+    return [(cell, out) for cell in cells for out in cell.get("outputs", []) if "ename" in out]
+
+
+def _explained(cell: Any, error: Any) -> str:
+    name = cell.metadata.get("nbgrader", {}).get("grade_id", "")
+    if error.ename == "NoPoints":
+        said = f"The solution to {name!r} fails its own test. Seed any random numbers that it uses."
+        return f"{said} The checker says: {error.evalue}"
+    where = describe(cell.source)
+    if name.endswith("-answer"):
+        where = f"The answer cell of {name.removesuffix('-answer')!r}"
+    said = f"{where} would stop with {error.ename}: {error.evalue}"
+    advice = [text for kind, text in ADVICE.items() if kind in said]
+    return "\n".join([error.evalue if error.ename == "CannotMark" else said, *advice])
 
 
 def _execute(notebook: Any, folder: Path) -> Any:

@@ -254,3 +254,11 @@ def test_a_fault_in_an_earlier_answer_is_traced_to_it(gradient, sign, blamed):
 def test_a_logarithm_written_as_on_paper_is_given_its_python_name():
     verdict = gd.exercise("sigmoid").check(lambda z: np.ln(z))
     assert "`np.log`" in verdict.message
+
+
+def test_data_that_the_solution_also_reads_is_not_called_stray():
+    notebook = {"rows": np.array([1.0, 2, 4])}
+    exec("def total(k):\n    return (k * rows**2).sum()", notebook)
+    task = Write(notebook["total"], "Add up k times the squares of `rows`.", [(2,), (3,)])
+    exec("def total(k):\n    return (k * rows).sum()", notebook)
+    assert "gives `14`, but should give `42`" in task.check(notebook["total"]).message

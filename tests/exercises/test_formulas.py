@@ -202,7 +202,7 @@ def test_a_named_mistake_says_how_an_unbracketed_divisor_was_read():
     assert re.fullmatch(
         "I read that as `x/2`.* in brackets. Upside down.", task.check("1/2x").message
     )
-    assert task.check("x/2").message == "Upside down."
+    assert task.check("x/2").message == task.check("x/sqrt(4)").message == "Upside down."
 
 
 def test_an_inequality_is_named():

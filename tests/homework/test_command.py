@@ -17,6 +17,10 @@ from gdlib.homework import cells, trying
 from tests.homework.notebooks import IMPORTS, MANUAL, MEAN_MISS, write
 
 
+def tagged(tag, code):
+    return new_code_cell(code, metadata={"tags": [tag]})
+
+
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
@@ -50,44 +54,49 @@ def test_the_command_and_the_hand_out_need_no_nbgrader(tmp_path):
     assert "pip install nbgrader" in subprocess.check_output(command, encoding="utf-8")
 
 
-def test_solutions_are_kept_back_wherever_the_teacher_put_them(tmp_path):
+def test_solutions_are_kept_back_wherever_the_teacher_put_them(tmp_path, capsys):
     shown = set_as_homework(
         tmp_path,
         "%matplotlib inline\nimport math\n" + IMPORTS,
-        "def given(r):\n    return r * 1",
-        "def secret_sizes(r):\n    return np.abs(given(r))",
-        "def mean_miss(r, power=1):\n    return secret_sizes(r).mean() ** power",
-        "def secret_slip(r, power=1):\n    return r.mean()",
-        'SECRET = "3*x**2"',
-        'def secret_maker(k):\n    return Algebra("twice", "Twice?", f"{2 * k}")',
+        tagged("given", "def unchanged(r):\n    return r * 1"),
+        "secret_sizes = lambda r: np.abs(unchanged(r))",
+        "def mean_miss(r, how=np.mean):\n    return how(secret_sizes(r))",
+        "def secret_slip(r, how=None):\n    return r.mean()",
+        "SECRET_POWER = 3",
+        'SECRET = f"{SECRET_POWER}*x**2"',
+        'secret_options = [Option("Up", "secret no"), Option("Down", "secret yes")]',
+        'def secret_maker(k):\n    return Algebra("twice", "Twice?", 2 * k)',
+        'gd.exercise("sigmoid")',
+        "def twice_sigmoid(z):\n    return 2 * sigmoid(z)\n"
+        'Write(twice_sigmoid, "Double it.", [(np.array([1.0, 2]),)])',
         "import statistics\nsecret_maker(4)\n"
-        'Algebra("cube", "Slope?", SECRET)\n'
-        'Write(mean_miss, "Use `given`.", [(np.array([1.0, -4]),)], mistakes={secret_slip: "No."})',
+        'Algebra("cube", "Slope?", SECRET)\nChoose("way", "Way?", secret_options, "b")\n'
+        'Write(mean_miss, "Use unchanged.", [(np.array([1.0, -4]),)], mistakes={secret_slip: "No."})',
         new_markdown_cell("A secret note.", metadata={"tags": ["private"]}),
-        new_code_cell("secret = 1", metadata={"tags": ["self-study"]}),
+        tagged("self-study", "secret = 1"),
         "md:## Second",
         'gd.exercise("cube")',
-        "print(statistics.mean([math.pi]))",
+        'print(statistics.mean([math.pi]), "Choose(wisely)", {"8": 1})',
         'def mean_miss(r):\n    return secret(r)\n\ngd.exercise("mean_miss").check(mean_miss)',
-        'gd.exercise("sigmoid")',
         "gd.progress()",
     )
     text = "\n".join(shown)
-    assert "secret" not in text.lower() and "x**2" not in text
+    assert "secret" not in text.lower() and "x**2" not in text and "2 * sigmoid" not in text
     assert source.body(gd.exercise("sigmoid").reference) not in text
-    in_order = ["def given(", "Twice?", "## Second", "Slope?", "statistics.mean", "Use `given`."]
-    in_order += ["def mean_miss(r, power=1):", "def sigmoid(z):"]
+    in_order = ["def unchanged(", "def sigmoid(z):", "Twice?", "## Second", "Slope?", "wisely"]
+    in_order += ["Use unchanged.", "def mean_miss(r, how=np.mean):"]
     assert sorted(in_order, key=text.index) == in_order
+    assert "kept back: the cell that begins 'SECRET_POWER = 3'" in capsys.readouterr().out
 
 
 def test_only_the_files_that_students_cells_name_are_handed_out(tmp_path):
-    for name in ["rows.csv", "plot.png", "answers.csv", "unused.csv", "helper.py"]:
+    for name in ["rows.csv", "my plot.png", "answers.csv", "unused.csv", "helper.py"]:
         (tmp_path / name).write_text("1", encoding="utf-8")
     private = f"np.loadtxt({str(tmp_path / 'answers.csv')!r})"
-    first = "md:Don't miss ![the plot](plot.png), or 'helper.py'."
+    first = "md:Don't miss ![the plot](my%20plot.png 'Title'), or 'helper.py'."
     set_as_homework(tmp_path, first, IMPORTS, "np.loadtxt('./rows.csv')", private + MEAN_MISS)
     handed_out = {path.name for path in (tmp_path / "class/source/week").iterdir()}
-    assert handed_out == {"week.ipynb", "rows.csv", "plot.png"}
+    assert handed_out == {"week.ipynb", "rows.csv", "my plot.png"}
 
 
 @pytest.mark.parametrize(
@@ -97,11 +106,29 @@ def test_only_the_files_that_students_cells_name_are_handed_out(tmp_path):
         (['gd.exercise("mean_mis").check(1)'], "'mean_mis', which no cell declares"),
         ([MEAN_MISS, "Algebra('x', 'Why?', 1 / 0)"], 'begins "Algebra.*ZeroDivisionError'),
         ([MEAN_MISS, "1 / 0"], "'1 / 0' would stop with ZeroDivisionError"),
-        (["rows = 3" + MEAN_MISS, "print(rows)"], "(?s)'rows' is not defined.*cell of its own"),
+        (["rows = 3" + MEAN_MISS, "print(rows)"], "(?s)its `rows`.*cell of its own"),
+        (
+            ["def size(r):\n    return abs(r)", "md:Write size.", MEAN_MISS + "\nsize(1)"],
+            "its `size`",
+        ),
+        (["x = 3\nAlgebra('q', 'Double `x`.', 2 * x)"], "(?s)its `x`.*`given`"),
+        (["Algebra('q', 'One?', 1)", "Algebra('q', 'Two?', 2)"], "Two exercises are called 'q'"),
+        (["def f(x):\n    return x**99\nWrite(f, 'Why?', [(0.5,)])"], "so 0 would pass"),
+        (
+            [
+                tagged("given", "x = np.random.rand()"),
+                "def f(k):\n    return k * x\nWrite(f, 'Why?', [(2,)])",
+            ],
+            "'f' fails its own test. Seed",
+        ),
+        (["x = (", MEAN_MISS], "'x = \\(' is not Python"),
         (["import mine"], "(?s)'mine'.*may hold solutions"),
         (["np.loadtxt('rows.csv')" + MEAN_MISS], "(?s)rows.csv.*full path"),
         (["### BEGIN SOLUTION"], "already has nbgrader's marks"),
-        (["def f(x):\n    return 'a'\nWrite(f, 'Why?', [(1,)])"], "gives no numbers"),
+        (
+            ["def f(x):\n    return x.meen()\nWrite(f, 'Why?', [(1,)])"],
+            "'f' gives no numbers.*meen",
+        ),
         (["import os; os._exit(1)"], "stops the kernel"),
     ],
 )

@@ -1,10 +1,12 @@
 """A teacher's own notebook, with private solutions, through real nbgrader."""
 
 import copy
+import shutil
 
 import pytest
 from nbclient import NotebookClient
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbgrader.api import Gradebook
 
 from gdlib.cli import main
 from tests.homework.notebooks import (
@@ -63,6 +65,7 @@ STUDENTS = {
     "pastes_elsewhere": RIGHT,
     "edits_a_test": {},
     "copies_cells": RIGHT,
+    "moves_cells": RIGHT | {"cube_slope": 'cube_slope = "..."'},
     "loops_in_a_cell": RIGHT | {"cube_slope": "while True:\n    pass"},
 }
 
@@ -107,6 +110,12 @@ def course(tmp_path_factory):
                 twin = copy.deepcopy(cell(work, name))
                 twin.id += "-copy"
                 work.cells.insert(work.cells.index(cell(work, name)) + 1, twin)
+        if student == "moves_cells":
+            words = work.cells.index(cell(work, "why_u3b8"))
+            work.cells.insert(words + 1, new_markdown_cell("Because I say so."))
+            work.cells += [new_code_cell('cube_slope = "3x^2"')]
+            for name in ["which_way-answer", "homework-set-up"]:
+                work.cells.append(work.cells.pop(work.cells.index(cell(work, name))))
         submit(course, NAME, student, work)
     for command in (
         ["autograde", NAME, "--Execute.timeout=12"],
@@ -131,6 +140,7 @@ def test_the_marks_sheet(course):
         "pastes_elsewhere": 10,
         "edits_a_test": 0,
         "copies_cells": 10,
+        "moves_cells": 10,
         "loops_in_a_cell": 8,
     }
 
@@ -175,3 +185,17 @@ def test_nbgrader_validates_the_source_and_a_finished_hand_out_but_not_a_blank_o
         return "Success!" in nbgrader(course, "validate", f"{folder}/{NAME}/{NAME}.ipynb")
 
     assert validates("source") and not validates("release")
+
+
+def test_words_in_a_cell_of_the_students_own_wait_for_the_teacher(course):
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+        waiting = [x.student.id for x in book.assignment_submissions(NAME) if x.needs_manual_grade]
+    assert "moves_cells" in waiting and "blank" not in waiting
+
+
+def test_when_the_marking_itself_fails_the_teacher_is_told_and_nothing_leaks(course, tmp_path):
+    broken = shutil.copytree(course, tmp_path / "class")
+    (broken / "source" / NAME / "data/scale.txt").unlink()
+    with pytest.raises(AssertionError, match="declares the exercises stops with FileNotFound"):
+        nbgrader(broken, "autograde", NAME, "--student", "right", "--force")
+    assert not (broken / "autograded/right" / NAME).exists()

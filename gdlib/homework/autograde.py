@@ -1,0 +1,89 @@
+"""Two steps for `nbgrader autograde`, which the course's nbgrader_config.py names."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbgrader.preprocessors import NbGraderPreprocessor
+from nbgrader.utils import is_grade, is_locked, is_solution
+
+from gdlib.homework.cells import SET_UP
+from gdlib.homework.marking import CannotMark
+
+
+class ArrangeCells(NbGraderPreprocessor):
+    """Undo what would cost a student marks unfairly: cells deleted, copied, moved or added.
+
+    nbgrader's own `add_missing_cells` restores only tests, and fails if the cell above is gone too.
+    """
+
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        course, names = self.parent.parent.coursedir, resources["nbgrader"]
+        folder = course.format_path(course.source_directory, ".", names["assignment"])
+        source = nbformat.read(Path(folder, f"{names['notebook']}.ipynb"), as_version=4).cells
+        for cell in nb.cells:
+            # A copy, or a cell that the teacher has since removed. nbgrader would stop at either.
+            if not _grade_id(cell) or _grade_id(cell) not in map(_grade_id, source):
+                cell.metadata.pop("nbgrader", None)
+        _restore(nb.cells, source)
+        nb.cells.sort(key=lambda cell: _grade_id(cell) != SET_UP)
+        for cell in [cell for cell in nb.cells if is_grade(cell)]:
+            if is_solution(cell):
+                _gather_words(cell, nb.cells)
+            else:
+                _follow_the_answer(cell, nb.cells, source)
+        return nb, resources
+
+
+class StopIfUnmarked(NbGraderPreprocessor):
+    """Tell the teacher when the marking itself fails, which would otherwise pass for a mark of 0."""
+
+    def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
+        for output in cell.get("outputs", []):
+            if output.get("ename") == CannotMark.__name__:
+                raise CannotMark(output.evalue)
+        return cell, resources
+
+
+def _grade_id(cell: Any) -> str | None:
+    return cell.metadata.get("nbgrader", {}).get("grade_id")
+
+
+def _restore(cells: list[Any], source: list[Any]) -> None:
+    """Put each missing locked or marked cell just above the next one that is there."""
+    place = len(cells)
+    for cell in reversed(source):
+        there = [_grade_id(other) for other in cells]
+        if _grade_id(cell) and _grade_id(cell) in there:
+            place = there.index(_grade_id(cell))
+        elif is_locked(cell) or is_grade(cell):
+            cell.id += "-restored"
+            if is_solution(cell):
+                cell.source = "*The cell for this answer was deleted.*"
+            cells.insert(place, cell)
+
+
+def _gather_words(answer: Any, cells: list[Any]) -> None:
+    """Take in the Markdown that the student added below, or nbgrader might see no answer."""
+    below = cells.index(answer) + 1
+    while below < len(cells) and cells[below].cell_type == "markdown":
+        if _grade_id(cells[below]):
+            break
+        answer.source += "\n\n" + cells.pop(below).source
+
+
+def _follow_the_answer(test: Any, cells: list[Any], source: list[Any]) -> None:
+    """Move the test below the last of the student's cells that gives or checks its answer."""
+    wanted = next(cell for cell in source if _grade_id(cell) == _grade_id(test))
+    found = re.search(r'homework\.mark\("(\w+)"', wanted.source)
+    if not found:  # a test that the teacher has added, or another assignment of theirs
+        return
+    name = found[1]
+    answers = rf"""(?m)^def {name}\(|^{name} *=|^[^#\n]*["']{name}["']\)\.check\("""
+    teachers = {cell.source for cell in source if not is_solution(cell)}
+    theirs = [x for x in cells[cells.index(test) :] if x.cell_type == "code"]
+    later = [x for x in theirs if x.source not in teachers and re.search(answers, x.source)]
+    if later and later[-1] is not test:
+        cells.remove(test)
+        cells.insert(cells.index(later[-1]) + 1, test)
