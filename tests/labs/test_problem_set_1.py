@@ -1,5 +1,6 @@
 """Problem set 1: its answers, figures and numbers, each worked out another way."""
 
+import re
 from itertools import combinations
 
 import numpy as np
@@ -8,6 +9,7 @@ import statsmodels.api as sm
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib.contour import ContourSet
 from scipy.optimize import approx_fprime, minimize, minimize_scalar
 from scipy.special import huber
 from sklearn.linear_model import LinearRegression, Ridge, SGDRegressor
@@ -24,7 +26,7 @@ from gdlib.labs.problem_set_1.exercises import (
     price_houses,
     trusted_gradient,
 )
-from gdlib.labs.problem_set_1.figures import AREAS, ENDS, PRICES, THRESHOLDS, WILD
+from gdlib.labs.problem_set_1.figures import AREAS, ENDS, HEIGHTS, PRICES, THRESHOLDS, WILD
 from tests.labs.notebooks import left_by_open_cells, prose
 from tools.catalogue import ROOT, cells
 
@@ -124,11 +126,32 @@ def test_one_wild_area_tips_hubers_line():
     assert tipped[1] < 0.1 * huber_line(340, 100)[1]
 
 
-def curvatures(s):
-    """From the library's own penalised loss, on centred columns with the correlation 0.9."""
+def two_areas():
+    """Part C's file: standardised columns with the correlation 0.9, and the best weights (3, −1)."""
     u, v = np.array([[1, 1, -1, -1], [1, -1, 1, -1]])
     X = np.column_stack([u, 0.9 * u + np.sqrt(0.19) * v])
-    return np.linalg.eigvalsh(gd.SquaredError(X, [1, 2, 4, 3], l2=s).hessian(np.zeros(3)))
+    return X, X @ [3, -1]
+
+
+def curvatures(s):
+    return np.linalg.eigvalsh(gd.SquaredError(*two_areas(), l2=s).hessian(np.zeros(3)))
+
+
+def test_the_tables_of_part_c():
+    plain, penalised = (gd.SquaredError(*two_areas(), l2=s) for s in (0, 0.2))
+    best, sensible = np.array([[0.0, 3, -1], [0, 1, 1]])
+    close([plain(best), plain(sensible), penalised(best), penalised(sensible)], [0, 0.4, 1, 0.6])
+    close(plain.hessian(best), [[1, 0, 0], [0, 1, 0.9], [0, 0.9, 1]])
+    for walk, curvature in [([0, 1, 1], 1.9), ([0, 1, -1], 0.1), ([1, 0, 0], 1)]:
+        close(plain.gradient(best + walk), curvature * np.array(walk))
+    close(2 / curvatures(0.6)[-1], 0.8)
+
+
+def test_the_valley_is_a_map_of_the_same_file():
+    loss, [axes] = gd.SquaredError(*two_areas()), lab.long_valley().figure.axes
+    [rims] = [x for x in axes.collections if isinstance(x, ContourSet) and not x.filled]
+    for rim, height in zip(rims.get_paths(), HEIGHTS, strict=True):
+        close([loss(np.r_[0, w]) for w in rim.vertices], height, 0.01)
 
 
 def test_the_limit_and_condition_number_with_a_penalty():
@@ -142,33 +165,31 @@ def test_the_limit_and_condition_number_with_a_penalty():
 
 def test_wild_record():
     figure = lab.wild_record()
-    for price, k, quotes in [
+    for price, k, predictions in [
         (340, 100, (525, 525)),
         (1600, 100, (615, 535)),
         (3400, 100, (744, 535)),
         (3400, 3200, (744, 744)),
     ]:
         figure.set(price=price, k=k)
-        for name, threshold, quote in zip(["squared error", "Huber"], [1e9, k], quotes):
+        for name, threshold, predicted in zip(["squared error", "Huber"], [1e9, k], predictions):
             b, w = huber_line(price, threshold)
             close(figure[f"{name} line"].get_ydata(), b + w * ENDS, 0.01)
             close(figure[f"{name} now"].get_xydata(), [[price, b + 200 * w]], 0.01)
-            close(np.interp(price, *figure[name].get_data()), quote, 0.5)
-            assert f"quotes {quote}" in figure.caption
+            close(np.interp(price, *figure[name].get_data()), predicted, 0.5)
+            assert f"predicts {predicted}" in figure.caption
 
 
 def test_penalised_bowl():
-    figure = lab.penalised_bowl()
-    u, v = np.array([[1, 1, -1, -1], [1, -1, 1, -1]])
-    X = np.column_stack([u, 0.96 * u + 0.28 * v])
-    for s, said in [(0, "ends 1.36"), (0.1, "ends 0.08"), (0.26, "them."), (0.28, "growing.")]:
+    figure, (X, y) = lab.penalised_bowl(), two_areas()
+    for s, said in [(0, "ends 0.81"), (0.2, "ends 0.02"), (0.6, "them."), (0.65, "growing.")]:
         figure.set(s=s)
-        best = Ridge(alpha=4 * s).fit(X, X @ [3, -1]).coef_
-        path = gd.gradient_descent(gd.SquaredError(X, X @ [3, -1], l2=s), 0.9, 20).path[:, 1:]
+        best = Ridge(alpha=4 * s).fit(X, y).coef_
+        path = gd.gradient_descent(gd.SquaredError(X, y, l2=s), 0.8, 15).path[:, 1:]
         close(figure["best"].get_xydata(), [best])
         close(figure["path"].get_xydata(), path)
         close(figure["distance"].get_ydata(), np.linalg.norm(path - best, axis=1))
-        assert said in figure.caption and ("growing" in figure.caption) == (s > 0.26)
+        assert said in figure.caption and ("growing" in figure.caption) == (s > 0.6)
         assert (best > 0).all() == (s > 0)
 
 
@@ -189,10 +210,15 @@ def colleagues_loop(mended):
 
 
 @pytest.mark.parametrize("mended", [x for n in range(4) for x in combinations(BUGS, n)], ids=str)
-def test_the_checker_names_exactly_the_bugs_that_are_left(mended):
+def test_the_checker_counts_the_bugs_that_are_left(mended):
     verdict = gd.exercise("mended_loop").judge(colleagues_loop(mended))
     assert verdict.passed == (len(mended) == 3)
-    assert {run for run in BUGS if f"run {run}" not in verdict.message} == set(mended)
+    assert verdict.message.startswith(["All three", "Two", "One", "Right"][len(mended)])
+
+
+def test_no_later_reply_matches_a_bug_to_its_run():
+    for name in ["mended_loop", "price_houses"]:
+        assert not re.search(r"[Rr]un \d", " ".join(gd.exercise(name).mistakes.values()))
 
 
 def test_each_run_shown_is_the_notebooks_loop_with_one_bug():
@@ -235,7 +261,15 @@ def test_the_numbers_at_the_end():
         for prices in (y, true)
     )
     assert min(misses, key=misses.get) == 100 and misses[3] > spoiled
-    for miss in (spoiled, misses[100], clean):
+    scaler = StandardScaler().fit(X)
+
+    def penalised(s):
+        model = Ridge(alpha=800 * s).fit(scaler.transform(X), y)
+        return np.abs(model.predict(scaler.transform(X_kept)) - y_kept).mean()
+
+    assert min(map(penalised, np.geomspace(1e-3, 1e3, 40))) > 0.99 * penalised(0.3)
+    robust = np.abs(price_houses(X, true, X_kept, 100, 0.1, shuffles(800, 10), 32) - y_kept).mean()
+    for miss in (spoiled, penalised(0.3), misses[100], clean, robust):
         assert f"{miss:.0f},000 dollars" in prose(NOTEBOOK)
 
 
@@ -245,18 +279,21 @@ def test_the_ending_holds_for_other_shuffles(seed):
     train, kept = np.split(np.random.default_rng(seed).permutation(1081), [800])
     y = prices[train] * np.where(np.arange(800) < 40, 10, 1)
     robust = price_houses(table[train], y, table[kept], 100, 0.1, shuffles(800, 10), 32)
-    clean = LinearRegression().fit(table[train], prices[train]).predict(table[kept])
-    assert np.abs(robust - prices[kept]).mean() < 1.03 * np.abs(clean - prices[kept]).mean()
+    for clean in [
+        LinearRegression().fit(table[train], prices[train]).predict(table[kept]),
+        price_houses(table[train], prices[train], table[kept], 100, 0.1, shuffles(800, 10), 32),
+    ]:
+        assert np.abs(robust - prices[kept]).mean() < 1.03 * np.abs(clean - prices[kept]).mean()
 
 
 def test_only_more_steps_rescue_a_tiny_threshold():
     X, y, X_kept, y_kept = spoiled_file()
 
-    def miss(prices=y, rate=0.1, epochs=10):
-        predictions = price_houses(X, prices, X_kept, 3, rate, shuffles(800, epochs), 32)
+    def miss(prices=y, rate=0.1, epochs=10, size=32):
+        predictions = price_houses(X, prices, X_kept, 3, rate, shuffles(800, epochs), size)
         return np.abs(predictions - y_kept).mean()
 
-    assert miss(rate=0.03) > miss() == miss(prices=np.r_[y[:40] / 10, y[40:]])
+    assert min(miss(rate=0.03), miss(size=64)) > miss() == miss(prices=np.r_[y[:40] / 10, y[40:]])
     assert max(miss(epochs=300), miss(rate=3)) < 175
     path = faulty_path(set(), sm.add_constant(gd.standardise(X)), y, 0.1, shuffles(800, 10), 32, 3)
     assert len(path) == 251 and np.median(y_kept) > 400
@@ -319,7 +356,7 @@ def pricing_in_plain_units(X, y, X_new, k, learning_rate, orders, batch_size):
         ("mended_loop", loop_on_shuffled_copies),
         ("price_houses", pricing_in_plain_units),
         *(("step_with_trust", x) for x in ["w = 1.45", "1,45", "29/20", "1 + 0.1*4.5"]),
-        *(("slope_of_a_wild_record", x) for x in ["-kx", "−xk", "x*(-k)", "-k·x"]),
+        *(("slope_of_a_wild_record", x) for x in ["-kx", "−xk", "x*(-k)", "-k·x", "-k|x|"]),
         *(("where_huber_rests", x) for x in ["b = 345", "1380/4"]),
         *(("limit_with_a_penalty", x) for x in ["2/(s+1.9)", "α = 2/(1.9+s)", "20/(19 + 10s)"]),
         *(("kappa_with_a_penalty", x) for x in ["κ = 3.4", "17/5", "3.4/1"]),
@@ -342,6 +379,7 @@ def endless(*_):
         (huber_by_loop, "your line is on the best line"),
         (lambda t, X1, y, k: X1.T @ (X1 @ t - y) / len(y), "is not on"),
         (lambda t, X1, y, k: 1e200 * (t + 1), "is not on"),
+        (lambda t, X1, y, k: np.array([k, 0]), "Outside the picture: step 3, step 6"),
         (lambda *_: 1, "must return 2 numbers"),
         (lambda *_: 1 / 0, "ZeroDivisionError"),
         (endless, "took too long"),

@@ -10,7 +10,6 @@ from gdlib.exercises import Algebra, Choose, Explain, Mistake, Option, Write
 from gdlib.exercises.cases import amounts
 from gdlib.inputs import Array
 from gdlib.labs.mse_gradient.exercises import BROADCAST, mse_gradient
-from gdlib.text import listed
 
 
 def trusted_gradient(theta: Array, X1: Array, y: Array, c: Array) -> Array:
@@ -107,18 +106,18 @@ def _loop_with(faults: set[str]) -> Callable[..., Array]:
 
 
 def _bugs_left_in() -> list[Mistake]:
-    """A mistake for each set of bugs that is left, and again with run 2's bug half mended."""
+    """A mistake for each set of bugs that is left, and again with run 2's bug half mended.
+
+    The replies name no run, since matching the bugs to the runs is problem 9.
+    """
     mistakes = []
     for count, lead in enumerate(["One bug is", "Two bugs are", "All three bugs are"], start=1):
-        for runs in combinations(BUGS, count):
-            faults = {BUGS[run] for run in runs}
-            reply = (
-                f"{lead} still there. Look again at {listed([f'run {n}' for n in runs], show=str)}."
-            )
+        for faults in map(set, combinations(BUGS.values(), count)):
+            reply = f"{lead} still there."
             mistakes.append(Mistake(_loop_with(faults), reply))
-            if 2 in runs:
+            if "piles up" in faults:
                 faults = faults - {"piles up"} | {"piles up within an epoch"}
-                more = "The bug of run 2 is only half mended: it still acts within each epoch."
+                more = "Moving a line has only half mended a bug. It still acts within each epoch."
                 mistakes.append(Mistake(_loop_with(faults), f"{reply} {more}"))
     return mistakes
 
@@ -273,7 +272,8 @@ EXERCISES = [
         ],
         why="Here $r$ is negative, so $\\lvert r \\rvert = -r$, and $J_i = -kr - k^2/2$. That is a "
         "straight line in $r$, with the slope $-k$. Raising $w$ by 1 raises $r$ by $x$, so the "
-        "chain rule gives $-k$ times $x$. Squared error has $r$ in the place of $-k$.",
+        "chain rule gives $-k$ times $x$. Under squared error the slope would be $rx$, which "
+        "grows with the miss.",
         mistakes=[
             Mistake("k*x", "Check the sign. The residual is negative, so its size is −r."),
             Mistake("-k", "That is the slope as r changes. How much does r change with w?"),
@@ -289,7 +289,7 @@ EXERCISES = [
             Mistake("-k*x - k", "The term k²/2 does not change when w does, so its slope is 0."),
             Mistake("-k*x - k**2/2", "The term k²/2 is a constant, so its slope is 0."),
         ],
-        domains={"k": (0, float("inf"))},
+        domains={"k": (0, float("inf")), "x": (0, float("inf"))},
     ),
     Write(
         huber_gradient,
@@ -306,7 +306,8 @@ EXERCISES = [
         ],
         why="As $r$ changes, an own loss has the slope $r$ within the threshold, $k$ above it and "
         "$-k$ below it. So we cut each residual off at $\\pm k$, and go on as for squared error. "
-        "Two uses of `np.where` will do that, and `np.clip` does it in one call.",
+        "`np.where(np.abs(r) <= k, r, k * np.sign(r))` does that. So does `np.clip(r, -k, k)`, "
+        "which moves every entry outside those two bounds to the nearer one.",
         mistakes=[
             Mistake(
                 lambda t, X, y, k: mse_gradient(t, X, y),
@@ -366,9 +367,9 @@ EXERCISES = [
     ),
     Algebra(
         "where_huber_rests",
-        "Five flats of the same size are recorded at 300, 320, 340, 360 and 3500. We give them all "
-        "one price, so the prediction is just $b$. Which $b$ has the lowest Huber loss, with "
-        "$k = 60$?",
+        "Five houses of the same size have the recorded prices 300, 320, 340, 360 and 3500. Our "
+        "model gives them all one price, so its prediction is just $b$. Which $b$ has the lowest "
+        "Huber loss, with $k = 60$?",
         answer="345",
         hints=[
             "At the bottom, the five own slopes for $b$ add up to zero.",
@@ -391,22 +392,24 @@ EXERCISES = [
     ),
     Explain(
         "what_huber_forgives",
-        "Use the slope of a wild record's own loss to answer both questions, in a sentence or two "
-        "each.\n\n"
-        "**(a)** In the figure at the start of part B, Huber's line stops moving once the wild "
-        "price is high enough. Why?\n\n"
-        "**(b)** Another record has the right price, but an extra zero in its **area**. Does "
-        "Huber's loss limit this record's pull on $w$ in the same way? Say why, or why not.",
-        answer="(a) Beyond the threshold, the record's slopes are $-k$ for $b$ and $-kx$ for $w$. "
-        "The price is in neither. Raising it adds to the loss, but the gradient near the bottom "
-        "stays the same, so the bottom stays where it is. (b) No. The threshold limits only the "
-        "factor that comes from the residual. The slope for $w$ has the size $kx$, so ten times "
-        "the area pulls ten times as hard, and one such record can tip the whole line.",
+        "Use the slope of a wild record's own loss to answer both questions. Write a numbered "
+        "list, with a sentence or two for each.\n\n"
+        "1. In the figure at the start of part B, Huber's line stops moving once the wild price "
+        "is high enough. Why?\n"
+        "2. Another record has the right price, but an extra zero in its **area**, which puts its "
+        "residual far beyond the threshold. Does Huber's loss limit this record's pull on $w$ in "
+        "the same way? Say why, or why not.",
+        answer="\n\n1. Beyond the threshold, the record's slopes are $-k$ for $b$ and $-kx$ for "
+        "$w$. The price is in neither. A higher price adds to the loss, but the gradient near the "
+        "bottom stays the same, so the bottom stays where it is.\n"
+        "2. No. The threshold limits only the factor that comes from the residual. The slope for "
+        "$w$ has the size $kx$, so ten times the area pulls ten times as hard. One such record "
+        "can pull the whole line almost level.",
         guide=[
-            "(a) Beyond the threshold, the record's slope (or gradient, or pull) no longer depends "
-            "on its price.",
-            "(b) No, because the slope for $w$ is still multiplied by the area, which the "
-            "threshold does not limit.",
+            "Beyond the threshold, the record's slope (or gradient, or pull) no longer depends on "
+            "its price.",
+            "No, because the slope for $w$ is still multiplied by the area, which the threshold "
+            "does not limit.",
         ],
         hints=[
             "Descent stops where the gradient is zero. What must change for that place to move?",
@@ -415,22 +418,28 @@ EXERCISES = [
     ),
     Algebra(
         "limit_with_a_penalty",
-        "We add a penalty of strength $s$ to this loss. What is the limit on the learning rate for "
-        "batch descent now? Give just the limit, as a formula in $s$ with no $\\alpha$ or $\\lt$ in it.",
+        "Now add a penalty of strength $s$. The bottom moves, but the bowl's three axes keep "
+        "their directions. What is the limit on the learning rate for batch descent? Give a "
+        "formula in $s$.",
         answer="2/(1.9 + s)",
         hints=[
-            "What does the penalty add to the slope for $w_1$? So when $w_1$ goes up by 1, how "
-            "much more does that slope rise than it did before?",
-            "Write down the new Hessian. Multiply it by each of the three walks in the table, to "
-            "find the new curvatures. The steepest sets the limit.",
+            "Find the slope for $w_1$ of the penalty alone. How much does that slope rise when "
+            "$w_1$ goes up by 1? Does it change when $w_2$ or $b$ goes up?",
+            "Add those rises to the Hessian. Then take each of the three walks again, to find the "
+            "new curvatures.",
         ],
         why="The penalty adds $s w_1$ to the slope for $w_1$, and $s w_2$ to the slope for $w_2$. "
         "So the last two entries on the Hessian's diagonal become $1 + s$, and nothing else "
         "changes. The walk $(0, 1, 1)$ now gives the gradient $(0, 1.9 + s, 1.9 + s)$, so the "
-        "steepest curvature is $1.9 + s$. The limit is 2 divided by that. A penalty lowers the "
-        "limit, so a rate that was only just under it may now explode.",
+        "largest curvature is $1.9 + s$. The limit is 2 divided by that.\n\n"
+        "This explains the figure. At $s = 0.6$, the limit has fallen to $2/2.5 = 0.8$, which is "
+        "exactly our rate. With any more strength, the run diverges.",
         mistakes=[
             Mistake("2/1.9", "That is the limit with no penalty. The penalty is curved too."),
+            Mistake(
+                "2/1.9 + s",
+                "That divides first, and adds s afterwards. To divide by a sum, put it in brackets.",
+            ),
             Mistake("1/(1.9 + s)", "That is the safe rate, which is half of the limit."),
             Mistake("1.9 + s", "That is the steepest curvature. What limit does it set?"),
             Mistake("2/(0.1 + s)", "That uses the gentlest axis. The steepest sets the limit."),
@@ -450,14 +459,14 @@ EXERCISES = [
     ),
     Algebra(
         "kappa_with_a_penalty",
-        "With no penalty, the condition number of this bowl is $1.9/0.1 = 19$. What is it with a "
-        "strong penalty, $s = 1.5$? Count all three of the bowl's axes.",
+        "What is the condition number of this bowl with a strong penalty, $s = 1.5$? The figure "
+        "shows only two of the bowl's axes, but you must consider all three.",
         answer="3.4",
         hints=[
             "Find all three curvatures, and only then pick the largest and the smallest.",
             "Which parameters appear in the penalty?",
         ],
-        why="The two curvatures for the weights become 3.4 and 1.6. The bias pays no penalty, so "
+        why="The two curvatures for the weights become 3.4 and 1.6. The bias is not in the penalty, so "
         "its curvature stays at 1, and is now the smallest: $\\kappa = 3.4/1$. So a stronger "
         "penalty does not always make a rounder bowl. Here $\\kappa$ falls to 2.8 at $s = 0.9$, and "
         "then rises again.\n\nThe curvatures change so simply only because the features are "
@@ -467,29 +476,30 @@ EXERCISES = [
             Mistake(
                 "3.4/1.6",
                 "That compares the two axes of the weights. What is the curvature for the bias, "
-                "which pays no penalty?",
+                "which is not in the penalty?",
             ),
             Mistake("19", "The penalty adds to curvatures, and adding changes their ratio."),
             Mistake("34", "The penalty also curves the gentle axis."),
             Mistake("1.9/1.6", "The penalty also curves the steep axis. And what of the bias?"),
             Mistake("1/3.4", "That is upside down: κ is the largest curvature over the smallest."),
-            Mistake("3.4/2.5", "The bias pays no penalty, so what happens to its curvature?"),
+            Mistake("3.4/2.5", "The bias is not in the penalty, so what is its curvature?"),
             Mistake("4.9", "The penalty is counted twice. Remember its half."),
             Mistake("2.65/0.85", "The slope of w² is 2w, and that 2 cancels the penalty's half."),
         ],
     ),
     Explain(
         "read_three_runs",
-        "For each of the runs 1, 2 and 3, say which line of `colleagues_loop` is at fault, and why "
-        "that bug gives these curves. A sentence or two for each run is enough.",
-        answer="**Run 1:** `prices = y[first : first + batch_size]`. The areas are shuffled and the "
-        "prices are not, so each house meets some other house's price. Area then says nothing "
-        "about price, so $w$ stays near 0, and the model learns only the mean price. "
-        "**Run 2:** `gradient = gradient + ...`. Each step uses the sum of all the gradients so "
-        "far. At the bottom that sum is still large, so $\\theta$ goes straight past, and swings "
-        "back and forth like a ball with no friction. "
-        "**Run 3:** `theta = np.zeros(...)` is inside the loop over epochs. Each epoch throws away "
-        "what was learned, so the loss jumps back up just after every dotted line.",
+        "For each run, copy the line of `colleagues_loop` that is at fault, and say why that bug "
+        "gives these curves. Write a numbered list, with items 1, 2 and 3 for the three runs. A "
+        "sentence or two for each is enough.",
+        answer="\n\n1. `prices = y[first : first + batch_size]`. The areas are shuffled and the "
+        "prices are not, so each house is paired with some other house's price. Area then says "
+        "nothing about price, so $w$ stays near 0, and the model learns only the mean price.\n"
+        "2. `gradient = gradient + ...`. Each step uses the sum of all the gradients so far. At "
+        "the bottom that sum is still large, so $\\theta$ goes straight past. The same happens on "
+        "the way back, so it swings from side to side.\n"
+        "3. `theta = np.zeros(...)` is inside the loop over epochs. Each epoch throws away what "
+        "was learned, so the loss jumps back up just after every dotted line.",
         guide=[
             "Run 1: the prices are not picked by `rows`, so houses get the wrong prices, and there "
             "is no link between area and price for $w$ to learn.",
@@ -499,18 +509,18 @@ EXERCISES = [
             "Run 3: `theta` is set to zeros in every epoch, so the run starts again each time.",
         ],
         hints=[
-            "Which run's trouble keeps time with the epochs? Which lines run once in each epoch?",
-            "What would the data have to look like for the best $w$ to be near 0?",
-            "Follow two steps by hand. What should the second step take over from the first, and "
-            "what does it take over?",
+            "Run 1: what would the data have to look like, for the best $w$ to be near 0?",
+            "Run 2: follow two steps of the code by hand. Which values from the first step does "
+            "the second step use? Which should it use?",
+            "Run 3: at which steps does the trouble come? Which lines run at just those moments?",
         ],
     ),
     Write(
         mended_loop,
         "Copy the body of `colleagues_loop`, and mend its three bugs. It should start from zeros, "
         "run one epoch of mini-batch descent on squared error for each order in `orders`, and "
-        "return the final `theta`. Each step uses the mean gradient of its own batch, and a short "
-        "last batch gets a step too.",
+        "return the final `theta`. If the last batch of an epoch is short, it still gets a step, "
+        "as it does now.",
         cases=[
             (X1, y, rate, _orders(len(y), epochs), size)
             for (_, X1, y), rate, epochs, size in zip(
@@ -524,13 +534,13 @@ EXERCISES = [
             )
         ],
         hints=[
-            "Mend one bug at a time, and run the check after each.",
+            "Mend one bug at a time, and run the check after each. It counts the bugs that are left.",
             "For each line, ask how often it should run: once, once in each epoch, or once in each "
             "step. Then ask whether it uses the right rows.",
         ],
         why="`theta` is made once, before both loops. The same `rows` pick the houses and their "
         "prices. And `gradient` is found afresh for each batch. None of the three bugs raised an "
-        "error, which is why it pays to plot a run before you trust it.",
+        "error, so always plot a run before you trust it.",
         mistakes=[
             *_bugs_left_in(),
             *(Mistake(_loop_with({slip}), reply) for slip, reply in SLIPS.items()),
@@ -542,16 +552,16 @@ EXERCISES = [
         "row of `X_new`. Leave the arrays that you are given unchanged.",
         cases=_projects(),
         hints=[
-            "Build $\\tilde X$ first, with `np.column_stack` and `np.ones`. Keep the means and "
-            "standard deviations in variables, since you need them twice.",
+            "Build `X1` first. Keep the means and standard deviations in variables, since you "
+            "need them twice.",
             "The training is your loop from problem 10, with another gradient. Give your function "
             "from problem 4 only the rows and prices of one batch.",
-            "The model has only ever seen standardised features, with a 1 in front. The new houses "
-            "must reach it in the same form.",
+            "The model expects standardised features, with a 1 in front. So the new houses need "
+            "a column of ones too, with an entry for each row of `X_new`.",
         ],
         why="The means and standard deviations of the training houses are part of the model, so "
-        "the new houses are measured by them too. The loop is the usual one, and the choice of "
-        "loss shows in just one line. The prices are never standardised, so `k` and the "
+        "we use them for the new houses too. The loop is the usual one, and Huber's loss "
+        "changes just one line of it. The prices are never standardised, so `k` and the "
         "predictions are in the same unit as `y`.",
         mistakes=[
             Mistake(
@@ -601,8 +611,8 @@ EXERCISES = [
             ),
             Mistake(_pricing_with({"no bias"}), "The predictions leave out the bias."),
             *(
-                Mistake(_pricing_with({bug}), f"The loop has the bug of run {number} in part D.")
-                for number, bug in BUGS.items()
+                Mistake(_pricing_with({bug}), "The loop has one of the three bugs of part D.")
+                for bug in BUGS.values()
             ),
             *(Mistake(_pricing_with({slip}), reply) for slip, reply in SLIPS.items()),
         ],
@@ -611,7 +621,7 @@ EXERCISES = [
     Choose(
         "threshold_too_small",
         "At $k = 3$, the mean miss in the figure is even larger than that of squared error. Your "
-        "colleague wants to keep $k = 3$. Which one change would bring the miss down the most?",
+        "colleague wants to keep $k = 3$. Which one of these changes would bring the miss down the most?",
         options=[
             Option(
                 "Lower the learning rate.",
@@ -625,18 +635,18 @@ EXERCISES = [
             ),
             Option(
                 "Train for many more epochs.",
-                "No own slope for b is larger in size than k, so a step moves b by at most 0.1 × 3. "
+                "No record's slope for b is larger in size than k, so a step moves b by at most 0.1 × 3. "
                 "In 250 steps it can reach only 75, and a typical house costs over 400. The bottom "
                 "of this loss is a good model, but the run has not arrived. A larger rate would "
                 "help too.",
             ),
             Option(
-                "Add a penalty on the weights.",
-                "A penalty pulls the weights towards zero. They start at zero, so how large can "
-                "they have become?",
+                "Use larger batches.",
+                "That cures a noisy run, but it also leaves fewer steps in each epoch. How far "
+                "does this run get with the steps that it has?",
             ),
         ],
         answer="c",
-        hints=["The bias starts at 0. How far can it move in one step, and in the whole run?"],
+        hints=["Think back to problem 4. What does a very small threshold do to the gradient?"],
     ),
 ]

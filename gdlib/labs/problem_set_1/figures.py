@@ -16,9 +16,11 @@ from gdlib.labs.learner_paths import TheirFunction, Unusable
 from gdlib.labs.problem_set_1.exercises import BUGS, faulty_path, price_houses
 from gdlib.live import Live, Still, Update, draggable, moving, notches, slider, style
 from gdlib.live.labels import note, tag
-from gdlib.live.maps import moving_bands, ovals
+from gdlib.live.maps import contour_map, moving_bands, ovals
 from gdlib.live.marks import arrowheads, watch
 from gdlib.live.numbers import fixed_text, vector_text
+from gdlib.losses import SquaredError
+from gdlib.text import listed
 
 # Ten invented houses. The one at `WILD` has the price that goes wrong.
 AREAS = np.array([60.0, 85, 105, 130, 150, 175, 195, 220, 240, 270])
@@ -30,6 +32,10 @@ HUBER: style.Style = {"color": style.BLUE, "linewidth": 2.4}
 TARGET: style.Style = {"color": style.SKY, "linewidth": 5}
 YOURS: style.Style = {"color": style.INK, "linewidth": 1.6}
 PRICE_AXES: style.Style = {"xlabel": "area (m²)", "ylabel": "price ($1000s)", "xlim": tuple(ENDS)}
+# Part C's bowl, for the two weights alone and with no penalty.
+HESSIAN, PLAIN_BEST = np.array([[1, 0.9], [0.9, 1]]), np.array([3, -1])
+HEIGHTS = [0.1, 0.4, 1, 2, 3.5, 5.5]
+WEIGHT_AXES: style.Style = {"xlabel": "weight w₁", "ylabel": "weight w₂", "aspect": "equal"}
 THRESHOLDS = [3, 10, 30, 100, 300, 1000, 3000, 10000]
 
 
@@ -69,7 +75,7 @@ def wild_record() -> Live:
     """One price is dragged away from the rest, and two lines respond."""
 
     @lru_cache(maxsize=16)
-    def quotes(k: float) -> Array:
+    def predictions(k: float) -> Array:
         return np.array([_best_line(price, k) @ [1, MIDDLE] for price in TYPED])
 
     def draw(figure: Figure) -> Update:
@@ -79,7 +85,7 @@ def wild_record() -> Live:
         )
         left.set(ylim=(0, 3650), title="One price goes wrong", **PRICE_AXES)
         draggable(left, y="price", at=lambda price: (AREAS[WILD], price), side="above")
-        right.set(xlim=(0, 3600), ylim=(450, 850), title=f"What we quote for {MIDDLE} m²")
+        right.set(xlim=(0, 3600), ylim=(450, 850), title=f"The prediction for {MIDDLE} m²")
         right.set(xlabel="wild price ($1000s)", ylabel="prediction ($1000s)")
         parts = []
         for name, look, side in [
@@ -87,7 +93,7 @@ def wild_record() -> Live:
             ("Huber", HUBER, "below left"),
         ]:
             line, curve = moving(left, f"{name} line", **look), moving(right, name, **look)
-            tag(line, name, side.split()[0], 0.8, gap=9)
+            tag(line, name, side, 1, gap=16)
             tag(curve, name, side, 0.9)
             parts.append((line, curve, moving(right, f"{name} now", **style.dot(look))))
 
@@ -96,12 +102,12 @@ def wild_record() -> Live:
             for (line, curve, now), threshold in zip(parts, [np.inf, k]):
                 b, w = _best_line(price, threshold)
                 line.set_data(ENDS, b + w * ENDS)
-                curve.set_data(TYPED, quotes(threshold))
+                curve.set_data(TYPED, predictions(threshold))
                 now.set_data([price], [b + w * MIDDLE])
                 said.append(fixed_text(b + w * MIDDLE, 0))
             return (
                 f"The house that sold for {PRICES[WILD]:.0f} is recorded at {price:.0f}. For "
-                f"{MIDDLE} m², squared error quotes {said[0]}, and Huber's loss quotes {said[1]}."
+                f"{MIDDLE} m², squared error predicts {said[0]}, and Huber predicts {said[1]}."
             )
 
         return update
@@ -122,7 +128,7 @@ def trust_and_the_line() -> Still:
 
     def draw(figure: Figure) -> None:
         panels = figure.subplots(1, 2, sharey=True)
-        titles = ["Equal trust: the rumour tips the line", "Less trust in the rumour"]
+        titles = ["Equal trust: the rumour tilts the line", "Less trust in the rumour"]
         for axes, title, trust in zip(panels, titles, [np.ones(5), np.array([9, 9, 9, 9, 1])]):
             b, w = _weighted_fit(x, y, trust)
             axes.plot(ENDS, b + w * ENDS, **style.MODEL)
@@ -135,7 +141,7 @@ def trust_and_the_line() -> Still:
             axes.label_outer()
 
     alt = (
-        "Five records, each marked with its trust. With equal trust, one high price tips the line. "
+        "Five records, each marked with its trust. With equal trust, one high price tilts the line. "
         "When the other four have nine times its trust, the line stays close to them."
     )
     return Still(draw, alt, size=(9, 3.3))
@@ -176,6 +182,15 @@ def your_huber_descent(huber_gradient: Callable[..., Any] | None = None) -> Stil
         except Unusable as error:
             words = str(error)
 
+    lines = {
+        step: ends @ np.clip(np.nan_to_num(path[step]), -1e9, 1e9)
+        for step in (3, 6, 9, 60)
+        if step < len(path)
+    }
+    shown = {step: line for step, line in lines.items() if line.max() > 0 and line.min() < 900}
+    if len(shown) < len(lines) and len(path) > 60:
+        words += f"\nOutside the picture: {listed([f'step {n}' for n in lines if n not in shown], show=str)}."
+
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         axes.plot(np.delete(AREAS, WILD), np.delete(PRICES, WILD), **style.HOUSE, zorder=3)
@@ -183,33 +198,53 @@ def your_huber_descent(huber_gradient: Callable[..., Any] | None = None) -> Stil
         note(axes, AREAS[WILD], 865, "recorded at 3400", "right")
         (target,) = axes.plot(ENDS, best, **TARGET)
         tag(target, "best line", "above left", 0.9, color=style.BLUE)
-        for step in [step for step in (3, 6, 9, 60) if step < len(path)]:
-            heights = np.clip(np.nan_to_num(path[step]), -1e9, 1e9) @ ends.T
+        for step, heights in shown.items():
             look: style.Style = YOURS | {"color": style.INK if step == 60 else style.GREY}
             (line,) = axes.plot(ENDS, heights, **look)
-            place = ("above left", 0.36) if step == 60 else ("below left", 1.0)
-            tag(watch(line, f"step {step}"), f"step {step}", *place, weight="normal")
+            tag(watch(line, f"step {step}"), f"step {step}", "right", weight="normal")
         axes.set(ylim=(0, 900), title="Does your descent reach Huber's best line?", **PRICE_AXES)
+        axes.set_xlim(right=320)
         _say(axes, words)
 
     alt = f"Nine houses and the best line for Huber's loss, with a tenth price far above. {words}"
     return Still(draw, alt, size=(8, 3.9))
 
 
+def long_valley() -> Still:
+    """Squared error for two columns that nearly agree, with no penalty."""
+    X = np.sqrt(2) * np.linalg.cholesky(HESSIAN).T  # two rows that have this Hessian
+    loss = SquaredError(X, X @ PLAIN_BEST, intercept=False)
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        contour_map(axes, loss, (-1.2, 5.6), (-2.4, 2.8), levels=HEIGHTS, **WEIGHT_AXES)
+        axes.plot(3, -1, **style.BEST)
+        note(axes, 3, -1, "best: (3, −1)", "below", gap=9)
+        axes.plot(1, 1, "o", color=style.INK)
+        note(axes, 1, 1, "(1, 1)", "above left")
+        axes.set_title("A long valley")
+
+    alt = (
+        "A map of squared error in two weights. A long valley runs from the top left to the bottom "
+        "right. Its bottom is at (3, −1), and the point (1, 1) is only 0.4 higher."
+    )
+    return Still(draw, alt, size=(5.2, 3.7))
+
+
 def penalised_bowl() -> Live:
     """A valley of two weights, and one run on it, as a penalty grows."""
-    hessian, plain_best, rate, steps = np.array([[1, 0.96], [0.96, 1]]), np.array([3, -1]), 0.9, 20
+    rate, steps = 0.8, 15
 
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2)
-        heights = [0.03, 0.15, 0.4, 0.9, 1.7, 3, 5]
-        bands = moving_bands(left, len(heights))
-        left.set(xlim=(-1.2, 4.2), ylim=(-1.8, 2.8), aspect="equal", title="The bowl, and 20 steps")
-        left.set(xlabel="weight w₁", ylabel="weight w₂")
+        bands = moving_bands(left, len(HEIGHTS))
+        left.set(
+            xlim=(-2, 4.2), ylim=(-2, 3.2), title=f"The bowl, and {steps} steps", **WEIGHT_AXES
+        )
         start = moving(left, "start", **style.dot(style.BATCH))
         start.set_data([0], [0])
         tag(start, "start", "left", weight="normal")
-        marked = {h: moving(left, f"height {h}", linestyle="") for h in (0.4, 1.7)}
+        marked = {h: moving(left, f"height {h}", linestyle="") for h in (0.4, 2)}
         for height, spot in marked.items():
             tag(spot, str(height), "", **style.HEIGHT)
         path = arrowheads(moving(left, "path", called="the path", **style.BATCH | {"linewidth": 1}))
@@ -217,12 +252,12 @@ def penalised_bowl() -> Live:
         tag(star, "best", "below right", weight="normal")
         curve = moving(right, "distance", called="the distance", **style.BATCH)
         right.set(xlim=(0, steps), ylim=(0, 3.5), xticks=range(0, steps + 1, 5), xlabel="step")
-        right.set(ylabel="distance from the star", title="Does the run close in?")
+        right.set(ylabel="distance from the star", title="Does the run reach the star?")
 
         def update(s: float) -> str:
-            curved = hessian + s * np.eye(2)
-            best = np.linalg.solve(curved, hessian @ plain_best)
-            for band, oval in zip(bands, ovals(curved, heights)):
+            curved = HESSIAN + s * np.eye(2)
+            best = np.linalg.solve(curved, HESSIAN @ PLAIN_BEST)
+            for band, oval in zip(bands, ovals(curved, HEIGHTS)):
                 band.set_xy(best + oval)
             for height, spot in marked.items():
                 spot.set_data([best[0]], [best[1] + np.sqrt(2 * height / curved[1, 1])])
@@ -233,7 +268,9 @@ def penalised_bowl() -> Live:
             path.set_data(*np.transpose(run))
             star.set_data(*best[:, None])
             curve.set_data(range(steps + 1), distances)
-            growing = ", and the distance is growing" if distances[-1] > distances[-2] else ""
+            growing = (
+                ", and the distance is growing" if distances[-1] > 1.001 * distances[-2] else ""
+            )
             return (
                 f"The best weights are {vector_text(best)}. "
                 f"The run ends {fixed_text(distances[-1])} from them{growing}."
@@ -246,7 +283,7 @@ def penalised_bowl() -> Live:
         "A map of a long valley in two weights, with a zigzag run of descent, beside the run's "
         "distance from the bottom at each step. A slider adds a penalty.",
         size=(9, 3.9),
-        s=slider("strength s", 0, 0.3, 0, 0.02),
+        s=slider("strength s", 0, 0.7, 0, 0.05),
     )
 
 
@@ -325,7 +362,15 @@ def kept_back_test(
         (line,) = axes.plot(THRESHOLDS, ours, **TARGET, gid="ours")
         tag(line, "Huber: ours", "right", 0.06, color=style.BLUE, gap=10)
         for k, miss in zip(THRESHOLDS, ours):
-            note(axes, k, miss, f"{miss:.0f}", "below", color=style.BLUE, gap=10)
+            note(
+                axes,
+                k,
+                miss,
+                f"{miss:.0f}",
+                "below left" if k == 10 else "below",
+                color=style.BLUE,
+                gap=10,
+            )
         if theirs is not None:
             (line,) = axes.plot(THRESHOLDS, theirs, marker="o", **YOURS, gid="yours")
             tag(watch(line, "your results"), "yours", "above", 0.55)
