@@ -24,7 +24,7 @@ from gdlib.labs.problem_set_2.exercises import (
 )
 from tests.labs.reference import MALE, MASS, PENGUINS, close, nudged, with_ones
 
-RIGHT_OPTIONS = {"marked_by_a_smudged_key": "74%"}
+RIGHT_OPTIONS = {"judged_by_wrong_labels": "74%"}
 quick = settings(max_examples=15, derandomize=True, deadline=None)
 
 
@@ -64,7 +64,7 @@ def test_the_set_has_twelve_problems_and_thirty_points():
 
 @quick
 @given(st.floats(0.5, 4), st.floats(0.1, 3))
-def test_the_answers_of_part_a_rebuild_scipys_inverse_gaussian(v, y):
+def test_the_answers_of_the_swim_rebuild_scipys_inverse_gaussian(v, y):
     def amount(y, eta):
         return np.exp(-1 / (2 * y) + eta * y) / np.sqrt(2 * np.pi * y**3)
 
@@ -75,12 +75,13 @@ def test_the_answers_of_part_a_rebuild_scipys_inverse_gaussian(v, y):
     close(answer("link_of_a_swim", mu=swim(v).mean()), eta)
 
 
-def test_the_workings_of_part_a():
+def test_the_workings_of_the_swim():
     v, y, eta = *sp.symbols("v y", positive=True), sp.Symbol("eta", negative=True)
     assert sp.expand(-((1 - v * y) ** 2) / (2 * y)) == -1 / (2 * y) + v - v**2 * y / 2
     assert sp.simplify(sp.diff(-sp.sqrt(-2 * eta), eta) - 1 / sp.sqrt(-2 * eta)) == 0
     rounds_to(swim(2).pdf(0.5), 1.13)
     rounds_to(math.sqrt(9.006), 3.001, 6)
+    close(answer("link_of_a_swim", mu=0.5), -2)
     assert swim(4).std() < swim(2).std() < swim(1).std()
 
 
@@ -90,8 +91,9 @@ def test_swims():
         figure.set(v=v)
         y, heights = figure["density"].get_data()
         close(heights, swim(v).pdf(y))
-        close(figure["mean"].get_xdata(), [swim(v).mean()] * 2)
-        assert f"{swim(v).mean():.2f}" in figure.caption
+        times, heights = figure["area"].get_xy()[:-3].T
+        close(heights, swim(v).pdf(times))
+        assert times[0] == 0.5 and f" {swim(v).sf(0.5):.0%} of swims" in figure.caption
         for k, landing in enumerate(figure["landings"].get_xydata()):
             path = figure[f"swim {k}"].get_xydata()
             close(path[[0, -1]], [(0, 0), landing])
@@ -120,9 +122,10 @@ def test_the_slope_with_slips(z, y, s):
 
 
 def test_the_exponential_loss_aims_at_half_the_log_odds():
-    labels = np.repeat([1, 0], [7, 3])
+    labels = np.repeat([1, 0], [9, 1])
     best = bottom(lambda b: exponential_loss(b, np.ones((10, 1)), labels), 1)
-    close(2 * best, [logit(0.7)], atol=1e-5)
+    close(2 * best, [logit(0.9)], atol=1e-5)
+    rounds_to([*best, logit(0.9)], [1.10, 2.20])
 
 
 def test_the_numbers_of_part_b():
@@ -155,25 +158,35 @@ def test_odd_bird():
     assert left["exponential"] < left["cross-entropy"] / 2
 
 
+def test_cross_entropys_weight_keeps_falling_while_the_odd_birds_slope_stays_near_one():
+    weights = []
+    for odd in np.linspace(5, 6, 6):
+        b, w = sm.Logit(np.append(MALE, 0), with_ones(np.append(MASS, odd))).fit(disp=0).params
+        assert expit(b + w * odd) > 0.999
+        weights.append(w)
+    assert (np.diff(weights) < 0).all()
+
+
 def test_the_hundred_birds_can_be_counted():
     females, males = lab.hundred_birds().figure.axes[0].lines[:2]
     across, up = males.get_data()
     assert (len(females.get_xdata()), len(across)) == (38, 62)
     assert (np.sum((across < 7) & (up > 1)), np.sum((across > 7) & (up < 1))) == (56, 6)
     close(np.exp(-doubt(logit(0.7), 1, 0.2)), 0.62)
+    rounds_to(doubt(logit(0.7), 1, 0.2), 0.48)
     rounds_to(chance_of_a_slip(0.7, 1, 0.2), 0.097, 3)
 
 
-def test_the_numbers_of_part_c():
-    written = np.repeat([1, 0], [30, 70])
+def test_the_numbers_of_the_slips():
+    written = np.repeat([1, 0], [22, 78])
     (best,) = bottom(lambda z: doubt(z[0], written, 0.1).mean(), 1)
     close(answer("score_behind_the_slips"), best, atol=1e-5)
-    rounds_to([best, expit(best), logit(0.3)], [-1.10, 0.25, -0.85])
+    rounds_to([best, expit(best), logit(0.22)], [-1.73, 0.15, -1.27])
     costs = doubt(np.array([0, 5, 10, 40]), 0, 0.1)
     rounds_to([*costs, (costs[0] + costs[2]) / 2], [0.69, 2.25, 2.30, 2.30, 1.50])
 
 
-def test_chances_against_a_simulated_notebook():
+def test_chances_against_a_simulated_diary():
     rng = np.random.default_rng(0)
     male, slips = rng.random((2, 400_000)) < [[0.9], [0.2]]
     written = male != slips
@@ -183,8 +196,8 @@ def test_chances_against_a_simulated_notebook():
     close(chance_of_a_slip(np.full(2, 0.5), np.array([0, 1]), 0.3), [0.3, 0.3])
 
 
-def test_the_project_uses_lesson_07s_birds_and_smudges_only_the_training_labels():
-    birds, order = models.smudged_birds(0), np.random.default_rng(0).permutation(333)
+def test_the_project_uses_lesson_07s_birds_and_has_slips_only_in_the_training_labels():
+    birds, order = models.birds_with_slips(0), np.random.default_rng(0).permutation(333)
     raw = PENGUINS[["bill_depth", "body_mass"]].to_numpy()[order]
     X1 = with_ones(*((raw - raw[:250].mean(axis=0)) / raw[:250].std(axis=0)).T)
     close(np.vstack([birds.written.X1, birds.held_out.X1]), X1)
@@ -193,7 +206,7 @@ def test_the_project_uses_lesson_07s_birds_and_smudges_only_the_training_labels(
 
 
 def test_the_held_out_results():
-    birds = models.smudged_birds(0)
+    birds = models.birds_with_slips(0)
     X1, y, test = birds.written.X1, birds.written.y, birds.held_out
     best = [
         sm.Logit(birds.true.y, X1).fit(disp=0).params,
@@ -202,8 +215,15 @@ def test_the_held_out_results():
         bottom(lambda theta: doubt(X1 @ theta, y, 0.2).mean(), 3),
     ]
     figure = lab.held_out_test(exponential_gradient, fit_with_slips)
-    right, losses = ([bar.get_width() for bar in axes.patches] for axes in figure.figure.axes)
-    assert right == [72, 72, 73, 71] and not words_under(figure)
+    losses, sure = ([bar.get_width() for bar in axes.patches] for axes in figure.figure.axes)
+    right = figure.figure.axes[1].lines[0].get_xdata()
+    close(right * 83 / 100, [72, 72, 73, 71])
+    rounds_to(right, [87, 87, 88, 86], 0)
+    rounds_to(sure, [91, 72, 71, 88], 0)
+    assert not words_under(figure)
+    p = expit(test.X1 @ np.transpose(best[:3]))
+    close(sure[:3], 100 * np.maximum(p, 1 - p).mean(axis=0), atol=0.1)
+    assert all((flattened[1:] < best[0][1:] / 3).all() for flattened in best[1:3])
     rounds_to(losses, [0.33, 0.41, 0.41, 0.33])
     # 200 steps stop a little short of the slip loss's bottom, where the result is much the same.
     wanted = [log_loss(test.y, expit(test.X1 @ theta)) for theta in best]
@@ -212,18 +232,29 @@ def test_the_held_out_results():
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_the_slip_loss_gives_better_probabilities_for_other_smudgings(seed):
-    birds = models.smudged_birds(seed)
+def test_the_slip_loss_gives_better_probabilities_for_other_slips(seed):
+    birds = models.birds_with_slips(seed)
     X1, y = birds.written.X1, birds.written.y
     ours = fit_with_slips(np.zeros(3), X1, y, 0.2, models.RATE, models.STEPS)
     assert birds.held_out(ours) < birds.held_out(sm.Logit(y, X1).fit(disp=0).params)
 
 
+def test_the_gap_in_right_verdicts_is_luck():
+    gaps = []
+    for birds in map(models.birds_with_slips, range(20)):
+        X1, y, test = birds.written.X1, birds.written.y, birds.held_out
+        ours = fit_with_slips(np.zeros(3), X1, y, 0.2, models.RATE, models.STEPS)
+        theirs = models.by_their_gradient(exponential_gradient, birds.written)
+        gaps.append(np.diff([np.sum((test.X1 @ at >= 0) == test.y) for at in (theirs, ours)]))
+    assert np.min(gaps) <= -2 and np.max(gaps) >= 2 and abs(np.mean(gaps)) < 0.5
+
+
 def test_the_hunt():
     figure = lab.suspects(fit_with_slips, chance_of_a_slip)
-    assert "Slips among them: 19. A random 20 would hold about 4." in words_under(figure)
-    assert "add up to 47." in words_under(figure)
-    birds = models.smudged_birds(0)
+    assert "Among 20 random birds, it would find about 4." in words_under(figure)
+    assert "among them: 19. The laboratory finds 19." in words_under(figure)
+    assert figure.figure.axes[1].lines[-1].get_ydata()[51] > 0.75 * 51
+    birds = models.birds_with_slips(0)
     rings = next(line for line in figure.figure.axes[0].lines if line.get_fillstyle() == "none")
     p = expit(birds.true.X1 @ sm.Logit(birds.true.y, birds.true.X1).fit(disp=0).params)
     for place in rings.get_xydata():
@@ -235,7 +266,8 @@ def test_the_figures_wait_for_answers():
     assert [len(axes.patches) for axes in lab.held_out_test().figure.axes] == [2, 2]
     assert words_under(lab.suspects()).startswith("Answer problem 12")
     stand_in = words_under(lab.suspects(None, chance_of_a_slip))
-    assert "Rings mark" in stand_in and "stands in for problem 11" in stand_in
+    assert "among them: 11. The laboratory finds 19." in stand_in
+    assert "plain cross-entropy, which makes the forecast too low" in stand_in
 
 
 def endless(*_):
@@ -323,13 +355,29 @@ def chances_by_odds(p, y, s):
         ("log_partition_of_a_swim", "-(-2eta)^(1/2)"),
         ("link_of_a_swim", "g(μ) = -1/(2μ²)"),
         ("link_of_a_swim", "-0.5/mu^2"),
-        ("score_behind_the_slips", "-1.10"),
-        ("score_behind_the_slips", "z = ln(0.25/0.75)"),
+        ("score_behind_the_slips", "-1.73"),
+        ("score_behind_the_slips", "z = ln(15/85)"),
         ("slope_with_slips", "(q-y)(1-2s)p(1-p)/(q(1-q))"),
         ("slope_with_slips", "(-y/q + (1-y)/(1-q)) * (1-2s) * p(1-p)"),
         ("slope_with_slips", "(q-y)(q-s)(1-s-q)/((1-2s)q(1-q))"),
+        ("slope_with_slips", "(s+(1-2s)p-y)(1-2s)p(1-p)/(q(1-q))"),
     ],
 )
 def test_other_right_answers_pass(name, right):
     verdict = gd.exercise(name).judge(right)
     assert verdict.passed, verdict
+
+
+@pytest.mark.parametrize(
+    "name, wrong, said",
+    [
+        ("score_behind_the_slips", "ln(0.12/0.88)", "calls the result p"),
+        ("link_of_a_swim", "-1/2mu^2", "brackets"),
+        ("slope_with_slips", "(q-y)(1-2s)p(1-p)/q(1-q)", "brackets"),
+        ("slope_with_slips", "(-y/q-(1-y)/(1-q))(1-2s)p(1-p)", "wrong for y = 0"),
+        ("slope_with_slips", "(p-y)(1-2s)", "p = "),
+    ],
+)
+def test_a_wrong_answer_gets_a_reply_that_fits_it(name, wrong, said):
+    verdict = gd.exercise(name).judge(wrong)
+    assert not verdict.passed and verdict.message.count(said) == 1

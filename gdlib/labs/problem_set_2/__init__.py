@@ -1,4 +1,4 @@
-"""Problem set 2: The smudged notebook."""
+"""Problem set 2: The diary that fell in the sea."""
 
 from gdlib.labs import figures_on_first_use
 

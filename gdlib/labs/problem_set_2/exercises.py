@@ -89,100 +89,91 @@ ONLY_THE_RESIDUAL = (
 
 LESSON = "set 2"
 EXERCISES = [
-    Algebra(
-        "natural_parameter_of_a_swim",
-        "Rearrange the swimmer's density $P(y)$ into the pattern, with the $h(y)$ given above. "
-        "What is $\\eta$? Give a formula in `v`.",
-        answer="-v**2/2",
+    Choose(
+        "judged_by_wrong_labels",
+        "A model gets the true sex of 90% of birds right. You compare its verdicts with your written "
+        "labels, whose slip rate is $s = 0.2$. A slip is equally likely whether the verdict is right "
+        "or wrong. On average, what share of the verdicts match the written labels?",
+        options=[
+            Option(
+                "70%",
+                "That takes away all 20%, as if every slip fell on a right verdict. Some fall on "
+                "wrong verdicts.",
+            ),
+            Option(
+                "72%",
+                "Those are the right verdicts whose labels did not slip. What happens when a wrong "
+                "verdict meets a wrong label?",
+            ),
+            Option(
+                "74%",
+                "They match if both are right, 0.9 × 0.8 = 0.72, or if both are wrong, "
+                "0.1 × 0.2 = 0.02. Even a perfect model would get only 80%. So wrong labels "
+                "in a test can make a good model look poor.",
+            ),
+            Option("80%", "That is what a perfect model would get. This one makes mistakes too."),
+            Option(
+                "90%",
+                "The slips do not cancel out. Most of them fall on right verdicts, and those "
+                "verdicts then fail to match.",
+            ),
+        ],
+        answer="c",
         hints=[
-            "Multiply out $(1 - vy)^2$, and divide each of its three terms by $-2y$.",
-            "One of the three terms belongs to $h(y)$. Of the other two, which is a multiple of $y$?",
+            "Take 100 birds. How many get a right verdict, and how many get a wrong one?",
+            "Split each group into birds whose label slipped, and birds whose label did not. In "
+            "which of the four groups does the verdict match the label?",
         ],
-        why="The exponent is $-1/(2y) + v - v^2 y/2$. Its first term has no $v$, and goes into "
-        "$h(y)$. Its last term is $-v^2/2$ times $y$, so that is $\\eta$. It is always negative, "
-        "and a faster swimmer has a lower $\\eta$. As with the coin, lowering $\\eta$ moves "
-        "probability towards the smaller outcomes, which here are the short times.",
-        mistakes=[
-            Mistake("v", "In the exponent, v stands alone. η is what multiplies y."),
-            Mistake("-v", "In the exponent, v stands alone. η is what multiplies y."),
-            Mistake("-v**2", "The exponent divides by 2y, so keep the 2."),
-            Mistake("-v/2", "Squaring vy squares v, as well as y."),
-            Mistake("-v**2*y/2", "That is the whole term ηy. Give only what multiplies y."),
-        ],
-        domains={"v": (0, math.inf)},
     ),
     Algebra(
-        "log_partition_of_a_swim",
-        "For the same density and the same $h(y)$, what is $A(\\eta)$? Give a formula in `eta`, "
-        "with no `v` left in it. Write $\\sqrt{u}$ as `sqrt(u)`.",
-        answer="-sqrt(-2*eta)",
+        "score_behind_the_slips",
+        "One page of the diary is less damaged, and has the slip rate $s = 0.1$. It lists 100 birds "
+        "with the same measurements, and 22 of them are written down as male. Which score $z$ "
+        "gives $q = 0.22$? Type the calculation, with `ln(...)`, or give three significant figures.",
+        answer="log(0.15/0.85)",
         hints=[
-            "In the exponent, the term with no $y$ is $-A$. That gives $A$ in terms of $v$.",
-            "Solve your formula for $\\eta$ to get $v$. A speed is positive, and you can take the "
-            "root only of a number that is not negative.",
+            "Put the numbers for $q$ and $s$ into the formula for $q$, and solve it for $p$.",
+            "The sigmoid takes $z$ to $p$. Which function takes $p$ back to $z$?",
         ],
-        why="The term with no $y$ is $v$, so $A = -v$. From $\\eta = -v^2/2$ we get "
-        "$v^2 = -2\\eta$, and a speed is positive, so $v = \\sqrt{-2\\eta}$. That looks like the "
-        "root of a negative number, but $\\eta$ is negative, so $-2\\eta$ is positive.",
-        mistakes=[
-            Mistake("sqrt(-2*eta)", "The pattern subtracts A, so the term with no y is −A."),
-            Mistake("-v", "That is A in terms of v. Now write v in terms of η."),
-            Mistake("v", "The pattern subtracts A, so check the sign. Then write v in terms of η."),
-            Mistake("-sqrt(2*eta)", "η is negative here, so 2η has no square root."),
-            Mistake("sqrt(2*eta)", "η is negative here, so 2η has no square root."),
-            Mistake("-sqrt(-eta)", "A factor of 2 was lost when you solved for v."),
-            Mistake("-sqrt(-eta/2)", "To undo a division by 2, multiply by 2."),
-            Mistake("eta**2/2", "That is the bell's A. Each distribution has its own."),
-        ],
-        domains={"eta": (-math.inf, 0)},
-    ),
-    Algebra(
-        "link_of_a_swim",
-        "Write $\\mu$ for the mean time of a swim. What is the canonical link, $g(\\mu)$? "
-        "Give a formula in `mu`.",
-        answer="-1/(2*mu**2)",
-        hints=[
-            "The mean is the slope of $A$. Use the chain rule, with the root as the outer stage.",
-            "That gives $\\mu$ in terms of $\\eta$. A link goes the other way, so solve for $\\eta$.",
-            "If you have no $A$, read the mean from the figure at $v = 1$, 2 and 4, and guess the "
-            "rule that joins $\\mu$ to $v$. Then use problem 1.",
-        ],
-        why="By the chain rule, $A' = -1/(2\\sqrt{-2\\eta}) \\times (-2) = 1/\\sqrt{-2\\eta}$. "
-        "So $\\mu = 1/v$, the distance divided by the speed: on average, the waves neither help "
-        "nor hinder. Squaring gives $\\mu^2 = -1/(2\\eta)$, and so $\\eta = -1/(2\\mu^2)$. This link "
-        "gives only negative scores, so a model that uses it must keep $b + wx$ below zero. "
-        "That is one reason why people often choose another link for times, such as $\\ln \\mu$.",
+        why="Multiplying out $0.9p + 0.1(1 - p) = 0.22$ gives $0.8p = 0.12$, so $p = 0.15$. The "
+        "score is the log-odds, $\\ln(0.15/0.85) = -1.73$. A model that believed every label would "
+        "choose $\\ln(0.22/0.78) = -1.27$, which is nearer to zero. Slips push every share towards "
+        "a half, so a model that ignores them is too unsure.",
         mistakes=[
             Mistake(
-                "1/sqrt(-2*eta)",
-                "That is the mean, in terms of η. The link goes the other way: from μ to η.",
+                "log(0.22/0.78)", "That score makes p equal to 0.22. It is q that should be 0.22."
+            ),
+            Mistake("0.15", "That is p. Which score gives it?"),
+            Mistake("0.22", "That is q. Go back from q to p, and then to the score."),
+            Mistake("0.15/0.85", "Those are the odds. The score is the log-odds."),
+            Mistake("log(0.15/0.85)/log(10)", "That logarithm is to base 10. Use ln."),
+            Mistake("log(0.15)", "That is ln p. The score is the logarithm of the odds."),
+            Mistake(
+                "log(0.276/0.724)",
+                "That puts 0.22 in the place of p. The written labels already include the slips, "
+                "so 0.22 is q.",
             ),
             Mistake(
-                "1/sqrt(-2*mu)",
-                "That function takes η to the mean. The link is its inverse, so solve for η.",
+                "log(0.22/0.68)",
+                "That allows only for males that are written down as female. Females can slip too.",
             ),
             Mistake(
-                "-mu**2/2",
-                "I read that as −μ²/2. If μ belongs under the line, put brackets round the whole "
-                "divisor. If not, remember that μ is a time, and v is a speed.",
+                "log(0.12/0.88)",
+                "That takes 0.1 from q, and calls the result p. Multiply out the formula for q: "
+                "what number multiplies p?",
             ),
-            Mistake("1/mu", "That is the speed v. The canonical link goes on from there to η."),
-            Mistake("1/v", "That is the mean, in terms of v. The link takes μ to η."),
-            Mistake("-1/(2*mu)", "To undo a square root, square both sides."),
             Mistake(
-                "-1/(8*mu**2)",
-                "Check the slope of A. The chain rule also multiplies by the slope of what is "
-                "inside the root.",
+                "log(0.12/0.78)",
+                "That takes 0.1 from q, and divides by 0.9. Collect the terms in p again: p is in "
+                "both parts of the formula for q.",
             ),
-            Mistake("log(mu)", "That is a possible link, but the canonical one takes μ to η."),
         ],
-        domains={"mu": (0, math.inf)},
     ),
     Write(
         exponential_gradient,
         "The exponential loss is the mean of the costs $E$. Return its gradient, as a flat array "
         "with one slope for each entry of `theta`. `X1` is $\\tilde X$, with its column of ones, "
-        "and `y` is a flat array of labels, 0 or 1. The scores will be small enough for `np.exp`.",
+        "and `y` is a flat array of labels, 0 or 1. In numpy, $e^z$ is `np.exp(z)`.",
         cases=labels(),
         hints=[
             "First find the slope of one bird's $E$ in $z$. Its label is a constant.",
@@ -223,79 +214,136 @@ EXERCISES = [
     ),
     Explain(
         "why_one_bird_rules",
-        "Take a bird that is written down as female, so that $E = e^z$.\n\n"
-        "1. Find the curvature of $E$ in $z$, and say whether $E$ is convex.\n"
-        "2. At $z = 6$, give her slope in $z$ under each loss, $E$ and cross-entropy. Use the two "
-        "numbers to explain why the odd bird changes one fit more than the other.\n"
-        "3. Your colleague says: “Descent on the exponential loss must have been caught in a false "
-        "valley. Start it somewhere else.” Would that help? Give a reason.",
-        answer="The slope of $e^z$ is $e^z$, and so is its curvature. That is always positive, so "
-        "$E$ is convex. At $z = 6$ her slope is $e^6 = 403$, while cross-entropy's is "
-        "$p - 0 = 0.998$, and can never pass 1. So under $E$ one bird that looks badly wrong can "
-        "pull harder than all the others together, and the fit must flatten to suit her. "
-        "This slope explodes, where squared error's vanished. Another "
-        "start would not help. A male's cost is convex too, so the mean of the costs is convex in "
-        "$b$ and $w$, and has no false valley. The flat curve really is the lowest point of this "
-        "loss. Convexity promises that we find the bottom, and not that the bottom is a good model.",
+        "The odd bird is written down as female, so her exponential cost is $E = e^z$.\n\n"
+        "1. Suppose that her score is $z = 6$. Give the slope in $z$ of $E$, and of cross-entropy "
+        "with $p = \\sigma(6)$. Use the two numbers to explain why she changes one fit more than "
+        "the other.\n"
+        "2. From 5 kg to 6 kg, cross-entropy's slope in her score hardly changes. Why does its $w$ "
+        "still keep falling?\n"
+        "3. Your colleague says: “Descent on the exponential loss must be stuck in a false valley. "
+        "Start it somewhere else.” Find the curvature of $E$ in $z$, and use it to say whether "
+        "that would help.",
+        answer="At $z = 6$, the slope of $E$ is $e^6 = 403$. Cross-entropy's slope is "
+        "$p - 0 = 0.998$, and can never pass 1. At that score she pulls 400 times as hard under $E$, "
+        "and that fit must flatten much more to lower her score.\n\n"
+        "Her slope in $w$ is her slope in $z$ times her feature $x$. A heavier bird has a larger "
+        "$x$, so she pulls harder on $w$, even though her slope in $z$ stays near 1.\n\n"
+        "The curvature of $e^z$ is $e^z$, which is always positive, so her cost is convex. A male's "
+        "cost is convex too. So the loss is convex in $b$ and $w$, and has no false valley. Another "
+        "start would not help: the flatter curve really has the lowest exponential loss.",
         guide=[
-            "The curvature is $e^z$, which is always positive, so $E$ is convex.",
             "The slopes are about 403 and about 1, so she pulls far harder under $E$ than under "
             "cross-entropy.",
-            "No: a convex loss has no false valley, so every run that settles ends at the same "
-            "lowest loss.",
+            "Her slope in $w$ is her slope in $z$ times her feature $x$, which grows with her mass.",
+            "It would not help: the curvature $e^z$ is always positive, so the loss is convex, and "
+            "has no false valley.",
         ],
         hints=[
-            "The curvature is the slope of the slope.",
-            "Cross-entropy's slope in $z$ is the residual. How large can a residual be?",
-            "What did lesson 08 show with the chord test?",
+            "For question 1: cross-entropy's slope in $z$ is the residual.",
+            "For question 2: the score is $z = b + wx$. How do you get from a slope in $z$ to a "
+            "slope in $w$?",
+            "For question 3: the curvature is the slope of the slope. What does its sign tell you?",
         ],
     ),
     Algebra(
-        "score_behind_the_slips",
-        "Another notebook has the slip rate $s = 0.1$. Of 100 birds that all measure the same, it "
-        "says that 30 are male. The model must give them all one score $z$. Which $z$ makes "
-        "their mean cost $D$ least? Type the calculation, with `ln(...)`, or give three "
-        "significant figures.",
-        answer="log(1/3)",
+        "natural_parameter_of_a_swim",
+        "Rearrange the density $P(y)$ into the pattern, with the $h(y)$ given above. "
+        "What is $\\eta$? Give a formula in `v`.",
+        answer="-v**2/2",
         hints=[
-            "$D$ is a cross-entropy in $q$. By lesson 07, section 5, at which $q$ is its mean least?",
-            "Work backwards along the chain: from $q$ to $p$, and then from $p$ to $z$.",
+            "Multiply out $(1 - vy)^2$, and divide each of its three terms by $-2y$.",
+            "One of the three terms belongs to $h(y)$. Of the other two, which is a multiple of $y$?",
         ],
-        why="The mean cost is least when $q$ is the share that is written down as male, 0.3. "
-        "Then $0.9p + 0.1(1 - p) = 0.3$ gives $p = 0.25$, whose log-odds are "
-        "$\\ln(1/3) = -1.10$. Plain cross-entropy would choose $\\ln(3/7) = -0.85$, which is nearer "
-        "to zero. Slips push every share towards a half, so a model that ignores them is too unsure.",
+        why="The exponent is $-1/(2y) + v - v^2 y/2$. Its first term has no $v$, and goes into "
+        "$h(y)$. Its last term is $-v^2/2$ times $y$, so that is $\\eta$. It is always negative, "
+        "and a faster swimmer has a lower $\\eta$. As with the coin, lowering $\\eta$ moves "
+        "probability towards the smaller outcomes, which here are the short times.",
         mistakes=[
-            Mistake("log(3/7)", "That score makes p equal to 0.3. It is q that should be 0.3."),
-            Mistake("0.25", "That is the best p. Which score gives it?"),
-            Mistake("0.3", "That is the best q. Go back from q to p, and then to the score."),
-            Mistake("1/3", "Those are the odds. The score is the log-odds."),
-            Mistake("log(0.25)", "That is ln p. The score is the logarithm of the odds."),
-            Mistake(
-                "log(0.34/0.66)",
-                "That adds slips to the 30 birds. Their labels already include the slips, so "
-                "solve for p.",
-            ),
-            Mistake(
-                "log(1/2)",
-                "That allows only for males written as female. Females can slip too.",
-            ),
-            Mistake(
-                "log(2/7)",
-                "That takes 0.1 from q, and divides by 0.9. Collect the terms in p again: both "
-                "of q's terms hold one.",
-            ),
+            Mistake("v", "The exponent's term v has no y in it. η is what multiplies y."),
+            Mistake("-v", "The exponent's term v has no y in it. η is what multiplies y."),
+            Mistake("-v**2", "The exponent divides by 2y, so keep the 2."),
+            Mistake("-v/2", "Squaring vy squares v, as well as y."),
+            Mistake("-v**2*y/2", "That is the whole term ηy. Give only what multiplies y."),
         ],
+        domains={"v": (0, math.inf)},
+    ),
+    Algebra(
+        "log_partition_of_a_swim",
+        "For the same density and the same $h(y)$, what is $A(\\eta)$? Give a formula in `eta`, "
+        "with no `v` left in it. Write $\\sqrt{u}$ as `sqrt(u)`.",
+        answer="-sqrt(-2*eta)",
+        hints=[
+            "In the exponent, the term with no $y$ is $-A$. That gives $A$ in terms of $v$.",
+            "Solve your formula for $\\eta$ to get $v$. A speed is positive, and you can take the "
+            "root only of a number that is not negative.",
+        ],
+        why="The term with no $y$ is $v$, so $A = -v$. From $\\eta = -v^2/2$ we get "
+        "$v^2 = -2\\eta$, and a speed is positive, so $v = \\sqrt{-2\\eta}$. That looks like the "
+        "root of a negative number, but $\\eta$ is negative, so $-2\\eta$ is positive. The density "
+        "now matches the whole pattern, so it is in the exponential family.",
+        mistakes=[
+            Mistake("sqrt(-2*eta)", "The pattern subtracts A, so the term with no y is −A."),
+            Mistake("-v", "That is A in terms of v. Now write v in terms of η."),
+            Mistake("v", "The pattern subtracts A, so check the sign. Then write v in terms of η."),
+            Mistake("-sqrt(2*eta)", "η is negative here, so 2η has no square root."),
+            Mistake("sqrt(2*eta)", "η is negative here, so 2η has no square root."),
+            Mistake("-sqrt(-eta)", "A factor of 2 was lost when you solved for v."),
+            Mistake("-sqrt(-eta/2)", "To undo a division by 2, multiply by 2."),
+            Mistake("eta**2/2", "That is the bell's A. Each distribution has its own."),
+        ],
+        domains={"eta": (-math.inf, 0)},
+    ),
+    Algebra(
+        "link_of_a_swim",
+        "Write $\\mu$ for the mean time of a swim. What is the canonical link, $g(\\mu)$? "
+        "Give a formula in `mu`.",
+        answer="-1/(2*mu**2)",
+        hints=[
+            "The mean is the slope of $A$. Use the chain rule, with the root as the outer stage.",
+            "That gives $\\mu$ in terms of $\\eta$. A link goes the other way, so solve for $\\eta$.",
+            "If you have no $A$ from problem 6, there is another way. On average the waves cancel, "
+            "so ask how long the swim takes in calm water. Then use problem 5.",
+        ],
+        why="By the chain rule, the mean is $\\mu = A'(\\eta) = 1/\\sqrt{-2\\eta}$. That is $1/v$, "
+        "the distance divided by the speed. Squaring gives $\\mu^2 = -1/(2\\eta)$, and so "
+        "$\\eta = -1/(2\\mu^2)$. Now set $\\eta = b + wx$, and you have a model: a bird with the "
+        "score $-2$ is predicted to take $1/\\sqrt{4} = 0.5$ minutes. Only negative scores give a "
+        "prediction, which is one reason why people often choose another link for times, such "
+        "as $\\ln \\mu$.",
+        mistakes=[
+            Mistake(
+                "1/sqrt(-2*eta)",
+                "That is the mean, in terms of η. The link goes the other way: from μ to η.",
+            ),
+            Mistake(
+                "1/sqrt(-2*mu)",
+                "That function takes η to the mean. The link is its inverse, so solve for η.",
+            ),
+            Mistake(
+                "-mu**2/2",
+                "In that formula, η falls as the mean time μ rises. It should rise.",
+            ),
+            Mistake("1/mu", "That is the speed v. The canonical link goes on from there to η."),
+            Mistake("1/v", "That is the mean, in terms of v. The link takes μ to η."),
+            Mistake("-1/(2*mu)", "To undo a square root, square both sides."),
+            Mistake(
+                "-1/(8*mu**2)",
+                "Check the slope of A. The chain rule also multiplies by the slope of what is "
+                "inside the root.",
+            ),
+            Mistake("log(mu)", "That is a possible link, but the canonical one takes μ to η."),
+        ],
+        domains={"mu": (0, math.inf)},
     ),
     Write(
         slip_loss,
         "Return the slip loss, the mean of the costs $D$, as one number. `theta` holds the "
         "parameters, `X1` is $\\tilde X$ with its "
         "column of ones, and `y` is a flat array of the written labels, 0 or 1. The slip rate `s` is "
-        "above 0 and below 0.5. You may use `gd.sigmoid`.",
+        "above 0 and below 0.5. You may use `gd.sigmoid`. In numpy, $\\ln$ is `np.log`.",
         cases=SLIP_CASES,
         hints=[
-            "Follow the chain, with one line and one array for each stage.",
+            "Write one line for each of $z$, $p$, $q$ and $D$. Each is an array, with an entry for every bird.",
             "The labels stay as they were written. Only the prediction changes.",
         ],
         why="This is lesson 07's loss, with one more stage before the logarithm. There we needed "
@@ -317,7 +365,7 @@ EXERCISES = [
             Mistake(
                 partial(_loss_from, lambda p, s: _with_slips(p, 1 - s)),
                 "Male and female have changed places. `s` is the chance of a slip, and q is the "
-                "chance that the notebook says male.",
+                "chance of being written down as male.",
             ),
             Mistake(
                 lambda theta, X1, y, s: slip_loss(theta, X1, _with_slips(y, s), 0),
@@ -337,12 +385,13 @@ EXERCISES = [
         hints=[
             "Find the slope of each stage: $z$ to $p$, $p$ to $q$, and $q$ to $D$. Then multiply.",
             "For the middle stage, multiply out the formula for $q$, and collect the terms in $p$.",
-            "Lesson 07, section 8, has the other two stages, though one has a different letter.",
+            "Lesson 07, section 8, has the sigmoid's slope, and the slope of cross-entropy in $p$. "
+            "$D$ is the same cost, with our $q$ in place of $p$.",
         ],
         why="The sigmoid has the slope $p(1 - p)$. Since $q = s + (1 - 2s)p$, the middle stage has "
         "the slope $1 - 2s$. The last stage is cross-entropy's, with $q$ in place of $p$. Try two "
         "special cases. At $s = 0$, $q$ is $p$, and everything cancels to leave $p - y$. At "
-        "$s = 0.5$ the slope is zero: the labels are then coin tosses, and teach nothing.",
+        "$s = 0.5$ the slope is zero: the labels are then tosses of a fair coin, and teach nothing.",
         mistakes=[
             Mistake("(q - y)/(q*(1 - q)) * p*(1 - p)", NO_MIDDLE_STAGE),
             Mistake("q - y", ONLY_THE_RESIDUAL),
@@ -359,29 +408,41 @@ EXERCISES = [
                 "(q - y)/(q*(1 - q)) * (1 - 2*s)",
                 "That is the slope in p. One more stage joins p to z.",
             ),
+            Mistake(
+                "(q - y)/q*(1 - q) * (1 - 2*s) * p*(1 - p)",
+                "That multiplies by 1 − q, where it should divide.",
+            ),
+            Mistake(
+                "(-y/q - (1 - y)/(1 - q)) * (1 - 2*s) * p*(1 - p)",
+                "The sign is wrong for y = 0. In ln(1 − q), what is the slope of the inner stage?",
+            ),
+            Mistake(
+                "(y/q + (1 - y)/(1 - q)) * (1 - 2*s) * p*(1 - p)",
+                "The sign is wrong for y = 1. That bird's cost falls as q rises.",
+            ),
             Mistake("(q - y)/(q*(1 - q))", "That is the slope in q. Two more stages join q to z."),
             Mistake(
                 "(q - y) * (1 - 2*s) * p*(1 - p)",
                 "The slope of D in q is not q − y. That would be squared error's.",
             ),
         ],
-        where={"p": "sigmoid(z)", "q": "(1 - s)*p + s*(1 - p)"},
-        domains={"s": (0, 0.5), "y": {0, 1}},
+        where={"q": "(1 - s)*p + s*(1 - p)"},
+        domains={"p": (0, 1), "s": (0, 0.5), "y": {0, 1}},
     ),
     Explain(
         "price_of_doubt",
         "Take a bird that is written down as female, with $s = 0.1$. Let her score $z$ grow without "
-        "limit, so that the model is ever surer that she is male.\n\n"
+        "limit, so that the model becomes more and more sure that she is male.\n\n"
         "1. What number does her cost $D$ approach, and why?\n"
         "2. What happens to her slope in $z$? Say why that is useful if her label is a slip.\n"
         "3. Is $D$ convex in $z$? Give a reason, from a chord or from how the slope changes.",
         answer="As $p$ nears 1, $q$ nears 0.9, because even a certain male is written down as female "
-        "one time in ten. So $D = -\\ln(1 - q)$ rises towards a ceiling of $-\\ln 0.1 = 2.30$. "
-        "The cost levels off, so its slope dies away to zero. A label that is very hard to believe "
-        "then hardly pulls on the model, and a slip does little harm. But $D$ is not convex. "
+        "one time in ten. So $D = -\\ln(1 - q)$ rises towards $-\\ln 0.1 = 2.30$.\n\n"
+        "The cost levels off, so its slope falls towards zero. A label that is very hard to believe "
+        "then hardly pulls on the model, and a slip does little harm.\n\n$D$ is not convex. "
         "It is 0.69 at $z = 0$ and 2.30 at $z = 10$, so halfway the chord is at 1.50, while "
-        "$D$ is 2.25. That is the price: as with squared error in lesson 08, a model that starts "
-        "sure and wrong may stall, and we have no promise against false valleys.",
+        "$D$ is 2.25. So, as with squared error in lesson 08, a model that starts "
+        "sure and wrong may stall, and the loss may have a false valley.",
         guide=[
             "$q$ nears 0.9 (or $1 - q$ nears $s$), so the cost nears $-\\ln 0.1 = 2.30$.",
             "The slope nears zero, so a bird with a wrong label hardly pulls on the model.",
@@ -389,42 +450,8 @@ EXERCISES = [
             "climbs and then levels off, so its slope must fall somewhere.",
         ],
         hints=[
-            "Follow the chain. What does $p$ approach? Then $q$? Then $D$?",
+            "Follow the three stages. What does $p$ approach? Then $q$? Then $D$?",
             "Sketch $D$ against $z$, from its values at $z = 0$, 5 and 10.",
-        ],
-    ),
-    Choose(
-        "marked_by_a_smudged_key",
-        "Suppose that the held-out labels had been copied with slips too, at $s = 0.2$. A model gets "
-        "the true sex of 90% of birds right, and the slips are independent of its mistakes. "
-        "On average, what share of its verdicts would match those written labels?",
-        options=[
-            Option(
-                "70%",
-                "That takes away all 20%, as if every slip fell on a right verdict. Some fall on "
-                "wrong verdicts.",
-            ),
-            Option(
-                "72%",
-                "Those are the right verdicts whose labels did not slip. What happens when a wrong "
-                "verdict meets a wrong label?",
-            ),
-            Option(
-                "74%",
-                "They match if both are right, 0.9 × 0.8 = 0.72, or if both are wrong, "
-                "0.1 × 0.2 = 0.02. Even a perfect model would get only 80%. So wrong labels "
-                "in a test can make a good model look poor.",
-            ),
-            Option("80%", "That is what a perfect model would get. This one makes mistakes too."),
-            Option(
-                "90%",
-                "The slips do not cancel out. Far more of them spoil a right verdict than hide a "
-                "wrong one.",
-            ),
-        ],
-        answer="c",
-        hints=[
-            "Take 100 birds. Split them by right or wrong verdict, and each group by slip or not."
         ],
     ),
     Write(
@@ -432,24 +459,24 @@ EXERCISES = [
         "Start at `theta`, and take `steps` steps of gradient descent on the slip loss, with the "
         "learning rate `alpha`. Use all the rows in every step. Return the last $\\theta$ as a flat "
         "array, and leave the array that you were given unchanged. `X1`, `y` and `s` are as in "
-        "problem 7, and the loss is again the mean of the costs.",
+        "problem 8, and the loss is again the mean of the costs.",
         cases=[
             (*case, alpha, steps)
             for case, alpha, steps in zip(SLIP_CASES, [0.5, 0.8, 1.5, 0.3], [2, 5, 4, 9])
         ],
         hints=[
             "Begin with the loop of lesson 07, section 10. Only each bird's slope in $z$ is new.",
-            "Work out $p$, $q$ and the slopes afresh in every step.",
-            "If you have no formula from problem 8, measure the gradient. Nudge one parameter up "
+            "Work out $p$, $q$ and the slopes again in every step.",
+            "If you have no formula from problem 9, measure the gradient. Nudge one parameter up "
             "and down by 0.00001, and divide the change in your `slip_loss` by 0.00002.",
         ],
-        why="The loop is the one that you have used since lesson 03. A new story about the data "
+        why="The loop is the one that you have used since lesson 03. Allowing for slips "
         "changed only each bird's slope in its score. This loss is not convex, so the start can "
-        "matter. The project starts at $\\theta = 0$, where no sigmoid is saturated.",
+        "matter. The project starts at $\\theta = 0$, where the model is not yet sure of any bird.",
         mistakes=[
             Mistake(
                 _fit_from(lambda p, q, y, s: p - y),
-                "That descends plain cross-entropy. Use the slope of D in z, from problem 8.",
+                "That descends plain cross-entropy. Use the slope of D in z, from problem 9.",
             ),
             Mistake(_fit_from(lambda p, q, y, s: q - y), ONLY_THE_RESIDUAL),
             Mistake(
@@ -496,7 +523,7 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 lambda p, y, s: np.abs(p - y),
-                "That is the model's probability of the other sex, before it reads the label. "
+                "That is the model's probability of the other sex, from the measurements alone. "
                 "The label is evidence too, so the answer must depend on `s`.",
             ),
             Mistake(

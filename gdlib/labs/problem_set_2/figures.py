@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import textwrap
 from collections.abc import Callable
 from functools import cache
@@ -26,10 +27,17 @@ Answer = Callable[..., Any] | None
 EXPONENTIAL: style.Style = {"color": style.GREEN, "linestyle": (0, (4, 1))}
 RING: style.Style = {"color": style.INK, "linestyle": "", "marker": "o", "fillstyle": "none"}
 SUSPECTS = 20
+SLOW = 0.5  # minutes
 
 
 def _swim_density(y: Any, v: float) -> Any:
     return np.exp(-((1 - v * y) ** 2) / (2 * y)) / np.sqrt(2 * np.pi * y**3)
+
+
+def _share_of_slow_swims(v: float) -> float:
+    """The area under the density, to the right of SLOW."""
+    behind, mirrored = (math.erfc((v * SLOW + d) / math.sqrt(2 * SLOW)) / 2 for d in (-1, 1))
+    return behind - math.exp(2 * v) * mirrored
 
 
 def swims() -> Live:
@@ -37,7 +45,7 @@ def swims() -> Live:
     times = np.linspace(0, 2, 81)
     pushes = np.random.default_rng(79).normal(0, np.sqrt(times[1]), (3, len(times) - 1))
     waves = np.column_stack([np.zeros(3), pushes.cumsum(axis=1)])
-    y = np.geomspace(0.02, 2, 70)
+    y, slow = np.geomspace(0.02, 2, 70), np.geomspace(SLOW, 2, 20)
 
     def draw(figure: Figure) -> Update:
         sea, spread = figure.subplots(1, 2)
@@ -50,10 +58,10 @@ def swims() -> Live:
         landings = moving(sea, "landings", **style.NOW)
         spread.set(xlim=(0, 2), ylim=(0, 4.6), title="The times of very many swims")
         spread.set(xlabel="time of a swim, y (minutes)", ylabel="density P(y)")
-        area = moving_area(spread, "area", style.BLUE, 0.15)
+        area = moving_area(spread, "area", style.BLUE, 0.25)
         density = moving(spread, "density", **style.MODEL)
-        mean = moving(spread, "mean", **style.GUIDE | {"color": style.INK})
-        tag(mean, "mean", "right", 0.95)
+        spread.axvline(SLOW, **style.GUIDE)
+        note(spread, SLOW + 0.03, 3, "slower than half a minute", "right")
 
         def update(v: float) -> str:
             ends = []
@@ -62,11 +70,10 @@ def swims() -> Live:
                 ends.append(np.interp(1, covered[k - 1 : k + 1], times[k - 1 : k + 1]))
                 path.set_data([*times[:k], ends[-1]], [*covered[:k], 1])
             landings.set_data(ends, np.ones(3))
-            heights = _swim_density(y, v)
-            density.set_data(y, heights)
-            area.set_xy([*zip(y, heights), (y[-1], 0), (y[0], 0)])
-            mean.set_data([1 / v, 1 / v], [0, 4.6])
-            return f"At the speed v = {v:.1f}, the mean time in minutes is {1 / v:.2f}."
+            density.set_data(y, _swim_density(y, v))
+            area.set_xy([*zip(slow, _swim_density(slow, v)), (slow[-1], 0), (SLOW, 0)])
+            share = _share_of_slow_swims(v)
+            return f"At the speed v = {v:.1f}, {share:.0%} of swims take more than half a minute."
 
         return update
 
@@ -160,7 +167,7 @@ def hundred_birds() -> Still:
         across, up = across + 0.8 * ~male, up - 0.8 * slipped
         labelled_points(crowd, across, up, 1.0 * (male != slipped), scale=1.9)
         crowd.set(xlim=(-0.7, 15.3), ylim=(-1.6, 9.7), title="100 birds, as they are written down")
-        crowd.set_xticks([3, 8.8], ["70 true males", "30 true females"])
+        crowd.set_xticks([3, 8.8], ["70 true\nmales", "30 true\nfemales"])
         crowd.set_yticks([-0.3, 5.5], ["slips", "copied\nrightly"])
         crowd.tick_params(length=0)
         crowd.spines[:].set_visible(False)
@@ -189,20 +196,23 @@ def _say(figure: Figure, sentences: list[str]) -> None:
         figure.supxlabel("\n".join(lines), x=0.01, ha="left", size=11)
 
 
-def _bars(axes: Axes, values: dict[int, float], colours: list[str], decimals: int) -> None:
+def _bars(axes: Axes, values: dict[int, float], colours: list[str], form: str) -> None:
     """A bar with its number, in each row that has a value."""
-    bars = axes.barh([*values], [*values.values()], 0.6, color=[colours[row] for row in values])
-    axes.bar_label(bars, fmt=f"%.{decimals}f", padding=4)
-    axes.set(xlim=(0, 1.2 * max(values.values())), ylim=(len(colours) - 0.5, -0.5))
+    axes.barh([*values], [*values.values()], 0.6, color=[colours[row] for row in values])
+    behind = {"facecolor": "white", "edgecolor": "none", "boxstyle": "round,pad=0.2"}
+    for row, value in values.items():
+        words, across_and_row = form.format(value), axes.get_yaxis_transform()
+        axes.text(0.04, row, words, transform=across_and_row, va="center", bbox=behind)
+    axes.set(ylim=(len(colours) - 0.5, -0.9))
 
 
 def held_out_test(exponential_gradient: Answer = None, fit_with_slips: Answer = None) -> Still:
-    """Models trained on the smudged labels, and judged on held-out birds with true labels."""
-    birds = models.smudged_birds(seed=0)
+    """Models trained on the written labels, and judged on held-out birds with true labels."""
+    birds = models.birds_with_slips(seed=0)
     thetas = {0: models.by_cross_entropy(birds.true), 1: models.by_cross_entropy(birds.written)}
     said = []
     for row, problem, train, answer in [
-        (2, 4, models.by_their_gradient, exponential_gradient),
+        (2, 3, models.by_their_gradient, exponential_gradient),
         (3, 11, models.by_their_fit, fit_with_slips),
     ]:
         if answer is None:
@@ -214,25 +224,34 @@ def held_out_test(exponential_gradient: Answer = None, fit_with_slips: Answer = 
             said.append(f"Problem {problem}: {error}")
 
     def draw(figure: Figure) -> None:
-        verdicts, losses = figure.subplots(1, 2, sharey=True)
+        losses, sureness = figure.subplots(1, 2, sharey=True)
         test = birds.held_out
         colours = [style.PALE, style.INDIGO, style.GREEN, style.RED]
-        right = {row: np.sum((test.X1 @ theta >= 0) == test.y) for row, theta in thetas.items()}
-        _bars(verdicts, right, colours, 0)
-        _bars(losses, {row: test(theta) for row, theta in thetas.items()}, colours, 2)
         names = ["cross-entropy,\nwith no slips", "cross-entropy", "your exponential loss"]
-        verdicts.set_yticks(range(4), [*names, "your slip loss"])
-        verdicts.set(title="Are the verdicts right?", xlabel="right verdicts, out of 83")
+        _bars(losses, {row: test(theta) for row, theta in thetas.items()}, colours, "{:.2f}")
+        losses.axvline(test(thetas[0]), **style.GUIDE | {"color": style.INK})
+        note(losses, test(thetas[0]), -0.6, "the aim", "left")
+        losses.set_yticks(range(4), [*names, "your slip loss"])
         losses.set(title="Are the probabilities good?", xlabel="cross-entropy (lower is better)")
+        scores = {row: test.X1 @ theta for row, theta in thetas.items()}
+        sure = {row: 100 * sigmoid(np.abs(z)).mean() for row, z in scores.items()}
+        right = [100 * np.mean((z >= 0) == test.y) for z in scores.values()]
+        _bars(sureness, sure, colours, "{:.0f}% sure")
+        sureness.plot(right, [*scores], "|", color=style.INK, markersize=36, markeredgewidth=2.5)
+        note(sureness, right[0], -0.6, "verdicts that are right", "left")
+        sureness.set(xlim=(0, 100), title="Is it as sure as it should be?", xlabel="per cent")
         _say(figure, said)
 
-    alt = "Bars compare the models on 83 held-out birds, by right verdicts and by cross-entropy."
+    alt = (
+        "Bars compare the models on 83 held-out birds: by cross-entropy, and by how sure each is "
+        "of its verdicts, beside the share of them that are right."
+    )
     return Still(draw, alt)
 
 
 def suspects(fit_with_slips: Answer = None, chance_of_a_slip: Answer = None) -> Still:
     """The labels that the learner's functions doubt most, and how many of them really slipped."""
-    birds = models.smudged_birds(seed=0)
+    birds = models.birds_with_slips(seed=0)
     theta, said = models.by_cross_entropy(birds.written), []
     slipped = birds.written.y != birds.true.y
     chances = None
@@ -244,7 +263,8 @@ def suspects(fit_with_slips: Answer = None, chance_of_a_slip: Answer = None) -> 
                 raise Unusable("It has no answer yet.")
             theta = models.by_their_fit(fit_with_slips, birds.written)
         except Unusable as error:
-            said.append(f"Cross-entropy's model stands in for problem 11. {error}")
+            said.append(f"Problem 11: {error}")
+            said.append("So p comes from plain cross-entropy, which makes the forecast too low.")
         try:
             chances = models.their_chances(chance_of_a_slip, theta, birds.written)
         except Unusable as error:
@@ -256,7 +276,9 @@ def suspects(fit_with_slips: Answer = None, chance_of_a_slip: Answer = None) -> 
         labelled_points(page, depth, mass, birds.written.y)
         note(page, 14.3, 3.3, "written female", color=style.GOLD, weight="bold")
         note(page, 19.8, 5.9, "written male", color=style.WINE, weight="bold")
-        page.set(title="The smudged notebook", xlabel="bill depth (mm)", ylabel="body mass (kg)")
+        page.set(
+            title="The labels, as you wrote them", xlabel="bill depth (mm)", ylabel="body mass (kg)"
+        )
         checked = np.arange(len(slipped) + 1)
         (by_luck,) = hunt.plot(checked, checked * slipped.mean(), **style.GUIDE)
         tag(by_luck, "in a random order", "below right", 0.35)
@@ -271,10 +293,10 @@ def suspects(fit_with_slips: Answer = None, chance_of_a_slip: Answer = None) -> 
             (yours,) = hunt.plot(checked, found, **style.YOURS)
             tag(yours, "in your order", "below right", 0.35)
             found_text = [
-                f"Rings mark your first {SUSPECTS} suspects. Slips among them: {found[SUSPECTS]}. "
-                f"A random {SUSPECTS} would hold about {SUSPECTS * slipped.mean():.0f}.",
-                f"Over all the birds, your probabilities add up to {chances.sum():.0f}. "
-                "That is how many slips you expected.",
+                f"Rings mark your {SUSPECTS} suspects. Your forecast of the slips among them: "
+                f"{chances[first].sum():.0f}. The laboratory finds {found[SUSPECTS]}.",
+                f"Among {SUSPECTS} random birds, it would find about "
+                f"{SUSPECTS * slipped.mean():.0f}.",
             ]
         _say(figure, found_text + said)
 

@@ -1,4 +1,4 @@
-"""The smudged notebook of problem set 2, and the models that are fitted to it."""
+"""The birds of problem set 2, with slips in their labels, and the models fitted to them."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -42,7 +42,7 @@ class Birds(NamedTuple):
     held_out: CrossEntropy
 
 
-def smudged_birds(seed: int) -> Birds:
+def birds_with_slips(seed: int) -> Birds:
     """The seed chooses which labels slip. The split is always the same."""
     penguins = load_penguins()
     raw = np.column_stack([penguins["bill_depth"], penguins["body_mass"] / 1000])
