@@ -1,6 +1,5 @@
 """Problem set 3: its answers, figures and numbers, against independent workings."""
 
-import re
 from functools import cache
 
 import numpy as np
@@ -88,9 +87,20 @@ def test_the_reciprocal():
     a, theta = sp.symbols("a theta", positive=True)
     J = a * theta - sp.log(theta)
     landing = sp.expand(theta - J.diff(theta) / J.diff(theta, 2))
-    (edge,) = sp.solve(landing, theta)
-    assert judged("reciprocal_step", str(landing)) and judged("reciprocal_edge", str(edge))
+    assert judged("reciprocal_step", str(landing))
     assert sp.expand(1 - a * landing - (1 - a * theta) ** 2) == 0
+
+
+def test_the_start_that_lands_on_zero():
+    a, theta = sp.symbols("a theta", positive=True)
+    J = a * theta + 1 / theta
+    assert sp.solve(J.diff(theta), theta) == [1 / sp.sqrt(a)]
+    landing = theta - J.diff(theta) / J.diff(theta, 2)
+    assert sp.expand(landing - theta * (3 - a * theta**2) / 2) == 0
+    (start,) = sp.solve(landing, theta)
+    assert judged("start_that_lands_on_zero", str(start))
+    for low in np.linspace(0.01, 0.99, 9) * float(start.subs(a, 4)):
+        close(optimize.newton(lambda x: 4 - x**-2, low, lambda x: 2 * x**-3), 0.5)
 
 
 def test_one_third():
@@ -105,6 +115,9 @@ def test_one_third():
 
 
 def test_the_table_of_reports():
+    whole, waits, lost = lab.carrying_over().figure.axes[0].lines[:3]
+    close([whole.get_ydata()[:5], waits.get_ydata()[:5]], [[0, 2, 4, 6, 8], [0, 0, 0, 6, 6]])
+    assert not lost.get_ydata().any()
     close(short_reports(np.tile([5.0, 2], (4, 1))), [[5, 0], [5, 0], [0, 6], [10, 0]])
 
 
@@ -125,9 +138,19 @@ def test_temperatures():
     for axes, T in zip(lab.three_temperatures().figure.axes, [0.5, 1, 5]):
         close([bar.get_height() for bar in axes.patches], special.softmax(np.array([2, 1, 0]) / T))
     amounts = np.exp([4, 2, 0])
-    assert f"{amounts[0]:.1f}/{amounts.sum():.0f} = {amounts[0] / amounts.sum():.2f}" in prose(
+    assert f"{amounts[0]:.1f}/{amounts.sum():.0f} = {amounts[0] / amounts.sum():.3f}" in prose(
         NOTEBOOK
     )
+
+
+def test_the_nudge_through_a_skip():
+    rise = 2.01 + special.expit(-6 + 3 * 2.01) - 2.5
+    assert f"the output rises by about {rise:.4f}" in prose(NOTEBOOK)
+
+
+def test_a_reader_who_copies_lesson_15_is_told_why_it_differs():
+    verdict = judged("back_through_a_skip", lambda D, A, c, W: D + (D @ W.T) * A * (1 - A))
+    assert "starts from slopes in scores" in verdict.message
 
 
 def test_the_skips_slopes_match_finite_differences():
@@ -220,21 +243,20 @@ def kept_by_counting(misses, patience):
     return kept
 
 
-def path_by_samples(X1, y, alpha, limit, steps):
-    path, s = [np.zeros(len(X1[0]))], 0
-    for _ in range(steps):
-        g = clip_with_max(
-            sum((np.exp(x @ path[-1]) - n) * x for x, n in zip(X1, y)) / len(y), limit
-        )
-        s += g * g
-        path.append(path[-1] - alpha / (s**0.5 + 1e-8) * g)
+def path_in_lists(X1, y, alpha, limit):
+    path, s = [[0] * len(X1[0])], [0] * len(X1[0])
+    for row, count in zip(X1, y):
+        residual = np.exp(sum(x * w for x, w in zip(row, path[-1]))) - count
+        g = clip_in_a_list([residual * x for x in row], limit)
+        s = [old + slope**2 for old, slope in zip(s, g)]
+        path.append([w - alpha * d / (total**0.5 + 1e-8) for w, d, total in zip(path[-1], g, s)])
     return path
 
 
-def path_by_statsmodels(X1, y, alpha, limit, steps):
+def path_by_statsmodels(X1, y, alpha, limit):
     model, path, seen = sm.Poisson(y, X1, check_rank=False), [np.zeros(X1.shape[1])], []
-    for _ in range(steps):
-        seen.append(clip_with_max(-model.score(path[-1]) / len(y), limit))
+    for day in range(len(y)):
+        seen.append(clip_with_max(-model.score_obs(path[-1])[day], limit))
         path.append(path[-1] - alpha * seen[-1] / (np.linalg.norm(seen, axis=0) + 1e-8))
     return path
 
@@ -244,13 +266,19 @@ def path_by_statsmodels(X1, y, alpha, limit, steps):
     {
         "adagrad_by_hand": ["3.54", "3,54", "θ = 3.54", "5 - 1.3(1 - 4/5 + 12/13)"],
         "clip_by_length": [clip_with_max, clip_in_a_list],
-        "reciprocal_step": ["2θ - aθ²", "θ(2 - aθ)", "theta + theta*(1 - a*theta)", "2θ − aθ^2"],
-        "reciprocal_edge": ["2/a", "θ = 2/a", "2*(1/a)", "2a^-1"],
+        "reciprocal_step": [
+            "2θ - aθ²",
+            "θ(2 - aθ)",
+            "theta + theta*(1 - a*theta)",
+            "2θ − aθ^2",
+            "θ - (a - 1/θ)θ² = 2θ - aθ²",
+        ],
+        "start_that_lands_on_zero": ["√(3/a)", "θ = √3/√a", "(3/a)^0.5", "sqrt(3a)/a"],
         "short_reports": [reports_in_lists, reports_from_totals],
         "softened_forecast": ["5/12", "0.417", "41.7%", "√0.5/(√0.5 + √0.32 + √0.18)"],
         "back_through_a_skip": [skip_by_jacobians, skip_in_loops],
         "step_to_keep": [kept_by_windows, kept_by_counting],
-        "guarded_path": [path_by_samples, path_by_statsmodels],
+        "guarded_path": [path_in_lists, path_by_statsmodels],
     }.items(),
 )
 def test_other_right_answers_pass(name, answers):
@@ -258,8 +286,34 @@ def test_other_right_answers_pass(name, answers):
         assert judged(name, answer), (answer, judged(name, answer))
 
 
-def test_a_step_that_still_divides_is_sent_back():
-    assert "`/` is still in it" in judged("reciprocal_step", "θ - (a - 1/θ)/(1/θ^2)").message
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "θ - (a - 1/θ)/(1/θ^2)",
+        "θ - (a - 1÷θ)θ²",
+        "theta-(a-theta^-1)*theta^2",
+        "theta - (a - theta**(-1))*theta**2",
+        "θ − (a − θ⁻¹)θ²",
+        "θ - (a - θ^{-1})θ^2",
+        "theta - (a - pow(theta, -1))*theta^2",
+        sp.sympify("theta - (a - 1/theta)*theta**2"),
+    ],
+)
+def test_a_step_that_still_divides_is_sent_back(answer):
+    verdict = judged("reciprocal_step", answer)
+    assert not verdict.passed and "right value" in verdict.message
+
+
+def test_a_tiny_number_outside_the_brackets_is_named():
+    def no_brackets(X1, y, alpha, limit):
+        path, s = [np.zeros(X1.shape[1])], 0
+        for x, count in zip(X1, y):
+            g = clip_with_max((np.exp(x @ path[-1]) - count) * x, limit)
+            s = s + g**2
+            path.append(path[-1] - alpha * g / np.sqrt(s) + 1e-8)
+        return path
+
+    assert "brackets" in judged("guarded_path", no_brackets).message
 
 
 def test_no_hint_holds_an_answer():
@@ -278,57 +332,100 @@ def miss(predictions, y):
     return sm.tools.eval_measures.rmse(predictions, y)
 
 
-def test_the_projects_numbers():
-    train, valid, test = piles()
+def plain_path(X1, y, alpha):
+    model, path = sm.Poisson(y, X1), [np.zeros(X1.shape[1])]
+    for day in range(len(y)):
+        path.append(path[-1] + alpha * model.score_obs(path[-1])[day])
+    return path
+
+
+def test_the_notebook_and_the_ten_shuffles_make_the_same_piles():
+    names = left_by_open_cells(NOTEBOOK)
+    train, valid, test = project.piles(names["raw"], names["y"], 0)
+    for ours, shown in zip([project.with_faults(train), valid, test], piles()):
+        close(np.column_stack(ours), np.column_stack(shown))
     assert [len(y) for _, y in piles()] == [164, 100, 100]
+    assert names["baseline"] == train[1].mean() and (piles()[0][1] == 9999).sum() == 4
+
+
+def test_the_projects_numbers():
+    (train, valid, test), baseline = piles(), left_by_open_cells(NOTEBOOK)["baseline"]
     runs = project.learners_runs(path_by_statsmodels, kept_by_windows, train, valid)
-    best, plain = project.winner(runs), project.plain_runs(train, valid)
-    assert (best.rate, best.step, len(best.misses) - 1) == (0.3, 49, 79)
-    shown = [miss(np.exp(X1 @ best.theta), y) for X1, y in (valid, test)]
-    shown += [miss(train[1].mean(), y) for _, y in (valid, test)]
-    shown += [project.winner(plain).miss]
-    assert [f"{x:.1f}" for x in shown] == ["20.2", "27.1", "46.7", "52.9", "20.3"]
+    close([x.miss for x in runs], [x.miss for x in project.our_runs("both guards", train, valid)])
+    best, plain = project.winner(runs), project.winner(project.our_runs("plain SGD", train, valid))
+    assert (best.rate, best.step, plain.rate, plain.step) == (0.3, 151, 0.001, 30)
+    path = plain_path(train[0][:40], train[1][:40], plain.rate)
+    close(path[30], plain.theta)
+    assert miss(np.exp(valid[0] @ path[39]), valid[1]) < 50 and plain.misses[40] > 1e6
+    shown = [miss(np.exp(X1 @ x.theta), y) for X1, y in (valid, test) for x in (best, plain)]
+    shown += [miss(baseline, test[1])]
+    assert [f"{x:.1f}" for x in shown] == ["22.1", "46.4", "25.5", "52.9", "52.9"]
     assert all(f"{x:.1f}" in prose(NOTEBOOK) for x in shown)
-    exact = sm.GLM(train[1], train[0], sm.families.Poisson()).fit()
-    close(miss(exact.predict(valid[0]), valid[1]), [shown[0], shown[-1]], atol=0.4)
-    assert [run.step for run in plain if run.rate >= 0.1] == [0] * 5
-    assert [run.rate for run in plain if run.miss < shown[2]] == [0.001, 0.003, 0.01]
-    assert [run.rate for run in runs if run.miss < shown[2]] == [0.1, 0.3, 1, 3]
+    assert all(run.miss > 0.98 * run.misses[0] for run in runs if run.rate <= 0.03)
 
 
-def test_ten_shuffles():
-    names, misses = left_by_open_cells(NOTEBOOK), []
-    raw, y = names["raw"], names["y"]
-    for seed in range(10):
-        days = np.split(np.random.default_rng(seed).permutation(364), [164, 264])
-        X1 = sm.add_constant((raw - raw[days[0]].mean(axis=0)) / raw[days[0]].std(axis=0))
-        train, valid, test = [(X1[rows], y[rows]) for rows in days]
-        best = project.winner(project.learners_runs(guarded_path, None, train, valid))
-        misses.append(miss(np.exp(test[0] @ best.theta), test[1]))
-        assert misses[-1] < miss(train[1].mean(), test[1])
-    low, high = re.search(r"runs from about (\d+) to (\d+)", prose(NOTEBOOK)).groups()
-    assert (round(min(misses)), round(max(misses))) == (int(low), int(high))
+def over_shuffles(spoil=project.with_faults, shuffles=10):
+    """The test misses, with a row for each rule and a column for each shuffle."""
+    names = left_by_open_cells(NOTEBOOK)
+    splits = (project.piles(names["raw"], names["y"], seed) for seed in range(shuffles))
+    return np.transpose([project.misses_on_test_days(spoil(a), b, c) for a, b, c in splits])
+
+
+def test_ten_shuffles(monkeypatch):
+    true, faulty = over_shuffles(lambda pile: pile), over_shuffles()
+    names = left_by_open_cells(NOTEBOOK)
+    for axes, misses in zip(lab.ten_shuffles(names["raw"], names["y"]).figure.axes, [true, faulty]):
+        close([bar.get_width() for bar in axes.patches], misses.mean(axis=1))
+    assert true.mean(axis=1).round().tolist() == [29, 28, 25, 25]
+    plain, adagrad, clipping, both = faulty.mean(axis=1)
+    assert plain > 40 and adagrad > plain - 4 and round(both) == 25 and abs(clipping - both) < 0.5
+    assert (faulty[3] < faulty[0]).all() and faulty[0].argmax() == (
+        faulty[0] - faulty[3]
+    ).argmax() == 0
+    monkeypatch.setattr(project, "FAULTY_COUNT", 300)
+    assert over_shuffles()[0].mean() < true[0].mean() + 1
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"LIMIT": 10}, {"LIMIT": 100}, {"RATES": np.geomspace(1e-6, 3, 60), "PATIENCE": 164}],
+)
+def test_the_guards_win_whatever_the_settings(settings, monkeypatch):
+    for name, value in settings.items():
+        monkeypatch.setattr(project, name, value)
+    plain, _, _, both = over_shuffles().mean(axis=1)
+    assert both < 0.75 * plain
+
+
+def test_the_guards_win_wherever_the_faults_fall():
+    rng = np.random.default_rng(0)
+
+    def spoil(pile):
+        return pile[0], np.where(rng.permutation(164) < 4, 9999, pile[1])
+
+    plain, _, _, both = over_shuffles(spoil, 30)
+    assert (both < plain).mean() >= 0.9 and both.mean() < 0.75 * plain.mean()
 
 
 def test_the_projects_figures_show_the_learners_result():
-    assert "step 49: 20.2" in words_in(
-        lab.choosing_a_rate(guarded_path, step_to_keep, *piles()[:2])
-    )
-    bars = lab.final_test(guarded_path, lambda misses, patience: 1 / 0, *piles()).figure.axes[1]
-    close([bar.get_height() for bar in bars.patches], [52.9, 27.1], atol=0.05)
+    words = words_in(lab.choosing_a_rate(path_in_lists, step_to_keep, *piles()[:2]))
+    assert all(x in words for x in ["yours: 22.1", "plain SGD: 46.4", "plain SGD explodes"])
+    figure = lab.final_test(guarded_path, lambda misses, patience: 1 / 0, *piles(), 53.5)
+    bars = figure.figure.axes[1].patches
+    close([bar.get_height() for bar in bars], [52.9, 52.9, 25.5], atol=0.05)
 
 
-def endless(X1, y, alpha, limit, steps):
+def endless(X1, y, alpha, limit):
     while True:
-        steps += 1
+        limit += 1
 
 
-def only_small_tables(X1, y, alpha, limit, steps):
-    return guarded_path(X1, y, alpha, limit, steps)[:20]
+def only_small_tables(X1, y, alpha, limit):
+    return guarded_path(X1, y, alpha, limit)[:20]
 
 
 @pytest.mark.parametrize("wrong", [None, endless, only_small_tables, lambda *given: "no"])
 def test_the_test_days_stay_hidden_from_a_wrong_function(wrong):
-    figure = lab.final_test(wrong, None, *piles())
+    figure = lab.final_test(wrong, None, *piles(), 53.5)
     (axes,) = figure.figure.axes
     assert "hidden" in axes.get_title("left") and "guarded_path" in axes.texts[0].get_text()

@@ -1,13 +1,34 @@
 """Exercises for problem set 3."""
 
+import re
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 import gdlib as gd
-from gdlib.exercises import Algebra, Choose, Explain, Mistake, Option, Write
+from gdlib.exercises import Algebra, Choose, Explain, Mistake, Option, Write, spelling
+from gdlib.exercises.base import Verdict
 from gdlib.inputs import Array
+
+
+class WithoutDivision(Algebra):
+    """A formula that must not divide, either with a slash or with a negative power."""
+
+    def judge(self, answer: Any) -> Verdict:
+        verdict = super().judge(answer)
+        if not verdict.passed:
+            return verdict
+        names = set(self.setting["domains"])
+        result = " ".join(spelling.results(str(answer), names, self.question, ""))
+        if "/" in result:
+            return Verdict(False, "That has the right value, but it still divides. Simplify.")
+        if re.search(r"(\^|\*\*|,)[\s(]*-", result):  # the comma is that of pow(x, -1)
+            return Verdict(
+                False, "That has the right value, but a negative power is a division too. Simplify."
+            )
+        return verdict
 
 
 def clip_by_length(g: Array, limit: float) -> Array:
@@ -44,12 +65,12 @@ def step_to_keep(misses: Array, patience: int) -> int:
     return best
 
 
-def guarded_path(X1: Array, y: Array, alpha: float, limit: float, steps: int) -> Array:
+def guarded_path(X1: Array, y: Array, alpha: float, limit: float) -> Array:
     theta = np.zeros(X1.shape[1])
     s = np.zeros(X1.shape[1])
     path = [theta]
-    for _ in range(steps):
-        g = X1.T @ (np.exp(X1 @ theta) - y) / len(y)
+    for i in range(len(y)):
+        g = (np.exp(X1[i] @ theta) - y[i]) * X1[i]
         length = np.sqrt((g**2).sum())
         if length > limit:
             g = g * limit / length
@@ -75,11 +96,15 @@ def _reports_with(slip: str, gradients: Array) -> Array:
         reports[t, j] = sent
         if slip != "never cleared":
             waiting[j] = 0
+        if slip == "one round":
+            break
     return reports
 
 
 def _skip_with(slip: str, D: Array, A: Array, c: Array, W: Array) -> Array:
     """`back_through_a_skip` with one slip in it."""
+    if slip.startswith("lesson's line"):
+        return (D @ W.T) * A * (1 - A) + (D if slip.endswith("skip") else 0)
     S = gd.sigmoid(A @ W + (0 if slip == "no bias" else c))
     a = {"slope from the input": A, "slope from the output": A + S}.get(slip, S)
     slopes = 1 if slip == "no sigmoid" else a * (1 - a)
@@ -95,7 +120,7 @@ def _skip_with(slip: str, D: Array, A: Array, c: Array, W: Array) -> Array:
 def _kept_with(slip: str, misses: Array, patience: int) -> int:
     """`step_to_keep` with one slip in it."""
     best = waited = t = 0
-    for t in range(1, len(misses)):
+    for t in range(0 if slip == "start counted" else 1, len(misses)):
         to_beat = misses[t - 1 if slip == "beats the step before" else best]
         if misses[t] < to_beat or (slip == "ties count" and misses[t] == to_beat):
             best, waited = t, waited if slip == "never reset" else 0
@@ -103,15 +128,20 @@ def _kept_with(slip: str, misses: Array, patience: int) -> int:
             waited += 1
         if waited == patience:
             break
-    return t if slip == "last step" else best
+    return {"last step": t, "counted back": t - patience}.get(slip, best)
 
 
-def _path_with(slip: str, X1: Array, y: Array, alpha: float, limit: float, steps: int) -> Array:
+def _path_with(slip: str, X1: Array, y: Array, alpha: float, limit: float) -> Array:
     """`guarded_path` with one slip in it."""
-    path, s = np.zeros((steps + 1, X1.shape[1])), np.zeros(X1.shape[1])
-    for t in range(steps):
-        z = X1 @ path[t]
-        raw = X1.T @ ((z if slip == "no exp" else np.exp(z)) - y) / (1 if slip == "sum" else len(y))
+    path, s = np.zeros((len(y) + 1, X1.shape[1])), np.zeros(X1.shape[1])
+    for t in range(len(y)):
+        z = X1 @ path[0 if slip == "stale" else t]
+        residuals = {"no exp": z, "sigmoid": gd.sigmoid(z)}.get(slip, np.exp(z)) - y
+        raw = {
+            "all the days": X1.T @ residuals / len(y),
+            "divided by m": residuals[t] * X1[t] / len(y),
+            "no row": np.full(X1.shape[1], residuals[t]),
+        }.get(slip, residuals[t] * X1[t])
         g = {
             "no clipping": raw,
             "each entry clipped": raw.clip(-limit, limit),
@@ -123,7 +153,7 @@ def _path_with(slip: str, X1: Array, y: Array, alpha: float, limit: float, steps
             "running mean": 0.9 * s + 0.1 * g**2,
             "one sum": s + g @ g,
         }.get(slip, s + g**2)
-        divisor = {"no root": s + 1e-8, "tiny inside": np.sqrt(s + 1e-8)}.get(slip, s**0.5 + 1e-8)
+        divisor = (s if slip == "no root" else np.sqrt(s)) + 1e-8
         path[t + 1] = path[t] - alpha * g / divisor
     return path
 
@@ -142,16 +172,23 @@ def _skip_cases() -> list[tuple[Array, ...]]:
     return cases
 
 
-def _count_cases() -> list[tuple[Array, Array, float, float, int]]:
-    """(X1, y, alpha, limit, steps). Some of the gradients are over the limit, and some under it."""
-    cases = [(np.array([[1.0, -1], [1, 0], [1, 2]]), np.array([2.0, 3, 9]), 0.5, 4.0, 2)]
-    rng = np.random.default_rng(0)
-    for m, n, alpha, limit, steps in [(7, 2, 0.4, 2.0, 8), (5, 3, 0.9, 6.0, 6), (6, 1, 0.2, 50, 4)]:
+def _count_cases() -> list[tuple[Array, Array, float, float]]:
+    """(X1, y, alpha, limit). Some of the gradients are over the limit, and some under it.
+
+    No θ comes near zero, where a misplaced 1e-8 would show, and be taken for rounding.
+    """
+    cases = [(np.array([[1.0, -1], [1, 0.5], [1, 2]]), np.array([2.0, 3, 9]), 0.5, 4.0)]
+    rng = np.random.default_rng(9)
+    for m, n, alpha, limit in [(7, 2, 0.4, 3.0), (5, 3, 0.3, 6.0), (6, 1, 0.2, 50)]:
         X = rng.normal(0.5, 0.6, (m, 1)) + rng.normal(0, 0.6, (m, n))
-        cases.append((np.c_[np.ones(m), X], rng.poisson(5, m) * 1.0, alpha, limit, steps))
+        cases.append((np.c_[np.ones(m), X], rng.poisson(5, m) + 2.0, alpha, limit))
     return cases
 
 
+_COPIED_LINE = (
+    "That is lesson 15's line, which starts from slopes in scores. `D` holds slopes in outputs, so "
+    "go back through this layer's sigmoids first. And stop at `A`: it needs no `A * (1 - A)`."
+)
 LESSON = "set 3"
 EXERCISES = [
     Algebra(
@@ -221,7 +258,8 @@ EXERCISES = [
         ],
         edges=[((np.zeros(3), 2.0), "A gradient of zeros is short enough, so leave it as it is.")],
         hints=[
-            "Find the length first. `np.sqrt` takes a square root.",
+            "Find the length first. It is one number, however many entries `g` has. `np.sum` adds "
+            "up an array, and `np.sqrt` takes a square root.",
             "In the picture, one factor multiplies both entries. How can you get that factor from "
             "the length and the limit?",
         ],
@@ -247,6 +285,10 @@ EXERCISES = [
                 "The sum of the squares is the length squared. Take its root.",
             ),
             Mistake(
+                partial(_shrunk_by, len),
+                "`len(g)` counts the entries. For the arrow's length, use Pythagoras.",
+            ),
+            Mistake(
                 partial(_shrunk_by, lambda g: abs(g).sum()),
                 "The length is not the sum of the entries' sizes. Use Pythagoras.",
             ),
@@ -256,11 +298,11 @@ EXERCISES = [
             ),
         ],
     ),
-    Algebra(
+    WithoutDivision(
         "reciprocal_step",
         "For any positive $a$, take one Newton step on $J = a\\theta - \\ln\\theta$, from a positive "
         "$\\theta$. Where does it land? Give a formula in `a` and `theta` that the chip can use: "
-        "simplify it until **no division is left**.",
+        "simplify it until **no division is left**. A negative power counts as a division.",
         answer="2*theta - a*theta**2",
         hints=[
             "The curvature is the slope of the slope. The slope of $1/\\theta$ is $-1/\\theta^2$.",
@@ -269,9 +311,16 @@ EXERCISES = [
         why="The slope is $a - 1/\\theta$, and the curvature is $1/\\theta^2$. Dividing by that "
         "curvature multiplies by $\\theta^2$, so the step is $-(a\\theta^2 - \\theta)$. We land at "
         "$\\theta(2 - a\\theta)$, for two multiplications and a subtraction. With $a = 3$, the start "
-        "0.2 goes to $0.2 \\times 1.4 = 0.28$, as in the figure.",
+        "0.2 goes to $0.2 \\times 1.4 = 0.28$, as in the figure.\n\nWhy is it so quick? Call "
+        "$1 - a\\theta$ the error, since it is 0 at the bottom. After a step it is "
+        "$1 - 2a\\theta + a^2\\theta^2$, which is $(1 - a\\theta)^2$. So each step squares the "
+        "error: 0.4, 0.16, 0.0256. These are lesson 10's doubling digits.",
         mistakes=[
             Mistake("theta - a*theta**2", "That is the step. Add it to θ, to find where it lands."),
+            Mistake(
+                "a*theta**2 - theta",
+                "That is the slope divided by the curvature. Where does θ land, after that step?",
+            ),
             Mistake(
                 "a*theta**2",
                 "Check two signs: the curvature is positive, and we step against the slope.",
@@ -287,28 +336,37 @@ EXERCISES = [
             Mistake("2*theta - 3*theta**2", "That is right for a = 3. Give a formula for any a."),
             Mistake("1/a", "That is the bottom, which takes many steps. Where does one step land?"),
         ],
-        without=["/"],
         domains={"a": (0, np.inf), "theta": (0, np.inf)},
     ),
     Algebra(
-        "reciprocal_edge",
-        "For any positive $a$, the run reaches $1/a$ from every start between 0 and a certain edge. "
-        "From the edge or beyond it, the first step lands where the loss has no value. Where is the "
-        "edge? Type only the edge itself, as a formula in `a`. (You may divide here.)",
-        answer="2/a",
+        "start_that_lands_on_zero",
+        "Take one Newton step on $J = a\\theta + 1/\\theta$, where $a$ is any positive number. From "
+        "one positive start, that step lands **exactly on 0**. Which start is it? Give an exact formula "
+        "in `a`, with no rounding. You may divide here, and `sqrt(x)` is the square root of `x`.",
+        answer="sqrt(3/a)",
         hints=[
-            "The logarithm needs a positive number. So where does the step from the edge land?",
-            "Write that as an equation in $\\theta$, and solve it. You want the solution above 0.",
+            "Find the curvature first. The slope of $1/\\theta^2$ is $-2/\\theta^3$.",
+            "Write down where a step from $\\theta$ lands, and simplify it, as in problem 4.",
+            "Set the landing place equal to 0. Since $\\theta$ is positive, you may divide both "
+            "sides by it.",
         ],
-        why="A step lands at $\\theta(2 - a\\theta)$, which is positive only while $a\\theta$ is "
-        "below 2. Why does every such start arrive? Call $1 - a\\theta$ the error: it is 0 at the "
-        "bottom. After a step it is $1 - 2a\\theta + a^2\\theta^2$, which is $(1 - a\\theta)^2$. So "
-        "**each step squares the error**. Between our two ends the error is less than 1 in size, and "
-        "squaring takes it to zero: 0.4, 0.16, 0.0256. These are lesson 10's doubling digits.",
+        why="The slope is $a - 1/\\theta^2$, and the curvature is $2/\\theta^3$. So a step lands at "
+        "$\\theta - (a\\theta^3 - \\theta)/2$, which is $0.5\\,\\theta\\,(3 - a\\theta^2)$. Again the "
+        "chip needs no division. The landing place is 0 when $a\\theta^2 = 3$, so "
+        "$\\theta = \\sqrt{3/a}$. That is about 1.73 times the number that we seek. Every smaller "
+        "positive start gets to the bottom, so when in doubt, the chip should start low.",
         mistakes=[
-            Mistake("1/a", "That is the bottom itself. Some starts beyond it work too."),
-            Mistake("2/3", "That is the edge when a = 3. Give a formula for any a."),
-            Mistake("a/2", "That is upside down. A larger a moves the whole valley towards 0."),
+            Mistake("1/sqrt(a)", "That is the bottom. A step from there does not move at all."),
+            Mistake("3/a", "That is the value of θ². One step of algebra is left."),
+            Mistake(
+                "2/a", "That fits problem 4's loss. This loss has another slope and curvature."
+            ),
+            Mistake("sqrt(2/a)", "Check your curvature, and then your step. Has a 2 been lost?"),
+            *(
+                Mistake(f"{rounded}/sqrt(a)", "That is rounded. Keep the root, as `sqrt(…)`.")
+                for rounded in (1.73, 1.732)
+            ),
+            Mistake("-sqrt(3/a)", "We want the positive start."),
             Mistake("0", "That is where the step lands. From which start does it land there?"),
         ],
         solve_for="theta",
@@ -316,7 +374,8 @@ EXERCISES = [
     ),
     Write(
         short_reports,
-        "`gradients` is a table with a row for each round, and a column for each parameter. Row `t` "
+        "`gradients` is a table with a row for each round, and a column for each parameter. There "
+        "may be any number of each. Row `t` "
         "is the worker's gradient in round `t`. Follow the three steps above, starting with nothing "
         "waiting. Return a table of the same shape, whose row `t` is the report of round `t`: the "
         "entry that is sent, in its own column and with its sign, and zeros elsewhere. If entries "
@@ -346,6 +405,7 @@ EXERCISES = [
                 "chosen by the gradient": "Choose the largest entry of all that is waiting, and "
                 "not of the newest gradient alone.",
                 "gradient sent": "Send all that is waiting in that entry, not just its newest slope.",
+                "one round": "Only the first row is filled in. Is `return` inside the loop?",
                 "last of a tie": "When entries tie, send the first of them.",
             },
         ),
@@ -354,7 +414,8 @@ EXERCISES = [
         "softened_forecast",
         "For another day, the ordinary softmax ($T = 1$) gives the probabilities 0.5 for quiet, 0.32 "
         "for normal and 0.18 for busy. You are not told the scores. What is the probability of "
-        "**quiet** at $T = 2$? Give a fraction, or three decimal places.",
+        "**quiet** at $T = 2$? Give a fraction, or three decimal places. If you use "
+        "decimals, keep four places until the last step.",
         answer="5/12",
         hints=[
             "Only the differences between the scores matter. So any scores that give these three "
@@ -383,22 +444,25 @@ EXERCISES = [
     ),
     Write(
         back_through_a_skip,
-        "The layer's outputs are `A + gd.sigmoid(c + A @ W)`. The backward pass has reached them: "
-        "`D[i, k]` is the slope of sample `i`'s cost in output `k`. Return the matching table for "
-        "the **inputs**, whose entry `[i, k]` is the slope of that cost in `A[i, k]`.\n\n"
+        "The layer's outputs are `A + gd.sigmoid(c + A @ W)`. The backward pass has reached them, "
+        "and gives you the table `D`. Its entry `D[i, k]` is a slope: how fast sample `i`'s cost "
+        "changes when its **output** `k` rises. Return the matching table for the inputs: how fast "
+        "that cost changes when the **input** `A[i, k]` rises.\n\n"
         "`D`, `A` and your result have the shape `(m, K)`. `c` has the shape `(K,)`, and `W` has "
         "`(K, K)`. Take no mean, and do not go back through whatever made `A`.",
         cases=_skip_cases(),
         hints=[
             "An input reaches the outputs along the skip, and also through the neurons. Find what "
             "comes back each way. What do we do where routes meet?",
-            "For the way through the neurons, first work out their activations. Then go back "
-            "through the sigmoids, and last through the weights, as in lesson 15.",
+            "For the way through the neurons, first work out their activations, with `gd.sigmoid`. "
+            "Then follow the picture from right to left: from the activations to the scores, and "
+            "from the scores to the inputs.",
             "Along the skip, raising an input by 0.01 raises its output by 0.01. What is the slope "
             "of that stage?",
         ],
-        why="The way through the neurons is lesson 15's: back through each sigmoid, and then "
-        "through `W.T`. The skip is a stage with the slope 1, so it brings back `D` unchanged. The "
+        why="The way through the neurons goes back through each sigmoid, which gives `G`, the slopes "
+        "in the scores. Then `G @ W.T` goes back through the weights, as in lesson 15. "
+        "The skip is a stage with the slope 1, so it brings back `D` unchanged. The "
         "routes add. Even if every sigmoid is saturated, and `G` is nearly zero, all of `D` still "
         "reaches the earlier layer.",
         mistakes=_slips(
@@ -408,7 +472,10 @@ EXERCISES = [
                 "one added": "The skip's own slope is 1, but multiply it by the slope that arrives.",
                 "input added": "The skip carries `A` forwards. What it carries back is a slope.",
                 "no transpose": "Going back needs `W.T`. `W` is square, so the shapes cannot warn you.",
-                "wrong order": "On the way back, the sigmoids come first, and then the weights.",
+                "wrong order": "`D` holds slopes in outputs, not in scores. So go back through "
+                "this layer's sigmoids before you go through its weights.",
+                "lesson's line": _COPIED_LINE + " The skip is missing too.",
+                "lesson's line, and the skip": _COPIED_LINE,
                 "no sigmoid": "The sigmoids' slopes are missing.",
                 "no weights": "You have reached the neurons' scores. Go on back through `W`.",
                 "mean": "Each row is for one sample's own cost, so do not divide by m.",
@@ -500,6 +567,10 @@ EXERCISES = [
                 _kept_with,
                 {
                     "last step": "That is the step at which we stop. Keep the one with the record.",
+                    "start counted": "Step 0 is the first record, but you count it as a step "
+                    "without one. Begin your loop at step 1.",
+                    "counted back": "Counting back by `patience` fails when the array ends first. "
+                    "Remember which step holds the record.",
                     "ties count": "A tie is not a record. The miss must be lower.",
                     "never reset": "After a new record, the count of steps must start again.",
                     "beats the step before": "A record must beat every earlier miss, and not just "
@@ -510,27 +581,29 @@ EXERCISES = [
     ),
     Write(
         guarded_path,
-        "Train Poisson regression by the four steps above, repeated `steps` times. `X1` is "
-        "$\\tilde X$, with its column of ones, and `y` holds the counts. Start with $\\theta$ and $s$ "
-        "all zeros. Return the whole path, as a table with `steps + 1` rows: row `t` is $\\theta$ "
-        "after `t` steps, so row 0 is the start. You may call your `clip_by_length`.",
+        "Train Poisson regression by the four steps above. `X1` has a row for each day, with the "
+        "leading 1 already in it, and `y` holds the counts. Use each day once, in the order given. "
+        "Start with $\\theta$ and $s$ all zeros.\n\nReturn the whole path, as a table with "
+        "`len(y) + 1` rows. Row 0 is the start, and row `t` is $\\theta$ after `t` days. You may call "
+        "your `clip_by_length`.",
         cases=_count_cases(),
         edges=[
             (
-                (np.array([[1.0, 0], [1, 0], [1, 0]]), np.array([2.0, 3, 9]), 0.5, 4.0, 2),
-                "If a slope is always 0, so is its s. Add 1e-8 to the root before you divide.",
+                (np.array([[1.0, 0], [1, 0], [1, 0]]), np.array([2.0, 3, 9]), 0.5, 4.0),
+                "If a slope is always 0, so is its s. Add 1e-8 to the root before you divide, "
+                "and put brackets round that sum.",
             )
         ],
         hints=[
             "`X1.shape[1]` is the number of parameters. Keep each $\\theta$ in a list, beginning "
             "with the start. `np.array` turns that list into a table.",
-            "The gradient is lesson 12's: predict with `np.exp`, and then use the residuals.",
+            "Loop over the days. Day `i` has the row `X1[i]` and the count `y[i]`. Its score is "
+            "the dot product of that row with the current $\\theta$.",
             "Write `theta = theta - …`. With `-=`, every item of your list would be the same array.",
         ],
         why="The order matters. We clip first, so that no step can add more than `limit**2` to any "
-        "entry of $s$. One wild gradient then cannot stall AdaGrad, as it did in problem 2. And "
-        "AdaGrad moves no parameter by more than $\\alpha$ in a step, which makes a wild gradient "
-        "less likely in the first place.",
+        "entry of $s$. A wrong count then cannot stall AdaGrad, as the huge slope did in problem 2. "
+        "However wrong it is, it counts for no more than any other day that reaches the limit.",
         mistakes=[
             *_slips(
                 _path_with,
@@ -540,17 +613,22 @@ EXERCISES = [
                     "raw squares": "Clip first, so that `s` gets the clipped gradient's squares.",
                     "each entry clipped": "Clip the gradient by its length, not entry by entry.",
                     "always scaled": "Leave the gradient alone when it is within the limit.",
-                    "sum": "The loss is a mean, so divide the gradient by m before you clip it.",
+                    "all the days": "That is the mean gradient of all the days. Each step should "
+                    "use just one day.",
+                    "divided by m": "Each step uses one day, so there is no mean. Do not divide by m.",
+                    "no row": "Multiply the residual by the day's row, to get a slope for each "
+                    "parameter.",
+                    "stale": "Every prediction comes from the starting θ. Use the newest θ.",
                     "no exp": "That is linear regression. A Poisson model predicts exp of the score.",
+                    "sigmoid": "That is logistic regression. A Poisson model predicts with `np.exp`.",
                     "no memory": "`s` holds only the newest squares. Add them to the old `s`.",
                     "one sum": "Each parameter needs its own `s`, so do not add up across them.",
-                    "tiny inside": "Very close. Add the 1e-8 after taking the root, not before.",
                     "running mean": "That is RMSProp. AdaGrad's `s` is a plain sum.",
                     "no root": "Divide by the root of `s`, not by `s`.",
                 },
             ),
             Mistake(
-                lambda X1, y, alpha, limit, steps: guarded_path(X1, y, -alpha, limit, steps),
+                lambda X1, y, alpha, limit: guarded_path(X1, y, -alpha, limit),
                 "Your steps go uphill. The residual is the prediction minus `y`, and we step "
                 "against the gradient.",
             ),
@@ -559,14 +637,14 @@ EXERCISES = [
             ),
             Mistake(
                 lambda *given: guarded_path(*given)[:-1],
-                "The last row is missing. There should be `steps + 1` rows.",
+                "The last row is missing. There should be `len(y) + 1` rows.",
             ),
             Mistake(
                 lambda *given: guarded_path(*given)[-1],
                 "That is only the last θ. Return the whole path.",
             ),
             Mistake(
-                lambda *given: guarded_path(*given)[[-1] * (given[-1] + 1)],
+                lambda *given: guarded_path(*given)[[-1] * (len(given[1]) + 1)],
                 "Every row is the last θ, because `-=` changes one array in place. "
                 "Write `theta = theta - …`, which makes a new one.",
             ),
@@ -576,7 +654,7 @@ EXERCISES = [
     Explain(
         "promise_to_the_owner",
         "The owner wants each day's forecast at 6 in the morning, to have time to move bicycles. "
-        "She asks how large a miss to expect.\n\n**(a)** The chosen model has a validation miss and a "
+        "She asks how large a miss to expect.\n\n**(a)** The winning model has a validation miss and a "
         "test miss. Which is the fairer guide, and why?\n\n**(b)** Look again at what the features "
         "are. Why may even that number be too hopeful for her plan?\n\n**(c)** What would you change "
         "in the data, to get a number that she can trust?",

@@ -20,6 +20,8 @@ from gdlib.live.numbers import decimal_text, fixed_text, short_text, vector_text
 from gdlib.losses import softmax
 
 ADAGRAD = {"color": style.INDIGO, "linestyle": "-"}
+PLAIN: style.Style = {"color": style.SLATE, "linestyle": "-", "linewidth": 1.9}
+TOP = 80  # riders: the largest miss that the project's figures show
 
 
 def one_huge_slope() -> Live:
@@ -102,10 +104,10 @@ def one_third() -> Live:
     def draw(figure: Figure) -> Update:
         left, right = figure.subplots(1, 2)
         x = np.linspace(0.002, 0.9, 200)
-        valley(left, x, loss(x), ylim=(1.9, 3.6), xlabel="θ", ylabel="loss J")
+        valley(left, x, loss(x), ylim=(1.9, 4.5), xlabel="θ", ylabel="loss J")
         left.set(title="The bottom is at one third", xlim=(-0.5, 0.9))
         left.axvspan(-0.5, 0, color=style.PALE, alpha=0.5, linewidth=0)
-        note(left, -0.25, 3.3, "no value")
+        note(left, -0.25, 4.2, "no value")
         left.plot(1 / 3, loss(np.array(1 / 3)), **style.BEST)
         jumps = arrowheads(moving(left, "jumps", called="the run", **style.NEWTON))
         draggable(left, x="start", at=lambda start: (start, float(loss(start))))
@@ -136,30 +138,25 @@ def one_third() -> Live:
 
 
 def carrying_over() -> Still:
-    """The running total of a worker's reports, when its gradient is always (5, 2)."""
+    """The total sent for the second parameter, when a worker's gradient is always (5, 2)."""
     gradients = np.tile([5.0, 2], (10, 1))
 
     def draw(figure: Figure) -> None:
-        axes = figure.subplots()
+        axes, waits = figure.subplots(), short_reports(gradients)
         for name, reports, colour, side, along in [
             ("whole gradients", gradients, style.BLUE, "above left", 0.75),
-            (
-                "one entry, and the rest waits",
-                short_reports(gradients),
-                style.GOLD,
-                "below right",
-                0.43,
-            ),
+            ("one entry, and the rest waits", waits, style.GOLD, "below right", 0.42),
             ("one entry, and the rest is lost", gradients * [1, 0], style.GREY, "above left", 1),
         ]:
-            totals = np.vstack([[0, 0], reports.cumsum(axis=0)])
-            tag(axes.plot(*totals.T, color=colour, marker="o", markersize=4)[0], name, side, along)
-        axes.set(title="Ten rounds of reports, added up", xlim=(-1, 56), ylim=(-2, 22))
-        axes.set(xlabel="total sent for b", ylabel="total sent for w", yticks=range(0, 21, 5))
+            totals = np.r_[0, reports[:, 1].cumsum()]
+            tag(axes.plot(totals, color=colour, marker="o", markersize=4)[0], name, side, along)
+        axes.set(title="What is sent for the second parameter", ylim=(-2, 22))
+        axes.set(xlabel="round", ylabel="total sent so far")
+        axes.set(xticks=range(11), yticks=range(0, 21, 5))
 
     alt = (
-        "Whole gradients add up along a sloping line. Short reports follow it like a staircase if "
-        "the rest waits, and run along the bottom if the rest is lost."
+        "With whole gradients, the total rises by 2 in each round. With one entry, it follows like "
+        "a staircase if the rest waits, and stays at zero if the rest is lost."
     )
     return Still(draw, alt, size=(7.5, 3.5))
 
@@ -175,7 +172,7 @@ def three_temperatures() -> Still:
             bars = axes.bar(
                 ["quiet", "normal", "busy"], p, color=[style.GOLD, style.WINE, style.BLUE]
             )
-            axes.bar_label(bars, fmt="%.2f", padding=2)
+            axes.bar_label(bars, fmt="%.3f", padding=2)
             axes.set(title=f"T = {T}: {title}", ylim=(0, 1))
         panels[0].set(ylabel="probability")
 
@@ -251,38 +248,51 @@ def _still_hidden(reason: NotReady) -> Still:
 def choosing_a_rate(
     guarded_path: Function | None, step_to_keep: Function | None, train: Pile, valid: Pile
 ) -> Still:
-    """The validation miss at each rate, and the run that wins, by the learner's own functions."""
-    baseline = project.typical_miss(train[1].mean(), valid[1])
-
-    def by_rate(axes: Axes, runs: list[project.Candidate], name: str, look: style.Style) -> None:
-        (line,) = axes.plot(project.RATES, [run.miss for run in runs], marker="o", **look)
-        tag(line, name, "above right" if name == "yours" else "below right", 0)
+    """The validation miss at each rate, and each rule's best run, by the learner's own functions."""
+    rules = {"plain SGD": project.our_runs("plain SGD", train, valid)}
+    looks = {"plain SGD": PLAIN, "yours": style.YOURS | {"linewidth": 2.4}}
+    waiting = None
+    try:
+        rules["yours"] = project.learners_runs(guarded_path, step_to_keep, train, valid)
+    except NotReady as reason:
+        waiting = reason
 
     def draw(figure: Figure) -> None:
-        left, right = figure.subplots(1, 2, width_ratios=[1.15, 1])
-        left.set(title="The miss that each rate achieves", xscale="log", ylim=(0, 80))
+        left, right = figure.subplots(1, 2)
+        left.set(title="The best miss at each rate", xscale="log", ylim=(0, TOP))
         left.set(xlabel="learning rate α", ylabel="validation miss (riders)")
-        left.set_xticks(project.RATES[::2], map(str, project.RATES[::2]))
+        left.set_xticks(project.RATES[::2], map(short_text, project.RATES[::2]))
         left.minorticks_off()
-        tag(left.plot([0.001, 10], [baseline] * 2, **style.GUIDE)[0], "baseline", "above right", 0)
-        by_rate(left, project.plain_runs(train, valid), "plain descent", style.BATCH)
-        try:
-            runs = project.learners_runs(guarded_path, step_to_keep, train, valid)
-        except NotReady as reason:
-            right.set(title="Your winning run")
-            return _waiting(right, reason)
-        best, yours = project.winner(runs), style.YOURS | {"linewidth": 2.4}
-        by_rate(left, runs, "yours", yours)
-        left.plot(best.rate, best.miss, **style.BEST)
-        right.plot(best.misses, **yours)
-        right.plot(best.step, best.miss, **style.BEST)
-        note(right, best.step, best.miss, f"keep step {best.step}: {best.miss:.1f}", "below")
-        right.set(title=f"Your winning run, at α = {best.rate}", ylim=(0, 80))
-        right.set(xlabel="step", ylabel="validation miss (riders)")
+        for name, runs in rules.items():
+            best = project.winner(runs)
+            left.plot(project.RATES, [run.miss for run in runs], marker="o", **looks[name])
+            left.plot(best.rate, best.miss, **style.BEST)
+            label = f"{name}: {best.miss:.1f}"
+            note(left, best.rate, best.miss, label, "below", color=looks[name]["color"], gap=9)
+        if waiting:
+            right.set(title="Each rule's best run")
+            return _waiting(right, waiting)
+        right.set(title="Each rule's best run", xlabel="step", xlim=(0, 170), ylim=(0, TOP))
+        right.set(ylabel="validation miss (riders)")
+        faulty = 1 + np.flatnonzero(train[1] == project.FAULTY_COUNT)
+        right.vlines(faulty, 0, TOP, **style.GUIDE)
+        for step in faulty.tolist():
+            note(right, step, 5, "fault", "left", color=style.GREY)
+        for name, runs in rules.items():
+            best = project.winner(runs)
+            lost = np.flatnonzero(~(best.misses < TOP))
+            shown = best.misses[: lost[0] + 1] if lost.size else best.misses
+            right.plot(np.fmin(shown, TOP), **looks[name])
+            right.plot(best.step, best.miss, **style.BEST)
+            if lost.size:
+                right.plot(lost[0], TOP, "^", color=looks[name]["color"], clip_on=False)
+                note(
+                    right, lost[0], TOP - 6, f"{name} explodes", "right", color=looks[name]["color"]
+                )
 
     alt = (
-        "The validation miss at nine learning rates, for plain descent and the baseline. Once your "
-        "function passes, its misses are drawn too, beside its best run."
+        "The validation miss of plain SGD at twelve learning rates. Once your function passes, "
+        "its misses are drawn too, beside the best run of each rule."
     )
     return Still(draw, alt, size=(9.4, 3.7))
 
@@ -293,8 +303,9 @@ def final_test(
     train: Pile,
     valid: Pile,
     test: Pile,
+    baseline: float,
 ) -> Still:
-    """The chosen model and the baseline on the test days, which stay hidden until there is one."""
+    """The winners and the baseline on the test days, which stay hidden until the learner has one."""
     X1, y = test
     try:
         best = project.winner(project.learners_runs(guarded_path, step_to_keep, train, valid))
@@ -303,20 +314,49 @@ def final_test(
 
     def draw(figure: Figure) -> None:
         left, right = figure.subplots(1, 2)
-        forecasts, mean = np.exp(X1 @ best.theta), train[1].mean()
+        plain = project.winner(project.our_runs("plain SGD", train, valid))
+        forecasts = np.exp(X1 @ best.theta)
         top = 1.05 * max(y.max(), forecasts.max())
-        tag(left.plot([0, top], [0, top], **style.GUIDE)[0], "perfect", "left")
+        tag(left.plot([0, top], [0, top], **style.GUIDE)[0], "perfect", "left", 0.95, gap=16)
         left.plot(y, forecasts, **style.DATA | {"color": style.RED, "markersize": 5})
         left.set(title=f"The {len(y)} test days", xlim=(0, top), ylim=(0, top))
         left.set(xlabel="riders who came", ylabel="your forecast (riders)")
-        misses = [project.typical_miss(guess, y) for guess in (mean, forecasts)]
-        bars = right.bar(["baseline", "your model"], misses, 0.6, color=[style.GREY, style.RED])
+        guesses = {"baseline": baseline, "plain SGD": np.exp(X1 @ plain.theta), "yours": forecasts}
+        misses = [project.typical_miss(guess, y) for guess in guesses.values()]
+        bars = right.bar([*guesses], misses, 0.6, color=[style.PALE, style.SLATE, style.RED])
         right.bar_label(bars, fmt="%.1f", padding=2)
         right.set(title="The typical miss on those days", ylabel="test miss (riders)")
         right.margins(y=0.12)
 
     alt = (
         "Your forecasts against the riders who came on the test days, "
-        "and your typical miss beside the baseline's."
+        "and your typical miss beside those of the baseline and plain SGD."
     )
     return Still(draw, alt, size=(9.4, 3.5))
+
+
+def ten_shuffles(raw: Array, y: Array) -> Still:
+    """The whole project over ten shuffles, for each guard alone and together, with and without faults."""
+    misses: dict[str, list[list[float]]] = {"With true counts": [], "With four faulty counts": []}
+    for seed in range(10):
+        train, valid, test = project.piles(raw, y, seed)
+        for found, days in zip(misses.values(), [train, project.with_faults(train)]):
+            found.append(project.misses_on_test_days(days, valid, test))
+
+    def draw(figure: Figure) -> None:
+        panels = figure.subplots(1, 2, sharey=True)
+        colours = [style.SLATE, style.INDIGO, style.GREEN, style.RED]
+        for axes, (title, found) in zip(panels, misses.items()):
+            for row, (ten, colour) in enumerate(zip(np.transpose(found), colours)):
+                axes.barh(row, ten.mean(), 0.6, color=colour, alpha=0.25)
+                axes.plot(ten, [row] * 10, "o", color=colour, markersize=5, alpha=0.7)
+                note(axes, 0, row, f"mean {ten.mean():.1f}", "right")
+            axes.set(title=title, xlabel="test miss (riders)", xlim=(0, 56))
+        panels[0].set_yticks(range(4), project.RULES)
+        panels[0].invert_yaxis()
+
+    alt = (
+        "Test misses over ten shuffles. With true counts, four rules miss by 25 to 29 riders on "
+        "average. With faulty counts, the two that clip stay at 25, and the others rise to about 40."
+    )
+    return Still(draw, alt, size=(9.4, 3.2))

@@ -17,8 +17,10 @@ from gdlib.labs.problem_set_3.exercises import step_to_keep
 Function = Callable[..., Any]
 Pile = tuple[Array, Array]  # X1 and y
 
-RATES = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10]
-LIMIT, STEPS, PATIENCE = 10, 300, 30
+RATES = [0.00001, 0.00003, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3]
+LIMIT, PATIENCE = 50, 50
+FAULTY_ROWS, FAULTY_COUNT = slice(39, None, 40), 9999
+RULES = ["plain SGD", "AdaGrad alone", "clipping alone", "both guards"]
 SECONDS = 10  # for one run of the learner's function
 
 
@@ -48,33 +50,68 @@ def winner(candidates: list[Candidate]) -> Candidate:
     return min(candidates, key=lambda candidate: candidate.miss)
 
 
-def plain_runs(train: Pile, valid: Pile) -> list[Candidate]:
-    """Plain descent at each rate, with the same patience. Some of these runs overflow."""
-    (X1, y), candidates = train, []
+def piles(raw: Array, y: Array, seed: int) -> list[Pile]:
+    """The training, validation and test days of one shuffle, made as in the notebook."""
+    days = np.split(np.random.default_rng(seed).permutation(len(y)), [164, 264])
+    X = (raw - raw[days[0]].mean(axis=0)) / raw[days[0]].std(axis=0)
+    X1 = np.column_stack([np.ones(len(y)), X])
+    return [(X1[rows], y[rows]) for rows in days]
+
+
+def with_faults(pile: Pile) -> Pile:
+    X1, y = pile[0], pile[1].copy()
+    y[FAULTY_ROWS] = FAULTY_COUNT
+    return X1, y
+
+
+def our_runs(rule: str, train: Pile, valid: Pile) -> list[Candidate]:
+    """One of the `RULES` at every rate at once, with a row of θ for each. Some runs overflow."""
+    rates = np.array(RATES)[:, None]
+    theta = s = np.zeros((len(RATES), train[0].shape[1]))
+    steps = [theta]
     with np.errstate(all="ignore"):
-        for rate in RATES:
-            path = np.zeros((STEPS + 1, X1.shape[1]))
-            for t in range(STEPS):
-                path[t + 1] = path[t] - rate * X1.T @ (np.exp(X1 @ path[t]) - y) / len(y)
-            candidates.append(_stopped(rate, path, valid, step_to_keep))
-    return candidates
+        for x, count in zip(*train):
+            g = np.outer(np.exp(theta @ x) - count, x)
+            if rule in ("clipping alone", "both guards"):
+                g = g / np.maximum(1, np.linalg.norm(g, axis=1, keepdims=True) / LIMIT)
+            if rule in ("AdaGrad alone", "both guards"):
+                s = s + g**2
+                g = g / (np.sqrt(s) + 1e-8)
+            theta = theta - rates * g
+            steps.append(theta)
+    paths = np.stack(steps, axis=1)
+    return [_stopped(rate, path, valid, step_to_keep) for rate, path in zip(RATES, paths)]
 
 
 def learners_runs(
     their_path: Function | None, their_step: Function | None, train: Pile, valid: Pile
 ) -> list[Candidate]:
     """The learner's run at each rate. Our `step_to_keep` stands in for one that does not pass."""
+
+    def keep(misses: Array, patience: int) -> int:
+        kept = run(their_step or step_to_keep, (misses, patience), SECONDS).numbers
+        if kept is None or kept.size != 1 or kept.item() not in range(len(misses)):
+            raise NotReady("Your step_to_keep failed on the real days.")
+        return int(kept.item())
+
     with redirect_stdout(io.StringIO()):
         if not (their_path and _passes("guarded_path", their_path)):
             raise NotReady("When your guarded_path passes, run this cell again.")
-        keep = their_step if their_step and _passes("step_to_keep", their_step) else step_to_keep
-        candidates = []
+        if their_step and not _passes("step_to_keep", their_step):
+            their_step = None
+        (m, parameters), candidates = train[0].shape, []
         for rate in RATES:
-            path = run(their_path, (*train, rate, LIMIT, STEPS), SECONDS).numbers
-            if np.shape(path) != (STEPS + 1, train[0].shape[1]) or not np.isfinite(path).all():
+            path = run(their_path, (*train, rate, LIMIT), SECONDS).numbers
+            if np.shape(path) != (m + 1, parameters) or not np.isfinite(path).all():
                 raise NotReady(f"Your guarded_path failed on the real days, at α = {rate}.")
             candidates.append(_stopped(rate, path, valid, keep))
     return candidates
+
+
+def misses_on_test_days(train: Pile, valid: Pile, test: Pile) -> list[float]:
+    """For each of the `RULES`, the test miss of the run that wins on the validation days."""
+    winners = [winner(our_runs(rule, train, valid)) for rule in RULES]
+    return [float(typical_miss(np.exp(test[0] @ best.theta), test[1])) for best in winners]
 
 
 def _passes(name: str, function: Function) -> bool:
@@ -83,9 +120,7 @@ def _passes(name: str, function: Function) -> bool:
 
 def _stopped(rate: float, path: Array, valid: Pile, keep: Function) -> Candidate:
     X1, y = valid
-    misses = typical_miss(np.exp(path @ X1.T), y)
-    kept = run(keep, (misses, PATIENCE), SECONDS).numbers
-    if kept is None or kept.size != 1 or kept.item() not in range(len(path)):
-        raise NotReady(f"Your step_to_keep failed on the real days, at α = {rate}.")
-    step = int(kept.item())
+    with np.errstate(all="ignore"):
+        misses = typical_miss(np.exp(path @ X1.T), y)
+    step = keep(misses, PATIENCE)
     return Candidate(rate, misses[: step + PATIENCE + 1], step, path[step])
