@@ -99,6 +99,7 @@ def test_the_start_that_lands_on_zero():
     assert sp.expand(landing - theta * (3 - a * theta**2) / 2) == 0
     (start,) = sp.solve(landing, theta)
     assert judged("start_that_lands_on_zero", str(start))
+    assert "whole fraction" in judged("start_that_lands_on_zero", "√3/a").message
     for low in np.linspace(0.01, 0.99, 9) * float(start.subs(a, 4)):
         close(optimize.newton(lambda x: 4 - x**-2, low, lambda x: 2 * x**-3), 0.5)
 
@@ -134,6 +135,8 @@ def test_each_report_clears_the_largest_debt(gradients):
 def test_temperatures():
     scores = np.log([0.5, 0.32, 0.18]) + 7
     assert judged("softened_forecast", special.softmax(scores / 2)[0])
+    assert "Round" in judged("softened_forecast", "0.416").message
+    assert judged("softened_forecast", "0.4166")
     close(special.softmax(scores / 2), np.array([5, 4, 3]) / 12)
     for axes, T in zip(lab.three_temperatures().figure.axes, [0.5, 1, 5]):
         close([bar.get_height() for bar in axes.patches], special.softmax(np.array([2, 1, 0]) / T))
@@ -151,6 +154,28 @@ def test_the_nudge_through_a_skip():
 def test_a_reader_who_copies_lesson_15_is_told_why_it_differs():
     verdict = judged("back_through_a_skip", lambda D, A, c, W: D + (D @ W.T) * A * (1 - A))
     assert "starts from slopes in scores" in verdict.message
+
+
+@pytest.mark.parametrize(
+    "slip, reply",
+    [
+        (lambda D, Z, S, W: D * (1 + (S - S**2) @ W.T), "too late"),
+        (lambda D, Z, S, W: D + (S - S**2) @ W.T, "must start from"),
+        (lambda D, Z, S, W: (D + D * (S - S**2)) @ W.T, "past the weights"),
+        (lambda D, Z, S, W: D + (D * S) @ W.T, "not its activation"),
+        (lambda D, Z, S, W: D + (D * (Z - Z**2)) @ W.T, "not from its score"),
+    ],
+)
+def test_slips_on_the_way_back_are_named(slip, reply):
+    def answer(D, A, c, W):
+        return slip(D, c + A @ W, special.expit(c + A @ W), W)
+
+    assert reply in judged("back_through_a_skip", answer).message
+
+
+def test_the_quoted_line_is_lesson_15s():
+    line = "G_earlier = (G_later @ W.T) * A * (1 - A)"
+    assert line in prose(NOTEBOOK) and line in prose(ROOT / "notebooks/15_backpropagation.ipynb")
 
 
 def test_the_skips_slopes_match_finite_differences():
@@ -364,6 +389,24 @@ def test_the_projects_numbers():
     assert all(run.miss > 0.98 * run.misses[0] for run in runs if run.rate <= 0.03)
 
 
+def test_what_the_text_says_of_the_curves():
+    train, valid, _ = piles()
+    plain = {run.rate: run for run in project.our_runs("plain SGD", train, valid)}
+    assert round(miss(1, valid[1])) == 67
+    assert all(run.step < 3 and np.isnan(run.misses[20]) for x, run in plain.items() if x >= 0.01)
+
+    names = left_by_open_cells(NOTEBOOK)
+    with_true_counts = plain_path(train[0], names["y"][names["train_days"]], 0.0001)
+    forecasts = np.exp(with_true_counts @ valid[0].T)
+    assert forecasts.mean(axis=1).max() < valid[1].mean() / 5
+    assert min(miss(row, valid[1]) for row in forecasts) > plain[0.0001].miss + 5
+
+    misses = [miss(np.exp(valid[0] @ x), valid[1]) for x in path_by_statsmodels(*train, 0.3, 50)]
+    jumps, faulty = np.diff(misses), train[1] == 9999
+    assert abs(jumps[faulty]).max() < jumps[~faulty].max()
+    assert f"whose miss is {misses[-1]:.1f}" in prose(NOTEBOOK)
+
+
 def over_shuffles(spoil=project.with_faults, shuffles=10):
     """The test misses, with a row for each rule and a column for each shuffle."""
     names = left_by_open_cells(NOTEBOOK)
@@ -394,7 +437,7 @@ def test_the_guards_win_whatever_the_settings(settings, monkeypatch):
     for name, value in settings.items():
         monkeypatch.setattr(project, name, value)
     plain, _, _, both = over_shuffles().mean(axis=1)
-    assert both < 0.75 * plain
+    assert both < min(0.75 * plain, 27)
 
 
 def test_the_guards_win_wherever_the_faults_fall():

@@ -106,14 +106,21 @@ def _skip_with(slip: str, D: Array, A: Array, c: Array, W: Array) -> Array:
     if slip.startswith("lesson's line"):
         return (D @ W.T) * A * (1 - A) + (D if slip.endswith("skip") else 0)
     S = gd.sigmoid(A @ W + (0 if slip == "no bias" else c))
-    a = {"slope from the input": A, "slope from the output": A + S}.get(slip, S)
-    slopes = 1 if slip == "no sigmoid" else a * (1 - a)
-    route = (D * slopes) @ (W if slip == "no transpose" else W.T)
-    if slip == "wrong order":
-        route = (D @ W.T) * slopes
-    if slip == "no weights":
-        route = D * slopes
-    both = route + {"no skip": 0, "one added": 1, "input added": A}.get(slip, D)
+    a = {
+        "slope from the input": A,
+        "slope from the score": c + A @ W,
+        "slope from the output": A + S,
+    }.get(slip, S)
+    slopes = {"no sigmoid": 1, "activation as slope": S}.get(slip, a * (1 - a))
+    route = {
+        "no transpose": (D * slopes) @ W,
+        "wrong order": (D @ W.T) * slopes,
+        "no weights": D * slopes,
+        "D last": D * ((S * (1 - S)) @ W.T),
+        "no D": (S * (1 - S)) @ W.T,
+    }.get(slip, (D * slopes) @ W.T)
+    skip = {"no skip": 0, "one added": 1, "input added": A, "skip through W": D @ W.T}.get(slip, D)
+    both = route + skip
     return both / len(A) if slip == "mean" else both
 
 
@@ -341,8 +348,8 @@ EXERCISES = [
     Algebra(
         "start_that_lands_on_zero",
         "Take one Newton step on $J = a\\theta + 1/\\theta$, where $a$ is any positive number. From "
-        "one positive start, that step lands **exactly on 0**. Which start is it? Give an exact formula "
-        "in `a`, with no rounding. You may divide here, and `sqrt(x)` is the square root of `x`.",
+        "which positive start $\\theta$ does that step land **exactly on 0**? Give an exact formula in "
+        "`a`, with no rounding. Your formula may divide, and `sqrt(x)` is the square root of `x`.",
         answer="sqrt(3/a)",
         hints=[
             "Find the curvature first. The slope of $1/\\theta^2$ is $-2/\\theta^3$.",
@@ -366,6 +373,11 @@ EXERCISES = [
                 Mistake(f"{rounded}/sqrt(a)", "That is rounded. Keep the root, as `sqrt(…)`.")
                 for rounded in (1.73, 1.732)
             ),
+            *(
+                Mistake(half_rooted, "Take the root of the whole fraction, both top and bottom.")
+                for half_rooted in ("sqrt(3)/a", "3/sqrt(a)")
+            ),
+            Mistake("sqrt(a/3)", "The fraction is upside down. A larger a needs a smaller start."),
             Mistake("-sqrt(3/a)", "We want the positive start."),
             Mistake("0", "That is where the step lands. From which start does it land there?"),
         ],
@@ -432,6 +444,7 @@ EXERCISES = [
                 "1/4", "Halve the scores, not the probabilities, which must still add up to 1."
             ),
             Mistake("1/2", "Halving the scores halves their differences, so the shares do change."),
+            Mistake("0.416", "Very close. Round the last digit, and do not just cut off the rest."),
             Mistake("sqrt(1/2)", "That is the new amount. Divide it by the total of all three."),
             Mistake(
                 "0.25/(0.25 + 0.32**2 + 0.18**2)", "That doubles the scores. Divide them by T."
@@ -449,7 +462,7 @@ EXERCISES = [
         "changes when its **output** `k` rises. Return the matching table for the inputs: how fast "
         "that cost changes when the **input** `A[i, k]` rises.\n\n"
         "`D`, `A` and your result have the shape `(m, K)`. `c` has the shape `(K,)`, and `W` has "
-        "`(K, K)`. Take no mean, and do not go back through whatever made `A`.",
+        "`(K, K)`. Take no mean.",
         cases=_skip_cases(),
         hints=[
             "An input reaches the outputs along the skip, and also through the neurons. Find what "
@@ -476,7 +489,14 @@ EXERCISES = [
                 "this layer's sigmoids before you go through its weights.",
                 "lesson's line": _COPIED_LINE + " The skip is missing too.",
                 "lesson's line, and the skip": _COPIED_LINE,
+                "D last": "You multiply by `D` too late. An input feeds every neuron, and each "
+                "neuron has its own entry of `D`. So use `D` before you go back through `W`.",
+                "no D": "The route through the neurons must start from `D` too.",
+                "skip through W": "The skip goes past the weights, so `W` must not act on it.",
                 "no sigmoid": "The sigmoids' slopes are missing.",
+                "activation as slope": "A sigmoid's slope is not its activation a, but a(1 − a).",
+                "slope from the score": "A sigmoid's slope comes from its activation, not from "
+                "its score. Put the scores through `gd.sigmoid` first.",
                 "no weights": "You have reached the neurons' scores. Go on back through `W`.",
                 "mean": "Each row is for one sample's own cost, so do not divide by m.",
                 "no bias": "The neurons' scores include the biases, `c`.",
@@ -603,7 +623,7 @@ EXERCISES = [
         ],
         why="The order matters. We clip first, so that no step can add more than `limit**2` to any "
         "entry of $s$. A wrong count then cannot stall AdaGrad, as the huge slope did in problem 2. "
-        "However wrong it is, it counts for no more than any other day that reaches the limit.",
+        "However wrong it is, it pulls no harder than any other day that reaches the limit.",
         mistakes=[
             *_slips(
                 _path_with,

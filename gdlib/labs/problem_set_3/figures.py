@@ -251,6 +251,10 @@ def choosing_a_rate(
     """The validation miss at each rate, and each rule's best run, by the learner's own functions."""
     rules = {"plain SGD": project.our_runs("plain SGD", train, valid)}
     looks = {"plain SGD": PLAIN, "yours": style.YOURS | {"linewidth": 2.4}}
+    stars = {
+        name: style.BEST | {"color": look["color"], "markersize": 19}
+        for name, look in looks.items()
+    }
     waiting = None
     try:
         rules["yours"] = project.learners_runs(guarded_path, step_to_keep, train, valid)
@@ -266,7 +270,7 @@ def choosing_a_rate(
         for name, runs in rules.items():
             best = project.winner(runs)
             left.plot(project.RATES, [run.miss for run in runs], marker="o", **looks[name])
-            left.plot(best.rate, best.miss, **style.BEST)
+            left.plot(best.rate, best.miss, **stars[name])
             label = f"{name}: {best.miss:.1f}"
             note(left, best.rate, best.miss, label, "below", color=looks[name]["color"], gap=9)
         if waiting:
@@ -283,7 +287,7 @@ def choosing_a_rate(
             lost = np.flatnonzero(~(best.misses < TOP))
             shown = best.misses[: lost[0] + 1] if lost.size else best.misses
             right.plot(np.fmin(shown, TOP), **looks[name])
-            right.plot(best.step, best.miss, **style.BEST)
+            right.plot(best.step, best.miss, **stars[name])
             if lost.size:
                 right.plot(lost[0], TOP, "^", color=looks[name]["color"], clip_on=False)
                 note(
