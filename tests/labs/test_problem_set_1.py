@@ -10,8 +10,10 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.contour import ContourSet
+from scipy.linalg import hadamard
 from scipy.optimize import approx_fprime, minimize, minimize_scalar
 from scipy.special import huber
+from scipy.stats import random_correlation
 from sklearn.linear_model import LinearRegression, Ridge, SGDRegressor
 from sklearn.preprocessing import StandardScaler
 
@@ -154,13 +156,25 @@ def test_the_valley_is_a_map_of_the_same_file():
         close([loss(np.r_[0, w]) for w in rim.vertices], height, 0.01)
 
 
-def test_the_limit_and_condition_number_with_a_penalty():
+def test_the_limit_with_a_penalty():
     close(curvatures(0), [0.1, 1, 1.9])
     for s in [0, 0.3, 1.5, 20]:
         close(2 / curvatures(s)[-1], float(answer("limit_with_a_penalty").subs("s", s)))
-    close(curvatures(1.5), [1, 1.6, float(answer("kappa_with_a_penalty"))])
-    roundest = minimize_scalar(lambda s: curvatures(s)[-1] / curvatures(s)[0], bounds=(0, 5))
-    close([roundest.x, roundest.fun], [0.9, 2.8], 1e-3)
+
+
+def test_the_roundest_bowl():
+    correlations = random_correlation.rvs([2.7, 0.22, 0.08], random_state=0, tol=1e-9)
+    X = hadamard(4)[:, 1:] @ np.linalg.cholesky(correlations).T
+    close(gd.standardise(X), X)
+
+    def kappa(s):
+        return np.linalg.cond(gd.SquaredError(X, np.arange(4), l2=s).hessian(np.zeros(4)))
+
+    best = minimize_scalar(kappa, bounds=(0, 50))
+    close([best.x, best.fun], [float(answer("roundest_bowl")), 3.62], 1e-3)
+    assert gd.exercise("roundest_bowl").reference not in prose(NOTEBOOK)
+    first_file = minimize_scalar(lambda s: curvatures(s)[-1] / curvatures(s)[0], bounds=(0, 5))
+    close(first_file.x, 0.9, 1e-3)
 
 
 def test_wild_record():
@@ -359,12 +373,28 @@ def pricing_in_plain_units(X, y, X_new, k, learning_rate, orders, batch_size):
         *(("slope_of_a_wild_record", x) for x in ["-kx", "−xk", "x*(-k)", "-k·x", "-k|x|"]),
         *(("where_huber_rests", x) for x in ["b = 345", "1380/4"]),
         *(("limit_with_a_penalty", x) for x in ["2/(s+1.9)", "α = 2/(1.9+s)", "20/(19 + 10s)"]),
-        *(("kappa_with_a_penalty", x) for x in ["κ = 3.4", "17/5", "3.4/1"]),
+        *(("roundest_bowl", x) for x in ["s = 0.92", "0,92", "1 - 0.08", "23/25"]),
     ],
 )
 def test_other_right_answers_pass(name, attempt):
     verdict = gd.exercise(name).judge(attempt)
     assert verdict.passed, verdict
+
+
+def test_a_batch_that_is_averaged_twice_is_named():
+    def twice(X, y, X_new, k, learning_rate, orders, batch_size):
+        X1, theta = sm.add_constant(gd.standardise(X)), np.zeros(X.shape[1] + 1)
+        for order in orders:
+            for rows in np.split(order, range(batch_size, len(y), batch_size)):
+                theta -= learning_rate * huber_gradient(theta, X1[rows], y[rows], k) / len(rows)
+        return theta[0] + StandardScaler().fit(X).transform(X_new) @ theta[1:]
+
+    assert "rows twice" in gd.exercise("price_houses").judge(twice).message
+
+
+def test_the_thresholds_are_written_in_full():
+    [axes] = lab.kept_back_test(None, *spoiled_file()).figure.axes
+    assert [int(x.get_text().replace(",", "")) for x in axes.get_xticklabels()] == THRESHOLDS
 
 
 def endless(*_):

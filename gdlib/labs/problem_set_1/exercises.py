@@ -79,6 +79,7 @@ def faulty_path(
                 break
             slopes = np.clip(X1[rows] @ theta - targets[first : first + size], -k, k)
             divisors = {"sum": 1, "over m": len(y), "over batch_size": size}
+            divisors["mean taken twice"] = len(rows) ** 2
             divisor = next((divisors[name] for name in faults if name in divisors), len(rows))
             carried = gradient if faults & {"piles up", "piles up within an epoch"} else zeros
             gradient = carried + X1[rows].T @ slopes / divisor
@@ -91,6 +92,7 @@ def faulty_path(
 BUGS = {1: "wrong prices", 2: "piles up", 3: "restarts"}
 SLIPS = {
     "sum": "Each batch's gradient is a sum, where a mean belongs.",
+    "mean taken twice": "Each batch's gradient is divided by its number of rows twice.",
     "over m": "Each batch's sum is divided by m. Its mean is over its own rows.",
     "over batch_size": "The last batch is short, but it is still divided by `batch_size`.",
     "drops the short batch": "The last, short batch of each epoch is dropped.",
@@ -198,6 +200,9 @@ EXERCISES = [
             Mistake("5.5", "That uses the weighted sum of the slopes, where their mean belongs."),
             Mistake("0.55", "That step goes uphill. A residual is prediction minus target."),
             Mistake("-4.5", "That is the slope for w. Now take the step."),
+            Mistake(
+                "4.5", "That is the size of the slope for w. Find its sign, and take the step."
+            ),
             Mistake("0.45", "That is how far w moves. Where does it end?"),
             Mistake("1.21", "That is the new b. The slope for w also involves x."),
             Mistake(
@@ -352,6 +357,13 @@ EXERCISES = [
                 "Beyond the threshold, that uses the own loss itself. Use its slope.",
             ),
             Mistake(
+                partial(
+                    _with_slopes,
+                    lambda r, k: np.where(np.abs(r) <= k, r**2 / 2, k * np.abs(r) - k**2 / 2),
+                ),
+                "That uses the own losses themselves. Use their slopes, as r changes.",
+            ),
+            Mistake(
                 partial(_with_slopes, lambda r, k: k * np.sign(r)),
                 "Every record is treated as wild. Within the threshold, the loss is a parabola.",
             ),
@@ -419,8 +431,8 @@ EXERCISES = [
     Algebra(
         "limit_with_a_penalty",
         "Now add a penalty of strength $s$. The bottom moves, but the bowl's three axes keep "
-        "their directions. What is the limit on the learning rate for batch descent? Give a "
-        "formula in $s$.",
+        "their directions. What is the limit on the learning rate for batch descent? Give just "
+        "the limit itself, as a formula in $s$.",
         answer="2/(1.9 + s)",
         hints=[
             "Find the slope for $w_1$ of the penalty alone. How much does that slope rise when "
@@ -458,34 +470,40 @@ EXERCISES = [
         domains={"s": (0, float("inf"))},
     ),
     Algebra(
-        "kappa_with_a_penalty",
-        "What is the condition number of this bowl with a strong penalty, $s = 1.5$? The figure "
-        "shows only two of the bowl's axes, but you must consider all three.",
-        answer="3.4",
+        "roundest_bowl",
+        "Add a penalty of strength $s$ on all three weights of the second file. A stronger "
+        "penalty does not always make a rounder bowl. Which $s$ gives the smallest condition "
+        "number? Consider all four axes.",
+        answer="0.92",
         hints=[
-            "Find all three curvatures, and only then pick the largest and the smallest.",
-            "Which parameters appear in the penalty?",
+            "Which parameters appear in the penalty? Work out all four curvatures, and then "
+            "$\\kappa$, at $s = 0.5$, at $s = 2$ and at $s = 5$.",
+            "The smallest curvature does not always belong to the same axis. At which strength "
+            "does it pass from one axis to another? What does $\\kappa$ do before that, and after?",
         ],
-        why="The two curvatures for the weights become 3.4 and 1.6. The bias is not in the penalty, so "
-        "its curvature stays at 1, and is now the smallest: $\\kappa = 3.4/1$. So a stronger "
-        "penalty does not always make a rounder bowl. Here $\\kappa$ falls to 2.8 at $s = 0.9$, and "
-        "then rises again.\n\nThe curvatures change so simply only because the features are "
+        why="As in problem 7, the weights' curvatures become $2.7 + s$, $0.22 + s$ and $0.08 + s$. "
+        "The bias is not in the penalty, so its curvature stays at 1.\n\n"
+        "At first the smallest curvature is $0.08 + s$, so $\\kappa = (2.7 + s)/(0.08 + s)$, which "
+        "falls as $s$ grows. At $s = 0.92$, that curvature reaches 1. From then on the bias has "
+        "the smallest curvature, so $\\kappa = (2.7 + s)/1$, which rises. The best that we can do "
+        "is $\\kappa = 3.62$, at $s = 0.92$.\n\n"
+        "The curvatures change so simply only because the features are "
         "centred, which gives the bias an axis of its own. Otherwise, add $s$ to the weights' "
         "entries on the Hessian's diagonal, and ask numpy for the new eigenvalues.",
         mistakes=[
+            Mistake("3.62", "That is the smallest condition number. Which strength gives it?"),
+            Mistake("0", "A small penalty already does better than none. Work out κ for one."),
             Mistake(
-                "3.4/1.6",
-                "That compares the two axes of the weights. What is the curvature for the bias, "
-                "which is not in the penalty?",
+                "0.78",
+                "There, the weights' middle curvature equals the bias's. But κ uses only the "
+                "largest curvature and the smallest.",
             ),
-            Mistake("19", "The penalty adds to curvatures, and adding changes their ratio."),
-            Mistake("34", "The penalty also curves the gentle axis."),
-            Mistake("1.9/1.6", "The penalty also curves the steep axis. And what of the bias?"),
-            Mistake("1/3.4", "That is upside down: κ is the largest curvature over the smallest."),
-            Mistake("3.4/2.5", "The bias is not in the penalty, so what is its curvature?"),
-            Mistake("4.9", "The penalty is counted twice. Remember its half."),
-            Mistake("2.65/0.85", "The slope of w² is 2w, and that 2 cancels the penalty's half."),
+            Mistake("0.9", "That is best for the first file. For the second, κ is still falling."),
+            Mistake("1", "κ is already rising there. At which strength did it stop falling?"),
+            Mistake("0.46", "The penalty is counted twice. Remember its half."),
+            Mistake("1.84", "The slope of w² is 2w, and that 2 cancels the penalty's half."),
         ],
+        solve_for="s",
     ),
     Explain(
         "read_three_runs",

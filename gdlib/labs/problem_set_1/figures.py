@@ -374,8 +374,9 @@ def kept_back_test(
         if theirs is not None:
             (line,) = axes.plot(THRESHOLDS, theirs, marker="o", **YOURS, gid="yours")
             tag(watch(line, "your results"), "yours", "above", 0.55)
-        axes.set(xscale="log", xlim=(2, 15000), ylim=(0, 1.15 * max(*ours, squared)))
-        axes.set_xticks(THRESHOLDS)
+        # Here symlog is the same as log, whose own labels would write "10k" beside the letter k.
+        axes.set(xscale="symlog", xlim=(2, 15000), ylim=(0, 1.15 * max(*ours, squared)))
+        axes.set_xticks(THRESHOLDS, [f"{k:,}" for k in THRESHOLDS])
         axes.minorticks_off()
         axes.set(xlabel="threshold k ($1000s)", ylabel="mean miss ($1000s)")
         axes.set_title("How far off are we, on the houses that were kept back?")
