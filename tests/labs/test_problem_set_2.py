@@ -372,6 +372,13 @@ def test_other_right_answers_pass(name, right):
     "name, wrong, said",
     [
         ("score_behind_the_slips", "ln(0.12/0.88)", "calls the result p"),
+        ("score_behind_the_slips", "-1.74", "rounded on the way"),
+        (
+            "exponential_gradient",
+            lambda theta, X1, y: np.mean((1 - 2 * y) * np.exp((1 - 2 * y) * (X1 @ theta))),
+            "only the bias",
+        ),
+        ("slope_with_slips", "-y/q + (1-y)/(1-q)*(1-2s)p(1-p)", "brackets"),
         ("link_of_a_swim", "-1/2mu^2", "brackets"),
         ("slope_with_slips", "(q-y)(1-2s)p(1-p)/q(1-q)", "brackets"),
         ("slope_with_slips", "(-y/q-(1-y)/(1-q))(1-2s)p(1-p)", "wrong for y = 0"),

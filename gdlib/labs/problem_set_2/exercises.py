@@ -78,9 +78,34 @@ def _with_a_stale_gradient(
     return theta + steps * (fit_with_slips(theta, X1, y, s, alpha, 1) - theta)
 
 
+def _with_one_minus_sign(theta: Array, X1: Array, y: Array, s: float) -> float:
+    q = _with_slips(sigmoid(X1 @ theta), s)
+    return np.mean(-y * np.log(q) + (1 - y) * np.log(1 - q))
+
+
+def _with_one_slope_for_all(
+    theta: Array, X1: Array, y: Array, s: float, alpha: float, steps: int
+) -> Array:
+    for _ in range(steps):
+        theta = theta + (fit_with_slips(theta, X1, y, s, alpha, 1) - theta)[0]
+    return theta
+
+
+def _with_the_loss_for_a_gradient(
+    theta: Array, X1: Array, y: Array, s: float, alpha: float, steps: int
+) -> Array:
+    for _ in range(steps):
+        theta = theta - alpha * slip_loss(theta, X1, y, s)
+    return theta
+
+
 SLIP_CASES = [(*case, s) for case, s in zip(labels(), [0.2, 0.1, 0.3, 0.05])]
+TOO_SOON = "That is very near. If you rounded on the way, type the whole calculation instead."
 NO_MIDDLE_STAGE = (
     "One stage is missing. When p rises, q rises by less. What is the slope of q in p?"
+)
+ONLY_FOR_THE_BIAS = (
+    "That mean suits only the bias. For a weight, first multiply each bird's slope by its feature."
 )
 ONLY_THE_RESIDUAL = (
     "The slope is not just q − y. Cross-entropy's slope was so short because p(1 − p) cancelled. "
@@ -129,7 +154,8 @@ EXERCISES = [
         "score_behind_the_slips",
         "One page of the diary is less damaged, and has the slip rate $s = 0.1$. It lists 100 birds "
         "with the same measurements, and 22 of them are written down as male. Which score $z$ "
-        "gives $q = 0.22$? Type the calculation, with `ln(...)`, or give three significant figures.",
+        "gives $q = 0.22$? Type the calculation, with `ln(...)`, or give three significant figures. "
+        "Round only at the end.",
         answer="log(0.15/0.85)",
         hints=[
             "Put the numbers for $q$ and $s$ into the formula for $q$, and solve it for $p$.",
@@ -147,6 +173,8 @@ EXERCISES = [
             Mistake("0.22", "That is q. Go back from q to p, and then to the score."),
             Mistake("0.15/0.85", "Those are the odds. The score is the log-odds."),
             Mistake("log(0.15/0.85)/log(10)", "That logarithm is to base 10. Use ln."),
+            Mistake("-1.74", TOO_SOON),
+            Mistake("log(0.18)", TOO_SOON),
             Mistake("log(0.15)", "That is ln p. The score is the logarithm of the odds."),
             Mistake(
                 "log(0.276/0.724)",
@@ -195,6 +223,15 @@ EXERCISES = [
                 "The females' slopes have the wrong sign. A female's cost rises with her score.",
             ),
             Mistake(
+                partial(_gradient_from, lambda z, y: (1 - 2 * y) * np.exp(z)),
+                "A male's exponent has lost its minus sign. The chain rule leaves the exponent as "
+                "it is, and multiplies by its slope.",
+            ),
+            Mistake(
+                lambda theta, X1, y: exponential_gradient(theta, X1, y)[0],
+                f"That is the mean of the birds' slopes in z. {ONLY_FOR_THE_BIAS}",
+            ),
+            Mistake(
                 partial(_gradient_from, lambda z, y: -y * np.exp(-y * z)),
                 "The females add nothing to your gradient. Our labels are 0 and 1, so a female's "
                 "term is switched on by 1 − y.",
@@ -218,18 +255,18 @@ EXERCISES = [
         "1. Suppose that her score is $z = 6$. Give the slope in $z$ of $E$, and of cross-entropy "
         "with $p = \\sigma(6)$. Use the two numbers to explain why she changes one fit more than "
         "the other.\n"
-        "2. From 5 kg to 6 kg, cross-entropy's slope in her score hardly changes. Why does its $w$ "
-        "still keep falling?\n"
+        "2. As her mass goes from 5 kg to 6 kg, the slope in $z$ of her cross-entropy hardly "
+        "changes. Why does the cross-entropy fit's $w$ still keep falling?\n"
         "3. Your colleague says: “Descent on the exponential loss must be stuck in a false valley. "
         "Start it somewhere else.” Find the curvature of $E$ in $z$, and use it to say whether "
         "that would help.",
-        answer="At $z = 6$, the slope of $E$ is $e^6 = 403$. Cross-entropy's slope is "
+        answer="\n\n1. At $z = 6$, the slope of $E$ is $e^6 = 403$. Cross-entropy's slope is "
         "$p - 0 = 0.998$, and can never pass 1. At that score she pulls 400 times as hard under $E$, "
-        "and that fit must flatten much more to lower her score.\n\n"
-        "Her slope in $w$ is her slope in $z$ times her feature $x$. A heavier bird has a larger "
-        "$x$, so she pulls harder on $w$, even though her slope in $z$ stays near 1.\n\n"
-        "The curvature of $e^z$ is $e^z$, which is always positive, so her cost is convex. A male's "
-        "cost is convex too. So the loss is convex in $b$ and $w$, and has no false valley. Another "
+        "and that fit must flatten much more to lower her score.\n"
+        "2. Her slope in $w$ is her slope in $z$ times her feature $x$. A heavier bird has a larger "
+        "$x$, so she pulls harder on $w$, even though her slope in $z$ stays near 1.\n"
+        "3. The curvature of $e^z$ is $e^z$, which is always positive, so her cost is convex. A "
+        "male's cost is convex too. So the loss is convex in $b$ and $w$, and has no false valley. Another "
         "start would not help: the flatter curve really has the lowest exponential loss.",
         guide=[
             "The slopes are about 403 and about 1, so she pulls far harder under $E$ than under "
@@ -325,6 +362,14 @@ EXERCISES = [
             ),
             Mistake("1/mu", "That is the speed v. The canonical link goes on from there to η."),
             Mistake("1/v", "That is the mean, in terms of v. The link takes μ to η."),
+            Mistake(
+                "-2/mu**2", "The 2 is in the wrong place. To undo a product with 2, divide by 2."
+            ),
+            Mistake(
+                "1/mu**2",
+                "Many books give that link, with a constant factor left out. Here we want η "
+                "itself, so keep the factor.",
+            ),
             Mistake("-1/(2*mu)", "To undo a square root, square both sides."),
             Mistake(
                 "-1/(8*mu**2)",
@@ -375,6 +420,11 @@ EXERCISES = [
                 lambda theta, X1, y, s: np.mean(-y * np.log(_with_slips(sigmoid(X1 @ theta), s))),
                 "Birds that are written down as female have a cost too.",
             ),
+            Mistake(
+                _with_one_minus_sign,
+                "Birds that are written down as female get a negative cost. Both terms of D have "
+                "a minus sign.",
+            ),
         ],
     ),
     Algebra(
@@ -420,6 +470,11 @@ EXERCISES = [
                 "(y/q + (1 - y)/(1 - q)) * (1 - 2*s) * p*(1 - p)",
                 "The sign is wrong for y = 1. That bird's cost falls as q rises.",
             ),
+            Mistake(
+                "-y/q + (1 - y)/(1 - q) * (1 - 2*s) * p*(1 - p)",
+                "The other stages multiply only your second term. Put brackets round the whole "
+                "slope of D in q.",
+            ),
             Mistake("(q - y)/(q*(1 - q))", "That is the slope in q. Two more stages join q to z."),
             Mistake(
                 "(q - y) * (1 - 2*s) * p*(1 - p)",
@@ -436,10 +491,10 @@ EXERCISES = [
         "1. What number does her cost $D$ approach, and why?\n"
         "2. What happens to her slope in $z$? Say why that is useful if her label is a slip.\n"
         "3. Is $D$ convex in $z$? Give a reason, from a chord or from how the slope changes.",
-        answer="As $p$ nears 1, $q$ nears 0.9, because even a certain male is written down as female "
-        "one time in ten. So $D = -\\ln(1 - q)$ rises towards $-\\ln 0.1 = 2.30$.\n\n"
-        "The cost levels off, so its slope falls towards zero. A label that is very hard to believe "
-        "then hardly pulls on the model, and a slip does little harm.\n\n$D$ is not convex. "
+        answer="\n\n1. As $p$ nears 1, $q$ nears 0.9, because even a true male is written down as "
+        "female one time in ten. So $D = -\\ln(1 - q)$ rises towards $-\\ln 0.1 = 2.30$.\n"
+        "2. The cost levels off, so its slope falls towards zero. A label that is very hard to believe "
+        "then hardly pulls on the model, and a slip does little harm.\n3. $D$ is not convex. "
         "It is 0.69 at $z = 0$ and 2.30 at $z = 10$, so halfway the chord is at 1.50, while "
         "$D$ is 2.25. So, as with squared error in lesson 08, a model that starts "
         "sure and wrong may stall, and the loss may have a false valley.",
@@ -492,6 +547,15 @@ EXERCISES = [
                 "Put brackets round a divisor that is a product: `a / b * c` multiplies by `c`.",
             ),
             Mistake(
+                _with_one_slope_for_all,
+                f"Every parameter moves by the mean of the birds' slopes in z. {ONLY_FOR_THE_BIAS}",
+            ),
+            Mistake(
+                _with_the_loss_for_a_gradient,
+                "Each step subtracts the loss itself. Descent needs its gradient, with one slope "
+                "for each parameter.",
+            ),
+            Mistake(
                 _with_a_stale_gradient,
                 "Every step repeats the first. Work out the gradient inside the loop.",
             ),
@@ -538,6 +602,11 @@ EXERCISES = [
                 lambda p, y, s: s * np.abs(p - y) / _with_slips(p, s),
                 "q is the share written down as male. A bird written down as female belongs to "
                 "the other group.",
+            ),
+            Mistake(
+                lambda p, y, s: s * (1 - p) / np.where(y, _with_slips(p, s), _with_slips(1 - p, s)),
+                "That works only for a label of 1. If a label of 0 is a slip, what is the "
+                "bird's true sex?",
             ),
             Mistake(
                 lambda p, y, s: 1 - chance_of_a_slip(p, y, s),
