@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from gdlib.homework import cells
 from gdlib.homework.choosing import handed_out
-from gdlib.homework.parts import Part, all_exercises, first_line, own_exercises
+from gdlib.homework.parts import Part, all_exercises, own_exercises
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 
@@ -28,28 +28,22 @@ def assignment(name: str, parts: Sequence[Part]) -> Any:
         elif part.ran:
             made += _imports(part)
         for x, (asked_at, answered_at) in places.items():
-            made += [cells.question(tasks[x])] if part is asked_at else []
-            made += cells.answer_and_test(tasks[x], unseen) if part is answered_at else []
+            if part is asked_at:
+                made.append(cells.question(tasks[x]))
+            if part is answered_at:
+                made += cells.answer_and_test(tasks[x], unseen)
     rules, set_up = cells.opening([*tasks.values()], {*own_exercises(parts)}, _private(parts))
     first = next((cell for cell in made if cell.cell_type == "code"), None)
     if first and first.source.startswith("# Set-up"):  # of two such cells, students run only one
         set_up.source += "\n\n" + first.source.partition("\n")[2]
         made.remove(first)
     made[0].source = re.sub("^# Problem set", "# Homework", made[0].source)
-    after_title = int(made[0].cell_type == "markdown" and made[0].source.startswith("#"))
-    made[after_title:after_title] = [rules, set_up]
+    top = 1 if made[0].cell_type == "markdown" and made[0].source.startswith("#") else 0
+    made[top:top] = [rules, set_up]
     made += cells.ending(name)
     for number, cell in enumerate(made):
         cell.id = str(number)
     return new_notebook(cells=made, metadata={"kernelspec": KERNEL})
-
-
-def kept_back(parts: Sequence[Part]) -> list[str]:
-    """The first line of each cell that is left out, other than cards, answers and declarations."""
-    public = handed_out(parts, all_exercises(parts))
-    usual = [part for part in parts if part.declares or part.cards or part.checks]
-    others = [part for part in parts if part not in public + usual and "words" not in part.tags]
-    return [first_line(part.cell.source) for part in others]
 
 
 def _places(name: str, parts: Sequence[Part]) -> tuple[Part, Part]:
@@ -62,9 +56,9 @@ def _places(name: str, parts: Sequence[Part]) -> tuple[Part, Part]:
     cards = [part for part in parts if name in part.cards]
     alone = [part for part in declared if len(part.declares) == 1]
     answers = [part for part in parts if name in part.checks]
-    asked_at = [*cards, *alone, *answers, *declared][0]
+    asked_at = (cards or alone or answers or declared)[0]
     later = [part for part in answers if parts.index(part) >= parts.index(asked_at)]
-    return asked_at, [*later, asked_at][0]
+    return asked_at, later[0] if later else asked_at
 
 
 def _private(parts: Sequence[Part]) -> list[str]:

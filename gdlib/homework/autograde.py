@@ -80,7 +80,7 @@ def _follow_the_answer(test: Any, cells: list[Any], source: list[Any]) -> None:
     if not found:  # a test that the teacher has added, or another assignment of theirs
         return
     name = found[1]
-    answers = rf"""(?m)^def {name}\(|^{name} *=|^[^#\n]*["']{name}["']\)\.check\("""
+    answers = rf"""(?m)^def {name}\(|^{name} *= *["'\d.-]|^[^#\n]*["']{name}["']\)\.check\("""
     teachers = {cell.source for cell in source if not is_solution(cell)}
     theirs = [x for x in cells[cells.index(test) :] if x.cell_type == "code"]
     later = [x for x in theirs if x.source not in teachers and re.search(answers, x.source)]

@@ -119,9 +119,9 @@ def as_handed_out(code: str) -> str:
     return re.sub(r"(?ms)^ *### BEGIN (SOLUTION|HIDDEN TESTS)$.*?### END \1$", "", code)
 
 
-def _takes(task: Exercise, own: set[str]) -> str | int:
+def _takes(task: Exercise, own: set[str]) -> str:
     if isinstance(task, Choose):  # it is never checked, since anyone could try every letter
-        return len(task.options)
+        return f"choice of {len(task.options)}"
     if isinstance(task, Explain):
         return "words"
     return "sealed" if task.name in own else "checked"

@@ -6,60 +6,80 @@ from collections.abc import Sequence
 
 from gdlib.exercises import Choose, Write
 from gdlib.exercises.base import Exercise
-from gdlib.exercises.explain import BLANK
 from gdlib.homework.parts import CannotSet, Part, describe
 
 KEPT_BACK = {"private", "self-study", "words"}  # tags
-PROGRESS = r"(#.*\n)*gd\.progress\(.*\)"
+FOR_SELF_STUDY = r"(#.*\n)*gd\.progress\(.*\)|\*\*Your answer:\*\*(?s:.*)"
+WHERE_TAGS_ARE = "In JupyterLab, tags are under the gears at the right."
 
 
 def handed_out(parts: Sequence[Part], tasks: dict[str, Exercise]) -> list[Part]:
     """The cells that students get as they are.
 
-    A cell that a declaration draws on may hold an answer, so it is kept back unless it is tagged
-    `given`. If the students seem to need it too, only the teacher can say which it is.
+    A cell that a declaration or an answer draws on may hold a solution, so it is kept back unless it
+    is tagged `given`. If the students seem to need it too, only the teacher can say which it is.
     """
-    functions = {name for name, task in tasks.items() if isinstance(task, Write)}
-    secret = [part for part in parts if part.is_a_declaration]
-    for part in secret:  # the list grows as the loop goes
-        for name in sorted(part.uses):
-            origin = _origin(name, part, parts)
-            if origin and origin not in secret and "given" not in origin.tags:
-                secret.append(origin)
-    public = [
-        part
-        for part in parts
-        if not (part in secret or part.cards or part.checks or part.defines & functions)
-        and not (part.tags & KEPT_BACK or part.cell.source.strip() == BLANK)
-        and not re.fullmatch(PROGRESS, part.code.strip())
-    ]
-    for part in secret:
-        names = sorted(part.defines - tasks.keys())
-        wanted = [x for x in names if _is_wanted(x, part, parts, public, tasks)]
-        if wanted and not part.tags & KEPT_BACK:
-            cure = "put it in a cell of its own, with" if part.is_a_declaration else "give the cell"
+    solving = [x for x in parts if x.is_a_declaration or x.checks or x.defines & tasks.keys()]
+    for part in solving:
+        if "given" in part.tags:
             raise CannotSet(
-                f"{describe(part.code)} goes into an exercise, so it is not handed out. But the "
-                f"students' text or code names its `{wanted[0]}`.\nIf they should have that, {cure} "
-                "the tag `given`. If not, give the cell the tag `private`. In JupyterLab, tags are "
-                "under the gears at the right."
+                f"{describe(part.code)} is tagged `given`, but it declares or answers an exercise. "
+                "Move what students should have to a cell of its own, and tag that one."
             )
+    secret = _with_their_sources(solving, parts)
+    public = [part for part in parts if part not in secret and _is_for_students(part)]
+    for part in parts:
+        if part in secret and not part.tags & KEPT_BACK:
+            _refuse_if_needed(part, parts, public, tasks)
     return public
 
 
+def _is_for_students(part: Part) -> bool:
+    is_for_self_study = re.fullmatch(FOR_SELF_STUDY, part.cell.source.strip())
+    return not (part.cards or part.tags & KEPT_BACK or is_for_self_study)
+
+
+def _with_their_sources(users: Sequence[Part], parts: Sequence[Part]) -> set[Part]:
+    found, waiting = set(users), list(users)
+    while waiting:
+        user = waiting.pop()
+        for name in user.uses:
+            origin = _origin(name, user, parts)
+            if origin and origin not in found and "given" not in origin.tags:
+                found.add(origin)
+                waiting.append(origin)
+    return found
+
+
 def _origin(name: str, user: Part, parts: Sequence[Part]) -> Part | None:
-    """The cell that the name comes from: the nearest above, or else the nearest below."""
+    """The cell that the name comes from: the nearest above, or else the nearest from here down."""
     place = parts.index(user)
-    nearest_first = [*reversed(parts[:place]), *parts[place + 1 :]]
+    nearest_first = [*reversed(parts[:place]), *parts[place:]]
     return next((part for part in nearest_first if name in part.defines), None)
 
 
-def _is_wanted(
-    name: str, part: Part, parts: Sequence[Part], public: Sequence[Part], tasks: dict[str, Exercise]
+def _refuse_if_needed(
+    part: Part, parts: Sequence[Part], public: Sequence[Part], tasks: dict[str, Exercise]
+) -> None:
+    for name in sorted(part.defines - tasks.keys()):
+        lead = f"{describe(part.code)} goes into a solution, so its `{name}` is not handed out."
+        give = "If students should have it, give it a cell of its own, with the tag `given`."
+        for other in public:
+            if name in other.uses and _origin(name, other, parts) is part:
+                raise CannotSet(
+                    f"{lead} {describe(other.code)} uses it.\n{give} If that second cell is "
+                    f"your own working, tag it `private`. {WHERE_TAGS_ARE}"
+                )
+        if _is_spoken_of(name, part, public, tasks):
+            raise CannotSet(
+                f"{lead} But the students' text names it.\n{give} If not, tag this cell `private`. "
+                f"{WHERE_TAGS_ARE}"
+            )
+
+
+def _is_spoken_of(
+    name: str, part: Part, public: Sequence[Part], tasks: dict[str, Exercise]
 ) -> bool:
-    """Does the students' code use this name of the cell's, or their text speak of it?"""
-    if any(name in other.uses and _origin(name, other, parts) is part for other in public):
-        return True
     texts = [other.cell.source for other in public if not other.code]
     for task in tasks.values():
         letters = task.parameters if isinstance(task, Write) else re.findall(r"\w+", task.reference)

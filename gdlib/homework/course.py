@@ -87,7 +87,8 @@ def write_course(folder: Path, notebooks: Sequence[Path], shipped: bool) -> None
             kept = "already there, and left as it is. To make it anew, move that folder away"
             print(f"  source/{name}: {made.get(name, kept)}")
     _write_config(folder / "nbgrader_config.py")
-    print(f'To make a hand-out, run this in that folder: nbgrader generate_assignment "{names[0]}"')
+    if made:
+        print(f'To make a hand-out, run this there: nbgrader generate_assignment "{min(made)}"')
 
 
 def _name(path: Path) -> str:
@@ -101,12 +102,12 @@ def _prepare(path: Path, folder: Path, shipped: bool) -> str:
     """Write the assignment into the new `folder`, and say what it holds."""
     notebook = _read(path)
     if shipped:
-        made, left_out = (
+        made, fates = (
             assignment(folder.name, [Part(cell) for cell in notebook.cells]),
             list[str](),
         )
     else:
-        made, left_out = converted_in_a_kernel(folder.name, notebook, path.parent)
+        made, fates = converted_in_a_kernel(folder.name, notebook, path.parent)
     folder.mkdir()
     nbformat.write(made, folder / f"{folder.name}.ipynb")
     files = _files_named(made, path.parent)
@@ -118,8 +119,7 @@ def _prepare(path: Path, folder: Path, shipped: bool) -> str:
     tests = [cell.metadata.get("nbgrader", {}) for cell in made.cells]
     points = [test["points"] for test in tests if "points" in test]
     summary = f"{len(points)} problem{'' if len(points) == 1 else 's'}, {in_points(sum(points))}"
-    lines = [summary, *(f"to hand out with it: {file}" for file in files)]
-    return "\n    ".join([*lines, *(f"kept back: the cell that begins {x!r}" for x in left_out)])
+    return "\n    ".join([summary, *fates, *(f"file for students: {file}" for file in files)])
 
 
 def _read(path: Path) -> Any:

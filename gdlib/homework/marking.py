@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import textwrap
 from collections.abc import Mapping
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
@@ -45,7 +46,7 @@ class Problem(Exercise):
 
     kind = "homework"
 
-    def __init__(self, name: str, takes: str | int) -> None:
+    def __init__(self, name: str, takes: str) -> None:
         super().__init__(name, NO_SOLUTION, None, [], "", 0)
         self.takes, self.has_failed = takes, False
         self.marker: Exercise | None = None
@@ -57,7 +58,8 @@ class Problem(Exercise):
             return Unshown(False, "")
         if self.takes == "checked":
             return in_the_course()[self.name].judge(answer)
-        if isinstance(self.takes, int) and (fault := not_a_letter(answer, self.takes)):
+        options = self.takes.partition("choice of ")[2]
+        if options and (fault := not_a_letter(answer, int(options))):
             return Verdict(False, fault)
         return Noted(False, "This one is marked after you hand in.")
 
@@ -78,7 +80,12 @@ class Stop(Exception):
     """IPython shows this with no traceback, which could hold lines of a private solution."""
 
     def _render_traceback_(self) -> list[str]:
-        return str(self).splitlines()
+        # The feedback page does not wrap an error's lines.
+        return [
+            part
+            for line in str(self).splitlines()
+            for part in textwrap.wrap(line, 90, break_on_hyphens=False)
+        ]
 
 
 class NoPoints(Stop):
@@ -92,8 +99,8 @@ class CannotMark(Stop):
 PROBLEMS: dict[str, Problem] = {}
 
 
-def begin(kinds: Mapping[str, str | int]) -> None:
-    """Set the problems. Each is "checked", "sealed" or "words", or a choice among so many options."""
+def begin(kinds: Mapping[str, str]) -> None:
+    """Set the problems. Each is "checked", "sealed", "words" or such as "choice of 4"."""
     if any(problem.marker for problem in PROBLEMS.values()) and os.environ.get(STAGE):
         return  # a student's copy of the set-up cell must not undo `unseal`
     PROBLEMS.clear()
@@ -112,7 +119,8 @@ def unseal(*cells: str) -> None:
         for name, problem in PROBLEMS.items():
             problem.marker = known[name]
     except BaseException as error:  # nbgrader's time limit arrives as an interrupt
-        raise CannotMark(f"The code that declares the exercises stops with {error!r}") from error
+        cause = f"{type(error).__name__}: {error}"
+        raise CannotMark(f"The code that declares the exercises stops with {cause}") from error
     finally:
         del DECLARED[before:]  # so that `gd.exercise` still finds the problems
 
@@ -141,14 +149,24 @@ def mark(name: str, variables: Mapping[str, Any]) -> None:
 
 
 def _verdict(problem: Problem, variables: Mapping[str, Any]) -> Verdict:
-    """The answer is the variable with the problem's name, or else what was given to `check`."""
+    """The answer is the last that was given to `check`, or else the variable with the problem's name.
+
+    Where a student may check as often as they like, it is enough that one of the two is right.
+    """
     task = problem.marker or problem
-    for answer in variables.get(problem.name), problem.answer:
+    wrong = []
+    for answer in problem.answer, variables.get(problem.name):
         verdict = task.check(answer)
-        if verdict.attempted and not verdict.passed and _only_uses_a_failed_answer(task, answer):
-            return Verdict(True, FOLLOWED_THROUGH)
-        if verdict.attempted:
+        if verdict.passed:
             return verdict
+        if verdict.attempted:
+            if _only_uses_a_failed_answer(task, answer):
+                return Verdict(True, FOLLOWED_THROUGH)
+            wrong.append(verdict)
+            if problem.takes != "checked" or answer is variables.get(problem.name):
+                break
+    if wrong:
+        return wrong[0]
     if problem.name in variables:
         return NoAttempt(False, "")
     return Verdict(

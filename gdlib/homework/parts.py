@@ -4,7 +4,8 @@ import ast
 import re
 import symtable
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -30,6 +31,7 @@ class Part:
     declares: Sequence[Exercise] = ()
     ran: bool = False
     error: str = ""
+    values: dict[str, str] = field(default_factory=dict)  # of its variables, if it is `given`
 
     @property
     def code(self) -> str:
@@ -61,16 +63,28 @@ class Part:
     @cached_property
     def defines(self) -> set[str]:
         """Its variables and functions. Imports do not count."""
-        return {x.get_name() for x in self._scope.get_symbols() if x.is_assigned()}
+        return {name for statement in self.statements for name in _assigned(statement)}
 
     @cached_property
     def uses(self) -> set[str]:
-        """The names that it takes from other cells, or from its imports."""
-        return set(_globals_read(self._scope)) - self.defines
+        """The names that it reads before it has given them a value itself."""
+        used: set[str] = set()
+        known: set[str] = set()
+        for statement in self.statements:
+            if isinstance(statement, ast.For):
+                known |= {x.id for x in ast.walk(statement.target) if isinstance(x, ast.Name)}
+            updated = [x.target for x in ast.walk(statement) if isinstance(x, ast.AugAssign)]
+            used |= {*_globals_read(_scope(statement)), *map(ast.unparse, updated)} - known
+            known |= _assigned(statement)
+        return used
 
-    @cached_property
-    def _scope(self) -> symtable.SymbolTable:
-        return symtable.symtable(ast.unparse(ast.Module(self.statements, [])), "cell", "exec")
+
+def _scope(statement: ast.stmt) -> symtable.SymbolTable:
+    return symtable.symtable(ast.unparse(statement), "cell", "exec")
+
+
+def _assigned(statement: ast.stmt) -> set[str]:
+    return {x.get_name() for x in _scope(statement).get_symbols() if x.is_assigned()}
 
 
 def _globals_read(scope: symtable.SymbolTable) -> Iterator[str]:
@@ -98,9 +112,31 @@ def run(notebook: Any) -> list[Part]:
         if part.is_a_declaration or (part.statements and not is_an_answer):
             try:
                 part.declares, part.ran = run_privately(part.code, namespace), True
+                part.values = _values(part, namespace)
             except Exception as error:  # it may only be waiting for an answer
                 part.error = f"{describe(part.code)} stops with {type(error).__name__}: {error}"
     return parts
+
+
+def refuse_other_data(public: Sequence[Part]) -> None:
+    """Run the students' cells alone. Their data must be the data that the solutions were given."""
+    namespace = new_namespace([])
+    while public and not public[-1].values:
+        public = public[:-1]
+    for part in public:
+        with suppress(Exception):  # the trial of the hand-out reports errors
+            run_privately(part.code, namespace)
+        for name, value in _values(part, namespace).items():
+            if value != part.values.get(name, value):
+                raise CannotSet(
+                    f"{describe(part.code)} would give students another `{name}` than your "
+                    "solutions get. If it is random, seed it in that same cell."
+                )
+
+
+def _values(part: Part, namespace: dict[str, Any]) -> dict[str, str]:
+    names = sorted(part.defines & namespace.keys()) if "given" in part.tags else []
+    return {name: re.sub(r"0x\w+", "", repr(namespace[name])) for name in names}  # no addresses
 
 
 def own_exercises(parts: Sequence[Part]) -> dict[str, Exercise]:

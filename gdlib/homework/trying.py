@@ -13,14 +13,23 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
 
 from gdlib.exercises import Write
-from gdlib.homework.assignment import assignment, kept_back
+from gdlib.homework.assignment import assignment
 from gdlib.homework.cells import as_handed_out
-from gdlib.homework.parts import CannotSet, describe, own_exercises, run
+from gdlib.homework.choosing import handed_out
+from gdlib.homework.parts import (
+    CannotSet,
+    all_exercises,
+    describe,
+    first_line,
+    own_exercises,
+    refuse_other_data,
+    run,
+)
 
 SECONDS = 30  # that nbgrader allows a cell
 ADVICE = {
     "NameError": "A cell that declares or answers an exercise is not handed out. "
-    "Put what students need in a cell of its own.",
+    "Put what students need in a cell of its own, and tag your own trials `private`.",
     "ModuleNotFoundError": "Your own modules are not handed out, since they may hold solutions. "
     "Put the code in a cell.",
     "FileNotFoundError": "Students get a file in the notebook's folder if one of their cells names "
@@ -29,15 +38,15 @@ ADVICE = {
 
 
 def converted_in_a_kernel(name: str, notebook: Any, folder: Path) -> tuple[Any, list[str]]:
-    """The assignment, and the cells kept back. Making it runs the teacher's code, hence a kernel."""
+    """The assignment, and what became of the code cells. Making it runs their code, hence a kernel."""
     text = nbformat.writes(notebook)
     call = f"from gdlib.homework.trying import convert\nconvert({name!r}, {text!r})"
     [cell] = _execute(new_notebook(cells=[new_code_cell(call)]), folder).cells
     for output in cell.outputs:
         if output.output_type == "error":
             raise CannotSet(output.evalue)
-    made, left_out = cell.outputs[-1].data["application/json"]
-    return nbformat.from_dict(made), left_out
+    made, fates = cell.outputs[-1].data["application/json"]
+    return nbformat.from_dict(made), fates
 
 
 def convert(name: str, text: str) -> None:
@@ -47,7 +56,14 @@ def convert(name: str, text: str) -> None:
     for task in own_exercises(parts).values():
         if isinstance(task, Write) and task.judge(_times_zero(task)).passed:
             raise CannotSet(f"Every result of {task.name!r} is within 1e-9 of 0, so 0 would pass.")
-    display({"application/json": [assignment(name, parts), kept_back(parts)]}, raw=True)
+    public = handed_out(parts, all_exercises(parts))
+    refuse_other_data(public)
+    fates = [
+        f"{'handed out' if part in public else 'kept back '}  {first_line(part.code)}"
+        for part in parts
+        if part.statements and not part.cards
+    ]
+    display({"application/json": [assignment(name, parts), fates]}, raw=True)
 
 
 def _times_zero(task: Write) -> Any:
@@ -81,8 +97,9 @@ def _explained(cell: Any, error: Any) -> str:
     if name.endswith("-answer"):
         where = f"The answer cell of {name.removesuffix('-answer')!r}"
     said = f"{where} would stop with {error.ename}: {error.evalue}"
-    advice = [text for kind, text in ADVICE.items() if kind in said]
-    return "\n".join([error.evalue if error.ename == "CannotMark" else said, *advice])
+    if error.ename == "CannotMark":  # its message names the first error
+        return "\n".join([error.evalue, *(x for kind, x in ADVICE.items() if kind in error.evalue)])
+    return f"{said}\n{ADVICE.get(error.ename, '')}".strip()
 
 
 def _execute(notebook: Any, folder: Path) -> Any:
@@ -99,7 +116,8 @@ def _execute(notebook: Any, folder: Path) -> Any:
         return client.execute()
     except CellTimeoutError as error:
         raise CannotSet(
-            f"Its code runs for over {SECONDS} s, which is nbgrader's limit."
+            f"Its code runs for over {SECONDS} s in all, and nbgrader would stop it for every "
+            "student. Take out the slow cells, or save their results to a file."
         ) from error
     except DeadKernelError as error:
         raise CannotSet("Its code stops the kernel.") from error

@@ -86,5 +86,6 @@ def replies(course, name, student):
     for label in feedback(course, name, student).select(".nbgrader-label code"):
         test = label.find_parent(class_="code_cell")
         points = float(label.parent.find_next_sibling("span").text.split()[1])
-        found[label.text] = points, " ".join(x.text for x in test.select(".output_subarea")).strip()
+        shown = " ".join(x.text for x in test.select(".output_subarea"))
+        found[label.text] = points, " ".join(shown.split())
     return found

@@ -64,12 +64,13 @@ def test_solutions_are_kept_back_wherever_the_teacher_put_them(tmp_path, capsys)
         "def secret_slip(r, how=None):\n    return r.mean()",
         "SECRET_POWER = 3",
         'SECRET = f"{SECRET_POWER}*x**2"',
+        "SECRET += ' '",
         'secret_options = [Option("Up", "secret no"), Option("Down", "secret yes")]',
         'def secret_maker(k):\n    return Algebra("twice", "Twice?", 2 * k)',
         'gd.exercise("sigmoid")',
         "def twice_sigmoid(z):\n    return 2 * sigmoid(z)\n"
         'Write(twice_sigmoid, "Double it.", [(np.array([1.0, 2]),)])',
-        "import statistics\nsecret_maker(4)\n"
+        "import statistics\nsecret_maker(4)\nSECRET = SECRET.strip()\n"
         'Algebra("cube", "Slope?", SECRET)\nChoose("way", "Way?", secret_options, "b")\n'
         'Write(mean_miss, "Use unchanged.", [(np.array([1.0, -4]),)], mistakes={secret_slip: "No."})',
         new_markdown_cell("A secret note.", metadata={"tags": ["private"]}),
@@ -78,6 +79,10 @@ def test_solutions_are_kept_back_wherever_the_teacher_put_them(tmp_path, capsys)
         'gd.exercise("cube")',
         'print(statistics.mean([math.pi]), "Choose(wisely)", {"8": 1})',
         'def mean_miss(r):\n    return secret(r)\n\ngd.exercise("mean_miss").check(mean_miss)',
+        "secret_try = '3x^2'",
+        "cube = secret_try",
+        'gd.exercise("cube").check(cube)',
+        "md:**Your answer:** my secret trial",
         "gd.progress()",
     )
     text = "\n".join(shown)
@@ -85,8 +90,9 @@ def test_solutions_are_kept_back_wherever_the_teacher_put_them(tmp_path, capsys)
     assert source.body(gd.exercise("sigmoid").reference) not in text
     in_order = ["def unchanged(", "def sigmoid(z):", "Twice?", "## Second", "Slope?", "wisely"]
     in_order += ["Use unchanged.", "def mean_miss(r, how=np.mean):"]
+    said = capsys.readouterr().out
     assert sorted(in_order, key=text.index) == in_order
-    assert "kept back: the cell that begins 'SECRET_POWER = 3'" in capsys.readouterr().out
+    assert "kept back   SECRET_POWER = 3" in said and "handed out  def unchanged" in said
 
 
 def test_only_the_files_that_students_cells_name_are_handed_out(tmp_path):
@@ -119,8 +125,19 @@ def test_only_the_files_that_students_cells_name_are_handed_out(tmp_path):
                 tagged("given", "x = np.random.rand()"),
                 "def f(k):\n    return k * x\nWrite(f, 'Why?', [(2,)])",
             ],
-            "'f' fails its own test. Seed",
+            "another `x`.*seed it",
         ),
+        (["Algebra('q', 'Which?', np.random.rand() * 1e9 // 1)"], "'q' fails its own test. Seed"),
+        (
+            [
+                "np.random.seed(0)",
+                "Algebra('p', 'Which?', np.random.randint(9))",
+                tagged("given", "y = np.random.rand(3)"),
+                "Algebra('q', 'Sum `y`.', y.sum())",
+            ],
+            "another `y`",
+        ),
+        ([tagged("given", "x = 1" + MEAN_MISS)], "tagged `given`, but"),
         (["x = (", MEAN_MISS], "'x = \\(' is not Python"),
         (["import mine"], "(?s)'mine'.*may hold solutions"),
         (["np.loadtxt('rows.csv')" + MEAN_MISS], "(?s)rows.csv.*full path"),

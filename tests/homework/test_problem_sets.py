@@ -24,7 +24,7 @@ from tests.homework.notebooks import (
 from tools.catalogue import PROBLEM_SETS, cells
 
 each_set = pytest.mark.parametrize("path", PROBLEM_SETS, ids=lambda path: path.stem)
-STUDENTS = ["right", "blank", "partly_wrong", "endless_loop", "no_check_lines"]
+STUDENTS = ["right", "blank", "partly_wrong", "endless_loop", "no_check_lines", "second_tries"]
 
 
 def tasks_of(path, kinds=Algebra | Choose | Explain | Write):
@@ -74,6 +74,8 @@ def answers_of(student, path):
     typed = {task: task.reference for task in tasks_of(path, Algebra | Choose)}
     typed |= {task: source.body(task.reference) for task in tasks_of(path, Write)}
     formula, choice, function = (tasks_of(path, kind)[0] for kind in (Algebra, Choose, Write))
+    if student == "second_tries":  # wrong at first, and then right in a cell of their own
+        return typed | {formula: "123456"}, {}
     if student == "endless_loop":
         return typed | {function: "    while True:\n        pass"}, {function: "never ends"}
     if student == "partly_wrong":
@@ -105,6 +107,10 @@ def marked(request, tmp_path_factory):
         if student == "no_check_lines":
             for part in work.cells:
                 part.source = re.sub(r".*\.check\(.*", "", part.source)
+        if student == "second_tries":
+            formula, function = tasks_of(path, Algebra)[0], tasks_of(path, Write)[0]
+            retry = f"{formula.cell(solved=True)}\n{function.name} = 0  # scratch work"
+            work.cells.append(nbformat.v4.new_code_cell(retry))
         submit(course, name, student, work)
     for command in rest:
         nbgrader(course, *command)
