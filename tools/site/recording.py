@@ -20,7 +20,7 @@ from tools.site import grids, panels
 from tools.site.lesson import LessonError
 
 BUDGETS = {2: 1200, 3: 1800, 4: 2400}  # frames in the first grid, by the number of controls
-USUAL = 1700  # bytes in a zipped frame. A figure with larger frames gets fewer
+USUAL = 1800  # bytes in a zipped frame. A figure with larger frames gets fewer
 # Most artists are the same in many frames, so a frame is stored as a list of shared pieces.
 JOINTS = re.compile(r'(?=<g id=|<defs|"caption"|"handles"|"panel")')
 
