@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 import gdlib as gd
-from gdlib.exercises import Algebra, Choose, Explain, Mistake, Option, Write, spelling
+from gdlib.exercises import Algebra, Choose, Explain, Mistake, Option, Write
 from gdlib.exercises.base import Verdict
 from gdlib.inputs import Array
 
@@ -17,6 +17,10 @@ class WithoutDivision(Algebra):
     """A formula that must not divide, either with a slash or with a negative power."""
 
     def judge(self, answer: Any) -> Verdict:
+        from gdlib.exercises import (
+            spelling,
+        )  # it loads sympy, which no other lesson should wait for
+
         verdict = super().judge(answer)
         if not verdict.passed:
             return verdict
