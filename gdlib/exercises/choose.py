@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from string import ascii_lowercase
 from typing import Any, NamedTuple
@@ -18,7 +19,8 @@ class Option(NamedTuple):
 
 
 def _letter(answer: Any) -> str:
-    return str(answer).strip(" ().").lower()
+    """The b of "B", "(b)" or "b. Down."."""
+    return re.sub(r"(?s)^(\w)[.)] .*", r"\1", str(answer).strip(" ().").lower())
 
 
 def not_a_letter(answer: Any, options: int) -> str:

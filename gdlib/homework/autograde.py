@@ -1,6 +1,7 @@
 """Two steps for `nbgrader autograde`, which the course's nbgrader_config.py names."""
 
 import re
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,7 @@ class ArrangeCells(NbGraderPreprocessor):
         nb.cells.sort(key=lambda cell: _grade_id(cell) != SET_UP)
         for cell in [cell for cell in nb.cells if is_grade(cell)]:
             if is_solution(cell):
-                _gather_words(cell, nb.cells)
+                _gather_words(cell, nb.cells, source)
             else:
                 _follow_the_answer(cell, nb.cells, source)
         return nb, resources
@@ -64,13 +65,21 @@ def _restore(cells: list[Any], source: list[Any]) -> None:
             cells.insert(place, cell)
 
 
-def _gather_words(answer: Any, cells: list[Any]) -> None:
-    """Take in the Markdown that the student added below, or nbgrader might see no answer."""
-    below = cells.index(answer) + 1
-    while below < len(cells) and cells[below].cell_type == "markdown":
-        if _grade_id(cells[below]):
-            break
-        answer.source += "\n\n" + cells.pop(below).source
+def _added_below(cell: Any, cells: list[Any], source: list[Any]) -> list[Any]:
+    """The student's own cells, from just below this one to the next of the teacher's."""
+    teachers = {other.source for other in source}
+    below = cells[cells.index(cell) + 1 :]
+    return [*takewhile(lambda other: not _grade_id(other) and other.source not in teachers, below)]
+
+
+def _gather_words(answer: Any, cells: list[Any], source: list[Any]) -> None:
+    """Take in what the student added below, or nbgrader might see no answer and give 0."""
+    for cell in _added_below(answer, cells, source):
+        if cell.cell_type == "markdown":
+            answer.source += f"\n\n{cell.source}"
+            cells.remove(cell)
+        elif cell.source.strip():  # it stays too, since a later answer may need it
+            answer.source += f"\n\n```\n{cell.source}\n```"
 
 
 def _follow_the_answer(test: Any, cells: list[Any], source: list[Any]) -> None:
@@ -84,6 +93,9 @@ def _follow_the_answer(test: Any, cells: list[Any], source: list[Any]) -> None:
     teachers = {cell.source for cell in source if not is_solution(cell)}
     theirs = [x for x in cells[cells.index(test) :] if x.cell_type == "code"]
     later = [x for x in theirs if x.source not in teachers and re.search(answers, x.source)]
-    if later and later[-1] is not test:
+    last = later[-1] if later else test
+    helpers = [x for x in _added_below(last, cells, source) if re.search("(?m)^def ", x.source)]
+    last = helpers[-1] if helpers else last
+    if last is not test:
         cells.remove(test)
-        cells.insert(cells.index(later[-1]) + 1, test)
+        cells.insert(cells.index(last) + 1, test)

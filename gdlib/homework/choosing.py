@@ -1,12 +1,11 @@
 """Decides which cells of a teacher's notebook the students get."""
 
-import ast
 import re
 from collections.abc import Sequence
 
 from gdlib.exercises import Choose, Write
 from gdlib.exercises.base import Exercise
-from gdlib.homework.parts import CannotSet, Part, describe
+from gdlib.homework.parts import CannotSet, Part, describe, own_exercises
 
 KEPT_BACK = {"private", "self-study", "words"}  # tags
 FOR_SELF_STUDY = r"(#.*\n)*gd\.progress\(.*\)|\*\*Your answer:\*\*(?s:.*)"
@@ -31,6 +30,13 @@ def handed_out(parts: Sequence[Part], tasks: dict[str, Exercise]) -> list[Part]:
     for part in parts:
         if part in secret and not part.tags & KEPT_BACK:
             _refuse_if_needed(part, parts, public, tasks)
+    solutions = own_exercises(parts).keys()
+    for part in public:
+        if part.functions and part.uses & solutions and "given" not in part.tags:
+            raise CannotSet(
+                f"{describe(part.code)} has a function, and calls a solution. If it is your own "
+                f"cross-check, tag it `private`. If it is for students, tag it `given`. {WHERE_TAGS_ARE}"
+            )
     return public
 
 
@@ -86,7 +92,6 @@ def _is_spoken_of(
         if name not in letters:  # there it would mean the parameter, or the formula's letter
             options = task.options.values() if isinstance(task, Choose) else ()
             texts += [task.question, *task.hints, *options]
-    is_a_function = any(isinstance(x, ast.FunctionDef) and x.name == name for x in part.statements)
-    if not is_a_function:  # a variable's name is often a plain word, so only backticks count
+    if part.is_a_declaration and name not in part.functions:  # `cases` is a plain word too
         texts = [code for text in texts for code in re.findall("`([^`]+)`", text)]
     return any(re.search(rf"\b{name}\b", text) for text in texts)

@@ -9,6 +9,9 @@ from collections.abc import Mapping
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
+from IPython import get_ipython
+from IPython.display import display
+
 from gdlib.exercises import Write, source
 from gdlib.exercises.base import DECLARED, NO_ATTEMPT, Exercise, Markdown, NoAttempt, Verdict
 from gdlib.exercises.choose import not_a_letter
@@ -50,6 +53,21 @@ class Problem(Exercise):
         super().__init__(name, NO_SOLUTION, None, [], "", 0)
         self.takes, self.has_failed = takes, False
         self.marker: Exercise | None = None
+        self._variable_at_check: Any = None
+
+    def check(self, answer: Any = ...) -> Verdict:
+        shell = get_ipython()
+        self._variable_at_check = shell.user_ns.get(self.name) if shell else None
+        return super().check(answer)
+
+    def answers(self, variable: Any) -> list[Any]:
+        """The last answer checked, and the variable with the problem's name. The later comes first."""
+        if variable is self.answer:
+            return [variable]
+        is_new = variable is not self._variable_at_check
+        if is_new and (isinstance(variable, str) or callable(variable)):  # and not scratch work
+            return [variable, self.answer]
+        return [self.answer, variable]
 
     def judge(self, answer: Any) -> Verdict:
         if source.is_empty(answer):
@@ -127,8 +145,6 @@ def unseal(*cells: str) -> None:
 
 def mark(name: str, variables: Mapping[str, Any]) -> None:
     """nbgrader's test of one problem. It does nothing when a student runs it."""
-    from IPython.display import display
-
     problem, stage = PROBLEMS.get(name), os.environ.get(STAGE)
     if not (stage or problem and problem.marker):
         return
@@ -149,13 +165,10 @@ def mark(name: str, variables: Mapping[str, Any]) -> None:
 
 
 def _verdict(problem: Problem, variables: Mapping[str, Any]) -> Verdict:
-    """The answer is the last that was given to `check`, or else the variable with the problem's name.
-
-    Where a student may check as often as they like, it is enough that one of the two is right.
-    """
+    """The latest answer counts. Where checks are free, an earlier one that passed is enough."""
     task = problem.marker or problem
     wrong = []
-    for answer in problem.answer, variables.get(problem.name):
+    for answer in problem.answers(variables.get(problem.name)):
         verdict = task.check(answer)
         if verdict.passed:
             return verdict
@@ -163,7 +176,7 @@ def _verdict(problem: Problem, variables: Mapping[str, Any]) -> Verdict:
             if _only_uses_a_failed_answer(task, answer):
                 return Verdict(True, FOLLOWED_THROUGH)
             wrong.append(verdict)
-            if problem.takes != "checked" or answer is variables.get(problem.name):
+            if problem.takes != "checked":
                 break
     if wrong:
         return wrong[0]

@@ -65,6 +65,10 @@ class Part:
         """Its variables and functions. Imports do not count."""
         return {name for statement in self.statements for name in _assigned(statement)}
 
+    @property
+    def functions(self) -> set[str]:
+        return {x.name for x in self.statements if isinstance(x, ast.FunctionDef)}
+
     @cached_property
     def uses(self) -> set[str]:
         """The names that it reads before it has given them a value itself."""

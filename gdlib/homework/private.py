@@ -4,6 +4,9 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
+from IPython import get_ipython
+from IPython.utils.capture import capture_output
+
 from gdlib.exercises import Write
 from gdlib.exercises.base import DECLARED, Exercise
 from gdlib.labs.finding import in_the_course
@@ -18,9 +21,6 @@ def new_namespace(names: Iterable[str]) -> dict[str, Any]:
 
 def run_privately(cell: str, namespace: dict[str, Any]) -> list[Exercise]:
     """Run the cell in `namespace`, showing nothing, and return the exercises that it declares."""
-    from IPython import get_ipython
-    from IPython.utils.capture import capture_output
-
     shell: Any = get_ipython()
     code, before = shell.transform_cell(cell), len(DECLARED)
     with capture_output():

@@ -8,6 +8,7 @@ from typing import Any
 
 import nbformat
 import numpy as np
+from IPython.display import display
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
@@ -18,6 +19,7 @@ from gdlib.homework.cells import as_handed_out
 from gdlib.homework.choosing import handed_out
 from gdlib.homework.parts import (
     CannotSet,
+    Part,
     all_exercises,
     describe,
     first_line,
@@ -25,6 +27,7 @@ from gdlib.homework.parts import (
     refuse_other_data,
     run,
 )
+from gdlib.text import listed
 
 SECONDS = 30  # that nbgrader allows a cell
 ADVICE = {
@@ -32,8 +35,8 @@ ADVICE = {
     "Put what students need in a cell of its own, and tag your own trials `private`.",
     "ModuleNotFoundError": "Your own modules are not handed out, since they may hold solutions. "
     "Put the code in a cell.",
-    "FileNotFoundError": "Students get a file in the notebook's folder if one of their cells names "
-    'it in one piece, as "data/rows.csv". Name a private file by its full path.',
+    "FileNotFoundError": "If students should have the file, tag the cell that reads it `given`, and "
+    'name it there in one piece, as "data/rows.csv". Name a private file by its full path.',
 }
 
 
@@ -50,20 +53,19 @@ def converted_in_a_kernel(name: str, notebook: Any, folder: Path) -> tuple[Any, 
 
 
 def convert(name: str, text: str) -> None:
-    from IPython.display import display
-
     parts = run(nbformat.reads(text, as_version=4))
     for task in own_exercises(parts).values():
         if isinstance(task, Write) and task.judge(_times_zero(task)).passed:
             raise CannotSet(f"Every result of {task.name!r} is within 1e-9 of 0, so 0 would pass.")
     public = handed_out(parts, all_exercises(parts))
     refuse_other_data(public)
-    fates = [
-        f"{'handed out' if part in public else 'kept back '}  {first_line(part.code)}"
-        for part in parts
-        if part.statements and not part.cards
-    ]
+    fates = [_fate(part, part in public) for part in parts if part.statements and not part.cards]
     display({"application/json": [assignment(name, parts), fates]}, raw=True)
+
+
+def _fate(part: Part, is_handed_out: bool) -> str:
+    names = f"  (defines {listed(sorted(part.defines), 5, str)})" if part.defines else ""
+    return f"{'handed out' if is_handed_out else 'kept back '}  {first_line(part.code)}{names}"
 
 
 def _times_zero(task: Write) -> Any:

@@ -138,6 +138,8 @@ def test_only_the_files_that_students_cells_name_are_handed_out(tmp_path):
             "another `y`",
         ),
         ([tagged("given", "x = 1" + MEAN_MISS)], "tagged `given`, but"),
+        (["x = 3", "Algebra('q', 'Double $x$.', 2 * x)"], "(?s)its `x`.*`given`"),
+        ([MEAN_MISS, "def mine(r):\n    return abs(r)\nmine(2) == mean_miss(2)"], "cross-check"),
         (["x = (", MEAN_MISS], "'x = \\(' is not Python"),
         (["import mine"], "(?s)'mine'.*may hold solutions"),
         (["np.loadtxt('rows.csv')" + MEAN_MISS], "(?s)rows.csv.*full path"),

@@ -65,6 +65,11 @@ STUDENTS = {
     "pastes_elsewhere": RIGHT,
     "edits_a_test": {},
     "copies_cells": RIGHT,
+    "thinks_again": RIGHT
+    | {
+        "mean_miss": "def mean_miss(r):\n    return sizes(r).mean()",
+        "which_way": 'which_way = "a"\ngd.exercise("which_way").check(which_way)',
+    },
     "moves_cells": RIGHT | {"cube_slope": 'cube_slope = "..."'},
     "loops_in_a_cell": RIGHT | {"cube_slope": "while True:\n    pass"},
 }
@@ -116,6 +121,13 @@ def course(tmp_path_factory):
             work.cells += [new_code_cell('cube_slope = "3x^2"')]
             for name in ["which_way-answer", "homework-set-up"]:
                 work.cells.append(work.cells.pop(work.cells.index(cell(work, name))))
+        if student == "thinks_again":
+            for above, code in [
+                ("mean_miss", "def sizes(r):\n    return abs(r)"),
+                ("which_way", 'which_way = "b) Down."'),
+                ("why_u3b8", "# Because I say so."),
+            ]:
+                work.cells.insert(work.cells.index(cell(work, above)) + 1, new_code_cell(code))
         submit(course, NAME, student, work)
     for command in (
         ["autograde", NAME, "--Execute.timeout=12"],
@@ -140,6 +152,7 @@ def test_the_marks_sheet(course):
         "pastes_elsewhere": 10,
         "edits_a_test": 0,
         "copies_cells": 10,
+        "thinks_again": 10,
         "moves_cells": 10,
         "loops_in_a_cell": 8,
     }
@@ -190,7 +203,7 @@ def test_nbgrader_validates_the_source_and_a_finished_hand_out_but_not_a_blank_o
 def test_words_in_a_cell_of_the_students_own_wait_for_the_teacher(course):
     with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
         waiting = [x.student.id for x in book.assignment_submissions(NAME) if x.needs_manual_grade]
-    assert "moves_cells" in waiting and "blank" not in waiting
+    assert {"moves_cells", "thinks_again"} <= {*waiting} and "blank" not in waiting
 
 
 def test_when_the_marking_itself_fails_the_teacher_is_told_and_nothing_leaks(course, tmp_path):
