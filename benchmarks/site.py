@@ -76,12 +76,12 @@ def measure(page: Page, address: str, lesson: Path) -> list[object]:
     page.set_content(BARE)
     peer = pictures_a_second(page, page.locator("input"), page.locator("p"))
     return [
-        re.sub("_.*", "", lesson.stem),
+        re.sub("_.*", "", lesson.stem.replace("problem_set_", "set ")),
         f"{plain / 1e6:.2f} ({zipped / 1e6:.2f})",
         f"{plain / lesson.stat().st_size:.1f}×",
         f"{largest_figure(lesson) / 1e6:.1f}",
-        f"{median(rates):.0f} ({min(rates):.0f})",
-        f"{median(rates) / peer:.2f}×",
+        f"{median(rates):.0f} ({min(rates):.0f})" if rates else "–",
+        f"{median(rates) / peer:.2f}×" if rates else "–",
     ]
 
 
