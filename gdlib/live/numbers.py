@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 
 def fixed_text(value: float, decimals: int = 2) -> str:
@@ -49,3 +50,8 @@ def power_text(value: float, digits: int = 3) -> str:
     first, _, power = f"{value:.{digits - 1}e}".partition("e")
     raised = str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
     return f"10{raised}" if float(first) == 1 else f"{float(first):g}×10{raised}"
+
+
+def equals_sign(worked: ArrayLike, shown: ArrayLike) -> str:
+    """The sign before a caption's result: "=" if its numbers give just that, and "≈" if not."""
+    return "=" if np.allclose(worked, shown, rtol=0, atol=1e-12) else "≈"

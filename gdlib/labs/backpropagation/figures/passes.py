@@ -16,7 +16,7 @@ from gdlib.live import Live, Update, moving, playable, slider, style
 from gdlib.live.drawing import box, segments
 from gdlib.live.labels import Label, blank, note
 from gdlib.live.marks import arrowheads, moving_area, still_arrow
-from gdlib.live.numbers import factor_text, short_text
+from gdlib.live.numbers import equals_sign, factor_text, short_text
 from gdlib.losses import sigmoid
 
 PARAMETERS = {"c₁": V[0, 0], "c₂": V[0, 1], "v₁": V[1, 0], "v₂": V[1, 1]}
@@ -142,8 +142,7 @@ def _beside(axes: Axes, source: str, target: str) -> Label:
 
 def _product_text(first: float, second: float) -> str:
     """A product, with = if it is exact for the rounded numbers that are shown, and ≈ if not."""
-    is_exact = np.isclose(round(first, 2) * round(second, 2), round(first * second, 2))
-    sign = "=" if is_exact else "≈"
+    sign = equals_sign(round(first, 2) * round(second, 2), round(first * second, 2))
     return f"{short_text(first)} × {factor_text(second)} {sign} {short_text(first * second)}"
 
 

@@ -14,7 +14,7 @@ from gdlib.live import Live, Still, Update, choice, draggable, moving, slider, s
 from gdlib.live.drawing import box
 from gdlib.live.labels import blank, note, tag
 from gdlib.live.marks import moving_area
-from gdlib.live.numbers import fixed_text, short_text
+from gdlib.live.numbers import equals_sign, fixed_text, short_text
 from gdlib.losses import sigmoid
 
 
@@ -68,7 +68,7 @@ def average_surprise() -> Live:
             tips.set_data(ends, cross_entropy(q, ends))
             star.set_data([q if reach > q + 0.01 else np.nan], [cross_entropy(q, q)])
             males, females = round(-q * np.log(p), 3), round(-(1 - q) * np.log(1 - p), 3)
-            sign = "=" if math.isclose(males + females, round(average, 3)) else "≈"
+            sign = equals_sign(males + females, round(average, 3))
             return (
                 f"{q:.0%} of the birds are male, and the model says {p:.0%}. Its average surprise "
                 f"is {males:.3f} + {females:.3f} {sign} {average:.3f}."
@@ -157,7 +157,7 @@ def two_stages() -> Live:
             # The curve ends a little to the left of z, so that its far slope has to be found.
             reached = scores[scores > z - 2.5]
             both.set_data(reached, np.logaddexp(0, -reached))
-            sign = "=" if math.isclose(first * second, round(first * second, 3)) else "≈"
+            sign = equals_sign(first * second, round(first * second, 3))
             return (
                 f"At z = {fixed_text(z, 1)}, p is {p:.4f}. The product of the first two slopes is "
                 f"{slopes[0]} × ({slopes[1]}) {sign} {slopes[2]}."

@@ -9,14 +9,14 @@ from matplotlib.figure import Figure
 
 from gdlib.labs.examples import PRICE, houses_in_hundreds, least_squares
 from gdlib.labs.loss_and_descent import practice
-from gdlib.labs.loss_and_descent.figures.pieces import CORNER, HERE, equals_sign, right_angle
+from gdlib.labs.loss_and_descent.figures.pieces import CORNER, HERE, right_angle
 from gdlib.labs.loss_and_descent.practice import BOWL, contour
 from gdlib.live import Live, Update, choice, draggable, moving, playable, slider, style
 from gdlib.live.drawing import segments, until
 from gdlib.live.labels import blank, tag
 from gdlib.live.maps import contour_map
 from gdlib.live.marks import arrowheads
-from gdlib.live.numbers import fixed_text, vector_text
+from gdlib.live.numbers import equals_sign, fixed_text, vector_text
 from gdlib.live.solids import solid_surface
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.objective import losses_along

@@ -40,11 +40,6 @@ def houses_panel(
     return show
 
 
-def equals_sign(worked: ArrayLike, shown: ArrayLike) -> str:
-    """The sign before a caption's result: "=" if its numbers give just that, and "≈" if not."""
-    return "=" if np.allclose(worked, shown, rtol=0, atol=1e-9) else "≈"
-
-
 def right_angle(at: ArrayLike, side: Array) -> Array:
     """The small square that marks a right angle, anticlockwise from one `side`."""
     other = side[::-1] * [-1, 1]

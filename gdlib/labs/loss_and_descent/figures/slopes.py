@@ -12,15 +12,7 @@ from numpy.typing import ArrayLike
 
 from gdlib.inputs import Array
 from gdlib.labs.examples import AREA
-from gdlib.labs.loss_and_descent.figures.pieces import (
-    HERE,
-    LOSS,
-    TANGENT,
-    X,
-    Y,
-    equals_sign,
-    houses_panel,
-)
+from gdlib.labs.loss_and_descent.figures.pieces import HERE, LOSS, TANGENT, X, Y, houses_panel
 from gdlib.live import (
     Live,
     Still,
@@ -37,7 +29,7 @@ from gdlib.live.drawing import segments, trouble, until, valley
 from gdlib.live.labels import blank, note, tag
 from gdlib.live.maps import Span
 from gdlib.live.marks import arrowheads, moving_area, still_arrow
-from gdlib.live.numbers import decimal_text, fixed_text, short_text
+from gdlib.live.numbers import decimal_text, equals_sign, fixed_text, short_text
 from gdlib.losses import Loss, SquaredError
 from gdlib.solvers.descent import gradient_descent
 from gdlib.solvers.objective import losses_along

@@ -22,7 +22,7 @@ from gdlib.live import Live, Still, Update, draggable, moving, playable, slider,
 from gdlib.live.drawing import bell
 from gdlib.live.labels import blank, note, tag
 from gdlib.live.marks import moving_area
-from gdlib.live.numbers import decimal_text, fixed_text, power_text, short_text
+from gdlib.live.numbers import decimal_text, equals_sign, fixed_text, power_text, short_text
 
 
 def _traced_likelihood(axes: Axes, thetas: Array, heights: Array) -> Callable[[float], None]:
@@ -79,7 +79,7 @@ def bent_coin() -> Live:
             product = " × ".join(number.text for number in numbers)
             likelihood = math.prod(chances)
             shown = decimal_text(likelihood, 4)
-            sign = "=" if math.isclose(float(shown), likelihood) else "≈"
+            sign = equals_sign(likelihood, float(shown))
             return f"At θ = {theta:g}, L = {product} {sign} {shown}."
 
         return update
