@@ -16,6 +16,7 @@ class Algebra(Exercise):
 
     :param without: functions that the learner must get rid of, as ``["exp"]``. Use it when the
         question shows a formula that equals the answer, so that copying it back does not pass.
+        ``["/"]`` forbids division, and negative powers with it.
     :param solve_for: the unknown, such as ``"x"``. Then "x = 3" may pass, but not "2x = 3".
     """
 

@@ -23,7 +23,8 @@ QUOTES = (
     "Put it in quotes."
 )
 TO_WORK_OUT = (sp.Derivative, sp.Sum, sp.Product, sp.Integral, sp.Limit)
-SPELLINGS = {"exp": {"exp", "e"}, "log": {"log", "ln"}, "ln": {"log", "ln"}}
+SPELLINGS = {"exp": {"exp", "e"}, "log": {"log", "ln"}, "ln": {"log", "ln"}, "/": {"/", "//"}}
+NEGATIVE_POWER = r"(\^|\*\*|,)\(*-"  # the comma is that of pow(x, -1)
 
 
 class Marker:
@@ -77,7 +78,7 @@ class Marker:
             return self._named(got) or QUOTES
         if any(got.has(kind) and not self.wanted.has(kind) for kind in TO_WORK_OUT):
             return reading.NOT_WORKED_OUT
-        return self._fault(got) or self._unfinished(re.findall(r"\w+", str(answer)))
+        return self._fault(got) or self._unfinished(re.findall(r"\w+|\S", str(answer)))
 
     def _fault_of_text(self, text: str) -> str:
         tokens = reading.spelt_out(text, self.names, self.readable)
@@ -97,11 +98,12 @@ class Marker:
             raise Unclear("That divides by zero, or has no value for another reason.")
         return self.notation.read(got)
 
-    def _unfinished(self, words: list[str]) -> str:
-        left = self.banned.intersection(words)
-        return (
-            f"That has the right value, but `{min(left)}` is still in it. Simplify." if left else ""
-        )
+    def _unfinished(self, tokens: list[str]) -> str:
+        if left := self.banned.intersection(tokens):
+            return f"That has the right value, but `{min(left)}` is still in it. Simplify."
+        if "/" in self.banned and re.search(NEGATIVE_POWER, "".join(tokens)):
+            return "That has the right value, but a negative power is a division too. Simplify."
+        return ""
 
     def _fault(self, got: Any, tokens: Sequence[str] = ()) -> str:
         if not isinstance(got, sp.Expr):

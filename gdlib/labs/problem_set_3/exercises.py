@@ -1,38 +1,13 @@
 """Exercises for problem set 3."""
 
-import re
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 import gdlib as gd
 from gdlib.exercises import Algebra, Choose, Explain, Mistake, Option, Write
-from gdlib.exercises.base import Verdict
 from gdlib.inputs import Array
-
-
-class WithoutDivision(Algebra):
-    """A formula that must not divide, either with a slash or with a negative power."""
-
-    def judge(self, answer: Any) -> Verdict:
-        from gdlib.exercises import (
-            spelling,
-        )  # it loads sympy, which no other lesson should wait for
-
-        verdict = super().judge(answer)
-        if not verdict.passed:
-            return verdict
-        names = set(self.setting["domains"])
-        result = " ".join(spelling.results(str(answer), names, self.question, ""))
-        if "/" in result:
-            return Verdict(False, "That has the right value, but it still divides. Simplify.")
-        if re.search(r"(\^|\*\*|,)[\s(]*-", result):  # the comma is that of pow(x, -1)
-            return Verdict(
-                False, "That has the right value, but a negative power is a division too. Simplify."
-            )
-        return verdict
 
 
 def clip_by_length(g: Array, limit: float) -> Array:
@@ -309,7 +284,7 @@ EXERCISES = [
             ),
         ],
     ),
-    WithoutDivision(
+    Algebra(
         "reciprocal_step",
         "For any positive $a$, take one Newton step on $J = a\\theta - \\ln\\theta$, from a positive "
         "$\\theta$. Where does it land? Give a formula in `a` and `theta` that the chip can use: "
@@ -347,6 +322,7 @@ EXERCISES = [
             Mistake("2*theta - 3*theta**2", "That is right for a = 3. Give a formula for any a."),
             Mistake("1/a", "That is the bottom, which takes many steps. Where does one step land?"),
         ],
+        without=["/"],
         domains={"a": (0, np.inf), "theta": (0, np.inf)},
     ),
     Algebra(
