@@ -1,22 +1,19 @@
 """nbgrader's time to mark a right submission, beside running the same notebook with no marking."""
 
-import os
 import shutil
-import subprocess
-import sysconfig
 import tempfile
 import time
 from pathlib import Path
 
 from benchmarks import table
+from tools.environment import run_active
 
 STUDENTS = 5
 
 
 def seconds(folder: Path, *command: str) -> float:
-    active = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
     began = time.perf_counter()
-    subprocess.run(command, cwd=folder, env=active, check=True, capture_output=True)
+    run_active(folder, *command)
     return time.perf_counter() - began
 
 

@@ -9,16 +9,15 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
 from gdlib.homework import cells
-from gdlib.homework.choosing import handed_out
 from gdlib.homework.parts import Part, all_exercises, own_exercises
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 
 
-def assignment(name: str, parts: Sequence[Part]) -> Any:
-    """The notebook for nbgrader's `source` folder."""
+def assignment(name: str, parts: Sequence[Part], public: Sequence[Part]) -> Any:
+    """The notebook for nbgrader's `source` folder. `public` are the parts that students get."""
     tasks = all_exercises(parts)
-    public, places = handed_out(parts, tasks), {x: _places(x, parts) for x in tasks}
+    places = {x: _places(x, parts) for x in tasks}
     unseen = {x for part in parts if part.ran and part not in public for x in part.defines}
     made: list[Any] = []
     for part in parts:

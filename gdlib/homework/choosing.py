@@ -5,19 +5,20 @@ from collections.abc import Sequence
 
 from gdlib.exercises import Choose, Write
 from gdlib.exercises.base import Exercise
-from gdlib.homework.parts import CannotSet, Part, describe, own_exercises
+from gdlib.homework.parts import CannotSet, Part, all_exercises, describe, own_exercises
 
 KEPT_BACK = {"private", "self-study", "words"}  # tags
 FOR_SELF_STUDY = r"(#.*\n)*gd\.progress\(.*\)|\*\*Your answer:\*\*(?s:.*)"
 WHERE_TAGS_ARE = "In JupyterLab, tags are under the gears at the right."
 
 
-def handed_out(parts: Sequence[Part], tasks: dict[str, Exercise]) -> list[Part]:
+def handed_out(parts: Sequence[Part]) -> list[Part]:
     """The cells that students get as they are.
 
     A cell that a declaration or an answer draws on may hold a solution, so it is kept back unless it
     is tagged `given`. If the students seem to need it too, only the teacher can say which it is.
     """
+    tasks = all_exercises(parts)
     solving = [x for x in parts if x.is_a_declaration or x.checks or x.defines & tasks.keys()]
     for part in solving:
         if "given" in part.tags:

@@ -14,6 +14,7 @@ import nbformat
 from gdlib.exercises.explain import BLANK
 from gdlib.homework.assignment import assignment
 from gdlib.homework.cells import as_handed_out, in_points
+from gdlib.homework.choosing import handed_out
 from gdlib.homework.parts import CannotSet, Part
 from gdlib.homework.trying import converted_in_a_kernel, try_out
 
@@ -101,11 +102,10 @@ def _name(path: Path) -> str:
 def _prepare(path: Path, folder: Path, shipped: bool) -> str:
     """Write the assignment into the new `folder`, and say what it holds."""
     notebook = _read(path)
+    fates: list[str] = []
     if shipped:
-        made, fates = (
-            assignment(folder.name, [Part(cell) for cell in notebook.cells]),
-            list[str](),
-        )
+        parts = [Part(cell) for cell in notebook.cells]
+        made = assignment(folder.name, parts, handed_out(parts))
     else:
         made, fates = converted_in_a_kernel(folder.name, notebook, path.parent)
     folder.mkdir()

@@ -20,7 +20,6 @@ from gdlib.homework.choosing import handed_out
 from gdlib.homework.parts import (
     CannotSet,
     Part,
-    all_exercises,
     describe,
     first_line,
     own_exercises,
@@ -57,10 +56,10 @@ def convert(name: str, text: str) -> None:
     for task in own_exercises(parts).values():
         if isinstance(task, Write) and task.judge(_times_zero(task)).passed:
             raise CannotSet(f"Every result of {task.name!r} is within 1e-9 of 0, so 0 would pass.")
-    public = handed_out(parts, all_exercises(parts))
+    public = handed_out(parts)
     refuse_other_data(public)
     fates = [_fate(part, part in public) for part in parts if part.statements and not part.cards]
-    display({"application/json": [assignment(name, parts), fates]}, raw=True)
+    display({"application/json": [assignment(name, parts, public), fates]}, raw=True)
 
 
 def _fate(part: Part, is_handed_out: bool) -> str:

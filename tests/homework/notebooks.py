@@ -1,16 +1,14 @@
 """A teacher's notebook, and ways to act as the teacher and the students."""
 
 import csv
-import os
-import subprocess
 import sys
-import sysconfig
 
 import nbformat
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tools.catalogue import ROOT
+from tools.environment import run_active
 
 MANUAL = ROOT / "docs/teaching.md"
 IMPORTS = "import numpy as np\n\nimport gdlib as gd\nfrom gdlib.exercises import *"
@@ -44,12 +42,7 @@ def write(path, *cells):
 
 
 def nbgrader(course, *arguments):
-    command = [sys.executable, "-m", "nbgrader", *arguments]
-    # nbgrader runs `alembic`, so it needs the environment to be active.
-    active = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
-    done = subprocess.run(command, cwd=course, env=active, capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stderr
-    return done.stdout + done.stderr
+    return run_active(course, sys.executable, "-m", "nbgrader", *arguments)
 
 
 def hand_out(course, name):

@@ -209,6 +209,6 @@ def test_words_in_a_cell_of_the_students_own_wait_for_the_teacher(course):
 def test_when_the_marking_itself_fails_the_teacher_is_told_and_nothing_leaks(course, tmp_path):
     broken = shutil.copytree(course, tmp_path / "class")
     (broken / "source" / NAME / "data/scale.txt").unlink()
-    with pytest.raises(AssertionError, match="declares the exercises stops with FileNotFound"):
+    with pytest.raises(RuntimeError, match="declares the exercises stops with FileNotFound"):
         nbgrader(broken, "autograde", NAME, "--student", "right", "--force")
     assert not (broken / "autograded/right" / NAME).exists()
