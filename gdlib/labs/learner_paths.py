@@ -194,9 +194,10 @@ def compare_paths(
             true_dot.set_markersize(13)
             tag(true_dot, "true", side, gap=gap)
             tag(your_dot, tagged, "above right" if answered else "below left", gap=5)
-        low = 0.7 * loss(best)
-        right.set_yscale("symlog", linthresh=low)  # the same as "log" here, but with our own labels
-        right.set(xlim=(-0.8, STEPS + 1), ylim=(low, 1.3 * heights.max()))
+        right.set(
+            xlim=(-0.8, STEPS + 1), yscale="log", ylim=(0.7 * loss(best), 1.3 * heights.max())
+        )
+        right.minorticks_off()
         right.set(xlabel="step", ylabel="loss J", title="The loss at each step")
         right.yaxis.set_major_locator(LogLocator(subs=[1, 2, 5]))
         right.yaxis.set_major_formatter(lambda height, _: height_text(height))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import textwrap
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -9,6 +11,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_hex, to_rgb
+from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
@@ -51,6 +54,14 @@ def blank(
     spot = moving(axes, name, linestyle="", color=style.INK)
     spot.set_data([x], [y])
     return tag(spot, "", side, **look)
+
+
+def beneath(figure: Figure, messages: Sequence[str]) -> None:
+    """Words under a `Still`, which has no caption. Each message is cut to three lines."""
+    width = round(11 * figure.get_figwidth())
+    lines = [line for text in messages for line in textwrap.wrap(text, width, max_lines=3)]
+    if lines:
+        figure.supxlabel("\n".join(lines), x=0.01, ha="left", size=11)
 
 
 class Label(Companion):

@@ -18,7 +18,7 @@ from matplotlib.artist import Artist
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import NullFormatter
+from matplotlib.ticker import LogFormatter, NullFormatter
 
 from gdlib.live import style
 from gdlib.live.handles import Handle
@@ -70,9 +70,10 @@ class Scene:
         for axes in self.figure.axes:
             axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())
             for axis in (axes.xaxis, axes.yaxis):
-                if axis.get_scale() == "log":  # the default labels are mathtext
-                    axis.set_major_formatter(_log_tick)
+                if axis.get_scale() == "log":
                     axis.set_minor_formatter(NullFormatter())
+                    if isinstance(axis.get_major_formatter(), LogFormatter):  # it writes mathtext
+                        axis.set_major_formatter(_log_tick)
 
     def draw_still(self) -> None:
         """Draw what never moves, and fix the panels' places for the frames that follow."""

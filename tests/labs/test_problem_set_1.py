@@ -68,7 +68,7 @@ def line_called(still, name):
 
 
 def words_under(still):
-    return still.figure.get_supxlabel()
+    return " ".join(still.figure.get_supxlabel().split())
 
 
 def spoiled_file():

@@ -105,6 +105,18 @@ def test_numbers_in_words_keep_their_digits_and_log_ticks_are_true():
     assert "987.654321" in frame["svg"]
 
 
+def test_a_log_axis_keeps_the_labels_that_its_figure_gives_it():
+    def draw(figure):
+        axes = figure.subplots()
+        axes.set(xscale="log", xlim=(1, 2000), yscale="log", ylim=(1, 1e6), yticks=[1e5])
+        axes.set_xticks([1, 1081], ["one", "all"])
+        axes.yaxis.set_major_formatter("{x:,.0f}")
+        return lambda x: ""
+
+    frame = shown(Live(draw, "Labels.", x=slider("x", 0, 9, 0)))
+    assert {"one", "all", "100,000"} <= set(ElementTree.fromstring(frame["still"]).itertext())
+
+
 @pytest.mark.parametrize("second", ["another figure", "the same slider", "the same picture"])
 def test_a_second_thread_waits_for_a_drawing_to_end(second):
     drawing, finished, overlapped = threading.Event(), threading.Event(), []

@@ -7,15 +7,14 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gdlib.data import load_houses
-from gdlib.inputs import Array
+from gdlib.inputs import Array, design
 from gdlib.labs.learner_paths import TheirFunction, Unusable
 from gdlib.labs.problem_set_1.exercises import BUGS, faulty_path, price_houses
 from gdlib.live import Live, Still, Update, draggable, moving, notches, slider, style
-from gdlib.live.labels import note, tag
+from gdlib.live.labels import beneath, note, tag
 from gdlib.live.maps import contour_map, moving_bands, ovals
 from gdlib.live.marks import arrowheads, watch
 from gdlib.live.numbers import fixed_text, vector_text
@@ -39,12 +38,7 @@ WEIGHT_AXES: style.Style = {"xlabel": "weight w₁", "ylabel": "weight w₂", "a
 THRESHOLDS = [3, 10, 30, 100, 300, 1000, 3000, 10000]
 
 
-def _with_ones(X: Array) -> Array:
-    return np.column_stack([np.ones(len(X)), X])
-
-
-def _weighted_fit(X: Array, y: Array, trust: Array) -> Array:
-    X1 = _with_ones(X)
+def _weighted_fit(X1: Array, y: Array, trust: Array) -> Array:
     return np.linalg.solve(X1.T @ (trust[:, None] * X1), X1.T @ (trust * y))
 
 
@@ -55,20 +49,14 @@ def _recorded(price: float) -> Array:
 @lru_cache(maxsize=1024)
 def _best_line(price: float, k: float = np.inf) -> Array:
     """The bottom of Huber's loss: weighted fits, each trusting the last one's big misses less."""
-    y, trust = _recorded(price), np.ones(len(PRICES))
+    X1, y, trust = design(AREAS, intercept=True), _recorded(price), np.ones(len(PRICES))
     for _ in range(500):
-        theta = _weighted_fit(AREAS, y, trust)
-        misses = np.abs(_with_ones(AREAS) @ theta - y)
+        theta = _weighted_fit(X1, y, trust)
+        misses = np.abs(X1 @ theta - y)
         before, trust = trust, 1 / np.maximum(misses / k, 1)
         if np.abs(trust - before).max() < 1e-10:
             break
     return theta
-
-
-def _say(axes: Axes, words: str) -> None:
-    """A message under a panel, cut to fit."""
-    lines = [line if len(line) < 95 else f"{line[:92]} …" for line in words.splitlines()[:2]]
-    axes.figure.supxlabel("\n".join(lines), fontsize=10.5)
 
 
 def wild_record() -> Live:
@@ -130,7 +118,7 @@ def trust_and_the_line() -> Still:
         panels = figure.subplots(1, 2, sharey=True)
         titles = ["Equal trust: the rumour tilts the line", "Less trust in the rumour"]
         for axes, title, trust in zip(panels, titles, [np.ones(5), np.array([9, 9, 9, 9, 1])]):
-            b, w = _weighted_fit(x, y, trust)
+            b, w = _weighted_fit(design(x, intercept=True), y, trust)
             axes.plot(ENDS, b + w * ENDS, **style.MODEL)
             axes.scatter(x, y, 30 * trust, color=style.INK, zorder=3)
             for area, price, c in zip(x[:4], y, trust):
@@ -168,8 +156,8 @@ def huber_shape() -> Still:
 def your_huber_descent(huber_gradient: Callable[..., Any] | None = None) -> Still:
     """The lines that descent passes through, on the learner's gradient."""
     y, k = _recorded(3400), 100.0
-    X1, ends = (_with_ones((x - AREAS.mean()) / AREAS.std()) for x in (AREAS, ENDS))
-    best = _with_ones(ENDS) @ _best_line(3400, k)
+    X1, ends = (design((x - AREAS.mean()) / AREAS.std(), intercept=True) for x in (AREAS, ENDS))
+    best = design(ENDS, intercept=True) @ _best_line(3400, k)
     path, words = [np.zeros(2)], "Answer problem 4, then run this cell again to see your descent."
     if huber_gradient:
         theirs = TheirFunction(huber_gradient)
@@ -204,7 +192,7 @@ def your_huber_descent(huber_gradient: Callable[..., Any] | None = None) -> Stil
             tag(watch(line, f"step {step}"), f"step {step}", "right", weight="normal")
         axes.set(ylim=(0, 900), title="Does your descent reach Huber's best line?", **PRICE_AXES)
         axes.set_xlim(right=320)
-        _say(axes, words)
+        beneath(figure, words.splitlines())
 
     alt = f"Nine houses and the best line for Huber's loss, with a tenth price far above. {words}"
     return Still(draw, alt, size=(8, 3.9))
@@ -291,7 +279,7 @@ def three_runs() -> Still:
     """The loss and the weight in three runs, each with one bug, over a healthy run."""
     houses, rng = load_houses(), np.random.default_rng(0)
     area, y = houses["area"], houses["price"]
-    X1 = _with_ones((area - area.mean()) / area.std())
+    X1 = design((area - area.mean()) / area.std(), intercept=True)
     orders = np.array([rng.permutation(len(y)) for _ in range(3)])
 
     def curves(faults: set[str]) -> tuple[Array, Array]:
@@ -342,7 +330,8 @@ def kept_back_test(
 ) -> Still:
     """The mean miss on the kept-back houses at each threshold, for our pricing and the learner's."""
     ours, theirs = _mean_misses(price_houses, X, y, X_kept, y_kept), None
-    squared = np.abs(_with_ones(X_kept) @ _weighted_fit(X, y, np.ones(len(y))) - y_kept).mean()
+    theta = _weighted_fit(design(X, intercept=True), y, np.ones(len(y)))
+    squared = np.abs(design(X_kept, intercept=True) @ theta - y_kept).mean()
     words = "Answer problem 11, then run this cell again to see your own results."
     if answer:
         try:
@@ -374,13 +363,12 @@ def kept_back_test(
         if theirs is not None:
             (line,) = axes.plot(THRESHOLDS, theirs, marker="o", **YOURS, gid="yours")
             tag(watch(line, "your results"), "yours", "above", 0.55)
-        # Here symlog is the same as log, whose own labels would write "10k" beside the letter k.
-        axes.set(xscale="symlog", xlim=(2, 15000), ylim=(0, 1.15 * max(*ours, squared)))
+        axes.set(xscale="log", xlim=(2, 15000), ylim=(0, 1.15 * max(*ours, squared)))
         axes.set_xticks(THRESHOLDS, [f"{k:,}" for k in THRESHOLDS])
         axes.minorticks_off()
         axes.set(xlabel="threshold k ($1000s)", ylabel="mean miss ($1000s)")
         axes.set_title("How far off are we, on the houses that were kept back?")
-        _say(axes, words)
+        beneath(figure, words.splitlines())
 
     alt = (
         "The mean miss against Huber's threshold makes a U. Its middle is far below the miss of "

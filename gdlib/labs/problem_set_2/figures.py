@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import textwrap
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -18,7 +17,7 @@ from gdlib.labs.learner_paths import Unusable
 from gdlib.labs.problem_set_2 import models
 from gdlib.live import Live, Still, Update, draggable, moving, slider, style
 from gdlib.live.drawing import chart
-from gdlib.live.labels import note, tag
+from gdlib.live.labels import beneath, note, tag
 from gdlib.live.marks import moving_area
 from gdlib.losses import CrossEntropy, sigmoid
 from gdlib.solvers.second_order import newton
@@ -189,13 +188,6 @@ def hundred_birds() -> Still:
     return Still(draw, alt)
 
 
-def _say(figure: Figure, sentences: list[str]) -> None:
-    """Words beneath a still picture."""
-    if sentences:
-        lines = [line for text in sentences for line in textwrap.wrap(text, 100, max_lines=3)]
-        figure.supxlabel("\n".join(lines), x=0.01, ha="left", size=11)
-
-
 def _bars(axes: Axes, values: dict[int, float], colours: list[str], form: str) -> None:
     """A bar with its number, in each row that has a value."""
     axes.barh([*values], [*values.values()], 0.6, color=[colours[row] for row in values])
@@ -240,7 +232,7 @@ def held_out_test(exponential_gradient: Answer = None, fit_with_slips: Answer = 
         sureness.plot(right, [*scores], "|", color=style.INK, markersize=36, markeredgewidth=2.5)
         note(sureness, right[0], -0.6, "verdicts that are right", "left")
         sureness.set(xlim=(0, 100), title="Is it as sure as it should be?", xlabel="per cent")
-        _say(figure, said)
+        beneath(figure, said)
 
     alt = (
         "Bars compare the models on 83 held-out birds: by cross-entropy, and by how sure each is "
@@ -298,7 +290,7 @@ def suspects(fit_with_slips: Answer = None, chance_of_a_slip: Answer = None) -> 
                 f"Among {SUSPECTS} random birds, it would find about "
                 f"{SUSPECTS * slipped.mean():.0f}.",
             ]
-        _say(figure, found_text + said)
+        beneath(figure, found_text + said)
 
     alt = (
         "The 250 training birds by bill depth and body mass, marked with their written sex. A "
