@@ -192,6 +192,7 @@ def test_wild_record():
             close(figure[f"{name} now"].get_xydata(), [[price, b + 200 * w]], 0.01)
             close(np.interp(price, *figure[name].get_data()), predicted, 0.5)
             assert f"predicts {predicted}" in figure.caption
+        assert ("the same" in figure.caption) == (predictions[0] == predictions[1])
 
 
 def test_penalised_bowl():

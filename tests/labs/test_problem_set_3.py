@@ -450,6 +450,12 @@ def test_the_guards_win_wherever_the_faults_fall():
     assert (both < plain).mean() >= 0.9 and both.mean() < 0.75 * plain.mean()
 
 
+def test_the_smallest_rates_have_labels_of_their_own():
+    axes = lab.choosing_a_rate(None, None, *piles()[:2]).figure.axes[0]
+    labels = [label.get_text() for label in axes.get_xticklabels()]
+    assert labels == ["10⁻⁵", "0.0001", "0.001", "0.01", "0.1", "1"]
+
+
 def test_the_projects_figures_show_the_learners_result():
     words = words_in(lab.choosing_a_rate(path_in_lists, step_to_keep, *piles()[:2]))
     assert all(x in words for x in ["yours: 22.1", "plain SGD: 46.4", "plain SGD explodes"])

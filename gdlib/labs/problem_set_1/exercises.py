@@ -652,19 +652,19 @@ EXERCISES = [
                 "zero. So its slope would be just the same, and so would the run.",
             ),
             Option(
+                "Use larger batches.",
+                "That cures a noisy run, but it also leaves fewer steps in each epoch. How far "
+                "does this run get with the steps that it has?",
+            ),
+            Option(
                 "Train for many more epochs.",
                 "No record's slope for b is larger in size than k, so a step moves b by at most 0.1 × 3. "
                 "In 250 steps it can reach only 75, and a typical house costs over 400. The bottom "
                 "of this loss is a good model, but the run has not arrived. A larger rate would "
                 "help too.",
             ),
-            Option(
-                "Use larger batches.",
-                "That cures a noisy run, but it also leaves fewer steps in each epoch. How far "
-                "does this run get with the steps that it has?",
-            ),
         ],
-        answer="c",
+        answer="d",
         hints=["Think back to problem 4. What does a very small threshold do to the gradient?"],
     ),
 ]

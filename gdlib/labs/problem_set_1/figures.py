@@ -93,9 +93,15 @@ def wild_record() -> Live:
                 curve.set_data(TYPED, predictions(threshold))
                 now.set_data([price], [b + w * MIDDLE])
                 said.append(fixed_text(b + w * MIDDLE, 0))
+            is_same = np.allclose(_best_line(price), _best_line(price, k))
             return (
                 f"The house that sold for {PRICES[WILD]:.0f} is recorded at {price:.0f}. For "
                 f"{MIDDLE} m², squared error predicts {said[0]}, and Huber predicts {said[1]}."
+                + (
+                    "\nThe two lines are the same, so the blue one hides the red."
+                    if is_same
+                    else ""
+                )
             )
 
         return update
@@ -349,17 +355,10 @@ def kept_back_test(
         (level,) = axes.plot([2, 15000], [squared] * 2, **style.SQUARED_ERROR)
         tag(level, f"squared error: {squared:.0f}", "above", 0.55)
         (line,) = axes.plot(THRESHOLDS, ours, **TARGET, gid="ours")
-        tag(line, "Huber: ours", "right", 0.06, color=style.BLUE, gap=10)
+        tag(line, "Huber: ours", "above", 0.72, color=style.BLUE, gap=14)
         for k, miss in zip(THRESHOLDS, ours):
-            note(
-                axes,
-                k,
-                miss,
-                f"{miss:.0f}",
-                "below left" if k == 10 else "below",
-                color=style.BLUE,
-                gap=10,
-            )
+            side = "above right" if miss > squared else "below"  # away from the red line
+            note(axes, k, miss, f"{miss:.0f}", side, color=style.BLUE, gap=8)
         if theirs is not None:
             (line,) = axes.plot(THRESHOLDS, theirs, marker="o", **YOURS, gid="yours")
             tag(watch(line, "your results"), "yours", "above", 0.55)

@@ -121,7 +121,7 @@ def odd_bird() -> Live:
         labelled_points(birds, mass, male, male, [(3.3, -0.1), (4.2, 1.08)])
         odd_one = moving(birds, "odd bird", **style.LABEL_0 | {"markersize": 8})
         draggable(birds, x="odd", at=lambda odd: (odd, 0), says="the odd bird")
-        weights.set(xlim=(3.5, 6.1), ylim=(0, 110), title="How steep is each fit?")
+        weights.set(xlim=(3.4, 6.1), ylim=(0, 110), title="How steep is each fit?")
         weights.set(xlabel="the odd bird's mass (kg)", ylabel="w, as % of w without her")
         curves, trails, dots = {}, {}, {}
         for name, look in looks.items():

@@ -39,7 +39,7 @@ def one_huge_slope() -> Live:
         left, right = figure.subplots(1, 2)
         left.set(title="The length of each move", xlabel="step", ylabel="length of the move")
         left.set(xlim=(0, 152), yscale="log", ylim=(0.0005, 6))
-        left.set_yticks([0.001, 0.01, 0.1, 1], ["0.001", "0.01", "0.1", "1"])
+        left.set_yticks([0.001, 0.01, 0.1, 1])
         left.minorticks_off()
         right.set(
             title="How far each rule has come", xlabel="step", ylabel="distance from the start"
@@ -265,7 +265,7 @@ def choosing_a_rate(
         left, right = figure.subplots(1, 2)
         left.set(title="The best miss at each rate", xscale="log", ylim=(0, TOP))
         left.set(xlabel="learning rate α", ylabel="validation miss (riders)")
-        left.set_xticks(project.RATES[::2], map(short_text, project.RATES[::2]))
+        left.set_xticks(project.RATES[::2])
         left.minorticks_off()
         for name, runs in rules.items():
             best = project.winner(runs)
