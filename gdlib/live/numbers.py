@@ -23,8 +23,8 @@ def factor_text(value: float) -> str:
 
 
 def vector_text(values: Iterable[float], decimals: int = 2) -> str:
-    """A point or a vector, as on paper: (3, −0.5)."""
-    return f"({', '.join(short_text(value, decimals) for value in values)})"
+    """A point or a vector, as on paper: (3, −0.5). Its only commas are between its entries."""
+    return f"({', '.join(short_text(value, decimals).replace(',', '') for value in values)})"
 
 
 def counted(number: int, thing: str) -> str:

@@ -389,4 +389,5 @@ def test_numbers_written_for_beginners_read_back_rightly(value, digits):
 )
 def test_a_number_reads_as_on_paper(value, decimals, fixed, short):
     assert (fixed_text(value, decimals), short_text(value, decimals)) == (fixed, short)
-    assert vector_text([value, 20], decimals) == f"({short}, 20)"
+    entry, twenty = vector_text([value, 20], decimals).strip("()").split(",")
+    assert (entry, twenty) == (short.replace(",", ""), " 20")
