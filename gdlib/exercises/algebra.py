@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gdlib.exercises.base import Exercise, Mistake, Verdict
+
+if TYPE_CHECKING:
+    from gdlib.exercises.formulas import Marker
 
 
 class Algebra(Exercise):
@@ -39,12 +42,15 @@ class Algebra(Exercise):
         self.solve_for = solve_for
         self.mistakes, self.without, self.setting = dict(mistakes), without, setting
 
-    def judge(self, answer: Any) -> Verdict:
+    def marker(self) -> Marker:
+        """What reads and compares the answers."""
         # sympy is slow to load, so it is imported only when there is an answer to check.
         from gdlib.exercises.formulas import Marker
 
-        marker = Marker(self.reference, self.mistakes, self.without, self.solve_for, self.setting)
-        fault = marker.fault(answer, self.question)
+        return Marker(self.reference, self.mistakes, self.without, self.solve_for, self.setting)
+
+    def judge(self, answer: Any) -> Verdict:
+        fault = self.marker().fault(answer, self.question)
         return Verdict(not fault, fault or "That is right.")
 
     def _folded_solution(self) -> str:

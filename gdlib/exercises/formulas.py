@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -152,6 +153,16 @@ class Marker:
         if rounded and not wanted.is_integer and abs(miss) < 0.03 * abs(target):
             return "it is close: if you rounded, keep three significant figures"
         return f"it is too {'high' if miss > 0 else 'low'}"
+
+
+def is_readable(answer: str, letters: Sequence[str]) -> bool:
+    """Is this a number, or a formula in these letters? Finding out needs no right answer."""
+    for names in ({}, {letter: sp.Symbol(letter) for letter in letters}):
+        with suppress(Unclear):
+            for result in spelling.results(answer, set(names), "", ""):
+                reading.parse(reading.spelt_out(result, names, names), names)
+            return True
+    return False
 
 
 def _as_fraction(token: str) -> str:

@@ -31,7 +31,8 @@ def assignment(name: str, parts: Sequence[Part], public: Sequence[Part]) -> Any:
                 made.append(cells.question(tasks[x]))
             if part is answered_at:
                 made += cells.answer_and_test(tasks[x], unseen)
-    rules, set_up = cells.opening([*tasks.values()], {*own_exercises(parts)}, _private(parts))
+    in_order = sorted(tasks.values(), key=lambda task: parts.index(places[task.name][1]))
+    rules, set_up = cells.opening(in_order, {*own_exercises(parts)}, _private(parts))
     first = next((cell for cell in made if cell.cell_type == "code"), None)
     if first and first.source.startswith("# Set-up"):  # of two such cells, students run only one
         set_up.source += "\n\n" + first.source.partition("\n")[2]
@@ -68,8 +69,8 @@ def _private(parts: Sequence[Part]) -> list[str]:
 
 def _imports(part: Part) -> list[Any]:
     """A cell with the imports of a cell that is not handed out, since later cells may need them."""
-    lines = [ast.unparse(x) for x in part.statements if isinstance(x, ast.Import | ast.ImportFrom)]
-    lines = [x for x in lines if x not in cells.IMPORTS and "gdlib.exercises" not in x]
+    lines = [x for x in map(ast.unparse, part.imports) if x not in cells.IMPORTS]
+    lines = [x for x in lines if "gdlib.exercises" not in x]
     return [new_code_cell("\n".join(lines))] if lines else []
 
 

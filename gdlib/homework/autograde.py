@@ -1,6 +1,8 @@
 """Two steps for `nbgrader autograde`, which the course's nbgrader_config.py names."""
 
+import builtins
 import re
+from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,7 @@ from nbgrader.utils import is_grade, is_locked, is_solution
 
 from gdlib.homework.cells import SET_UP
 from gdlib.homework.marking import CannotMark
+from gdlib.homework.parts import CannotSet, Part
 
 
 class ArrangeCells(NbGraderPreprocessor):
@@ -83,19 +86,47 @@ def _gather_words(answer: Any, cells: list[Any], source: list[Any]) -> None:
 
 
 def _follow_the_answer(test: Any, cells: list[Any], source: list[Any]) -> None:
-    """Move the test below the last of the student's cells that gives or checks its answer."""
+    """Move the test below the last of the student's cells that gives, checks or helps its answer."""
     wanted = next(cell for cell in source if _grade_id(cell) == _grade_id(test))
     found = re.search(r'homework\.mark\("(\w+)"', wanted.source)
     if not found:  # a test that the teacher has added, or another assignment of theirs
         return
     name = found[1]
-    answers = rf"""(?m)^def {name}\(|^{name} *= *["'\d.-]|^[^#\n]*["']{name}["']\)\.check\("""
     teachers = {cell.source for cell in source if not is_solution(cell)}
     theirs = [x for x in cells[cells.index(test) :] if x.cell_type == "code"]
-    later = [x for x in theirs if x.source not in teachers and re.search(answers, x.source)]
-    last = later[-1] if later else test
-    helpers = [x for x in _added_below(last, cells, source) if re.search("(?m)^def ", x.source)]
-    last = helpers[-1] if helpers else last
-    if last is not test:
+    theirs = [x for x in theirs if x.source not in teachers]
+    gives = rf"""^def {name}\(|^{name} *= *(["']|lambda)|^[^#\n]*["']{name}["']\)\.check\("""
+    later = _matching(gives, theirs)
+    if _matching(blank := rf'^{name} = "\.\.\."', source):  # the answer is not a function
+        # Further down, a number with this name is probably scratch work for another problem.
+        assigns = _matching(rf"^{name} *=[^=]", theirs)
+        later += [x for x in assigns if x in _added_below(test, cells, source)]
+        if not later and _matching(blank, cells):
+            later = assigns[:1]
+    else:
+        last = later[-1] if later else test
+        later += _matching("^def ", _added_below(last, cells, source))
+        later += _late_helpers(cells[: cells.index(last) + 1], theirs)
+    if later:
         cells.remove(test)
-        cells.insert(cells.index(last) + 1, test)
+        cells.insert(max(map(cells.index, later)) + 1, test)
+
+
+def _matching(pattern: str, cells: list[Any]) -> list[Any]:
+    return [x for x in cells if x.cell_type == "code" and re.search(pattern, x.source, re.M)]
+
+
+def _late_helpers(above: list[Any], below: list[Any]) -> list[Any]:
+    """The cells that are the first to define or import a name that a function above them uses."""
+    known, helpers = set(dir(builtins)), []
+    needed: set[str] = set()
+    for cell in [*above, *below]:
+        with suppress(CannotSet, SyntaxError):  # a student's cell need not be Python
+            part = Part(cell)
+            names = part.defines | {x.asname or x.name for y in part.imports for x in y.names}
+            if cell not in above and names & (needed - known):
+                helpers.append(cell)
+            if cell in helpers or (cell in above and re.search(r"\b(def|lambda)\b", part.code)):
+                needed |= part.uses
+            known |= names
+    return helpers

@@ -6,7 +6,7 @@ from typing import Any
 
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from gdlib.exercises import Choose, Explain, Write, source
+from gdlib.exercises import Algebra, Choose, Explain, Write, source
 from gdlib.exercises.base import Exercise
 from gdlib.exercises.card import card, hint_folds
 from gdlib.exercises.outside import names_read
@@ -124,7 +124,13 @@ def _takes(task: Exercise, own: set[str]) -> str:
         return f"choice of {len(task.options)}"
     if isinstance(task, Explain):
         return "words"
-    return "sealed" if task.name in own else "checked"
+    if task.name not in own:
+        return "checked"
+    if isinstance(task, Algebra) and (marker := task.marker()).on_paper:
+        # With the question's other letters, the list does not show which of them the answer needs.
+        letters = {*marker.names, *re.findall(r"\b[A-Za-z]\b", task.question)}
+        return " ".join(["formula", *sorted(letters)])
+    return "sealed"
 
 
 def _body(task: Write, unseen: set[str]) -> str:

@@ -109,13 +109,13 @@ def _prepare(path: Path, folder: Path, shipped: bool) -> str:
     else:
         made, fates = converted_in_a_kernel(folder.name, notebook, path.parent)
     folder.mkdir()
-    nbformat.write(made, folder / f"{folder.name}.ipynb")
     files = _files_named(made, path.parent)
     for file in files:
         (folder / file).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path.parent / file, folder / file)
     if not shipped:
         try_out(made, folder)
+    nbformat.write(made, folder / f"{folder.name}.ipynb")
     tests = [cell.metadata.get("nbgrader", {}) for cell in made.cells]
     points = [test["points"] for test in tests if "points" in test]
     summary = f"{len(points)} problem{'' if len(points) == 1 else 's'}, {in_points(sum(points))}"

@@ -7,12 +7,14 @@ import os
 import textwrap
 from collections.abc import Mapping
 from contextlib import redirect_stderr, redirect_stdout
+from itertools import takewhile
+from numbers import Real
 from typing import Any
 
 from IPython import get_ipython
 from IPython.display import display
 
-from gdlib.exercises import Write, source
+from gdlib.exercises import Algebra, Write, source
 from gdlib.exercises.base import DECLARED, NO_ATTEMPT, Exercise, Markdown, NoAttempt, Verdict
 from gdlib.exercises.choose import not_a_letter
 from gdlib.exercises.kernel import Summary
@@ -22,6 +24,10 @@ from gdlib.labs.finding import in_the_course
 STAGE = "NBGRADER_EXECUTION"  # nbgrader sets this to "autograde" or "validate"
 NO_SOLUTION = "This is homework, so no solution is shown."
 FOLLOWED_THROUGH = "This part is right. Its only fault is in an earlier answer that it uses."
+UNREADABLE = (
+    "I cannot read that. Give one number, or one formula in the question's letters, with no words. "
+    "To have Python work out a number, leave out the quotes."
+)
 
 
 class Noted(Verdict):
@@ -51,7 +57,7 @@ class Problem(Exercise):
 
     def __init__(self, name: str, takes: str) -> None:
         super().__init__(name, NO_SOLUTION, None, [], "", 0)
-        self.takes, self.has_failed = takes, False
+        self.takes = takes
         self.marker: Exercise | None = None
         self._variable_at_check: Any = None
 
@@ -64,10 +70,14 @@ class Problem(Exercise):
         """The last answer checked, and the variable with the problem's name. The later comes first."""
         if variable is self.answer:
             return [variable]
-        is_new = variable is not self._variable_at_check
-        if is_new and (isinstance(variable, str) or callable(variable)):  # and not scratch work
+        if variable is not self._variable_at_check and not self._is_scratch_work(variable):
             return [variable, self.answer]
         return [self.answer, variable]
+
+    def _is_scratch_work(self, variable: Any) -> bool:
+        if isinstance(variable, Real) and isinstance(self.marker, Algebra):
+            return not self.marker.marker().wanted.is_number
+        return not (isinstance(variable, str) or callable(variable))
 
     def judge(self, answer: Any) -> Verdict:
         if source.is_empty(answer):
@@ -79,6 +89,12 @@ class Problem(Exercise):
         options = self.takes.partition("choice of ")[2]
         if options and (fault := not_a_letter(answer, int(options))):
             return Verdict(False, fault)
+        kind, *letters = self.takes.split()
+        if kind == "formula" and isinstance(answer, str):
+            from gdlib.exercises.formulas import is_readable  # sympy is slow to load
+
+            if not is_readable(answer, letters):
+                return Verdict(False, UNREADABLE)
         return Noted(False, "This one is marked after you hand in.")
 
     def hint(self) -> Markdown:
@@ -118,7 +134,7 @@ PROBLEMS: dict[str, Problem] = {}
 
 
 def begin(kinds: Mapping[str, str]) -> None:
-    """Set the problems. Each is "checked", "sealed", "words" or such as "choice of 4"."""
+    """Set the problems. Each is "checked", "sealed", "words", or like "choice of 4" or "formula x"."""
     if any(problem.marker for problem in PROBLEMS.values()) and os.environ.get(STAGE):
         return  # a student's copy of the set-up cell must not undo `unseal`
     PROBLEMS.clear()
@@ -158,8 +174,7 @@ def mark(name: str, variables: Mapping[str, Any]) -> None:
         verdict = Verdict(False, "Your function ran for too long, and was stopped.")
     except Exception as error:
         raise CannotMark(f"The exercise {name!r} cannot be marked. {error}") from error
-    problem.has_failed = not (verdict.passed or isinstance(verdict, Noted))
-    if problem.has_failed:
+    if not (verdict.passed or isinstance(verdict, Noted)):
         raise NoPoints(f"{'Not right' if verdict.attempted else verdict.status}. {verdict.message}")
     display(verdict)
 
@@ -173,7 +188,7 @@ def _verdict(problem: Problem, variables: Mapping[str, Any]) -> Verdict:
         if verdict.passed:
             return verdict
         if verdict.attempted:
-            if _only_uses_a_failed_answer(task, answer):
+            if _fails_only_through_an_earlier_answer(task, answer):
                 return Verdict(True, FOLLOWED_THROUGH)
             wrong.append(verdict)
             if problem.takes != "checked":
@@ -189,9 +204,11 @@ def _verdict(problem: Problem, variables: Mapping[str, Any]) -> Verdict:
     )
 
 
-def _only_uses_a_failed_answer(task: Exercise, answer: Any) -> bool:
-    failed = [x.marker for x in PROBLEMS.values() if x.has_failed and isinstance(x.marker, Write)]
-    return isinstance(task, Write) and task.passes_with(answer, failed)
+def _fails_only_through_an_earlier_answer(task: Exercise, answer: Any) -> bool:
+    """That answer may be wrong, or scratch work may have taken its name."""
+    earlier = takewhile(lambda other: other.name != task.name, PROBLEMS.values())
+    functions = [x.marker for x in earlier if isinstance(x.marker, Write)]
+    return isinstance(task, Write) and task.passes_with(answer, functions)
 
 
 def progress() -> Markdown | None:

@@ -4,7 +4,6 @@ import ast
 import re
 import symtable
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -66,6 +65,10 @@ class Part:
         return {name for statement in self.statements for name in _assigned(statement)}
 
     @property
+    def imports(self) -> list[ast.Import | ast.ImportFrom]:
+        return [x for x in self.statements if isinstance(x, ast.Import | ast.ImportFrom)]
+
+    @property
     def functions(self) -> set[str]:
         return {x.name for x in self.statements if isinstance(x, ast.FunctionDef)}
 
@@ -122,14 +125,17 @@ def run(notebook: Any) -> list[Part]:
     return parts
 
 
-def refuse_other_data(public: Sequence[Part]) -> None:
+def refuse_other_data(parts: Sequence[Part], public: Sequence[Part]) -> None:
     """Run the students' cells alone. Their data must be the data that the solutions were given."""
     namespace = new_namespace([])
-    while public and not public[-1].values:
-        public = public[:-1]
-    for part in public:
-        with suppress(Exception):  # the trial of the hand-out reports errors
-            run_privately(part.code, namespace)
+    while parts and not parts[-1].values:
+        parts = parts[:-1]
+    for part in parts:
+        code = part.code if part in public else "\n".join(map(ast.unparse, part.imports))
+        try:
+            run_privately(code, namespace)
+        except Exception:  # the trial of the hand-out reports errors
+            continue
         for name, value in _values(part, namespace).items():
             if value != part.values.get(name, value):
                 raise CannotSet(

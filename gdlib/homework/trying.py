@@ -16,7 +16,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from gdlib.exercises import Write
 from gdlib.homework.assignment import assignment
 from gdlib.homework.cells import as_handed_out
-from gdlib.homework.choosing import handed_out
+from gdlib.homework.choosing import WHERE_TAGS_ARE, handed_out
 from gdlib.homework.parts import (
     CannotSet,
     Part,
@@ -30,8 +30,7 @@ from gdlib.text import listed
 
 SECONDS = 30  # that nbgrader allows a cell
 ADVICE = {
-    "NameError": "A cell that declares or answers an exercise is not handed out. "
-    "Put what students need in a cell of its own, and tag your own trials `private`.",
+    "NameError": "Students get only the code cells that are tagged `given`.",
     "ModuleNotFoundError": "Your own modules are not handed out, since they may hold solutions. "
     "Put the code in a cell.",
     "FileNotFoundError": "If students should have the file, tag the cell that reads it `given`, and "
@@ -57,8 +56,11 @@ def convert(name: str, text: str) -> None:
         if isinstance(task, Write) and task.judge(_times_zero(task)).passed:
             raise CannotSet(f"Every result of {task.name!r} is within 1e-9 of 0, so 0 would pass.")
     public = handed_out(parts)
-    refuse_other_data(public)
-    fates = [_fate(part, part in public) for part in parts if part.statements and not part.cards]
+    refuse_other_data(parts, public)
+    code = [part for part in parts if len(part.statements) > len(part.imports) and not part.cards]
+    fates = [_fate(part, part in public) for part in code]
+    if any(not (x in public or x.tags or x.is_a_declaration or x.checks) for x in code):
+        fates.append(f"To hand a code cell out, tag it `given`. {WHERE_TAGS_ARE}")
     display({"application/json": [assignment(name, parts, public), fates]}, raw=True)
 
 
@@ -72,13 +74,21 @@ def _times_zero(task: Write) -> Any:
 
 
 def try_out(made: Any, folder: Path) -> None:
-    """Refuse homework whose hand-out lacks something that it needs, or whose solutions fail."""
+    """Refuse homework whose hand-out lacks something that it needs, or whose solutions fail.
+
+    A cell that fails only for want of an answer is tagged, so that Run All goes on past it.
+    """
     blank = copy.deepcopy(made)
     for cell in blank.cells:
         cell.source = as_handed_out(cell.source)
+    waiting: set[str] = set()
     for cell, error in _errors(blank, folder):
-        if error.ename in ADVICE:  # any other may just be waiting for an answer
+        if error.ename in ADVICE and not (waiting and error.ename == "NameError"):
             raise CannotSet(_explained(cell, error))
+        waiting.add(cell.id)
+    for cell in made.cells:
+        if cell.id in waiting:
+            cell.metadata.tags = ["raises-exception"]
     for cell, error in _errors(copy.deepcopy(made), folder):
         raise CannotSet(_explained(cell, error))
 

@@ -15,6 +15,7 @@ from gdlib.cli import main
 from gdlib.exercises import source
 from gdlib.homework import cells, trying
 from tests.homework.notebooks import IMPORTS, MANUAL, MEAN_MISS, write
+from tools.catalogue import PROBLEM_SETS
 
 
 def tagged(tag, code):
@@ -77,7 +78,7 @@ def test_solutions_are_kept_back_wherever_the_teacher_put_them(tmp_path, capsys)
         tagged("self-study", "secret = 1"),
         "md:## Second",
         'gd.exercise("cube")',
-        'print(statistics.mean([math.pi]), "Choose(wisely)", {"8": 1})',
+        tagged("given", 'print(statistics.mean([math.pi]), "Choose(wisely)", {"8": 1})'),
         'def mean_miss(r):\n    return secret(r)\n\ngd.exercise("mean_miss").check(mean_miss)',
         "secret_try = '3x^2'",
         "cube = secret_try",
@@ -95,12 +96,45 @@ def test_solutions_are_kept_back_wherever_the_teacher_put_them(tmp_path, capsys)
     assert "kept back   SECRET_POWER = 3" in said and "handed out  def unchanged" in said
 
 
+def test_code_is_handed_out_only_if_it_is_tagged_given(tmp_path, capsys):
+    shown = set_as_homework(
+        tmp_path,
+        IMPORTS + MEAN_MISS,
+        tagged("given", "theta = np.zeros(2)"),
+        "for _ in range(3):\n    theta[1] += 7  # secret",
+        "print(theta[1], 'secret')",
+        "assert mean_miss(theta) == abs(theta).sum() / 2  # secret",
+        "secret = 1 / 0",
+        "Algebra('w', 'Where does it end?', theta[1])",
+    )
+    assert "theta = np.zeros(2)" in shown and "secret" not in "".join(shown)
+    assert "To hand a code cell out, tag it `given`" in capsys.readouterr().out
+
+
+def test_a_cell_that_waits_for_an_answer_does_not_stop_run_all(tmp_path):
+    trials = ["half = 1", "half = mean_miss(np.ones(2)) / 2\nmore = 2", "print(more)"]
+    set_as_homework(tmp_path, IMPORTS + MEAN_MISS, *(tagged("given", code) for code in trials))
+    made = nbformat.read(tmp_path / "class/source/week/week.ipynb", 4)
+    tags = {cell.source: cell.metadata.tags for cell in made.cells if "tags" in cell.metadata}
+    assert tags == dict.fromkeys(trials[1:], ["raises-exception"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", PROBLEM_SETS, ids=lambda path: path.stem)
+def test_a_teacher_can_add_to_a_set_and_students_get_all_its_figures(path, tmp_path):
+    own = nbformat.read(path, 4).cells
+    text = "\n".join(set_as_homework(tmp_path, *own, IMPORTS + MEAN_MISS))
+    figures = [cell.source for cell in own if cell.source.startswith("# Figure")]
+    assert figures and all(figure in text for figure in figures) and "def mean_miss" in text
+
+
 def test_only_the_files_that_students_cells_name_are_handed_out(tmp_path):
     for name in ["rows.csv", "my plot.png", "answers.csv", "unused.csv", "helper.py"]:
         (tmp_path / name).write_text("1", encoding="utf-8")
     private = f"np.loadtxt({str(tmp_path / 'answers.csv')!r})"
     first = "md:Don't miss ![the plot](my%20plot.png 'Title'), or 'helper.py'."
-    set_as_homework(tmp_path, first, IMPORTS, "np.loadtxt('./rows.csv')", private + MEAN_MISS)
+    rows = tagged("given", "np.loadtxt('./rows.csv')")
+    set_as_homework(tmp_path, first, IMPORTS, rows, private + MEAN_MISS)
     handed_out = {path.name for path in (tmp_path / "class/source/week").iterdir()}
     assert handed_out == {"week.ipynb", "rows.csv", "my plot.png"}
 
@@ -111,8 +145,11 @@ def test_only_the_files_that_students_cells_name_are_handed_out(tmp_path):
         (["print(1)"], "no exercises"),
         (['gd.exercise("mean_mis").check(1)'], "'mean_mis', which no cell declares"),
         ([MEAN_MISS, "Algebra('x', 'Why?', 1 / 0)"], 'begins "Algebra.*ZeroDivisionError'),
-        ([MEAN_MISS, "1 / 0"], "'1 / 0' would stop with ZeroDivisionError"),
-        (["rows = 3" + MEAN_MISS, "print(rows)"], "(?s)its `rows`.*cell of its own"),
+        ([MEAN_MISS, tagged("given", "1 / 0")], "'1 / 0' would stop with ZeroDivisionError"),
+        (
+            ["rows = 3" + MEAN_MISS, tagged("given", "print(rows)")],
+            "(?s)its `rows`.*cell of its own",
+        ),
         (
             ["def size(r):\n    return abs(r)", "md:Write size.", MEAN_MISS + "\nsize(1)"],
             "its `size`",
@@ -139,7 +176,6 @@ def test_only_the_files_that_students_cells_name_are_handed_out(tmp_path):
         ),
         ([tagged("given", "x = 1" + MEAN_MISS)], "tagged `given`, but"),
         (["x = 3", "Algebra('q', 'Double $x$.', 2 * x)"], "(?s)its `x`.*`given`"),
-        ([MEAN_MISS, "def mine(r):\n    return abs(r)\nmine(2) == mean_miss(2)"], "cross-check"),
         (["x = (", MEAN_MISS], "'x = \\(' is not Python"),
         (["import mine"], "(?s)'mine'.*may hold solutions"),
         (["np.loadtxt('rows.csv')" + MEAN_MISS], "(?s)rows.csv.*full path"),

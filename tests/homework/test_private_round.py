@@ -33,6 +33,7 @@ def scaled_miss(r):
 Write(scaled_miss, "Divide the mean miss by 4.", [(np.array([1.0, -4, 2]),)], points=4)
 Algebra("cube_slope", r"""What is the slope of $x^3 \\\\cdot 1$?""", "3*x**2", why="secret power rule",
         mistakes=[Mistake("x**2", "Bring the power down.")])
+Algebra("third", "What is a third of 22?", "22/3", points=5)
 Choose("which_way", "Which way?", [Option("Up.", "That raises the loss."), Option("Down.", "Yes.")], "b")
 Explain("why_θ", "Why?", "A secret model answer.", ["secret point", "another point"])
 '''
@@ -40,6 +41,7 @@ RIGHT = {
     "mean_miss": "def mean_miss(r):\n    return sum(abs(r)) / len(r)",
     "scaled_miss": "def scaled_miss(r):\n    return mean_miss(r) / 4",
     "cube_slope": 'cube_slope = "3x²"',
+    "third": 'third = "7.33"',
     "which_way": 'which_way = "B"',
 }
 STUDENTS = {
@@ -52,6 +54,7 @@ STUDENTS = {
         "mean_miss": "def mean_miss(r:\n    return 1",
         "scaled_miss": "def scaled_miss(r):\n    raise ValueError('<b>bold</b>')",
         "cube_slope": 'cube_slope = "x^2"',
+        "third": 'third = "7"',
         "which_way": 'which_way = "a"',
     },
     "own_ways": {
@@ -59,6 +62,7 @@ STUDENTS = {
         '    return np.abs(r).mean()\n\ngd.exercise("mean_miss").check(mine)',
         "scaled_miss": "def scaled_miss(r):\n    return mine(r) / 4",
         "cube_slope": 'cube_slope = "..."\ngd.exercise("cube_slope").check("3x^2")',
+        "third": "third = 22 / 3",
         "which_way": 'which_way = "(b)"',
     },
     "deletes_cells": RIGHT,
@@ -72,6 +76,36 @@ STUDENTS = {
     },
     "moves_cells": RIGHT | {"cube_slope": 'cube_slope = "..."'},
     "loops_in_a_cell": RIGHT | {"cube_slope": "while True:\n    pass"},
+    "works_below": RIGHT
+    | {
+        "mean_miss": "def mean_miss(r):\n    return mean(sizes(r))",
+        "third": 'third = "..."',
+    },
+    "uses_names_again": {
+        name: f'{code}\ngd.exercise("{name}").check({name})'
+        for name, code in (RIGHT | {"third": 'third = "7"'}).items()
+    },
+}
+# A student's own cells, each with the name of the cell that it goes under.
+ADDED = {
+    "thinks_again": [
+        ("mean_miss", "def sizes(r):\n    return abs(r)"),
+        ("which_way", 'which_way = "b) Down."'),
+        ("why_u3b8", "# Because I say so."),
+    ],
+    "works_below": [
+        ("mean_miss", "from numpy import mean"),
+        ("cube_slope", "sizes = lambda r: size_of(r)"),
+        ("cube_slope", "not Python at all"),
+        ("which_way", "def size_of(r):\n    return abs(r)"),
+        ("which_way", "third = np.mean([22, 0, 0])"),
+    ],
+    "uses_names_again": [
+        ("mean_miss", "mean_miss = mean_miss(np.ones(3))"),
+        ("cube_slope", "cube_slope = 3 * 2**2"),
+        ("third", "third = 7.333"),
+        ("which_way", "third = 1"),
+    ],
 }
 
 
@@ -84,7 +118,7 @@ def course(tmp_path_factory):
         folder / f"{NAME}.ipynb",
         "md:# Misses",
         IMPORTS,
-        'print(np.loadtxt("data/scale.txt"))',
+        new_code_cell('print(np.loadtxt("data/scale.txt"))', metadata={"tags": ["given"]}),
         MEAN_MISS,
         'def mean_miss(r):\n    return ...\n\ngd.exercise("mean_miss").check(mean_miss)',
         OTHERS,
@@ -121,13 +155,8 @@ def course(tmp_path_factory):
             work.cells += [new_code_cell('cube_slope = "3x^2"')]
             for name in ["which_way-answer", "homework-set-up"]:
                 work.cells.append(work.cells.pop(work.cells.index(cell(work, name))))
-        if student == "thinks_again":
-            for above, code in [
-                ("mean_miss", "def sizes(r):\n    return abs(r)"),
-                ("which_way", 'which_way = "b) Down."'),
-                ("why_u3b8", "# Because I say so."),
-            ]:
-                work.cells.insert(work.cells.index(cell(work, above)) + 1, new_code_cell(code))
+        for above, code in ADDED.get(student, []):
+            work.cells.insert(work.cells.index(cell(work, above)) + 1, new_code_cell(code))
         submit(course, NAME, student, work)
     for command in (
         ["autograde", NAME, "--Execute.timeout=12"],
@@ -140,21 +169,23 @@ def course(tmp_path_factory):
 
 def test_the_marks_sheet(course):
     scores = {student: score for student, (score, _) in marks_sheet(course, NAME).items()}
-    assert {most for _, most in marks_sheet(course, NAME).values()} == {3 + 4 + 2 + 1 + 2}
+    assert {most for _, most in marks_sheet(course, NAME).values()} == {3 + 4 + 2 + 5 + 1 + 2}
     assert scores == {
-        "right": 10,
+        "right": 15,
         "blank": 0,
-        "one_slip": 7,
-        "one_typo": 7,
+        "one_slip": 12,
+        "one_typo": 12,
         "wrong": 0,
-        "own_ways": 10,
-        "deletes_cells": 9,
-        "pastes_elsewhere": 10,
+        "own_ways": 15,
+        "deletes_cells": 14,
+        "pastes_elsewhere": 15,
         "edits_a_test": 0,
-        "copies_cells": 10,
-        "thinks_again": 10,
-        "moves_cells": 10,
-        "loops_in_a_cell": 8,
+        "copies_cells": 15,
+        "thinks_again": 15,
+        "moves_cells": 15,
+        "loops_in_a_cell": 13,
+        "works_below": 15,
+        "uses_names_again": 15,
     }
 
 
@@ -182,14 +213,15 @@ def test_no_secret_reaches_a_student_but_the_marker_sees_the_guide(course):
 
 def test_a_students_own_run_notes_answers_and_judges_none(course):
     work = hand_out(course, NAME)
-    for name, answer in [("mean_miss", "r.sum()"), ("which_way", "Up"), ("cube_slope", "3x^2")]:
+    answers = {"mean_miss": "r.sum()", "which_way": "Up", "cube_slope": "3x^2", "third": "r.sum()"}
+    for name, answer in answers.items():
         typed = cell(work, f"{name}-answer")
         typed.source = typed.source.replace("...", answer)
     NotebookClient(work, resources={"metadata": {"path": course / "release" / NAME}}).execute()
     said = [
         out.data["text/plain"] for x in work.cells for out in x.get("outputs", []) if "data" in out
     ]
-    assert [text.split(".")[0] for text in said[:-1]] == ["Noted", "Not yet", "Noted"]
+    assert [text.split(".")[0] for text in said[:-1]] == ["Noted", "Not yet", "Not yet", "Noted"]
     assert "`scaled_miss` | Not attempted" in said[-1] and "`cube_slope` | Noted" in said[-1]
 
 
