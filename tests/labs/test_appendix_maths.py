@@ -51,6 +51,19 @@ def test_vector():
     assert "3² + 0.5² = 9.25." in lab.caption
 
 
+def test_no_name_in_a_sum_of_vectors_lies_on_another_arrow():
+    lab = appendix_maths.vector()
+    for first, second in [(4, 3), (5.5, 0), (0, 3), (0, 4), (0.5, 4), (1, 4)]:
+        axes = lab.set(first=first, second=second).figure.axes[1]
+        lab.frame(lab.key)
+        for label in axes.findobj(Label):
+            centre, half = label.box
+            for arrow in {lab["u"], lab["v after u"], lab["u + v"]} - {label.line}:
+                pixels = axes.transData.transform(np.linspace(*arrow.get_xydata(), 200))
+                points = (pixels - axes.bbox.p0) / label.point
+                assert (abs(points - centre) > half).any(axis=1).all(), (first, second, label.text)
+
+
 def test_growth():
     lab = appendix_maths.growth()
     for base, ratio in [(2, "0.69"), (2.72, "1.00"), (3, "1.10")]:

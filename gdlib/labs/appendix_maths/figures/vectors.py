@@ -45,13 +45,14 @@ def vector() -> Live:
         ]
         ring = draggable(left, x="first", y="second", says="drag the tip", side="above")
         ring.set_markerfacecolor("none")  # or it would hide the arrowhead
-        (first_arrow,) = right.plot(*np.outer(u, [0, 1]), color=style.RED, lw=3.6)
-        tag(arrowheads(first_arrow), f"u = {vector_text(u)}", "left", 0.6)
+        first_arrow = moving_arrow(right, "u", style.RED)  # so that its name can change sides
+        first_arrow.set_data(*np.outer(u, [0, 1]))
+        u_name = tag(first_arrow, f"u = {vector_text(u)}", "left", 0.6)
         moved, total = (
             moving_arrow(right, "v after u", style.BLUE),
             moving_arrow(right, "u + v", style.INK),
         )
-        tag(moved, "v", "above left", 0.5, gap=2)
+        v_name = tag(moved, "v", "above left", 0.5, gap=2)
         summed = tag(total, "", "below right", 0.5)
 
         def update(first: float, second: float) -> str:
@@ -65,6 +66,11 @@ def vector() -> Live:
             labels[1].text = f"{short_text(first)} across"
             labels[2].text = f"{short_text(second)} up"
             summed.text = f"u + v = {vector_text(u + v)}"
+            # If v is steeper than u, the sum passes on their left, so the names go on the right.
+            is_steep = second * u[0] > first * u[1]
+            sides = [(1, 0)] * 3 if is_steep else [(-1, 0), (-1, 1), (1, -1)]
+            u_name.direction, v_name.direction, summed.direction = np.array(sides)
+            summed.along = 1 if is_steep else 0.5
             return (
                 f"v = {vector_text(v)}. By Pythagoras, its squared length is "
                 f"{short_text(first)}² + {short_text(second)}² = {short_text(v @ v)}."
