@@ -25,6 +25,7 @@ from gdlib.labs.your_own_data.figures import false_health
 from gdlib.labs.your_own_data.figures.pieces import number_text, share_text
 from gdlib.labs.your_own_data.settings import SUPPLIED, accepted_by, read_settings
 from gdlib.live import Live
+from gdlib.live.labels import Label
 from gdlib.live.scene import drawing
 from tests.labs import reference as ref
 from tests.labs.reference import close, descend
@@ -438,6 +439,8 @@ def test_case_6():
         close([figure[f"{name} miss"].get_ydata()[0] for name in ("training", "held out")], pair)
         close(figure["held out trail"].get_ydata(), misses[: strengths.index(s) + 1, 1])
         assert "Off the edge" not in figure.caption
+        is_above = {label.text: label.direction[1] > 0 for label in figure.figure.findobj(Label)}
+        assert [is_above["training"], is_above["held out"]] == list(pair == pair.max())
     training, held = misses.T
     assert (np.diff(training) > 0).all() and strengths[held.argmin()] == 1
     quoted = [held[0], held.min(), misses_with_30_houses(X[:, :1], price, 0)[1]]

@@ -159,24 +159,26 @@ def case_6() -> Live:
         )
         level.text = f"baseline: {baseline:.0f}"
         gap = moving(right, "gap", color=style.PALE, linewidth=5)
-        clouds, trails, dots = {}, {}, {}
-        for name, colour, size, alpha, side in [
-            ("held out", HELD_OUT, 3.5, 0.4, "above right"),
-            ("training", style.INK, 6, 1, "below right"),
+        clouds, trails, dots, labels = {}, {}, {}, {}
+        for name, colour, size, alpha in [
+            ("held out", HELD_OUT, 3.5, 0.4),
+            ("training", style.INK, 6, 1),
         ]:
             clouds[name] = moving_dots(
                 left, name, "some houses", color=colour, markersize=size, alpha=alpha
             )
             trails[name] = moving(right, f"{name} trail", color=colour, alpha=0.4, linewidth=2)
             dots[name] = moving(right, f"{name} miss", **style.NOW | {"color": colour})
-            tag(dots[name], name, side, gap=9)
+            labels[name] = tag(dots[name], name, gap=9)
 
         def update(strength: float) -> str:
             k = strengths.index(strength)
+            higher = max(parts, key=lambda name: misses[name][k])
             for name, rows in parts.items():
                 clouds[name].set_data(price[rows], predictions[k][rows])
                 trails[name].set_data(range(k + 1), misses[name][: k + 1])
                 dots[name].set_data([k], [misses[name][k]])
+                labels[name].direction = np.array([1, 1 if name == higher else -1])
             gap.set_data([k, k], [misses[name][k] for name in parts])
             level.move_to(8 if k < 5 else 1.6, baseline)  # at the far end from the gap's bar
             return (
