@@ -64,7 +64,7 @@ def test_the_best_notch_misses_all_three_houses():
     thetas = np.arange(76, 104.25, 0.25)
     assert thetas[parabola(thetas).argmin()] == 91
     caption = loss_and_descent.move_the_line().set(theta=91).caption
-    assert "(450² + 40² + 370²) / 6 = 56,833" in caption
+    assert "(450² + 40² + 370²) / 6 ≈ 56,833" in caption
     assert parabola(5500 / 60) > parabola(91)
 
 
@@ -281,8 +281,9 @@ def test_after_five_steps_the_loss_is_nearly_lowest_but_the_weight_is_not_right(
 def test_the_sum_under_the_squares_works_out_as_it_is_printed():
     lab = loss_and_descent.move_the_line()
     for theta in (76, 81.75, 92.25, 104):
-        terms, total = (
-            lab.set(theta=theta).caption.replace(",", "").partition("(")[2].split(") / 6 = ")
-        )
+        working = lab.set(theta=theta).caption.replace(",", "").partition("(")[2]
+        terms, result = working.split(") / 6 ")
+        sign, total = result.rstrip(".").split()
         squares = [float(term.rstrip("²")) ** 2 for term in terms.split(" + ")]
-        assert abs(sum(squares) / 6 - float(total.rstrip("."))) <= 0.5
+        assert abs(sum(squares) / 6 - int(total)) <= 0.5
+        assert sign == ("=" if sum(squares) == 6 * int(total) else "≈")

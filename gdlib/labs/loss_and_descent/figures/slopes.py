@@ -104,7 +104,9 @@ def move_the_line() -> Live:
             now.set_data([theta], [LOSS(theta)])
             name.direction = np.array([(theta < 87) - (theta > 95), 1])  # inside the U
             terms = " + ".join(f"{abs(miss):,g}²" for miss in r)
-            return f"At θ = {theta:g}, the loss is J = ({terms}) / 6 = {LOSS(theta):,.0f}."
+            loss = r @ r / 6
+            sign = equals_sign(loss, round(loss))
+            return f"At θ = {theta:g}, the loss is J = ({terms}) / 6 {sign} {loss:,.0f}."
 
         return update
 
