@@ -200,6 +200,15 @@ def test_logarithm():
         close(figure["ln c"].get_ydata(), [figure[k].get_ydata()[1] for k in ("ln a", "ln a × c")])
 
 
+def test_the_caption_says_when_the_rounded_logarithms_do_not_add_up():
+    figure = lab.logarithm()
+    for c in np.arange(3, 23) / 10:
+        caption = figure.set(a=1.5, c=c).caption.replace("−", "-")
+        first, second, both = map(Fraction, re.findall(r"= (-?\d\.\d\d)", caption))
+        gap = Fraction("0.01") if "wrong by 0.01" in caption else 0
+        assert abs(first + second - both) == gap
+
+
 def test_minus_ln_of_the_bell():
     figure = lab.minus_ln_of_the_bell()
     r, curve = figure.figure.axes[1].lines[0].get_data()

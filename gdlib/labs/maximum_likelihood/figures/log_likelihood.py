@@ -61,9 +61,12 @@ def logarithm() -> Live:
             names[2].direction = np.array([1, -1] if logs[2] < 0 else [0, 1])
             joins.set_data(*segments([0, 1], logs[::2], [1, 2], logs[::2]))
             first, second, both = (label.text for label in numbers)
+            hundredths = np.round(100 * logs)
+            adds_up = hundredths[0] + hundredths[1] == hundredths[2]
+            remark = "" if adds_up else "\nThe sum looks wrong by 0.01 only because we rounded."
             return (
                 f"To two decimals, ln {a:g} = {first} and ln {c:g} = {second}. "
-                f"The product is {a * c:g}, and ln {a * c:g} = {both}."
+                f"The product is {a * c:g}, and ln {a * c:g} = {both}.{remark}"
             )
 
         return update
