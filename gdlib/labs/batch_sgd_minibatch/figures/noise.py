@@ -71,7 +71,7 @@ def gradient_cloud() -> Live:
 
         right.set(xscale="log", xlim=(0.7, 1600), ylim=(-90, 1400))
         right.set(xlabel="batch size B", ylabel="typical miss", title="How fast does it shrink?")
-        right.set_xticks([1, 4, 16, 64, 256, 1081], ["1", "4", "16", "64", "256", "all"])
+        right.set_xticks([1, 4, 16, 64, 256, 1081])
         right.minorticks_off()
         misses = moving(right, "misses", color=style.GREEN, marker="o", markersize=6)
         draggable(
