@@ -11,6 +11,7 @@ import numpy as np
 import sympy as sp
 
 from gdlib.derivation.comparison import WrongStep, compare
+from gdlib.derivation.lettering import LETTERS
 from gdlib.derivation.notation import Notation
 from gdlib.derivation.vocabulary import Uncancelled
 from gdlib.exercises import reading, spelling
@@ -155,12 +156,16 @@ class Marker:
         return f"it is too {'high' if miss > 0 else 'low'}"
 
 
-def is_readable(answer: str, letters: Sequence[str]) -> bool:
-    """Is this a number, or a formula in these letters? Finding out needs no right answer."""
-    for names in ({}, {letter: sp.Symbol(letter) for letter in letters}):
+def is_readable(answer: str, question: str) -> bool:
+    """Is this a number, or a formula in the question's letters? No right answer is needed."""
+    maths = re.sub(r"\\[A-Za-z]+", "", " ".join(re.findall(r"\$+(.*?)\$", question, re.S)))
+    code = " ".join(re.findall(r"`(.*?)`", question))
+    letters = {*LETTERS, *re.findall("[A-Za-z]", maths), *re.findall(r"\b[A-Za-z]\b", question)}
+    letters |= {word.replace("_", "") for word in re.findall(r"[A-Za-z]\w*", code)}
+    for names in ({}, {letter: sp.Symbol(letter) for letter in letters - {"lambda"}}):
         with suppress(Unclear):
-            for result in spelling.results(answer, set(names), "", ""):
-                reading.parse(reading.spelt_out(result, names, names), names)
+            for result in spelling.results(answer, set(names), question, ""):
+                reading.parse(reading.spelt_out(result.replace("_", ""), names, names), names)
             return True
     return False
 

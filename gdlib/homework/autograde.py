@@ -2,6 +2,7 @@
 
 import builtins
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
@@ -93,20 +94,18 @@ def _follow_the_answer(test: Any, cells: list[Any], source: list[Any]) -> None:
         return
     name = found[1]
     teachers = {cell.source for cell in source if not is_solution(cell)}
-    theirs = [x for x in cells[cells.index(test) :] if x.cell_type == "code"]
-    theirs = [x for x in theirs if x.source not in teachers]
-    gives = rf"""^def {name}\(|^{name} *= *(["']|lambda)|^[^#\n]*["']{name}["']\)\.check\("""
+    theirs = [x for x in cells[cells.index(test) :] if x.source not in teachers]
+    gives = rf"""^def {name}\(|^{name} *= *([rf]?["']|lambda)|^[^#\n]*["']{name}["']\)\.check\("""
     later = _matching(gives, theirs)
     if _matching(blank := rf'^{name} = "\.\.\."', source):  # the answer is not a function
         # Further down, a number with this name is probably scratch work for another problem.
         assigns = _matching(rf"^{name} *=[^=]", theirs)
         later += [x for x in assigns if x in _added_below(test, cells, source)]
         if not later and _matching(blank, cells):
-            later = assigns[:1]
+            later = assigns[-1:]
     else:
-        last = later[-1] if later else test
-        later += _matching("^def ", _added_below(last, cells, source))
-        later += _late_helpers(cells[: cells.index(last) + 1], theirs)
+        place = cells.index(later[-1] if later else test) + 1
+        later += _late_helpers(name, cells[:place], cells[place:])
     if later:
         cells.remove(test)
         cells.insert(max(map(cells.index, later)) + 1, test)
@@ -116,17 +115,26 @@ def _matching(pattern: str, cells: list[Any]) -> list[Any]:
     return [x for x in cells if x.cell_type == "code" and re.search(pattern, x.source, re.M)]
 
 
-def _late_helpers(above: list[Any], below: list[Any]) -> list[Any]:
-    """The cells that are the first to define or import a name that a function above them uses."""
-    known, helpers = set(dir(builtins)), []
-    needed: set[str] = set()
-    for cell in [*above, *below]:
-        with suppress(CannotSet, SyntaxError):  # a student's cell need not be Python
-            part = Part(cell)
-            names = part.defines | {x.asname or x.name for y in part.imports for x in y.names}
-            if cell not in above and names & (needed - known):
-                helpers.append(cell)
-            if cell in helpers or (cell in above and re.search(r"\b(def|lambda)\b", part.code)):
-                needed |= part.uses
-            known |= names
+def _late_helpers(function: str, above: list[Any], below: list[Any]) -> list[Any]:
+    """The cells below that supply a name which the function lacks, or mend one of its helpers."""
+    known, needed, helpers = set(dir(builtins)), {function}, []
+    parts = list(_readable(above))
+    for part, names in [*reversed(parts), *parts]:  # a helper may be on either side of its caller
+        known |= names
+        if names & needed:
+            needed |= part.uses | part.functions
+    for part, names in _readable(below):
+        lacking = needed - known
+        if names & lacking or ("*" in names and lacking) or part.functions & needed:
+            helpers.append(part.cell)
+            needed |= part.uses
+        known |= names
     return helpers
+
+
+def _readable(cells: list[Any]) -> Iterator[tuple[Part, set[str]]]:
+    """Each cell that is Python, with the names that it defines or imports."""
+    for part in map(Part, cells):
+        with suppress(CannotSet, SyntaxError):
+            imported = {x.asname or x.name.split(".")[0] for y in part.imports for x in y.names}
+            yield part, part.defines | imported

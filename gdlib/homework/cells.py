@@ -10,6 +10,7 @@ from gdlib.exercises import Algebra, Choose, Explain, Write, source
 from gdlib.exercises.base import Exercise
 from gdlib.exercises.card import card, hint_folds
 from gdlib.exercises.outside import names_read
+from gdlib.homework.marking import CHOICE, FORMULA
 
 SET_UP = "homework-set-up"
 FOLDED = {"source_hidden": True}
@@ -20,7 +21,8 @@ cell under its question, and run that cell. You may add cells for your working.
 >
 > - Keep the names that the answer cells use. A number, a formula or a letter goes between the quotes.
 > - The reply "Passed" means full points. "Noted" means that you will hear after you hand in.
-> - Hints and further tries cost nothing."""
+> - Hints and further tries cost nothing.
+> - A cell that uses one of your answers may show an error until you have given that answer."""
 HANDING_IN = """\
 ## Before you hand in
 
@@ -121,15 +123,16 @@ def as_handed_out(code: str) -> str:
 
 def _takes(task: Exercise, own: set[str]) -> str:
     if isinstance(task, Choose):  # it is never checked, since anyone could try every letter
-        return f"choice of {len(task.options)}"
+        return f"{CHOICE}{len(task.options)}"
     if isinstance(task, Explain):
         return "words"
     if task.name not in own:
         return "checked"
-    if isinstance(task, Algebra) and (marker := task.marker()).on_paper:
-        # With the question's other letters, the list does not show which of them the answer needs.
-        letters = {*marker.names, *re.findall(r"\b[A-Za-z]\b", task.question)}
-        return " ".join(["formula", *sorted(letters)])
+    if isinstance(task, Algebra) and task.marker().on_paper:
+        from gdlib.exercises.formulas import is_readable  # sympy is slow to load
+
+        if is_readable(task.reference, task.question):
+            return f"{FORMULA}{task.question}"
     return "sealed"
 
 

@@ -18,22 +18,29 @@ def handed_out(parts: Sequence[Part]) -> list[Part]:
     can say which it is.
     """
     tasks, public = all_exercises(parts), [part for part in parts if _is_for_students(part)]
-    for part in public:
-        if part.is_a_declaration or part.checks or part.defines & tasks.keys():
+    for part in parts:
+        is_a_problem = part.is_a_declaration or part.cards or part.checks
+        if "given" in part.tags and (is_a_problem or part.defines & tasks.keys()):
             raise CannotSet(
-                f"{describe(part.code)} is tagged `given`, but it declares or answers an exercise. "
+                f"{describe(part.code)} is tagged `given`, but it declares, shows or answers an exercise. "
                 "Move what students should have to a cell of its own, and tag that one."
             )
     for part in parts:
         if part not in public and not part.tags & KEPT_BACK:
             _refuse_if_needed(part, parts, public, tasks)
+            if part.changes and not part.is_a_declaration:
+                raise CannotSet(
+                    f"{describe(part.code)} changes `{min(part.changes)}` for your solutions, but "
+                    "not for the students. If their data should change too, tag it `given`. If it "
+                    f"is your own working, tag it `private`. {WHERE_TAGS_ARE}"
+                )
     return public
 
 
 def _is_for_students(part: Part) -> bool:
-    if part.cards or part.tags & KEPT_BACK:
+    if part.tags & KEPT_BACK:
         return False
-    if part.cell.cell_type == "code":
+    if part.cell.cell_type != "markdown":
         return "given" in part.tags
     return not part.cell.source.strip().startswith("**Your answer:**")
 
@@ -53,17 +60,19 @@ def _refuse_if_needed(
         give = "If students should have it, give it a cell of its own, with the tag `given`."
         for other in public:
             if name in other.uses and _origin(name, other, parts) is part:
-                raise CannotSet(f"{lead} {describe(other.code)} uses it.\n{give} {WHERE_TAGS_ARE}")
-        if _is_spoken_of(name, part, public, tasks):
+                raise CannotSet(
+                    f"{lead} {describe(other.code)} uses it.\n{give} If you only used the name "
+                    f"again, rename it. {WHERE_TAGS_ARE}"
+                )
+        if words := _mention(name, part, public, tasks):
             raise CannotSet(
-                f"{lead} But the students' text names it.\n{give} If not, tag this cell `private`. "
-                f"{WHERE_TAGS_ARE}"
+                f"{lead} But the students' text names it, in {words!r}.\n{give} If not, tag this "
+                f"cell `private`. {WHERE_TAGS_ARE}"
             )
 
 
-def _is_spoken_of(
-    name: str, part: Part, public: Sequence[Part], tasks: dict[str, Exercise]
-) -> bool:
+def _mention(name: str, part: Part, public: Sequence[Part], tasks: dict[str, Exercise]) -> str:
+    """The words round the name, if the students' text has it."""
     texts = [other.cell.source for other in public if not other.code]
     for task in tasks.values():
         letters = task.parameters if isinstance(task, Write) else re.findall(r"\w+", task.reference)
@@ -72,4 +81,5 @@ def _is_spoken_of(
             texts += [task.question, *task.hints, *options]
     if part.is_a_declaration and name not in part.functions:  # `cases` is a plain word too
         texts = [code for text in texts for code in re.findall("`([^`]+)`", text)]
-    return any(re.search(rf"\b{name}\b", text) for text in texts)
+    found = re.search(rf".{{0,25}}\b{name}\b.{{0,25}}", "\n".join(texts))
+    return found[0] if found else ""

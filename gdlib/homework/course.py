@@ -139,9 +139,9 @@ def _files_named(notebook: Any, folder: Path) -> list[str]:
     """The data and pictures in `folder` that the students' cells name. Code may hold solutions."""
     text = "\n".join(as_handed_out(cell.source) for cell in notebook.cells)
     # A look-ahead lets the matches overlap, so an apostrophe cannot swallow a name.
-    quoted = [name for _, name in re.findall(r"""(?=(["'])([^\n]+?)\1)""", text)]
+    quoted = [name for _, name in re.findall(r"""(?=(["'`])([^\n]+?)\1)""", text)]
     linked = [unquote(link) for link in re.findall(r"\]\(([^\s)]+)", text)]
-    paths = set(map(Path, quoted + linked))
+    paths = set(map(Path, quoted + linked + re.findall(r"[\w/.-]+\.\w+", text)))
     inside = [x for x in paths if not x.is_absolute() and ".." not in x.parts]
     found = [x for x in inside if x.suffix not in (".py", ".ipynb") and os.path.isfile(folder / x)]
     return sorted(path.as_posix() for path in found)

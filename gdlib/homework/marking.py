@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import io
 import os
+import shutil
+import tempfile
 import textwrap
-from collections.abc import Mapping
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Iterator, Mapping
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout, suppress
 from itertools import takewhile
 from numbers import Real
 from typing import Any
 
+import numpy as np
 from IPython import get_ipython
 from IPython.display import display
 
@@ -22,11 +25,12 @@ from gdlib.homework.private import new_namespace, run_privately
 from gdlib.labs.finding import in_the_course
 
 STAGE = "NBGRADER_EXECUTION"  # nbgrader sets this to "autograde" or "validate"
+CHOICE, FORMULA = "choice of ", "formula for: "  # the number of options follows, or the question
 NO_SOLUTION = "This is homework, so no solution is shown."
 FOLLOWED_THROUGH = "This part is right. Its only fault is in an earlier answer that it uses."
 UNREADABLE = (
     "I cannot read that. Give one number, or one formula in the question's letters, with no words. "
-    "To have Python work out a number, leave out the quotes."
+    "A formula goes in quotes. To have Python work out a number, leave them out."
 )
 
 
@@ -59,42 +63,43 @@ class Problem(Exercise):
         super().__init__(name, NO_SOLUTION, None, [], "", 0)
         self.takes = takes
         self.marker: Exercise | None = None
+        self.passed_at_check: Verdict | None = None
         self._variable_at_check: Any = None
 
     def check(self, answer: Any = ...) -> Verdict:
-        shell = get_ipython()
-        self._variable_at_check = shell.user_ns.get(self.name) if shell else None
-        return super().check(answer)
+        earlier = self.answer, self.verdict
+        verdict = super().check(answer)
+        if not verdict.attempted:  # an untouched cell does not take back an answer given above it
+            self.answer, self.verdict = earlier
+        elif shell := get_ipython():
+            self._variable_at_check = shell.user_ns.get(self.name)
+        return verdict
 
     def answers(self, variable: Any) -> list[Any]:
         """The last answer checked, and the variable with the problem's name. The later comes first."""
         if variable is self.answer:
             return [variable]
-        if variable is not self._variable_at_check and not self._is_scratch_work(variable):
+        is_a_function = callable(variable) and not isinstance(self.marker, Algebra)
+        if self.is_new(variable) and (is_a_function or isinstance(variable, str)):
             return [variable, self.answer]
-        return [self.answer, variable]
+        return [self.answer, variable]  # the variable is older, or may be scratch work
 
-    def _is_scratch_work(self, variable: Any) -> bool:
-        if isinstance(variable, Real) and isinstance(self.marker, Algebra):
-            return not self.marker.marker().wanted.is_number
-        return not (isinstance(variable, str) or callable(variable))
+    def is_new(self, variable: Any) -> bool:
+        return variable is not self._variable_at_check
 
     def judge(self, answer: Any) -> Verdict:
         if source.is_empty(answer):
             return NO_ATTEMPT
-        if self.marker:  # the test below will judge it
+        if self.marker:  # the test below will give the verdict
+            self.passed_at_check = None
+            if callable(answer):  # by then, a later cell may have replaced one of its helpers
+                with suppress(Exception), _quiet():
+                    self.passed_at_check = self.marker.judge(answer) or None
             return Unshown(False, "")
         if self.takes == "checked":
             return in_the_course()[self.name].judge(answer)
-        options = self.takes.partition("choice of ")[2]
-        if options and (fault := not_a_letter(answer, int(options))):
+        if fault := _fault_of_form(answer, self.takes):
             return Verdict(False, fault)
-        kind, *letters = self.takes.split()
-        if kind == "formula" and isinstance(answer, str):
-            from gdlib.exercises.formulas import is_readable  # sympy is slow to load
-
-            if not is_readable(answer, letters):
-                return Verdict(False, UNREADABLE)
         return Noted(False, "This one is marked after you hand in.")
 
     def hint(self) -> Markdown:
@@ -108,6 +113,26 @@ class Problem(Exercise):
 
     def _repr_markdown_(self) -> str:
         return NO_SOLUTION
+
+
+def _fault_of_form(answer: Any, takes: str) -> str:
+    """Why the marker could not read this answer, where a hand-out can tell. Or else ""."""
+    if takes.startswith(CHOICE):
+        return not_a_letter(answer, int(takes.removeprefix(CHOICE)))
+    if not takes.startswith(FORMULA):
+        return ""
+    if not isinstance(answer, str):
+        return UNREADABLE if callable(answer) or np.asarray(answer, dtype=object).ndim else ""
+    from gdlib.exercises.formulas import is_readable  # sympy is slow to load
+
+    return "" if is_readable(answer, takes.removeprefix(FORMULA)) else UNREADABLE
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """What an answer prints is not feedback, and nbgrader takes a warning for a failure."""
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        yield
 
 
 class Stop(Exception):
@@ -134,7 +159,7 @@ PROBLEMS: dict[str, Problem] = {}
 
 
 def begin(kinds: Mapping[str, str]) -> None:
-    """Set the problems. Each is "checked", "sealed", "words", or like "choice of 4" or "formula x"."""
+    """Set the problems. Each is "checked", "sealed", "words", a `CHOICE` or a `FORMULA`."""
     if any(problem.marker for problem in PROBLEMS.values()) and os.environ.get(STAGE):
         return  # a student's copy of the set-up cell must not undo `unseal`
     PROBLEMS.clear()
@@ -148,8 +173,13 @@ def unseal(*cells: str) -> None:
     """
     known, namespace, before = in_the_course(), new_namespace(PROBLEMS), len(DECLARED)
     try:
-        for cell in cells:
-            known |= {task.name: task for task in run_privately(cell, namespace)}
+        # Any file that the cells wrote here would be copied to the student with the feedback.
+        with (
+            tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+            chdir(shutil.copytree(".", scratch, dirs_exist_ok=True)),
+        ):
+            for cell in cells:
+                known |= {task.name: task for task in run_privately(cell, namespace)}
         for name, problem in PROBLEMS.items():
             problem.marker = known[name]
     except BaseException as error:  # nbgrader's time limit arrives as an interrupt
@@ -167,8 +197,7 @@ def mark(name: str, variables: Mapping[str, Any]) -> None:
     if not problem or (stage == "autograde" and not problem.marker):
         raise CannotMark("The homework's set-up cell did not run.")
     try:
-        # What the answer prints is not feedback, and nbgrader takes a warning for a failure.
-        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        with _quiet():
             verdict = _verdict(problem, variables)
     except KeyboardInterrupt:
         verdict = Verdict(False, "Your function ran for too long, and was stopped.")
@@ -181,17 +210,19 @@ def mark(name: str, variables: Mapping[str, Any]) -> None:
 
 def _verdict(problem: Problem, variables: Mapping[str, Any]) -> Verdict:
     """The latest answer counts. Where checks are free, an earlier one that passed is enough."""
-    task = problem.marker or problem
+    task, variable = problem.marker or problem, variables.get(problem.name)
+    # A bare number after a check may be a second thought, or only scratch work.
+    either = problem.takes == "checked" or (isinstance(variable, Real) and problem.is_new(variable))
     wrong = []
-    for answer in problem.answers(variables.get(problem.name)):
-        verdict = task.check(answer)
+    for answer in problem.answers(variable):
+        verdict = (answer is problem.answer and problem.passed_at_check) or task.check(answer)
         if verdict.passed:
             return verdict
         if verdict.attempted:
             if _fails_only_through_an_earlier_answer(task, answer):
                 return Verdict(True, FOLLOWED_THROUGH)
             wrong.append(verdict)
-            if problem.takes != "checked":
+            if not either:
                 break
     if wrong:
         return wrong[0]

@@ -3,7 +3,7 @@
 import ast
 import re
 import symtable
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -31,6 +31,7 @@ class Part:
     ran: bool = False
     error: str = ""
     values: dict[str, str] = field(default_factory=dict)  # of its variables, if it is `given`
+    changes: set[str] = field(default_factory=set)  # the variables of `given` cells that it alters
 
     @property
     def code(self) -> str:
@@ -113,15 +114,21 @@ def run(notebook: Any) -> list[Part]:
     parts = [Part(cell) for cell in notebook.cells]
     named = [name for part in parts for name in [*part.cards, *part.checks]]
     namespace = new_namespace(named)
+    given: dict[str, str] = {}
     for part in parts:
         # An answer would replace a solution of the same name, which later solutions may call.
-        is_an_answer = part.checks or part.defines.intersection(own_exercises(parts))
+        solutions = {x for x, task in own_exercises(parts).items() if callable(task.reference)}
+        is_an_answer = part.checks or part.defines & solutions
         if part.is_a_declaration or (part.statements and not is_an_answer):
             try:
                 part.declares, part.ran = run_privately(part.code, namespace), True
-                part.values = _values(part, namespace)
+                if "given" in part.tags:
+                    part.values = _values(part.defines, namespace)
             except Exception as error:  # it may only be waiting for an answer
                 part.error = f"{describe(part.code)} stops with {type(error).__name__}: {error}"
+            now = _values(given, namespace)
+            part.changes = {name for name in now if now[name] != given[name]}
+            given = now | part.values
     return parts
 
 
@@ -136,16 +143,16 @@ def refuse_other_data(parts: Sequence[Part], public: Sequence[Part]) -> None:
             run_privately(code, namespace)
         except Exception:  # the trial of the hand-out reports errors
             continue
-        for name, value in _values(part, namespace).items():
-            if value != part.values.get(name, value):
+        for name, value in _values(part.values, namespace).items():
+            if value != part.values[name]:
                 raise CannotSet(
                     f"{describe(part.code)} would give students another `{name}` than your "
                     "solutions get. If it is random, seed it in that same cell."
                 )
 
 
-def _values(part: Part, namespace: dict[str, Any]) -> dict[str, str]:
-    names = sorted(part.defines & namespace.keys()) if "given" in part.tags else []
+def _values(wanted: Iterable[str], namespace: dict[str, Any]) -> dict[str, str]:
+    names = sorted(namespace.keys() & wanted)
     return {name: re.sub(r"0x\w+", "", repr(namespace[name])) for name in names}  # no addresses
 
 

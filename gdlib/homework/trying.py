@@ -1,6 +1,7 @@
 """Runs a teacher's notebook in a kernel: to read its exercises, and to try the homework out."""
 
 import copy
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -13,7 +14,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
 
-from gdlib.exercises import Write
+from gdlib.exercises import Algebra, Write
 from gdlib.homework.assignment import assignment
 from gdlib.homework.cells import as_handed_out
 from gdlib.homework.choosing import WHERE_TAGS_ARE, handed_out
@@ -55,6 +56,13 @@ def convert(name: str, text: str) -> None:
     for task in own_exercises(parts).values():
         if isinstance(task, Write) and task.judge(_times_zero(task)).passed:
             raise CannotSet(f"Every result of {task.name!r} is within 1e-9 of 0, so 0 would pass.")
+        if isinstance(task, Algebra) and re.fullmatch(
+            r"-?[\d.]+e-(1[2-9]|[2-9]\d)", task.reference
+        ):
+            raise CannotSet(
+                f"The answer to {task.name!r} is {task.reference}, so 0 would fail. If that is a "
+                "rounding error, write 0. If not, ask in a smaller unit."
+            )
     public = handed_out(parts)
     refuse_other_data(parts, public)
     code = [part for part in parts if len(part.statements) > len(part.imports) and not part.cards]

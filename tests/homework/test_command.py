@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 
 import gdlib as gd
 from gdlib.cli import main
@@ -16,6 +16,8 @@ from gdlib.exercises import source
 from gdlib.homework import cells, trying
 from tests.homework.notebooks import IMPORTS, MANUAL, MEAN_MISS, write
 from tools.catalogue import PROBLEM_SETS
+
+TO_LOAD = ["all rents.csv", "few.csv"]
 
 
 def tagged(tag, code):
@@ -92,7 +94,8 @@ def test_solutions_are_kept_back_wherever_the_teacher_put_them(tmp_path, capsys)
     in_order = ["def unchanged(", "def sigmoid(z):", "Twice?", "## Second", "Slope?", "wisely"]
     in_order += ["Use unchanged.", "def mean_miss(r, how=np.mean):"]
     said = capsys.readouterr().out
-    assert sorted(in_order, key=text.index) == in_order
+    below_the_set_up = text.partition("})")[2]
+    assert sorted(in_order, key=below_the_set_up.index) == in_order
     assert "kept back   SECRET_POWER = 3" in said and "handed out  def unchanged" in said
 
 
@@ -101,10 +104,14 @@ def test_code_is_handed_out_only_if_it_is_tagged_given(tmp_path, capsys):
         tmp_path,
         IMPORTS + MEAN_MISS,
         tagged("given", "theta = np.zeros(2)"),
-        "for _ in range(3):\n    theta[1] += 7  # secret",
+        tagged("private", "for _ in range(3):\n    theta[1] += 7  # secret"),
+        new_raw_cell("def old_secret(r): ..."),
         "print(theta[1], 'secret')",
         "assert mean_miss(theta) == abs(theta).sum() / 2  # secret",
         "secret = 1 / 0",
+        "Algebra('slope', 'How steep?', 2)",
+        "slope, secret_bias = 2, 1",
+        "Algebra('bias', 'How high?', secret_bias)",
         "Algebra('w', 'Where does it end?', theta[1])",
     )
     assert "theta = np.zeros(2)" in shown and "secret" not in "".join(shown)
@@ -129,14 +136,15 @@ def test_a_teacher_can_add_to_a_set_and_students_get_all_its_figures(path, tmp_p
 
 
 def test_only_the_files_that_students_cells_name_are_handed_out(tmp_path):
-    for name in ["rows.csv", "my plot.png", "answers.csv", "unused.csv", "helper.py"]:
+    for name in ["rows.csv", "my plot.png", "answers.csv", "unused.csv", "helper.py", *TO_LOAD]:
         (tmp_path / name).write_text("1", encoding="utf-8")
     private = f"np.loadtxt({str(tmp_path / 'answers.csv')!r})"
     first = "md:Don't miss ![the plot](my%20plot.png 'Title'), or 'helper.py'."
+    first += " Load `all rents.csv`, or few.csv."
     rows = tagged("given", "np.loadtxt('./rows.csv')")
     set_as_homework(tmp_path, first, IMPORTS, rows, private + MEAN_MISS)
     handed_out = {path.name for path in (tmp_path / "class/source/week").iterdir()}
-    assert handed_out == {"week.ipynb", "rows.csv", "my plot.png"}
+    assert handed_out == {"week.ipynb", "rows.csv", "my plot.png", *TO_LOAD}
 
 
 @pytest.mark.parametrize(
@@ -176,6 +184,13 @@ def test_only_the_files_that_students_cells_name_are_handed_out(tmp_path):
         ),
         ([tagged("given", "x = 1" + MEAN_MISS)], "tagged `given`, but"),
         (["x = 3", "Algebra('q', 'Double $x$.', 2 * x)"], "(?s)its `x`.*`given`"),
+        (
+            [tagged("given", "x = np.ones(2)"), "x[0] = 5", "Algebra('q', 'Sum?', x.sum())"],
+            "changes `x` for your solutions",
+        ),
+        (["a = 1", "md:Fit a line.", MEAN_MISS], "names it, in 'Fit a line.'"),
+        ([tagged("given", 'x = 1\ngd.exercise("sigmoid")')], "tagged `given`, but"),
+        (["Algebra('q', 'What is left?', 0.1 + 0.2 - 0.3)"], "rounding error, write 0"),
         (["x = (", MEAN_MISS], "'x = \\(' is not Python"),
         (["import mine"], "(?s)'mine'.*may hold solutions"),
         (["np.loadtxt('rows.csv')" + MEAN_MISS], "(?s)rows.csv.*full path"),

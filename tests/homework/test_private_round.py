@@ -78,13 +78,26 @@ STUDENTS = {
     "loops_in_a_cell": RIGHT | {"cube_slope": "while True:\n    pass"},
     "works_below": RIGHT
     | {
-        "mean_miss": "def mean_miss(r):\n    return mean(sizes(r))",
+        "mean_miss": "def mean_miss(r):\n    return mean(sizes(r)) * floor(1.5) * scipy.linalg.norm([1])",
         "third": 'third = "..."',
     },
     "uses_names_again": {
         name: f'{code}\ngd.exercise("{name}").check({name})'
         for name, code in (RIGHT | {"third": 'third = "7"'}).items()
     },
+    "replaces_a_helper": RIGHT
+    | {
+        "mean_miss": "def f(r):\n    return abs(r)\n\ndef mean_miss(r):\n    return f(r).mean()\n\n"
+        'gd.exercise("mean_miss").check(mean_miss)',
+        "third": 'third = "7.33"\ngd.exercise("third").check(third)',
+        "cube_slope": 'cube_slope = "3x^2"\ngd.exercise("cube_slope").check(cube_slope)',
+    },
+    "mends_later": RIGHT
+    | {
+        "mean_miss": "def f(r):\n    return r\n\ndef mean_miss(r):\n    return f(r).mean()",
+        "cube_slope": 'cube_slope = "x"',
+    },
+    "answers_above": {name: RIGHT[name] for name in ["scaled_miss", "third", "which_way"]},
 }
 # A student's own cells, each with the name of the cell that it goes under.
 ADDED = {
@@ -98,7 +111,19 @@ ADDED = {
         ("cube_slope", "sizes = lambda r: size_of(r)"),
         ("cube_slope", "not Python at all"),
         ("which_way", "def size_of(r):\n    return abs(r)"),
+        ("which_way", "import scipy.linalg"),
+        ("which_way", "from math import *"),
         ("which_way", "third = np.mean([22, 0, 0])"),
+    ],
+    "replaces_a_helper": [
+        ("mean_miss", "def f(a, b):\n    return a + b"),
+        ("third", "for third in [1, 2]:\n    pass\nthird = 100"),
+        ("cube_slope", "def cube_slope(x):\n    return 3 * x**2"),
+    ],
+    "mends_later": [("cube_slope", 'def f(r):\n    return abs(r)\n\ncube_slope = r"3x^2"')],
+    "answers_above": [
+        (f"{name}-question", f'{RIGHT[name]}\ngd.exercise("{name}").check({name})')
+        for name in ["mean_miss", "cube_slope"]
     ],
     "uses_names_again": [
         ("mean_miss", "mean_miss = mean_miss(np.ones(3))"),
@@ -120,6 +145,7 @@ def course(tmp_path_factory):
         IMPORTS,
         new_code_cell('print(np.loadtxt("data/scale.txt"))', metadata={"tags": ["given"]}),
         MEAN_MISS,
+        'np.savetxt("secret.txt", [22 / 3])',
         'def mean_miss(r):\n    return ...\n\ngd.exercise("mean_miss").check(mean_miss)',
         OTHERS,
         'gd.exercise("cube_slope").check("3*x**2")  # the teacher tried the secret answer',
@@ -185,6 +211,9 @@ def test_the_marks_sheet(course):
         "moves_cells": 15,
         "loops_in_a_cell": 13,
         "works_below": 15,
+        "replaces_a_helper": 15,
+        "mends_later": 15,
+        "answers_above": 15,
         "uses_names_again": 15,
     }
 
@@ -209,6 +238,11 @@ def test_no_secret_reaches_a_student_but_the_marker_sees_the_guide(course):
         assert "secret" not in text and "3*x**2" not in text
     marked = course / "autograded/right" / NAME / f"{NAME}.ipynb"
     assert "secret point" in marked.read_text(encoding="utf-8")
+
+
+def test_no_file_that_the_teachers_code_writes_reaches_a_student(course):
+    sent = {path.name for path in (course / "feedback").rglob("*") if path.is_file()}
+    assert sent == {f"{NAME}.html", "scale.txt"}
 
 
 def test_a_students_own_run_notes_answers_and_judges_none(course):

@@ -1,5 +1,6 @@
 """A hand-out says when it cannot read a private answer, though it does not know the right one."""
 
+import numpy as np
 import pytest
 
 from gdlib.exercises import Algebra
@@ -21,9 +22,19 @@ def test_every_right_answer_in_the_course_would_be_noted():
 @pytest.mark.parametrize(
     "answer, said",
     [
-        *((x, "Noted") for x in ["71.2", "71,2", "mean = 213.5/3", "2x", "99", 71.2]),
+        *((x, "Noted") for x in ["71.2", "71,2", "mean = 213.5/3", "2x", "99 marks", 71.2]),
         *((x, "Not yet") for x in ["score.mean()", "(1 + 2", "seventy", "71.2 or so, I hope"]),
+        *((x, "Not yet") for x in [np.array([71.17]), lambda x: 2 * x]),
     ],
 )
 def test_only_an_answer_that_cannot_be_read_is_sent_back(answer, said):
-    assert status(Algebra("mean_score", "Find the mean of `score`, or $x$.", 71.17), answer) == said
+    task = Algebra("mean_score", "Find the mean of `score`, or $x$, in marks.", 71.17)
+    assert status(task, answer) == said
+
+
+def test_nothing_shows_which_of_the_questions_letters_the_answer_needs():
+    question = r"For $J = \lambda\theta^2/2 + bw_1$, what is the limit on $\alpha$?"
+    tasks = [Algebra("limit", question, x) for x in ["2/lam", "b*w_1", "theta", 3]]
+    assert len({cells._takes(task, {"limit"}) for task in tasks}) == 1
+    for answer in ["2/λ", "2/α", "2/(λθ)", "2/lambda", "bw_1", "b w₁"]:
+        assert status(tasks[0], answer) == "Noted", answer

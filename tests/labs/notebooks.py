@@ -19,7 +19,7 @@ def left_by_open_cells(lesson):
     """The variables that the lesson's open cells leave behind."""
     names = {"np": np, "gd": gd}
     for cell in cells(lesson):
-        if not (cell.metadata.get("jupyter") or cell.metadata.get("tags")):
+        if not (cell.metadata.get("jupyter") or {*cell.metadata.get("tags", [])} - {"given"}):
             with redirect_stdout(io.StringIO()):
                 exec(cell.source, names)
     return names
