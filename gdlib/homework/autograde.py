@@ -12,7 +12,7 @@ import nbformat
 from nbgrader.preprocessors import NbGraderPreprocessor
 from nbgrader.utils import is_grade, is_locked, is_solution
 
-from gdlib.homework.cells import SET_UP
+from gdlib.homework.cells import SET_UP, as_handed_out
 from gdlib.homework.marking import CannotMark
 from gdlib.homework.parts import CannotSet, Part
 
@@ -33,6 +33,9 @@ class ArrangeCells(NbGraderPreprocessor):
                 cell.metadata.pop("nbgrader", None)
         _restore(nb.cells, source)
         nb.cells.sort(key=lambda cell: _grade_id(cell) != SET_UP)
+        for cell in source:
+            if is_solution(cell) and not is_grade(cell):
+                _clear_if_answered_above(cell, nb.cells)
         for cell in [cell for cell in nb.cells if is_grade(cell)]:
             if is_solution(cell):
                 _gather_words(cell, nb.cells, source)
@@ -67,6 +70,20 @@ def _restore(cells: list[Any], source: list[Any]) -> None:
             if is_solution(cell):
                 cell.source = "*The cell for this answer was deleted.*"
             cells.insert(place, cell)
+
+
+def _clear_if_answered_above(original: Any, cells: list[Any]) -> None:
+    """An answer cell that is still as it was handed out would overwrite an answer above it."""
+    name = re.escape(str(_grade_id(original)).removesuffix("-answer"))
+    blank = _code_lines(as_handed_out(original.source))
+    for place, cell in enumerate(cells):
+        is_untouched = _code_lines(cell.source) == blank
+        if is_untouched and _matching(rf"^def {name}\(|^{name} *=[^=]", cells[:place]):
+            cell.source = "# This cell was not used. The answer is further up."
+
+
+def _code_lines(source: str) -> list[str]:
+    return [x for x in map(str.strip, source.splitlines()) if x and not x.startswith("#")]
 
 
 def _added_below(cell: Any, cells: list[Any], source: list[Any]) -> list[Any]:

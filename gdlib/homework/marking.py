@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import io
 import os
 import shutil
@@ -17,7 +18,7 @@ import numpy as np
 from IPython import get_ipython
 from IPython.display import display
 
-from gdlib.exercises import Algebra, Write, source
+from gdlib.exercises import Write, source
 from gdlib.exercises.base import DECLARED, NO_ATTEMPT, Exercise, Markdown, NoAttempt, Verdict
 from gdlib.exercises.choose import not_a_letter
 from gdlib.exercises.kernel import Summary
@@ -79,10 +80,14 @@ class Problem(Exercise):
         """The last answer checked, and the variable with the problem's name. The later comes first."""
         if variable is self.answer:
             return [variable]
-        is_a_function = callable(variable) and not isinstance(self.marker, Algebra)
-        if self.is_new(variable) and (is_a_function or isinstance(variable, str)):
+        if self.is_new(variable) and self._has_the_form_of_an_answer(variable):
             return [variable, self.answer]
         return [self.answer, variable]  # the variable is older, or may be scratch work
+
+    def _has_the_form_of_an_answer(self, variable: Any) -> bool:
+        if isinstance(self.marker, Write) and inspect.isfunction(variable):
+            return len(inspect.signature(variable).parameters) >= len(self.marker.parameters)
+        return isinstance(variable, str)
 
     def is_new(self, variable: Any) -> bool:
         return variable is not self._variable_at_check
@@ -91,8 +96,10 @@ class Problem(Exercise):
         if source.is_empty(answer):
             return NO_ATTEMPT
         if self.marker:  # the test below will give the verdict
-            self.passed_at_check = None
-            if callable(answer):  # by then, a later cell may have replaced one of its helpers
+            if answer is not self.answer:
+                self.passed_at_check = None
+            # By then, a later cell may have replaced one of the function's helpers.
+            if callable(answer) and not self.passed_at_check:
                 with suppress(Exception), _quiet():
                     self.passed_at_check = self.marker.judge(answer) or None
             return Unshown(False, "")

@@ -97,7 +97,7 @@ STUDENTS = {
         "mean_miss": "def f(r):\n    return r\n\ndef mean_miss(r):\n    return f(r).mean()",
         "cube_slope": 'cube_slope = "x"',
     },
-    "answers_above": {name: RIGHT[name] for name in ["scaled_miss", "third", "which_way"]},
+    "answers_above": {},
 }
 # A student's own cells, each with the name of the cell that it goes under.
 ADDED = {
@@ -116,14 +116,18 @@ ADDED = {
         ("which_way", "third = np.mean([22, 0, 0])"),
     ],
     "replaces_a_helper": [
-        ("mean_miss", "def f(a, b):\n    return a + b"),
+        (
+            "mean_miss",
+            'def f(a, b):\n    return a + b\n\ngd.exercise("mean_miss").check(mean_miss)',
+        ),
+        ("which_way", "mean_miss = lambda: 1"),
         ("third", "for third in [1, 2]:\n    pass\nthird = 100"),
         ("cube_slope", "def cube_slope(x):\n    return 3 * x**2"),
     ],
     "mends_later": [("cube_slope", 'def f(r):\n    return abs(r)\n\ncube_slope = r"3x^2"')],
     "answers_above": [
-        (f"{name}-question", f'{RIGHT[name]}\ngd.exercise("{name}").check({name})')
-        for name in ["mean_miss", "cube_slope"]
+        ("cube_slope-question", 'gd.exercise("cube_slope").check("3x^2")'),
+        *((f"{name}-question", code) for name, code in RIGHT.items() if name != "cube_slope"),
     ],
     "uses_names_again": [
         ("mean_miss", "mean_miss = mean_miss(np.ones(3))"),
