@@ -62,6 +62,8 @@ def spelt_out(text: str, names: Mapping[str, Any], readable: Mapping[str, Any]) 
             raise Unclear("Two numbers stand side by side. Put a sign between them.")
         if re.search(r"[eE][-+]?\d{4}", number):
             raise Unclear(OUT_OF_RANGE)
+        if word not in known and word.replace("_", "") in known:  # x_1 for x1, or y_hat for yhat
+            word = word.replace("_", "")
         pieces = _split(word, known) if word else [re.sub(r"^0+(?=\d)", "", number) or sign]
         if pieces is None:
             raise Unclear(unexpected(word, names))

@@ -124,7 +124,8 @@ class Write(Exercise):
         result = run(reference, tuple(case))
         if result.numbers is None:
             message = f"The solution to {self.name!r} gives no numbers for one of its own cases."
-            raise ValueError(f"{message} {result.error or ''}".strip()) from result.error
+            cause = result.error or "It must return one number or one array, not several of them."
+            raise ValueError(f"{message} {cause}") from result.error
         return result.numbers
 
     def _remark(self, answer: Function, trials: list[Trial]) -> str:

@@ -142,7 +142,8 @@ def _late_helpers(function: str, above: list[Any], below: list[Any]) -> list[Any
             needed |= part.uses | part.functions
     for part, names in _readable(below):
         lacking = needed - known
-        if names & lacking or ("*" in names and lacking) or part.functions & needed:
+        mends = part.functions & needed and not _grade_id(part.cell)  # another answer has its own
+        if names & lacking or ("*" in names and lacking) or mends:
             helpers.append(part.cell)
             needed |= part.uses
         known |= names

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from string import ascii_letters
 from typing import Any
 
 from nbformat.v4 import new_code_cell, new_markdown_cell
@@ -131,8 +132,10 @@ def _takes(task: Exercise, own: set[str]) -> str:
     if isinstance(task, Algebra) and task.marker().on_paper:
         from gdlib.exercises.formulas import is_readable  # sympy is slow to load
 
-        if is_readable(task.reference, task.question):
-            return f"{FORMULA}{task.question}"
+        # If the question does not have all of the answer's letters, any letter is allowed.
+        for text in (task.question, f"${ascii_letters}$ {task.question}"):
+            if is_readable(task.reference, text):
+                return f"{FORMULA}{text}"
     return "sealed"
 
 

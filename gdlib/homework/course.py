@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 import nbformat
 
@@ -15,6 +15,7 @@ from gdlib.exercises.explain import BLANK
 from gdlib.homework.assignment import assignment
 from gdlib.homework.cells import as_handed_out, in_points
 from gdlib.homework.choosing import handed_out
+from gdlib.homework.marking import FORMULA
 from gdlib.homework.parts import CannotSet, Part
 from gdlib.homework.trying import converted_in_a_kernel, try_out
 
@@ -136,15 +137,33 @@ def _read(path: Path) -> Any:
 
 
 def _files_named(notebook: Any, folder: Path) -> list[str]:
-    """The data and pictures in `folder` that the students' cells name. Code may hold solutions."""
-    text = "\n".join(as_handed_out(cell.source) for cell in notebook.cells)
+    """The data and pictures in `folder` that the students' code names, or their text links to."""
+    texts = [(cell.cell_type, as_handed_out(cell.source)) for cell in notebook.cells]
+    whole = "\n".join(text for _, text in texts)
+    lines = [line for kind, text in texts if kind == "code" for line in text.splitlines()]
+    code = "\n".join(line for line in lines if FORMULA not in line)  # that line holds a question
+    links = map(unquote, re.findall(r"\]\(([^\s)]+)", whole))
+    files = _files_among([*_possible_names(code), *links], folder)
+    if unsure := sorted(_files_among(_possible_names(whole), folder) - files):
+        name = unsure[0]
+        raise CannotSet(
+            f"The students' text names {name}, which is beside your notebook. To hand it out, link "
+            f"to it, as [{name}]({quote(name)}). If it is private, keep it in another folder."
+        )
+    return sorted(files)
+
+
+def _possible_names(text: str) -> list[str]:
     # A look-ahead lets the matches overlap, so an apostrophe cannot swallow a name.
     quoted = [name for _, name in re.findall(r"""(?=(["'`])([^\n]+?)\1)""", text)]
-    linked = [unquote(link) for link in re.findall(r"\]\(([^\s)]+)", text)]
-    paths = set(map(Path, quoted + linked + re.findall(r"[\w/.-]+\.\w+", text)))
-    inside = [x for x in paths if not x.is_absolute() and ".." not in x.parts]
-    found = [x for x in inside if x.suffix not in (".py", ".ipynb") and os.path.isfile(folder / x)]
-    return sorted(path.as_posix() for path in found)
+    return quoted + re.findall(r"[\w/.-]+\.\w+", text)
+
+
+def _files_among(names: Sequence[str], folder: Path) -> set[str]:
+    """Programs and notebooks do not count, since they may hold solutions."""
+    inside = [x for x in map(Path, names) if not x.is_absolute() and ".." not in x.parts]
+    data = [x for x in inside if x.suffix not in (".py", ".ipynb")]
+    return {x.as_posix() for x in data if os.path.isfile(folder / x)}
 
 
 def _write_config(path: Path) -> None:

@@ -85,9 +85,13 @@ class Problem(Exercise):
         return [self.answer, variable]  # the variable is older, or may be scratch work
 
     def _has_the_form_of_an_answer(self, variable: Any) -> bool:
-        if isinstance(self.marker, Write) and inspect.isfunction(variable):
-            return len(inspect.signature(variable).parameters) >= len(self.marker.parameters)
-        return isinstance(variable, str)
+        if not isinstance(self.marker, Write):
+            return isinstance(variable, str)
+        try:
+            inspect.signature(variable).bind(*self.marker.parameters)
+        except (TypeError, ValueError):
+            return False
+        return True
 
     def is_new(self, variable: Any) -> bool:
         return variable is not self._variable_at_check

@@ -61,7 +61,7 @@ def convert(name: str, text: str) -> None:
         ):
             raise CannotSet(
                 f"The answer to {task.name!r} is {task.reference}, so 0 would fail. If that is a "
-                "rounding error, write 0. If not, ask in a smaller unit."
+                "rounding error, write 0. If not, write it as a formula, such as '0.25**20'."
             )
     public = handed_out(parts)
     refuse_other_data(parts, public)

@@ -140,7 +140,7 @@ def test_only_the_files_that_students_cells_name_are_handed_out(tmp_path):
         (tmp_path / name).write_text("1", encoding="utf-8")
     private = f"np.loadtxt({str(tmp_path / 'answers.csv')!r})"
     first = "md:Don't miss ![the plot](my%20plot.png 'Title'), or 'helper.py'."
-    first += " Load `all rents.csv`, or few.csv."
+    first += " Load [`all rents.csv`](all%20rents.csv), or [few.csv](few.csv)."
     rows = tagged("given", "np.loadtxt('./rows.csv')")
     set_as_homework(tmp_path, first, IMPORTS, rows, private + MEAN_MISS)
     handed_out = {path.name for path in (tmp_path / "class/source/week").iterdir()}
@@ -191,6 +191,9 @@ def test_only_the_files_that_students_cells_name_are_handed_out(tmp_path):
         (["a = 1", "md:Fit a line.", MEAN_MISS], "names it, in 'Fit a line.'"),
         ([tagged("given", 'x = 1\ngd.exercise("sigmoid")')], "tagged `given`, but"),
         (["Algebra('q', 'What is left?', 0.1 + 0.2 - 0.3)"], "rounding error, write 0"),
+        (["md:You do not get rows.csv.", MEAN_MISS], r"names rows.csv.*\[rows.csv\]\(rows.csv\)"),
+        (["Algebra('q', 'Add up \"rows.csv\".', 1)"], "names rows.csv"),
+        (["def f(x):\n    return x, [x, x]\nWrite(f, 'Why?', [(1,)])"], "one number or one array"),
         (["x = (", MEAN_MISS], "'x = \\(' is not Python"),
         (["import mine"], "(?s)'mine'.*may hold solutions"),
         (["np.loadtxt('rows.csv')" + MEAN_MISS], "(?s)rows.csv.*full path"),

@@ -98,6 +98,11 @@ STUDENTS = {
         "cube_slope": 'cube_slope = "x"',
     },
     "answers_above": {},
+    "has_two_helpers_of_one_name": RIGHT
+    | {
+        "mean_miss": "def f(r):\n    return abs(r)\n\ndef mean_miss(r):\n    return f(r).mean()",
+        "scaled_miss": "def f(r):\n    return r / 4\n\ndef scaled_miss(r):\n    return f(abs(r)).mean()",
+    },
 }
 # A student's own cells, each with the name of the cell that it goes under.
 ADDED = {
@@ -218,6 +223,7 @@ def test_the_marks_sheet(course):
         "replaces_a_helper": 15,
         "mends_later": 15,
         "answers_above": 15,
+        "has_two_helpers_of_one_name": 15,
         "uses_names_again": 15,
     }
 

@@ -38,3 +38,17 @@ def test_nothing_shows_which_of_the_questions_letters_the_answer_needs():
     assert len({cells._takes(task, {"limit"}) for task in tasks}) == 1
     for answer in ["2/λ", "2/α", "2/(λθ)", "2/lambda", "bw_1", "b w₁"]:
         assert status(tasks[0], answer) == "Noted", answer
+
+
+@pytest.mark.parametrize(
+    "question, right, typed",
+    [
+        ("What is the slope of $w_1 x_1$ in $w_1$?", "x1", "x_1"),
+        (r"What is the slope of $(\hat y - y)^2$?", "2*(yhat - y)", "2*(y_hat - y)"),
+        ("What is the slope of the penalty above?", "s*w", "sw"),
+    ],
+)
+def test_a_right_answer_is_noted_and_then_passes(question, right, typed):
+    task = Algebra("slope", question, right)
+    assert status(task, typed) == "Noted" and task.judge(typed)
+    assert status(task, f"{typed})") == "Not yet"
