@@ -34,8 +34,8 @@ ADVICE = {
     "NameError": "Students get only the code cells that are tagged `given`.",
     "ModuleNotFoundError": "Your own modules are not handed out, since they may hold solutions. "
     "Put the code in a cell.",
-    "FileNotFoundError": "If students should have the file, tag the cell that reads it `given`, and "
-    'name it there in one piece, as "data/rows.csv". Name a private file by its full path.',
+    "FileNotFoundError": "If students should have the file, link to it in the text, or name it in "
+    'one piece in a `given` cell, as "data/rows.csv". Name a private file by its full path.',
 }
 
 
