@@ -11,7 +11,7 @@ from gdlib.exercises import Algebra, Choose, Explain, Write, source
 from gdlib.exercises.base import Exercise
 from gdlib.exercises.card import card, hint_folds
 from gdlib.exercises.outside import names_read
-from gdlib.homework.marking import CHOICE, FORMULA
+from gdlib.homework.problem import CHOICE, FORMULA
 
 SET_UP = "homework-set-up"
 FOLDED = {"source_hidden": True}

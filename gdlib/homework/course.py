@@ -15,8 +15,8 @@ from gdlib.exercises.explain import BLANK
 from gdlib.homework.assignment import assignment
 from gdlib.homework.cells import as_handed_out, in_points
 from gdlib.homework.choosing import handed_out
-from gdlib.homework.marking import FORMULA
 from gdlib.homework.parts import CannotSet, Part
+from gdlib.homework.problem import FORMULA
 from gdlib.homework.trying import converted_in_a_kernel, try_out
 
 CONFIG = f"""\

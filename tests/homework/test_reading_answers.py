@@ -5,7 +5,7 @@ import pytest
 
 from gdlib.exercises import Algebra
 from gdlib.homework import cells
-from gdlib.homework.marking import Problem
+from gdlib.homework.problem import Problem
 from gdlib.labs.finding import in_the_course
 
 
